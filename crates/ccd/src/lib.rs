@@ -1,0 +1,3 @@
+//! Sweeps and time of impact.
+
+#![no_std]

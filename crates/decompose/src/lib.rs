@@ -1,0 +1,1 @@
+//! Concave meshes into convex pieces.

@@ -1,0 +1,3 @@
+//! Robot kinematics and dynamics with no heap.
+
+#![no_std]

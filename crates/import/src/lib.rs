@@ -1,0 +1,1 @@
+//! Scene, mesh and URDF files for Instep.

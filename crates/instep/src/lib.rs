@@ -1,0 +1,3 @@
+//! Rigid-body physics that gives the same bits on every machine.
+
+#![no_std]

@@ -1,0 +1,3 @@
+//! Deterministic scalars, vectors and rotations for Instep.
+
+#![no_std]

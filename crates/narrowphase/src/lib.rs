@@ -1,0 +1,3 @@
+//! Distance, penetration, contact manifolds and ray casts.
+
+#![no_std]

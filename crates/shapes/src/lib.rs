@@ -1,0 +1,3 @@
+//! Collision shapes, their bounds and mass, and convex hulls.
+
+#![no_std]

@@ -1,0 +1,3 @@
+//! A deterministic soft-step solver for contacts and joints.
+
+#![no_std]

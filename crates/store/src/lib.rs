@@ -1,0 +1,3 @@
+//! Bounded buffers, inline or on the heap, for Instep.
+
+#![no_std]
