@@ -1,3 +1,63 @@
 //! Deterministic scalars, vectors and rotations for Instep.
+//!
+//! Code is written once against [`Real`] and runs on [`Fixed`] (Q32.32, integers only), `f32`,
+//! `f64` or [`FastF32`].
+//!
+//! # Invariants
+//!
+//! - Every function gives the same bits on every target, in debug and release. `Fixed` promises
+//!   this without exception, floats wherever IEEE 754 holds.
+//! - Nothing panics, allocates or recurses, and every loop is bounded.
+//! - Sums of products are kept [`Wide`] and rounded once. Lengths, directions and inverses divide
+//!   out scale first, so they hold for tiny and huge values alike.
+//!
+//! # Example
+//!
+//! ```
+//! use instep_math::{Fixed, Quat, Real, Vec3, fixed};
+//!
+//! let turn = Quat::from_axis_angle(Vec3::Z, Fixed::FRAC_PI_2);
+//! let arm = turn * Vec3::new(fixed!(2.5), fixed!(0), fixed!(0));
+//! assert_eq!(format!("{arm:.6}"), "[0.000000, 2.500000, 0.000000]");
+//! ```
+//!
+//! # Contents
+//!
+//! | Topic | Items |
+//! |---|---|
+//! | Scalars | [`Real`], [`Wide`], [`Fixed`], [`FastF32`] |
+//! | Constants | [`Literal`], [`lit!`], [`fixed!`] |
+//! | Geometry | [`Vec2`], [`Vec3`], [`Quat`], [`Mat3`], [`Pose`], [`Aabb`], [`Ray`] |
+//! | Hashing | [`Digest`], [`Hashed`], [`hashed_fields!`] |
+//! | Random numbers | [`Rng`] |
 
 #![no_std]
+
+mod aabb;
+mod digest;
+mod fast_f32;
+mod float;
+#[cfg(feature = "mint")]
+mod interop;
+mod literal;
+mod mat3;
+mod pose;
+mod q32;
+mod quat;
+mod ray;
+mod real;
+mod rng;
+mod vector;
+
+pub use aabb::Aabb;
+pub use digest::{Digest, Hashed};
+pub use fast_f32::FastF32;
+pub use literal::Literal;
+pub use mat3::Mat3;
+pub use pose::Pose;
+pub use q32::{Fixed, WideFixed};
+pub use quat::Quat;
+pub use ray::Ray;
+pub use real::{ParseRealError, Plain, Real, ScalarKind, Wide};
+pub use rng::Rng;
+pub use vector::{Vec2, Vec3};
