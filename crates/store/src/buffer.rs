@@ -15,6 +15,14 @@ pub struct Full {
     pub limit: usize,
 }
 
+impl Full {
+    /// The error for a structure that has a limit of its own.
+    #[doc(hidden)]
+    pub const fn new(needed: usize, limit: usize) -> Self {
+        Self { needed, limit }
+    }
+}
+
 pub(crate) mod sealed {
     pub trait Sealed {}
 }

@@ -1,0 +1,109 @@
+//! The part that all builders share: splitting runs of nodes, and writing branches bottom-up.
+//!
+//! The `n` leaves start in the second half of `2 * n` nodes, and the tree grows from the front.
+//! Using up `k` leaves writes fewer than `2 * k` nodes, so it never reaches a leaf that is left.
+
+use core::ops::Range;
+
+use instep_math::Real;
+
+use crate::node::{Node, enclose};
+use crate::walk::MAX_DEPTH;
+
+/// Reorders a run of three or more nodes, and returns how many go to the first side; or `None`
+/// to make them all children of one branch.
+pub(super) type Split<'a, R> = &'a mut dyn FnMut(&mut [Node<R>]) -> Option<usize>;
+
+pub(super) struct Assembler<'a, R> {
+    pub(super) nodes: &'a mut [Node<R>],
+    written: usize,
+}
+
+/// A branch under construction.
+#[derive(Clone, Copy)]
+enum Pending<R> {
+    /// Its first side is being built, and its second will end here.
+    First { end: usize },
+    /// Its second side is being built, and this is its first.
+    Second(Node<R>),
+}
+
+impl<'a, R: Real> Assembler<'a, R> {
+    pub(super) fn new(nodes: &'a mut [Node<R>]) -> Self {
+        Self { nodes, written: 0 }
+    }
+
+    /// Writes all of a tree over a run of nodes but for its root, which it returns.
+    /// `max_depth` is at least the logarithm of the run's length.
+    pub(super) fn subtree(
+        &mut self,
+        mut run: Range<usize>,
+        max_depth: usize,
+        split: Split<R>,
+    ) -> Option<Node<R>> {
+        let mut path = [Pending::First { end: 0 }; MAX_DEPTH];
+        let mut depth = 0;
+        loop {
+            while let Some(first) =
+                divide(self.nodes.get_mut(run.clone())?, max_depth - depth, split)
+            {
+                *path.get_mut(depth)? = Pending::First { end: run.end };
+                (run.end, depth) = (run.start + first, depth + 1);
+            }
+            let mut done = self.group(run.clone())?;
+            loop {
+                let Some(parent) = path.get_mut(depth.wrapping_sub(1)) else { return Some(done) };
+                match *parent {
+                    Pending::First { end } => {
+                        (*parent, run) = (Pending::Second(done), run.end..end);
+                        break;
+                    }
+                    Pending::Second(first) => (done, depth) = (self.join(first, done)?, depth - 1),
+                }
+            }
+        }
+    }
+
+    /// Writes the root, and returns the tree's length.
+    pub(super) fn finish(self, root: Node<R>) -> Option<usize> {
+        *self.nodes.get_mut(self.written)? = tidy(root);
+        Some(self.written + 1)
+    }
+
+    fn group(&mut self, run: Range<usize>) -> Option<Node<R>> {
+        let (index, count) = (self.written as u32, run.len() as u32);
+        let members = self.nodes.get(run.clone())?;
+        if let [only] = members {
+            return Some(*only);
+        }
+        let bounds = enclose(members)?;
+        for position in run {
+            *self.nodes.get_mut(self.written)? = tidy(*self.nodes.get(position)?);
+            self.written += 1;
+        }
+        Some(Node { bounds, index, count })
+    }
+
+    fn join(&mut self, a: Node<R>, b: Node<R>) -> Option<Node<R>> {
+        let index = self.written as u32;
+        *self.nodes.get_mut(self.written..)?.first_chunk_mut()? = [tidy(a), tidy(b)];
+        self.written += 2;
+        Some(Node { bounds: a.bounds.union(&b.bounds), index, count: 2 })
+    }
+}
+
+/// Splits a run as the builder wishes while depth is plentiful, and in half once it is not.
+#[inline]
+fn divide<R: Real>(run: &mut [Node<R>], levels: usize, split: Split<R>) -> Option<usize> {
+    match run.len() {
+        ..=2 => None,
+        len if (len - 1).ilog2() as usize + 1 >= levels => Some(len / 2),
+        len => split(run).map(|first| if first == 0 || first >= len { len / 2 } else { first }),
+    }
+}
+
+/// Wipes the Morton code from a leaf.
+#[inline(always)]
+fn tidy<R: Real>(node: Node<R>) -> Node<R> {
+    if node.is_leaf() { Node::leaf(node.bounds, node.index, 0) } else { node }
+}

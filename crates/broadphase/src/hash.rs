@@ -1,0 +1,281 @@
+//! A uniform grid without bounds, kept in a hash table.
+//!
+//! A box that spans at most two cells each way is filed once, under the cell of its least corner,
+//! so no query can report it twice. Larger boxes go on one list that every query reads.
+
+use instep_math::{Aabb, Real, Vec3, Wide};
+
+use crate::node::MAX_BOXES;
+use crate::probe::Probe;
+use crate::tolerance::{CELL_MARGIN, GREATEST_CELL, LEAST, LEAST_CELL, ROUNDINGS};
+use crate::{BroadPhase, BuildError, Cast};
+
+type Cell = [i32; 3];
+
+const END: u32 = u32::MAX;
+/// Cell numbers stop here, well short of overflow. Boxes beyond count as large.
+const LAST_CELL: i32 = 1 << 29;
+
+/// What a [`SpatialHash`] stores for each box.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct HashEntry<R> {
+    bounds: Aabb<R>,
+    id: u32,
+    cell: Cell,
+    /// The next entry in the same bucket.
+    next: u32,
+    /// The first entry in the bucket that has this entry's position.
+    head: u32,
+}
+
+impl<R: Real> HashEntry<R> {
+    /// An entry to fill lent memory with.
+    pub const EMPTY: Self = Self { bounds: Aabb::ZERO, id: 0, cell: [0; 3], next: 0, head: 0 };
+}
+
+/// A spatial hash, for many boxes of about one size that all move: build it again each step.
+///
+/// A few boxes may be of any size. Each that is larger than a cell adds one test to every query.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct SpatialHash<'a, R> {
+    small: &'a [HashEntry<R>],
+    large: &'a [HashEntry<R>],
+    /// The box round the small ones.
+    extent: Aabb<R>,
+    cell_size: R,
+    cells_per_unit: R,
+}
+
+impl<'a, R: Real> SpatialHash<'a, R> {
+    /// Files boxes in `entries`, which needs one for each. The id of a box is its position in
+    /// `boxes`. The best `cell_size` is a little above the longest side of a typical box.
+    pub fn build(
+        cell_size: R,
+        boxes: impl IntoIterator<Item = Aabb<R>, IntoIter: ExactSizeIterator>,
+        entries: &'a mut [HashEntry<R>],
+    ) -> Result<Self, BuildError> {
+        let boxes = boxes.into_iter();
+        let (needed, lent) = (boxes.len(), entries.len());
+        if !(R::of(LEAST_CELL)..=R::of(GREATEST_CELL)).contains(&cell_size) {
+            return Err(BuildError::CellSize);
+        }
+        if needed > MAX_BOXES {
+            return Err(BuildError::TooMany(needed));
+        }
+        let entries = entries.get_mut(..needed).ok_or(BuildError::NoRoom { needed, lent })?;
+        let cells_per_unit = cell_size.recip();
+        let extent = Aabb::EMPTY;
+        let mut hash = Self { small: &[], large: &[], extent, cell_size, cells_per_unit };
+
+        let (mut small, mut large) = (0, needed);
+        for (id, bounds) in (0..needed as u32).zip(boxes) {
+            if !bounds.is_valid() {
+                return Err(BuildError::InvalidBox(id));
+            }
+            let (cell, far) = (hash.cell(bounds.min), hash.cell(bounds.max));
+            let fits =
+                |(&low, high): (&i32, i32)| high - low <= 1 && low > -LAST_CELL && high < LAST_CELL;
+            let position = if cell.iter().zip(far).all(fits) {
+                hash.extent = hash.extent.union(&bounds);
+                small += 1;
+                small - 1
+            } else {
+                large -= 1;
+                large
+            };
+            if let Some(entry) = entries.get_mut(position) {
+                *entry = HashEntry { bounds, id, cell, next: END, head: END };
+            }
+        }
+        let (small, large) = entries.split_at_mut_checked(small).unwrap_or_default();
+        link(small);
+        Ok(Self { small, large, ..hash })
+    }
+
+    /// How many boxes are too large for a cell. If they are more than a few, raise the cell size.
+    pub const fn large_boxes(&self) -> usize {
+        self.large.len()
+    }
+
+    #[inline]
+    fn coordinate(&self, value: R) -> i32 {
+        let limit = R::from_int(LAST_CELL);
+        value.saturating_mul(self.cells_per_unit).max(-limit).min(limit).floor().to_int()
+    }
+
+    #[inline]
+    fn cell(&self, point: Vec3<R>) -> Cell {
+        [self.coordinate(point.x), self.coordinate(point.y), self.coordinate(point.z)]
+    }
+
+    /// The cells under which the small boxes that touch a region are filed.
+    #[inline]
+    fn block(&self, region: &Aabb<R>) -> Block {
+        let low = self.cell(region.min.max(self.extent.min)).map(|cell| cell - 1);
+        Block { low, high: self.cell(region.max.min(self.extent.max)) }
+    }
+
+    #[inline]
+    fn filed_under(&self, cell: Cell) -> impl Iterator<Item = &'a HashEntry<R>> + use<'a, R> {
+        let small = self.small;
+        let first =
+            small.get(bucket(cell, small.len())).and_then(|entry| small.get(entry.head as usize));
+        core::iter::successors(first, move |entry| small.get(entry.next as usize))
+            .filter(move |entry| entry.cell == cell)
+    }
+
+    /// The small boxes filed in a block: cell by cell, or box by box if the boxes are fewer.
+    #[inline]
+    fn filed_in(&self, block: Block) -> impl Iterator<Item = &'a HashEntry<R>> {
+        let by_cell = block.len() <= self.small.len() as u64;
+        let (cells, boxes) = if by_cell { (block, &[][..]) } else { (Block::NONE, self.small) };
+        let listed = boxes.iter().filter(move |entry| block.contains(entry.cell));
+        cells.cells().flat_map(|cell| self.filed_under(cell)).chain(listed)
+    }
+
+    /// A box round all that a cast covers in a span of time, with a margin for rounding.
+    fn covered(&self, cast: &Cast<R>, (from, to): (R::Wide, R::Wide)) -> Aabb<R> {
+        let margin = self.cell_size * R::of(CELL_MARGIN);
+        let [x, y, z] = cast
+            .axes
+            .map(|axis| axis.covered(from.saturating_narrow(), to.saturating_narrow(), margin));
+        Aabb::new(Vec3::new(x.0, y.0, z.0), Vec3::new(x.1, y.1, z.1))
+    }
+
+    /// The box round whatever is filed in one layer of cells across an axis.
+    fn layer(&self, axis: usize, layer: i32) -> Aabb<R> {
+        let edge = |cell: i32| R::from_int(cell).saturating_mul(self.cell_size);
+        // The reciprocal of the cell size is rounded, which shifts far cells the most.
+        let skew = (R::EPSILON + R::of(LEAST) * self.cell_size) * R::from_int(ROUNDINGS);
+        let margin = self.cell_size * R::of(CELL_MARGIN) + edge(layer.abs() + 2) * skew;
+        let (low, high) =
+            (edge(layer).saturating_sub(margin), edge(layer + 2).saturating_add(margin));
+        Aabb::new(self.extent.min.with(axis, low), self.extent.max.with(axis, high))
+    }
+
+    /// Takes a cast through the grid, one layer of cells at a time along its quickest axis.
+    fn march(&self, cast: &mut Cast<R>, visit: &mut dyn FnMut(u32) -> R) -> Option<()> {
+        let whole = self.block(&self.covered(cast, cast.span(&self.extent)?));
+        let velocity = Vec3::from_array(cast.axes.map(|axis| axis.speed.max(-R::MAX)));
+        let axis = velocity.abs().max_position();
+        let (low, high) = (*whole.low.get(axis)?, *whole.high.get(axis)?);
+        if i64::from(high - low) > self.small.len() as i64 / 4 {
+            self.small.iter().for_each(|entry| offer(entry, cast, visit));
+            return None;
+        }
+        let mut entered = false;
+        for step in 0..=high - low {
+            let layer = if velocity.get(axis) < R::ZERO { high - step } else { low + step };
+            match cast.span(&self.layer(axis, layer)) {
+                Some(span) => {
+                    let mut block = self.block(&self.covered(cast, span));
+                    (*block.low.get_mut(axis)?, *block.high.get_mut(axis)?) = (layer, layer);
+                    self.filed_in(block).for_each(|entry| offer(entry, cast, visit));
+                    entered = true;
+                }
+                None if entered => break,
+                None => {}
+            }
+        }
+        None
+    }
+}
+
+#[inline]
+fn offer<R: Real>(entry: &HashEntry<R>, cast: &mut Cast<R>, visit: &mut dyn FnMut(u32) -> R) {
+    if cast.meets(&entry.bounds) {
+        cast.shorten(visit(entry.id));
+    }
+}
+
+/// Chains each entry into the bucket of its cell.
+fn link<R: Real>(entries: &mut [HashEntry<R>]) -> Option<()> {
+    for position in 0..entries.len() {
+        let bucket = bucket(entries.get(position)?.cell, entries.len());
+        let next = core::mem::replace(&mut entries.get_mut(bucket)?.head, position as u32);
+        entries.get_mut(position)?.next = next;
+    }
+    Some(())
+}
+
+/// Multiplicative hashing, mapped onto the buckets without a division.
+#[inline(always)]
+fn bucket(cell: Cell, buckets: usize) -> usize {
+    let [x, y, z] = cell.map(i32::cast_unsigned);
+    let mixed = x.wrapping_mul(0xd1b5_4a33).wrapping_add(y.wrapping_mul(0xabc9_8389));
+    let mixed = mixed.wrapping_add(z.wrapping_mul(0x8cb9_2ba7));
+    ((u64::from(mixed) * buckets as u64) >> 32) as usize
+}
+
+/// The cells from `low` to `high`, both included.
+#[derive(Clone, Copy)]
+struct Block {
+    low: Cell,
+    high: Cell,
+}
+
+impl Block {
+    const NONE: Self = Self { low: [1; 3], high: [0; 3] };
+
+    #[inline]
+    fn len(self) -> u64 {
+        let sides =
+            self.low.iter().zip(self.high).map(|(low, high)| (high - low + 1).max(0) as u64);
+        sides.fold(1, u64::saturating_mul)
+    }
+
+    #[inline]
+    fn contains(self, cell: Cell) -> bool {
+        self.low.iter().zip(self.high).zip(cell).all(|((&low, high), at)| low <= at && at <= high)
+    }
+
+    #[inline]
+    fn cells(self) -> impl Iterator<Item = Cell> {
+        let Self { low, high } = self;
+        let next = move |&[x, y, z]: &Cell| match () {
+            () if x < high[0] => Some([x + 1, y, z]),
+            () if y < high[1] => Some([low[0], y + 1, z]),
+            () => (z < high[2]).then_some([low[0], low[1], z + 1]),
+        };
+        core::iter::successors(self.contains(low).then_some(low), next)
+    }
+}
+
+impl<R: Real> BroadPhase<R> for SpatialHash<'_, R> {
+    fn overlapping(&self, region: &Aabb<R>) -> impl Iterator<Item = u32> {
+        let region = *region;
+        let candidates = self.filed_in(self.block(&region)).chain(self.large);
+        candidates.filter(move |entry| entry.bounds.overlaps(&region)).map(|entry| entry.id)
+    }
+
+    fn cast(&self, cast: &Cast<R>, visit: &mut dyn FnMut(u32) -> R) {
+        let mut cast = *cast;
+        self.large.iter().for_each(|entry| offer(entry, &mut cast, visit));
+        if !self.small.is_empty() {
+            self.march(&mut cast, visit);
+        }
+    }
+
+    fn pairs(&self, visit: &mut dyn FnMut(u32, u32)) {
+        let mut test = |a: &HashEntry<R>, b: &HashEntry<R>| {
+            if a.bounds.overlaps(&b.bounds) {
+                visit(a.id.min(b.id), a.id.max(b.id));
+            }
+        };
+        for a in self.small {
+            // Each pair belongs to the box that is filed later, which halves the cells to read.
+            let block = Block { low: a.cell.map(|cell| cell - 1), high: self.cell(a.bounds.max) };
+            for cell in block.cells().take_while(|&cell| cell != a.cell) {
+                self.filed_under(cell).for_each(|b| test(a, b));
+            }
+            self.filed_under(a.cell).filter(|b| b.id < a.id).for_each(|b| test(a, b));
+        }
+        let mut rest = self.large;
+        while let [a, later @ ..] = rest {
+            self.filed_in(self.block(&a.bounds)).chain(later).for_each(|b| test(a, b));
+            rest = later;
+        }
+    }
+}
