@@ -1,0 +1,85 @@
+//! A handle to a shape that can be kept for as long as it is needed.
+
+use instep_math::Real;
+
+#[cfg(feature = "alloc")]
+use crate::owned::{Owned, Shared};
+use crate::{Shape, ShapeKind, ShapeKinds};
+
+/// A shape without a lifetime: a primitive, a view of constants, or (with `alloc`) shared tables on
+/// the heap. Cloning copies no tables.
+///
+/// It is `Send` and `Sync`, except with `alloc` on a target that has no atomic pointers.
+#[derive(Clone, Debug)]
+pub struct Geometry<R: Real>(pub(crate) Source<R>);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Source<R: Real> {
+    Constant(Shape<'static, R>),
+    #[cfg(feature = "alloc")]
+    Shared(Shared<Owned<R>>),
+}
+
+impl<R: Real> Geometry<R> {
+    /// A handle to a primitive or to constant tables, unchecked.
+    pub const fn new(shape: Shape<'static, R>) -> Self {
+        Self(Source::Constant(shape))
+    }
+
+    /// The shape.
+    #[inline]
+    pub fn shape(&self) -> Shape<'_, R> {
+        match &self.0 {
+            Source::Constant(shape) => *shape,
+            #[cfg(feature = "alloc")]
+            Source::Shared(owned) => owned.shape(),
+        }
+    }
+
+    /// The kind of the shape.
+    #[inline]
+    pub fn kind(&self) -> ShapeKind {
+        self.shape().kind()
+    }
+
+    /// As [`Shape::fingerprint`], and so the same for constant and shared tables. Shared tables
+    /// remember theirs; constant ones are hashed at each call.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint_among(ShapeKinds::ALL)
+    }
+
+    /// As [`fingerprint`](Self::fingerprint), with code for `kinds` only: see [`Shape::among`].
+    #[inline(always)]
+    pub fn fingerprint_among(&self, kinds: ShapeKinds) -> u64 {
+        match &self.0 {
+            Source::Constant(shape) => shape.among(kinds).fingerprint(),
+            #[cfg(feature = "alloc")]
+            Source::Shared(owned) => owned.fingerprint,
+        }
+    }
+
+    /// Whether the tables are on the heap. Such geometry was checked when it was built.
+    #[inline]
+    pub const fn is_shared(&self) -> bool {
+        !matches!(self.0, Source::Constant(_))
+    }
+}
+
+impl<R: Real> From<Shape<'static, R>> for Geometry<R> {
+    fn from(shape: Shape<'static, R>) -> Self {
+        Self::new(shape)
+    }
+}
+
+impl<R: Real> PartialEq for Geometry<R> {
+    fn eq(&self, other: &Self) -> bool {
+        self.shape() == other.shape()
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<R: Real> defmt::Format for Geometry<R> {
+    fn format(&self, formatter: defmt::Formatter<'_>) {
+        self.shape().format(formatter);
+    }
+}
