@@ -31,7 +31,7 @@
 //! | Hashing | [`Digest`], [`Hashed`], [`hashed_fields!`] |
 //! | Random numbers | [`Rng`] |
 
-#![no_std]
+#![cfg_attr(not(test), no_std)]
 
 mod aabb;
 mod digest;
@@ -47,6 +47,8 @@ mod quat;
 mod ray;
 mod real;
 mod rng;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 pub use aabb::Aabb;
