@@ -1,0 +1,60 @@
+//! Every tolerance, tuning constant and bound on inputs.
+//!
+//! "Scaled" lengths are in units of the robot's size (see `Robot::size_exponent`), so that the
+//! same tuning serves a finger and a crane.
+
+use instep_math::Literal;
+
+/// Metres and radians. Finer than any arm repeats, and ten times the rounding of `f32`.
+pub(crate) const GOAL: Literal = Literal::new(1e-5);
+/// Scaled length that counts as much as a radian: about that of a hand.
+pub(crate) const ROTATION_WEIGHT: Literal = Literal::new(0.3);
+
+/// Damping per squared error in a search. It bounds a step to 2.2 radians.
+pub(crate) const SEARCH_DAMPING: Literal = Literal::new(0.05);
+/// Damping per error in tracking. A straight elbow bends the tip's path by at most a quarter of
+/// the reach, which is under 2 scaled, and a step damped by that much cannot cross to the other
+/// branch.
+pub(crate) const CAUTIOUS_DAMPING: Literal = Literal::new(0.5);
+/// Damping that remains at the goal, where a singular pose would otherwise divide by zero.
+pub(crate) const LEAST_DAMPING: Literal = Literal::new(1e-6);
+/// Keeps the damping for a very distant goal inside the range of `Fixed`.
+pub(crate) const MOST_DAMPING: Literal = Literal::new(1e5);
+
+/// A descent has stalled after this many iterations without progress.
+pub(crate) const PATIENCE: u32 = 3;
+/// Share of the squared error that must be shed to count as progress in a search.
+pub(crate) const PROGRESS: Literal = Literal::new(0.2);
+/// The same while polishing the best attempt, which converges slowly if it cannot reach.
+pub(crate) const POLISH_PROGRESS: Literal = Literal::new(1e-5);
+/// Restarts between polishes. Few reachable goals need this many, so they do not pay for it.
+pub(crate) const POLISH_INTERVAL: u32 = 16;
+/// Most moves toward the rest pose once a goal is met.
+pub(crate) const RELAXATIONS: u32 = 8;
+/// Radians. A move toward the rest pose that is shorter is not worth its iterations.
+pub(crate) const LEAST_RELAXATION: Literal = Literal::new(5e-3);
+/// Per second. How fast spare joints return to rest while tracking.
+pub(crate) const REST_RATE: Literal = Literal::new(1.0);
+/// Steps in a tick. One follows a smooth path; the second catches up after a corner.
+pub(crate) const TRACKING_STEPS: u32 = 2;
+
+/// A pivot is lost in rounding below this many epsilons of the terms that formed it.
+pub(crate) const PIVOT_EPSILONS: i32 = 8;
+/// Metres. A robot without lengths, such as a gantry, is tuned as if it were this large.
+pub(crate) const LEAST_SIZE: Literal = Literal::new(0.125);
+
+/// Metres, of a link, a tool or a sliding joint's travel.
+pub(crate) const MAX_LENGTH: Literal = Literal::new(250.0);
+/// Metres from the base to a goal, along each axis.
+pub(crate) const MAX_DISTANCE: Literal = Literal::new(1e4);
+/// Of a joint's value, speed or acceleration. `Fixed` can still add a thousand of them.
+pub(crate) const MAX_VALUE: Literal = Literal::new(1e6);
+/// Of a mimic joint's multiplier.
+pub(crate) const MAX_MULTIPLIER: Literal = Literal::new(1e3);
+/// Seconds, of a control period.
+pub(crate) const PERIOD: [Literal; 2] = [Literal::new(1e-5), Literal::new(1.0)];
+/// Dynamics keeps its sums below two to this power, which leaves `Fixed` two spare bits.
+pub(crate) const RANGE_EXPONENT: i32 = 29;
+/// Dynamics rescales a robot's mass to about two to this power, so that a link a million times
+/// lighter still has 22 bits in `Fixed`.
+pub(crate) const MASS_EXPONENT: i32 = 10;

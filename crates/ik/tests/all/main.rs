@@ -1,0 +1,9 @@
+//! The crate as a user sees it, judged by closed forms, finite differences and energy.
+
+mod animation;
+mod arms;
+mod control;
+mod dynamics;
+mod model;
+mod search;
+mod support;

@@ -1,0 +1,114 @@
+use instep_ik::{Calibration, Error, Link, Robot, Tip, Twist};
+use instep_math::{Pose, Rng, Vec3};
+
+use crate::arms::Arm;
+use crate::support::{advanced, assert_close, random_tree, random_values};
+
+#[test]
+fn both_dh_conventions_give_the_published_zero_poses() {
+    let flange = |arm: Arm<f64>| {
+        let robot = arm.robot();
+        robot.pose(robot.tool(), &vec![0.0; arm.links.len()]).unwrap().position.to_array()
+    };
+    assert_close(&flange(Arm::ur5()), &[-0.81725, -0.19145, -0.005491], 1e-12);
+    assert_close(&flange(Arm::panda()), &[0.088, 0.0, 0.926], 1e-12);
+}
+
+#[test]
+fn the_jacobian_is_the_derivative_of_the_pose() {
+    for seed in 0..20 {
+        let links = random_tree::<f64>(seed, true);
+        let mut robot = Robot::<_, 9>::new(&links).unwrap();
+        robot.calibrate(1, Calibration { offset: 0.3, reversed: true }).unwrap();
+        let values = random_values(&robot, &mut Rng::new(seed));
+        let tip = Tip::new(8).offset_by(Vec3::new(0.1, 0.2, 0.3).into());
+        let mut columns = [Twist::ZERO; 6];
+        robot.jacobian(tip, &values, &mut columns).unwrap();
+        for (joint, column) in columns.iter().enumerate() {
+            let unit: [f64; 6] = core::array::from_fn(|index| f64::from(index == joint));
+            let [before, after] =
+                [-5e-7, 5e-7].map(|step| robot.pose(tip, &advanced(&values, &unit, step)).unwrap());
+            let linear = (after.position - before.position) * 1e6;
+            let angular = (after.rotation * before.rotation.inverse()).to_scaled_axis() * 1e6;
+            assert_close(&column.to_array(), &Twist { linear, angular }.to_array(), 1e-7);
+        }
+    }
+}
+
+#[test]
+fn mimic_joints_follow_through_a_chain_and_a_calibration() {
+    let links = random_tree::<f64>(0, true);
+    let mut robot = Robot::<_, 9>::new(&links).unwrap();
+    robot.calibrate(1, Calibration { offset: 0.5, reversed: true }).unwrap();
+    let values: Vec<_> = robot.link_values(&[0.0, 0.1, 0.0, 0.0, 0.0, 0.0]).unwrap().collect();
+    assert_close(&[values[1], values[7], values[5]], &[0.4, 0.5, -0.05], 1e-15);
+    let limits = robot.limits().nth(1).unwrap();
+    assert_eq!((limits.lower, limits.upper), (-1.5, 2.5));
+}
+
+#[test]
+fn a_follower_narrows_its_leader_unless_that_would_lock_it() {
+    let limits = |multiplier: f64| {
+        let finger = Link::revolute(Vec3::Z, 0.0, 1.0).max_speed(1.0).max_effort(3.0);
+        let links = [finger, finger.mimicking(0, multiplier, 0.0)];
+        let robot = Robot::<_, 2>::new(&links).unwrap();
+        let mut efforts = [-5.0];
+        assert_eq!((robot.limit_efforts(&mut efforts), efforts), (Ok(true), [-3.0]));
+        robot.limits().map(|limits| [limits.lower, limits.upper, limits.speed]).next().unwrap()
+    };
+    assert_eq!(limits(2.0), [0.0, 0.5, 0.5]);
+    assert_eq!(limits(-1.0), [0.0, 1.0, 1.0]);
+}
+
+#[test]
+fn manipulability_matches_closed_forms() {
+    let arm = Arm::<f64>::ur5();
+    let robot = arm.robot();
+    let q = [0.3, -1.0, 1.2, 0.4, 0.9, 0.2_f64];
+    let (upper, lower, wrist) = (-0.425, -0.39225, 0.09465);
+    let radius =
+        upper * q[1].cos() + lower * (q[1] + q[2]).cos() + wrist * (q[1] + q[2] + q[3]).sin();
+    let determinant = upper * lower * q[2].sin() * q[4].sin() * radius;
+    assert_close(&[robot.manipulability(robot.tool(), &q).unwrap()], &[determinant.abs()], 1e-12);
+    assert!(robot.manipulability(robot.tool(), &[0.3, -1.0, 0.0, 0.4, 0.9, 0.2]).unwrap() < 1e-8);
+
+    let links = [Link::continuous(Vec3::Z)];
+    let tip = Tip::new(0).offset_by(Vec3::new(0.75, 0.0, 0.0).into());
+    assert_close(
+        &[Robot::<_, 1>::new(&links).unwrap().manipulability(tip, &[1.0]).unwrap()],
+        &[1.25],
+        1e-12,
+    );
+}
+
+#[test]
+fn invalid_models_are_refused_by_link() {
+    let good = Link::<f32>::continuous(Vec3::Z);
+    let faults = [
+        (good.child_of(1), "parent"),
+        (Link::continuous(Vec3::ONE), "axis"),
+        (Link::revolute(Vec3::Z, 1.0, -1.0), "limits"),
+        (good.at(Pose::from_position(Vec3::splat(f32::NAN))), "origin"),
+        (good.max_speed(0.0), "speed"),
+        (good.mimicking(1, 1.0, 0.0), "loop"),
+        (good.mimicking(7, 1.0, 0.0), "mimic"),
+    ];
+    for (link, word) in faults {
+        let message = Robot::<_, 2>::new(&[good, link]).unwrap_err().to_string();
+        assert!(message.starts_with("link 1") && message.contains(word), "{message}");
+    }
+    let error = Robot::<_, 2>::new(&[good; 3]).unwrap_err();
+    assert_eq!(error, Error::TooManyLinks { links: 3, capacity: 2 });
+}
+
+#[test]
+fn invalid_arguments_are_refused() {
+    let arm = Arm::<f64>::ur5();
+    let robot = arm.robot();
+    assert_eq!(robot.pose(Tip::new(6), &[0.0; 6]), Err(Error::NoSuchLink(6)));
+    assert_eq!(
+        robot.pose(Tip::new(0), &[0.0; 5]),
+        Err(Error::WrongLength { expected: 6, given: 5 })
+    );
+    assert!(matches!(robot.pose(Tip::new(0), &[f64::NAN; 6]), Err(Error::OutOfRange(_))));
+}
