@@ -1,0 +1,104 @@
+//! Mass and inertia with the scale divided out, and how two bodies share an impulse.
+
+use instep_math::{Hashed, Real, Vec3, hashed_fields};
+
+use super::{Body, BodyKind, Locks};
+use crate::error::{Error, require, up_to};
+use crate::tuning::{FAINT_SHARE_EXPONENT, MAX_LENGTH, MAX_MASS, MIN_MASS, MIN_RADIUS, MIN_REACH};
+
+/// How heavy and how large a body is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
+pub struct Mass<R: Real> {
+    /// In kg, from 0.1 g to 1e9 kg.
+    pub mass: R,
+    /// Radii of gyration about the principal axes, in m. A moment of inertia is the mass times
+    /// the square of one, and would not fit `Fixed`.
+    pub radii: Vec3<R>,
+    /// From the centre of mass to the farthest point of the body, in m.
+    pub reach: R,
+}
+
+impl<R: Real> Hashed for Mass<R> {
+    hashed_fields!(mass, radii, reach);
+}
+
+impl<R: Real> Mass<R> {
+    /// No mass and no size, which does for a static body.
+    pub const ZERO: Self = Self { mass: R::ZERO, radii: Vec3::ZERO, reach: R::ZERO };
+
+    /// Checks the values for a body of the given kind. Only a dynamic one needs them above zero.
+    ///
+    /// # Errors
+    /// Names the first value that is out of range.
+    pub fn validate(&self, kind: BodyKind) -> Result<(), Error> {
+        require(up_to(self.reach, MAX_LENGTH), "reach", "from 0 to 4,096 m")?;
+        let (masses, least_radius) = match kind {
+            BodyKind::Dynamic => (R::of(MIN_MASS)..=R::of(MAX_MASS), R::of(MIN_RADIUS)),
+            _ => (R::ZERO..=R::MAX, R::ZERO),
+        };
+        require(masses.contains(&self.mass), "mass", "from 0.0001 to 1e9 kg")?;
+        let radii = least_radius..=R::of(MAX_LENGTH);
+        let radii_fit = self.radii.to_array().iter().all(|radius| radii.contains(radius));
+        require(radii_fit, "a radius of gyration", "from 0.00006 to 4,096 m")
+    }
+
+    /// The length that turns a spin into the greatest speed it stands for, in m.
+    #[inline]
+    pub(crate) fn extent(&self) -> R {
+        self.reach.max(self.radii.max_element()).max(R::of(MIN_REACH))
+    }
+}
+
+/// How an impulse divides between two bodies.
+///
+/// Impulses are kept over the pair's reduced mass, as speeds. A body's velocity changes by its
+/// share of that speed: a ratio, because the inverse of a large mass would round to zero.
+#[derive(Clone, Copy)]
+pub(crate) struct Shares<R> {
+    /// From 0 to 1. They add up to 1 unless neither body yields.
+    pub(crate) each: [R; 2],
+    /// The reduced mass, in kg.
+    pub(crate) mass: R,
+}
+
+impl<R: Real> Shares<R> {
+    pub(crate) fn new(bodies: [&Body<R>; 2], yields: [bool; 2]) -> Self {
+        let [a, b] = [bodies[0].mass.mass, bodies[1].mass.mass];
+        match yields {
+            [false, false] => Self { each: [R::ZERO; 2], mass: R::ZERO },
+            [true, false] => Self { each: [R::ONE, R::ZERO], mass: a },
+            [false, true] => Self { each: [R::ZERO, R::ONE], mass: b },
+            [true, true] => {
+                let small = if a == b { R::HALF } else { a.min(b) / (a + b) };
+                let large = R::ONE - small;
+                Self {
+                    each: if a < b { [large, small] } else { [small, large] },
+                    mass: a.min(b) * large,
+                }
+            }
+        }
+    }
+
+    /// The shares that apply in the step under way.
+    pub(crate) fn in_step(bodies: [&Body<R>; 2]) -> Self {
+        Self::new(bodies, bodies.map(Body::yields_in_step))
+    }
+
+    /// Whether a share is too small for the lanes.
+    pub(crate) fn is_faint(share: R) -> bool {
+        share > R::ZERO && share.exponent() < FAINT_SHARE_EXPONENT
+    }
+}
+
+impl<R: Real> Body<R> {
+    /// Whether an impulse can move it.
+    pub(crate) fn yields(&self) -> bool {
+        self.kind == BodyKind::Dynamic && self.locks != Locks::ALL
+    }
+
+    pub(crate) fn yields_in_step(&self) -> bool {
+        self.slot.0 != 0 && self.yields()
+    }
+}

@@ -1,0 +1,336 @@
+//! The state of a rigid body, and the ways to change it between steps.
+
+mod basis;
+mod flight;
+mod mass;
+mod push;
+mod rotation;
+
+use instep_math::{Digest, Hashed, Pose, Quat, Real, Vec3, hashed_fields, lit};
+
+use crate::derived::Derived;
+use crate::error::{Error, each_within, require, up_to, within};
+use crate::tuning::{
+    MAX_ACCELERATION_EXPONENT, MAX_FACTOR, MAX_SPEED, RECYCLE_DISTANCE, RECYCLE_SHARE,
+};
+
+pub(crate) use basis::Basis;
+pub use mass::Mass;
+pub(crate) use mass::Shares;
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum BodyKind {
+    /// Nothing.
+    #[default]
+    Static,
+    /// Its own velocity, whatever it meets.
+    Kinematic,
+    /// Gravity, forces, contacts and joints.
+    Dynamic,
+}
+
+impl Hashed for BodyKind {
+    fn hash_into(&self, digest: &mut Digest) {
+        digest.add(&(*self as u8));
+    }
+}
+
+/// The world axes that a body may not move along or turn about. Locks hold exactly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Locks {
+    /// Along x, y and z.
+    pub linear: [bool; 3],
+    /// About x, y and z.
+    pub angular: [bool; 3],
+}
+
+impl Locks {
+    /// Free in every way.
+    pub const NONE: Self = Self { linear: [false; 3], angular: [false; 3] };
+    /// Free to move, but not to turn.
+    pub const ROTATION: Self = Self { linear: [false; 3], angular: [true; 3] };
+    /// In the plane of x and y, as in a side view.
+    pub const PLANE_XY: Self = Self { linear: [false, false, true], angular: [true, true, false] };
+    /// In the plane of x and z, as in a view from above.
+    pub const PLANE_XZ: Self = Self { linear: [false, true, false], angular: [true, false, true] };
+    /// In the plane of y and z.
+    pub const PLANE_YZ: Self = Self { linear: [true, false, false], angular: [false, true, true] };
+    /// Not free at all.
+    pub const ALL: Self = Self { linear: [true; 3], angular: [true; 3] };
+}
+
+impl Hashed for Locks {
+    fn hash_into(&self, digest: &mut Digest) {
+        let flags = self.linear.iter().chain(&self.angular);
+        digest.add(&flags.fold(0_u8, |bits, &locked| bits << 1 | u8::from(locked)));
+    }
+}
+
+/// `vector` without its locked components.
+#[inline]
+pub(crate) fn unlocked<R: Real>(vector: Vec3<R>, [x, y, z]: [bool; 3]) -> Vec3<R> {
+    let free = |value, locked| if locked { R::ZERO } else { value };
+    Vec3::new(free(vector.x, x), free(vector.y, y), free(vector.z, z))
+}
+
+/// A rigid body, seen from its centre of mass and its principal axes.
+///
+/// Setters take any finite value and hold it to the envelope. [`Body::validate`] finds the rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
+pub struct Body<R: Real> {
+    kind: BodyKind,
+    locks: Locks,
+    pose: Pose<R>,
+    /// In m/s.
+    velocity: Vec3<R>,
+    /// In rad/s, about world axes.
+    angular_velocity: Vec3<R>,
+    mass: Mass<R>,
+    /// Linear and angular, in 1/s.
+    damping: [R; 2],
+    gravity_scale: R,
+    /// For the next step only, in m/s².
+    acceleration: Vec3<R>,
+    /// For the next step only, in rad/s².
+    angular_acceleration: Vec3<R>,
+    /// Steps for which it has been slow enough to sleep.
+    rest_steps: u32,
+    /// The rotation when `revision` last changed. Inertia in world axes is taken at this one, so
+    /// that rows made from it stay exact for as long as they are recycled.
+    datum: Quat<R>,
+    /// Changes with anything that a contact's rows depend on.
+    revision: u32,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    basis: Derived<Option<Basis<R>>>,
+    /// Its place in the scratch during a step in which it moves. Otherwise 0, which stands still.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) slot: Derived<u32>,
+}
+
+impl<R: Real> Hashed for Body<R> {
+    hashed_fields!(
+        kind, locks, pose, velocity, angular_velocity, mass, damping, gravity_scale, acceleration,
+        angular_acceleration, rest_steps, datum, revision; skip basis, slot
+    );
+}
+
+impl<R: Real> Body<R> {
+    /// A body at rest. Only a dynamic one uses more of `mass` than its reach.
+    pub const fn new(kind: BodyKind, pose: Pose<R>, mass: Mass<R>) -> Self {
+        Self {
+            kind,
+            locks: Locks::NONE,
+            pose,
+            velocity: Vec3::ZERO,
+            angular_velocity: Vec3::ZERO,
+            mass,
+            damping: [R::ZERO; 2],
+            gravity_scale: R::ONE,
+            acceleration: Vec3::ZERO,
+            angular_acceleration: Vec3::ZERO,
+            rest_steps: 0,
+            datum: pose.rotation,
+            revision: 0,
+            basis: Derived(None),
+            slot: Derived(0),
+        }
+    }
+
+    /// What moves it.
+    pub fn kind(&self) -> BodyKind {
+        self.kind
+    }
+
+    /// Where its centre of mass is, and how its principal axes lie.
+    pub fn pose(&self) -> Pose<R> {
+        self.pose
+    }
+
+    /// Of the centre of mass, in m/s.
+    pub fn velocity(&self) -> Vec3<R> {
+        self.velocity
+    }
+
+    /// In rad/s, about world axes.
+    pub fn angular_velocity(&self) -> Vec3<R> {
+        self.angular_velocity
+    }
+
+    /// The velocity of the point at `offset` from the centre of mass, in world axes.
+    pub fn velocity_at(&self, offset: Vec3<R>) -> Vec3<R> {
+        self.velocity + self.angular_velocity.cross(offset)
+    }
+
+    /// Its mass and size.
+    pub fn mass(&self) -> Mass<R> {
+        self.mass
+    }
+
+    /// The axes it is locked on.
+    pub fn locks(&self) -> Locks {
+        self.locks
+    }
+
+    /// In 1/s.
+    pub fn linear_damping(&self) -> R {
+        self.damping[0]
+    }
+
+    /// In 1/s.
+    pub fn angular_damping(&self) -> R {
+        self.damping[1]
+    }
+
+    /// The multiple of gravity that it feels.
+    pub fn gravity_scale(&self) -> R {
+        self.gravity_scale
+    }
+
+    /// What has been applied for the next step, without gravity, in m/s².
+    pub fn acceleration(&self) -> Vec3<R> {
+        self.acceleration
+    }
+
+    /// What has been applied for the next step, in rad/s².
+    pub fn angular_acceleration(&self) -> Vec3<R> {
+        self.angular_acceleration
+    }
+
+    /// Steps for which it has been slow enough to sleep.
+    pub fn rest_steps(&self) -> u32 {
+        self.rest_steps
+    }
+
+    /// Changes what moves it. A static body stops.
+    pub fn set_kind(&mut self, kind: BodyKind) {
+        self.kind = kind;
+        self.revise();
+        self.constrain();
+    }
+
+    /// Moves it at once. `pose.rotation` must be of unit length.
+    pub fn set_pose(&mut self, pose: Pose<R>) {
+        self.pose = pose;
+        self.revise();
+    }
+
+    /// Changes its mass or size, keeping its velocities.
+    pub fn set_mass(&mut self, mass: Mass<R>) {
+        self.mass = mass;
+        self.revise();
+        self.constrain();
+    }
+
+    /// Locks axes, and stops any motion on them.
+    pub fn set_locks(&mut self, locks: Locks) {
+        self.locks = locks;
+        self.revise();
+        self.constrain();
+    }
+
+    /// Sets the velocity, held to the locks and to 1,000 m/s.
+    pub fn set_velocity(&mut self, velocity: Vec3<R>) {
+        self.velocity = velocity;
+        self.constrain();
+    }
+
+    /// Sets the spin, held to the locks and to 1,000 m/s at the body's reach.
+    pub fn set_angular_velocity(&mut self, angular_velocity: Vec3<R>) {
+        self.angular_velocity = angular_velocity;
+        self.constrain();
+    }
+
+    /// Sets the rates at which velocity and spin decay, from 0 to 10,000 per second.
+    pub fn set_damping(&mut self, linear: R, angular: R) {
+        self.damping = [linear, angular];
+    }
+
+    /// Sets the multiple of gravity that it feels, up to ±10,000.
+    pub fn set_gravity_scale(&mut self, scale: R) {
+        self.gravity_scale = scale;
+    }
+
+    /// Restarts its rest timer.
+    pub fn wake(&mut self) {
+        self.rest_steps = 0;
+    }
+
+    /// Stops it, as it falls asleep, and forgets what was applied for the next step.
+    pub fn stop(&mut self) {
+        (self.velocity, self.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+        (self.acceleration, self.angular_acceleration) = (Vec3::ZERO, Vec3::ZERO);
+    }
+
+    /// Checks everything that a step relies on. Call it on a body from a file or a network.
+    ///
+    /// # Errors
+    /// Names the first value that is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.mass.validate(self.kind)?;
+        let placed = each_within(self.pose.position, lit!(1e8));
+        require(placed, "position", "at most 100,000 km along each axis")?;
+        let unit = |rotation: Quat<R>| {
+            rotation.to_array().iter().all(|&part| within(part, R::TWO)) && rotation.is_normalized()
+        };
+        require(unit(self.pose.rotation) && unit(self.datum), "rotation", "of unit length")?;
+        let speed = R::of(MAX_SPEED) + R::ONE;
+        require(each_within(self.velocity, speed), "velocity", "at most 1,000 m/s")?;
+        let spin_fits = each_within(self.angular_velocity, speed / self.mass.extent());
+        require(spin_fits, "angular_velocity", "at most 1,000 m/s at the body's surface")?;
+        let damping_fits = self.damping.iter().all(|&rate| up_to(rate, MAX_FACTOR));
+        require(damping_fits, "damping", "from 0 to 10,000 per second")?;
+        let scale_fits = within(self.gravity_scale, R::of(MAX_FACTOR));
+        require(scale_fits, "gravity_scale", "from -10,000 to 10,000")?;
+        let most = R::ONE.scale_pow2(MAX_ACCELERATION_EXPONENT);
+        let pushes = [self.acceleration, self.angular_acceleration];
+        require(pushes.iter().all(|&push| each_within(push, most)), "acceleration", "under 2.7e8")
+    }
+
+    pub(crate) fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// How far its surface may move before its contacts are made afresh, in m.
+    pub(crate) fn tolerance(&self) -> R {
+        match self.kind {
+            BodyKind::Static => R::of(RECYCLE_DISTANCE),
+            _ => (self.mass.extent() * R::of(RECYCLE_SHARE)).min(R::of(RECYCLE_DISTANCE)),
+        }
+    }
+
+    fn revise(&mut self) {
+        self.datum = self.pose.rotation;
+        self.revision = self.revision.wrapping_add(1);
+        self.basis.0 = None;
+    }
+
+    /// Holds the velocities to the kind, the locks and the speed limit.
+    fn constrain(&mut self) {
+        if self.kind == BodyKind::Static {
+            return self.stop();
+        }
+        let limit = R::of(MAX_SPEED);
+        self.velocity = unlocked(self.velocity, self.locks.linear);
+        self.angular_velocity = unlocked(self.angular_velocity, self.locks.angular);
+        // Components under 512 make a length under 1,000, so most bodies need no square.
+        if self.velocity.exponent() >= 9 {
+            self.velocity = limited(self.velocity, limit);
+        }
+        let extent = self.mass.extent();
+        if self.angular_velocity.exponent() + extent.exponent() >= 8 {
+            self.angular_velocity = limited(self.angular_velocity, limit / extent);
+        }
+    }
+}
+
+#[cold]
+fn limited<R: Real>(vector: Vec3<R>, limit: R) -> Vec3<R> {
+    push::below(vector, MAX_ACCELERATION_EXPONENT).clamp_length_max(limit)
+}

@@ -1,0 +1,73 @@
+//! Rotation without trigonometry, which firmware then need not link.
+
+use instep_math::{Quat, Real, Vec3, lit};
+
+use super::Mass;
+use crate::tuning::SAME_RADIUS_EXPONENT;
+
+/// The rotation by `turn`: an axis times an angle in radians, of any size.
+#[inline]
+pub(crate) fn rotation_by<R: Real>(turn: Vec3<R>) -> Quat<R> {
+    let small = lit!(0.25);
+    if turn.abs().max_element() < small { small_rotation(turn) } else { large_rotation(turn) }
+}
+
+/// A series, good to 2e-8 while no component reaches a quarter of a radian.
+#[inline]
+fn small_rotation<R: Real>(turn: Vec3<R>) -> Quat<R> {
+    let square = turn.length_squared();
+    let sine = R::HALF - square * (lit!(R, 1.0 / 48.0) - square * lit!(1.0 / 3840.0));
+    let tail = lit!(R, 1.0 / 384.0) - square * lit!(1.0 / 46_080.0);
+    Quat::from_parts(turn * sine, R::ONE - square * (lit!(R, 0.125) - square * tail))
+}
+
+/// Halves the turn until it is small, then doubles the rotation back.
+#[inline(never)]
+fn large_rotation<R: Real>(turn: Vec3<R>) -> Quat<R> {
+    let halvings = turn.exponent() + 3;
+    (0..halvings).fold(small_rotation(turn.scale_pow2(-halvings)), |half, _| {
+        let (vector, w) = (half.xyz(), half.w);
+        Quat::from_parts(vector * (w + w), w * w - vector.length_squared()).renormalize()
+    })
+}
+
+impl<R: Real> Mass<R> {
+    /// Whether every axis has the same inertia, so that spin never changes by itself.
+    #[inline]
+    pub(super) fn is_isotropic(&self) -> bool {
+        let largest = self.radii.max_element();
+        largest - self.radii.min_element() <= largest.scale_pow2(SAME_RADIUS_EXPONENT)
+    }
+}
+
+/// Advances Euler's equations for a free body by `time`, on a spin in principal axes.
+///
+/// The equations split into a rotation of the spin about each axis, at a rate set by that axis's
+/// own component, of which the one about the middle axis vanishes. Each keeps the energy exactly,
+/// and in a symmetric order the error in momentum stays bounded. A symmetric top is exact.
+pub(super) fn tumbled<R: Real>(
+    spin: Vec3<R>,
+    radii: Vec3<R>,
+    inverse_radii: Vec3<R>,
+    time: R,
+) -> Vec3<R> {
+    let middle = radii.x.min(radii.y).max(radii.x.max(radii.y).min(radii.z));
+    let precess = |spin: Vec3<R>, axis: usize, time: R| {
+        let (radius, next, last) = (radii.get(axis), (axis + 1) % 3, (axis + 2) % 3);
+        if (radius - middle).abs() <= middle.scale_pow2(SAME_RADIUS_EXPONENT) {
+            return spin;
+        }
+        // At most 1 for any inertia that a real body can have.
+        let coupling = ((radius - middle) * inverse_radii.get(next))
+            .saturating_mul((radius + middle) * inverse_radii.get(last))
+            .clamp(R::NEG_ONE, R::ONE);
+        let angle = spin.get(axis) * inverse_radii.get(axis) * time * coupling;
+        let half = rotation_by(Vec3::new(angle, R::ZERO, R::ZERO));
+        let (sine, versine) = (half.x * half.w * R::TWO, half.x * half.x * R::TWO);
+        let (p, q) = (spin.get(next), spin.get(last));
+        spin.with(next, p - (p * versine + q * sine)).with(last, q + (p * sine - q * versine))
+    };
+    let (thinnest, widest) = (radii.min_position(), radii.max_position());
+    let half_time = time * R::HALF;
+    precess(precess(precess(spin, widest, half_time), thinnest, time), widest, half_time)
+}

@@ -1,0 +1,322 @@
+//! The passes over a batch of contacts, written once for every word and width.
+//!
+//! Everything here is inlined into one function for each instruction set, and so has no closures
+//! that the compiler might leave outside it.
+
+use super::ContactScratch;
+use super::rows::{GripRows, Levers, PointRow};
+use crate::lanes::{Column, Lanes, dot, load3};
+use crate::scalar::{COEFFICIENT_BITS, Word};
+use crate::scratch::{BodyScratch, Motion};
+use crate::tuning::CONTACT_SOFTNESS;
+
+type Bodies<L> = [BodyScratch<<L as Lanes>::Word>];
+type Batch<L> = ContactScratch<<L as Lanes>::Word>;
+type Words<L> = Column<<L as Lanes>::Word>;
+
+/// The velocities and spins of each lane's two bodies.
+struct Pair<L: Lanes> {
+    access: L::Access,
+    linear: [[L; 3]; 2],
+    spin: [[L; 3]; 2],
+}
+
+impl<L: Lanes> Pair<L> {
+    #[inline(always)]
+    fn gather(
+        access: L::Access,
+        bodies: &Bodies<L>,
+        slots: &[Column<u32>; 2],
+        pick: impl Fn(&BodyScratch<L::Word>) -> &Motion<L::Word> + Copy,
+    ) -> Self {
+        let [ax, ay, az, ap, aq, ar] = L::gather(access, bodies, &slots[0], pick);
+        let [bx, by, bz, bp, bq, br] = L::gather(access, bodies, &slots[1], pick);
+        Self { access, linear: [[ax, ay, az], [bx, by, bz]], spin: [[ap, aq, ar], [bp, bq, br]] }
+    }
+
+    #[inline(always)]
+    fn scatter(&self, bodies: &mut Bodies<L>, slots: &[Column<u32>; 2]) {
+        for ((slots, [x, y, z]), [p, q, r]) in slots.iter().zip(self.linear).zip(self.spin) {
+            L::scatter(self.access, bodies, slots, [x, y, z, p, q, r]);
+        }
+    }
+
+    #[inline(always)]
+    fn load(&self, column: &Words<L>) -> L {
+        L::load(self.access, column)
+    }
+
+    #[inline(always)]
+    fn splat(&self, word: L::Word) -> L {
+        L::splat(self.access, word)
+    }
+
+    /// The speed of the second centre against the first.
+    #[inline(always)]
+    fn linear_speed(&self, direction: &[Words<L>; 3]) -> L {
+        let [[ax, ay, az], [bx, by, bz]] = self.linear;
+        dot([bx - ax, by - ay, bz - az], load3(self.access, direction))
+    }
+
+    /// What the spins add to a row's speed.
+    #[inline(always)]
+    fn spin_speed(&self, [a, b]: &Levers<Words<L>>) -> L {
+        let [[ap, aq, ar], [bp, bq, br]] = self.spin;
+        let sum = aq.add_product(self.load(&a[1]), ap.product(self.load(&a[0])));
+        let sum = bp.add_product(self.load(&b[0]), ar.add_product(self.load(&a[2]), sum));
+        L::round(br.add_product(self.load(&b[2]), bq.add_product(self.load(&b[1]), sum)))
+    }
+
+    /// Applies impulses on `N` rows to the spins.
+    #[inline(always)]
+    fn turn<const N: usize>(
+        &mut self,
+        shares: &[Words<L>; 2],
+        levers: &[Levers<Words<L>>; N],
+        impulses: [L; N],
+    ) {
+        for side in 0..2 {
+            let mut shared = impulses;
+            for impulse in &mut shared {
+                *impulse = *impulse * self.load(&shares[side]);
+            }
+            for axis in 0..3 {
+                let mut sum = shared[0].product(self.load(&levers[0][side][axis]));
+                for row in 1..N {
+                    sum = shared[row].add_product(self.load(&levers[row][side][axis]), sum);
+                }
+                self.spin[side][axis] = self.spin[side][axis] + L::round(sum);
+            }
+        }
+    }
+
+    /// Applies impulses along `N` directions to the velocities.
+    #[inline(always)]
+    fn shove<const N: usize>(&mut self, batch: &Batch<L>, impulses: [L; N]) {
+        let rows = &batch.rows;
+        for axis in 0..3 {
+            let mut sum = impulses[0].product(self.load(&rows.directions[0][axis]));
+            for (impulse, direction) in impulses.iter().zip(&rows.directions).skip(1) {
+                sum = impulse.add_product(self.load(&direction[axis]), sum);
+            }
+            let (impulse, [a, b]) = (L::round(sum), &rows.linear_shares);
+            self.linear[0][axis] = self.linear[0][axis] - impulse * self.load(&a[axis]);
+            self.linear[1][axis] = self.linear[1][axis] + impulse * self.load(&b[axis]);
+        }
+    }
+
+    #[inline(always)]
+    fn turn_at(&mut self, shares: &[Words<L>; 2], row: &PointRow<Words<L>>, impulse: L) {
+        self.turn(shares, core::array::from_ref(&row.levers), [impulse]);
+    }
+
+    /// Replaces an impulse, and returns by how much it changed.
+    #[inline(always)]
+    fn replace(&self, column: &mut Words<L>, impulse: L) -> L {
+        let change = impulse - self.load(column);
+        impulse.store(self.access, column);
+        change
+    }
+
+    /// A point's impulse held to what it may be: a push, and within range.
+    #[inline(always)]
+    fn pushing(&self, impulse: L) -> L {
+        impulse.max(self.splat(L::Word::ZERO)).min(self.splat(L::Word::IMPULSE_LIMIT))
+    }
+
+    /// Adds a substep's impulse to the step's, which saturates.
+    #[inline(always)]
+    fn tally(&self, total: &mut Words<L>, impulse: L) {
+        let limit = self.splat(L::Word::IMPULSE_LIMIT);
+        let most = (limit + limit) + (limit + limit);
+        let least = self.splat(L::Word::ZERO) - most;
+        (self.load(total) + impulse).min(most).max(least).store(self.access, total);
+    }
+
+    /// The most impulse of friction under `load`. The load is capped so that no product overflows.
+    #[inline(always)]
+    fn grip_limit<const N: usize>(&self, rows: &GripRows<Words<L>, N>, load: L) -> L {
+        (load * self.load(&rows.limit)).min(self.splat(L::Word::IMPULSE_LIMIT))
+    }
+
+    /// Solves two rows of friction against `slips`, within a disc, and applies them to the spins.
+    #[inline(always)]
+    fn grip(
+        &mut self,
+        (rows, shares): (&GripRows<Words<L>, 2>, &[Words<L>; 2]),
+        [first, second]: [&mut Words<L>; 2],
+        slips: [L; 2],
+        load: L,
+    ) -> [L; 2] {
+        let (gain, limit) = (self.load(&rows.gain), self.grip_limit(rows, load));
+        let mut x = self.load(first) - slips[0] * gain;
+        let mut y = self.load(second) - slips[1] * gain;
+        // Most contacts hold by a wide margin, and need no square root.
+        let bound = x.abs() + y.abs();
+        if limit.any_less(bound) {
+            let [cosine, sine] = L::direction(self.access, x, y);
+            let length = L::round(y.add_product(sine, x.product(cosine))).min(bound);
+            x = limit.if_less(length, limit * cosine, x);
+            y = limit.if_less(length, limit * sine, y);
+        }
+        let changes = [self.replace(first, x), self.replace(second, y)];
+        self.turn(shares, &rows.levers, changes);
+        changes
+    }
+}
+
+/// Applies the impulses of the last step. Later substeps need no such pass: see
+/// [`BodyScratch::repeat_gain`].
+#[inline(always)]
+pub(crate) fn warm_start<L: Lanes>(
+    access: L::Access,
+    batch: &mut Batch<L>,
+    bodies: &mut Bodies<L>,
+) {
+    let mut pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
+    let (rows, grips) = (&batch.rows, &batch.grips);
+    let mut load = pair.splat(L::Word::ZERO);
+    for (row, push) in rows.points.iter().zip(&batch.pushes).take(batch.needs.points.into()) {
+        load = load + pair.load(push);
+        pair.turn_at(&rows.spin_shares, row, pair.load(push));
+    }
+    let [along, across] = [pair.load(&grips[0]), pair.load(&grips[1])];
+    pair.turn(&rows.spin_shares, &rows.slide.levers, [along, across]);
+    pair.shove(batch, [load, along, across]);
+    if batch.needs.twist {
+        pair.turn(&rows.spin_shares, &rows.twist.levers, [pair.load(&grips[2])]);
+    }
+    if batch.needs.roll {
+        pair.turn(
+            &rows.spin_shares,
+            &batch.roll.levers,
+            [pair.load(&grips[3]), pair.load(&grips[4])],
+        );
+    }
+    pair.scatter(bodies, &batch.slots);
+}
+
+/// Stops each point from closing by more than its gap, and pushes overlaps apart with a spring.
+#[inline(always)]
+pub(crate) fn solve<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &mut Bodies<L>) {
+    let mut pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
+    let rows = &batch.rows;
+    let zero = pair.splat(L::Word::ZERO);
+    let correction = pair.splat(L::Word::from_fraction(CONTACT_SOFTNESS.correction));
+    let firmness = pair.splat(L::Word::from_fraction(CONTACT_SOFTNESS.firmness));
+    let (mut parting, mut shove) = (pair.linear_speed(&rows.directions[0]), zero);
+    let points = rows.points.iter().zip(&batch.gaps).zip(&mut batch.pushes);
+    for ((row, gap), push) in points.take(batch.needs.points.into()) {
+        let gap = pair.load(gap);
+        let bias = (gap * correction).max(pair.load(&batch.push_floor)).max(gap);
+        let speed = parting + pair.spin_speed(&row.levers) + bias;
+        let rigid = pair.load(push) - speed * pair.load(&row.gain);
+        let change = pair.replace(push, pair.pushing(zero.if_less(gap, rigid, rigid * firmness)));
+        pair.turn_at(&rows.spin_shares, row, change);
+        parting = parting + change * pair.load(&rows.linear_yield);
+        shove = shove + change;
+    }
+    pair.shove(batch, [shove]);
+    pair.scatter(bodies, &batch.slots);
+}
+
+/// Moves the gaps on by a substep, takes back the speed that the springs added, and solves friction.
+#[inline(always)]
+pub(crate) fn relax<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &mut Bodies<L>) {
+    let count = batch.needs.points.into();
+    let moved = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.stride);
+    let parted = moved.linear_speed(&batch.rows.directions[0]);
+    for (row, gap) in batch.rows.points.iter().zip(&mut batch.gaps).take(count) {
+        (moved.load(gap) + parted + moved.spin_speed(&row.levers)).store(access, gap);
+    }
+
+    let mut pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
+    let rows = &batch.rows;
+    let zero = pair.splat(L::Word::ZERO);
+    let (mut parting, mut shove, mut load) = (pair.linear_speed(&rows.directions[0]), zero, zero);
+    let points = rows.points.iter().zip(&batch.gaps).zip(&mut batch.pushes).zip(&mut batch.pushed);
+    for (((row, gap), push), pushed) in points.take(count) {
+        let speed = parting + pair.spin_speed(&row.levers) + pair.load(gap).max(zero);
+        let impulse = pair.pushing(pair.load(push) - speed * pair.load(&row.gain));
+        let change = pair.replace(push, impulse);
+        pair.turn_at(&rows.spin_shares, row, change);
+        pair.tally(pushed, impulse);
+        parting = parting + change * pair.load(&rows.linear_yield);
+        (shove, load) = (shove + change, load + impulse);
+    }
+    let [along, across] = rub(&mut pair, batch, load);
+    pair.shove(batch, [shove, along, across]);
+    pair.scatter(bodies, &batch.slots);
+}
+
+/// Solves friction under the normal impulse `load`, and returns the change along the tangents.
+#[inline(always)]
+fn rub<L: Lanes>(pair: &mut Pair<L>, batch: &mut Batch<L>, load: L) -> [L; 2] {
+    // Half the limit, times any coefficient, is in range.
+    let half = pair.splat(L::Word::from_fraction(1 << (COEFFICIENT_BITS - 1)));
+    let load = load.min(pair.splat(L::Word::IMPULSE_LIMIT) * half);
+    let (rows, shares) = (&batch.rows, &batch.rows.spin_shares);
+    let [along, across, twist, roll, pitch] = &mut batch.grips;
+    if batch.needs.twist {
+        let limit = pair.grip_limit(&rows.twist, load);
+        let free =
+            pair.load(twist) - pair.spin_speed(&rows.twist.levers[0]) * pair.load(&rows.twist.gain);
+        let change = pair.replace(twist, free.min(limit).max(pair.splat(L::Word::ZERO) - limit));
+        pair.turn(shares, &rows.twist.levers, [change]);
+    }
+    if batch.needs.roll {
+        let [first, second] = &batch.roll.levers;
+        let slips = [pair.spin_speed(first), pair.spin_speed(second)];
+        pair.grip((&batch.roll, shares), [roll, pitch], slips, load);
+    }
+    let mut slips = [load; 2];
+    for (index, slip) in slips.iter_mut().enumerate() {
+        *slip = pair.linear_speed(&rows.directions[index + 1]) - pair.load(&batch.drift[index])
+            + pair.spin_speed(&rows.slide.levers[index]);
+    }
+    let changes = pair.grip((&rows.slide, shares), [along, across], slips, load);
+    for (total, grip) in batch.gripped.iter_mut().zip(&batch.grips) {
+        pair.tally(total, pair.load(grip));
+    }
+    changes
+}
+
+/// Sends each point that was struck hard enough back at its share of the speed it came with.
+#[inline(always)]
+pub(crate) fn bounce<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &mut Bodies<L>) {
+    /// The points pull against each other, and fewer rounds send a flat box off spinning.
+    const ROUNDS: usize = 4;
+    if !batch.needs.bounce {
+        return;
+    }
+    let (rows, count) = (&batch.rows, batch.needs.points.into());
+    let before = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.initial);
+    let zero = before.splat(L::Word::ZERO);
+    let (restitution, floor) = (before.load(&batch.restitution), before.load(&batch.bounce_floor));
+    let mut rebounds = [zero; super::MAX_POINTS];
+    for ((rebound, row), pushed) in
+        rebounds.iter_mut().zip(&rows.points).zip(&batch.pushed).take(count)
+    {
+        let speed = before.linear_speed(&rows.directions[0]) + before.spin_speed(&row.levers);
+        let struck = speed.if_less(floor, (zero - speed) * restitution, zero);
+        *rebound = zero.if_less(before.load(pushed), struck, zero);
+    }
+
+    let mut pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
+    let (mut parting, mut shove) = (pair.linear_speed(&rows.directions[0]), zero);
+    for _ in 0..ROUNDS {
+        for ((row, pushed), &rebound) in
+            rows.points.iter().zip(&mut batch.pushed).zip(&rebounds).take(count)
+        {
+            let (speed, old) =
+                (parting + pair.spin_speed(&row.levers) - rebound, pair.load(pushed));
+            let impulse = pair.pushing(old - speed * pair.load(&row.gain));
+            let change = pair.replace(pushed, zero.if_less(rebound, impulse, old));
+            pair.turn_at(&rows.spin_shares, row, change);
+            parting = parting + change * pair.load(&rows.linear_yield);
+            shove = shove + change;
+        }
+    }
+    pair.shove(batch, [shove]);
+    pair.scatter(bodies, &batch.slots);
+}

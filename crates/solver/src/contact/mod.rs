@@ -1,0 +1,385 @@
+//! The state of a contact between two bodies.
+
+mod batch;
+pub(crate) mod kernel;
+mod rows;
+
+use instep_math::{Hashed, Real, Vec3, hashed_fields, lit};
+
+use crate::body::{Body, BodyKind, Shares};
+use crate::derived::Derived;
+use crate::error::{Error, each_within, require, up_to, within};
+use crate::scalar::{Scalar, Word, coefficient, from_coefficient};
+use crate::tuning::{FINEST_BITS, MAX_FRICTION, MAX_LENGTH, MAX_SPEED};
+
+pub use batch::ContactScratch;
+use rows::{Prepared, has_low_seam, tangents};
+
+/// The most points that a contact has.
+pub const MAX_POINTS: usize = 4;
+
+/// How two surfaces act on each other, once their materials are combined.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
+#[non_exhaustive]
+pub struct Surface<R: Real> {
+    /// The most sideways force per unit of normal force, from 0 to 15.
+    pub friction: R,
+    /// The share of its speed with which an impact rebounds, from 0 to 1.
+    pub restitution: R,
+    /// The most torque against rolling per unit of normal force, in m.
+    pub rolling_friction: R,
+    /// The most torque about the normal per unit of normal force, in m, besides what the spread
+    /// of the points gives.
+    pub spinning_friction: R,
+    /// For conveyors: the velocity of the second body against the first at which friction rests,
+    /// in m/s and world axes. The part along the normal is ignored.
+    pub velocity: Vec3<R>,
+}
+
+impl<R: Real> Surface<R> {
+    /// A still surface that does not resist rolling.
+    pub const fn new(friction: R, restitution: R) -> Self {
+        let (rolling_friction, spinning_friction) = (R::ZERO, R::ZERO);
+        Self { friction, restitution, rolling_friction, spinning_friction, velocity: Vec3::ZERO }
+    }
+
+    /// Checks every field against its range. A contact holds them to those ranges itself.
+    ///
+    /// # Errors
+    /// Names the first field that is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
+        require(up_to(self.friction, MAX_FRICTION), "friction", "from 0 to 15")?;
+        require((R::ZERO..=R::ONE).contains(&self.restitution), "restitution", "from 0 to 1")?;
+        let lengths = "from 0 to 4,096 m";
+        require(up_to(self.rolling_friction, MAX_LENGTH), "rolling_friction", lengths)?;
+        require(up_to(self.spinning_friction, MAX_LENGTH), "spinning_friction", lengths)?;
+        let speed_fits = each_within(self.velocity, R::of(MAX_SPEED));
+        require(speed_fits, "surface velocity", "at most 1,000 m/s along each axis")
+    }
+}
+
+/// One point of a contact.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct ContactPoint<R: Real> {
+    /// From the first body's centre of mass, in world axes and m.
+    pub offset: Vec3<R>,
+    /// Along the normal, in m. Negative in an overlap.
+    pub separation: R,
+    /// Names the features that meet here, so that the point keeps its impulse between steps.
+    pub feature: u32,
+}
+
+/// Up to four points at which two bodies touch or soon may, and the impulses found for them.
+///
+/// Each step, [`refresh`](Self::refresh) it from the shapes unless
+/// [`can_recycle`](Self::can_recycle) says that the old points will do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
+pub struct Contact<R: Scalar> {
+    bodies: [u32; 2],
+    /// Those of the bodies when the points were found.
+    revisions: [u32; 2],
+    /// From the first centre of mass to the second at that time, in m.
+    span: Vec3<R>,
+    flags: Flags,
+    /// From the first body toward the second, as coefficients.
+    normal: [R::Word; 3],
+    /// From the centre of the smaller body, where they are most precise, in units of
+    /// `2^arm_exponent` m as coefficients.
+    arms: [[R::Word; 3]; MAX_POINTS],
+    /// In m, kept up to date by the steps.
+    separations: [R; MAX_POINTS],
+    features: [u32; MAX_POINTS],
+    /// How much each point counts toward where friction acts: less the farther it is from touching.
+    weights: [u8; MAX_POINTS],
+    /// Friction and restitution, as coefficients.
+    material: [R::Word; 2],
+    /// What only some surfaces have.
+    extras: Option<Extras<R>>,
+    /// The last substep's impulse at each point, as a speed.
+    pushes: [R::Word; MAX_POINTS],
+    /// Likewise of friction: along two tangents, about the normal, and about the tangents.
+    grips: [R::Word; 5],
+    /// The mean over the points of the whole step's impulse, as a speed.
+    pushed: R::Word,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    prepared: Derived<Prepared<R::Word>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Flags {
+    /// Of points.
+    count: u8,
+    /// False until the first refresh, and after `expire`.
+    is_current: bool,
+    arms_from_second: bool,
+    arm_exponent: i8,
+    /// Fraction bits of the impulses.
+    bits: u8,
+    /// The rows are halved this many times to fit coefficients, and the impulses doubled.
+    halvings: u8,
+}
+
+impl Hashed for Flags {
+    fn hash_into(&self, digest: &mut instep_math::Digest) {
+        let Self { count, is_current, arms_from_second, arm_exponent, bits, halvings } = *self;
+        let first = count << 2 | u8::from(is_current) << 1 | u8::from(arms_from_second);
+        digest.add(&u32::from_le_bytes([first, arm_exponent as u8, bits, halvings]));
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
+struct Extras<R: Real> {
+    /// In m.
+    rolling: R,
+    /// In m.
+    spinning: R,
+    /// A conveyor's velocity along the tangents, in m/s.
+    drift: [R; 2],
+}
+
+impl<R: Real> Hashed for Extras<R> {
+    hashed_fields!(rolling, spinning, drift);
+}
+
+impl<R: Scalar> Hashed for Contact<R> {
+    hashed_fields!(
+        bodies, revisions, span, flags, normal, arms, separations, features, weights, material,
+        extras, pushes, grips, pushed; skip prepared
+    );
+}
+
+#[cfg(feature = "defmt")]
+impl<R: Scalar> defmt::Format for Contact<R> {
+    fn format(&self, formatter: defmt::Formatter<'_>) {
+        let (normal, count) = (self.normal(), self.flags.count);
+        defmt::write!(formatter, "Contact({}, {} points along {})", self.bodies, count, normal);
+    }
+}
+
+impl<R: Scalar> Contact<R> {
+    /// A contact without points between the bodies at two different indices.
+    pub fn new(first: u32, second: u32) -> Self {
+        let zero = R::Word::ZERO;
+        Self {
+            bodies: [first, second],
+            revisions: [0; 2],
+            span: Vec3::ZERO,
+            flags: Flags::default(),
+            normal: [zero; 3],
+            arms: [[zero; 3]; MAX_POINTS],
+            separations: [R::ZERO; MAX_POINTS],
+            features: [0; MAX_POINTS],
+            weights: [0; MAX_POINTS],
+            material: [zero; 2],
+            extras: None,
+            pushes: [zero; MAX_POINTS],
+            grips: [zero; 5],
+            pushed: zero,
+            prepared: Derived::default(),
+        }
+    }
+
+    /// The indices of its bodies.
+    pub fn bodies(&self) -> [u32; 2] {
+        self.bodies
+    }
+
+    /// Whether the points still hold: neither body has been edited or has turned by more than a
+    /// few millimetres at its surface, and they have not moved that far against each other.
+    #[inline]
+    pub fn can_recycle(&self, first: &Body<R>, second: &Body<R>) -> bool {
+        let moved = second.pose().position - first.pose().position - self.span;
+        self.flags.is_current
+            && self.revisions == [first.revision(), second.revision()]
+            && moved.abs().max_element() <= first.tolerance().min(second.tolerance())
+    }
+
+    /// Forbids recycling until the next refresh, as after a change of shape or material.
+    pub fn expire(&mut self) {
+        self.flags.is_current = false;
+    }
+
+    /// Replaces the points, of which it takes the first four. There may be none.
+    ///
+    /// `normal` is of unit length and points from the first body toward the second. A point takes
+    /// over the impulse of the old one with its feature, or failing that, of one in its place.
+    pub fn refresh(
+        &mut self,
+        first: &Body<R>,
+        second: &Body<R>,
+        normal: Vec3<R>,
+        points: &[ContactPoint<R>],
+        surface: &Surface<R>,
+    ) {
+        let points = points.get(..MAX_POINTS).unwrap_or(points);
+        let tolerance = first.tolerance().min(second.tolerance());
+        let size = |body: &Body<R>| (body.kind() == BodyKind::Static, body.mass().reach);
+        self.keep_impulses(normal, points, tolerance);
+        self.revisions = [first.revision(), second.revision()];
+        self.span = second.pose().position - first.pose().position;
+        self.flags.is_current = true;
+        self.flags.arms_from_second = size(second) < size(first);
+        self.normal = normal.map(coefficient).to_array();
+        self.set_points(points, tolerance);
+        self.set_surface(surface);
+        self.prepared.0.forget();
+    }
+
+    /// From the first body toward the second.
+    pub fn normal(&self) -> Vec3<R> {
+        Vec3::from_array(self.normal).map(from_coefficient)
+    }
+
+    /// How many points it has.
+    pub fn point_count(&self) -> usize {
+        usize::from(self.flags.count).min(MAX_POINTS)
+    }
+
+    /// Its points, with their offsets as of the last refresh and their separations as of now.
+    pub fn points(&self) -> impl Iterator<Item = ContactPoint<R>> {
+        let all = self.arms.iter().zip(self.separations).zip(self.features);
+        all.take(self.point_count()).map(|((&arm, separation), feature)| {
+            let [offset, _] = self.offsets(arm);
+            ContactPoint { offset, separation, feature }
+        })
+    }
+
+    /// The least separation of its points, in m, if it has any.
+    pub fn separation(&self) -> Option<R> {
+        self.separations.into_iter().take(self.point_count()).reduce(R::min)
+    }
+
+    /// Whether it pushed the bodies apart in the last step.
+    pub fn has_pushed(&self) -> bool {
+        self.pushed > R::Word::ZERO
+    }
+
+    /// The impulse along the normal over the last step, in N·s. It saturates.
+    pub fn impulse(&self, first: &Body<R>, second: &Body<R>) -> R {
+        let mass = Shares::new([first, second], [first.yields(), second.yields()]).mass;
+        let speed = R::from_word(self.pushed, self.flags.bits.into());
+        speed.scale_pow2(2 - i32::from(self.flags.halvings)).saturating_mul(mass)
+    }
+
+    /// Checks everything that a step relies on. Call it on a contact from a file or a network.
+    ///
+    /// # Errors
+    /// Names the first value that no step could have produced.
+    pub fn validate(&self) -> Result<(), Error> {
+        let possible = |holds, quantity| require(holds, quantity, "one that a step can produce");
+        let all_within = |words: &[R::Word], most: R::Word| {
+            words.iter().all(|word| (R::Word::ZERO.minus(most)..=most).contains(word))
+        };
+        let Flags { count, arm_exponent, bits, halvings, .. } = self.flags;
+        possible(self.bodies[0] != self.bodies[1], "a contact's pair of bodies")?;
+        possible(usize::from(count) <= MAX_POINTS, "a contact's count of points")?;
+        let scales_fit = u32::from(bits) <= FINEST_BITS && halvings < 32;
+        possible(scales_fit && (-16..=14).contains(&arm_exponent), "a contact's scale")?;
+        let unit = coefficient(lit!(R, 1.001));
+        let normal_fits = all_within(&self.normal, unit);
+        possible(
+            normal_fits && (count == 0 || self.normal().is_normalized()),
+            "a contact's normal",
+        )?;
+        let length = R::of(MAX_LENGTH);
+        let points_fit = all_within(self.arms.as_flattened(), unit)
+            && each_within(self.span, if count == 0 { lit!(3e8) } else { length * lit!(4) })
+            && self.separations.iter().all(|&separation| within(separation, length))
+            && self.weights.iter().take(count.into()).all(|&weight| weight > 0);
+        possible(points_fit, "a contact's point")?;
+        let limit = R::Word::IMPULSE_LIMIT.plus(R::Word::IMPULSE_LIMIT);
+        let impulses_fit = all_within(&self.pushes, limit)
+            && all_within(&self.grips, limit)
+            && all_within(&[self.pushed], limit.plus(limit));
+        possible(impulses_fit, "a contact's impulse")?;
+        possible(all_within(&self.material, coefficient(R::of(MAX_FRICTION))), "friction")?;
+        let [friction, restitution] = self.material.map(from_coefficient);
+        let mut surface = Surface::<R>::new(friction, restitution);
+        if let Some(Extras { rolling, spinning, drift: [x, y] }) = self.extras {
+            (surface.rolling_friction, surface.spinning_friction) = (rolling, spinning);
+            surface.velocity = Vec3::new(x, y, R::ZERO);
+        }
+        surface.validate()
+    }
+
+    /// From each body's centre of mass to the point with this arm, in m.
+    #[inline]
+    fn offsets(&self, arm: [R::Word; 3]) -> [Vec3<R>; 2] {
+        let unit = R::ONE.scale_pow2(self.flags.arm_exponent.into());
+        let arm = Vec3::from_array(arm).map(from_coefficient::<R>) * unit;
+        if self.flags.arms_from_second { [arm + self.span, arm] } else { [arm, arm - self.span] }
+    }
+
+    fn keep_impulses(&mut self, normal: Vec3<R>, points: &[ContactPoint<R>], tolerance: R) {
+        let mut old = core::mem::replace(&mut self.pushes, [R::Word::ZERO; MAX_POINTS]);
+        let old_normal = self.normal();
+        let holds = self.flags.count > 0 && !points.is_empty() && old_normal.dot(normal) > R::HALF;
+        if !holds || has_low_seam(old_normal) != has_low_seam(normal) {
+            self.grips = [R::Word::ZERO; 5];
+        }
+        if !holds {
+            self.pushed = R::Word::ZERO;
+            return;
+        }
+        let mut pushes = self.pushes;
+        for (push, point) in pushes.iter_mut().zip(points) {
+            let mut features = self.features.iter().take(self.point_count());
+            let is_near =
+                |old: ContactPoint<R>| old.offset.abs_diff_eq(point.offset, tolerance * lit!(4));
+            let heir = features.position(|&feature| feature == point.feature);
+            let heir = heir.or_else(|| self.points().position(is_near));
+            if let Some(old) = heir.and_then(|index| old.get_mut(index)) {
+                *push = core::mem::replace(old, R::Word::ZERO);
+            }
+        }
+        self.pushes = pushes;
+    }
+
+    fn set_points(&mut self, points: &[ContactPoint<R>], tolerance: R) {
+        let origin = if self.flags.arms_from_second { self.span } else { Vec3::ZERO };
+        let (mut longest, mut least) = (lit!(R, 1e-4), R::MAX);
+        for point in points {
+            longest = longest.max((point.offset - origin).abs().max_element());
+            least = least.min(point.separation);
+        }
+        let exponent = longest.exponent() + 1;
+        let per_unit = R::ONE.scale_pow2(-exponent);
+        (self.flags.count, self.flags.arm_exponent) = (points.len() as u8, exponent as i8);
+        self.arms = [[R::Word::ZERO; 3]; MAX_POINTS];
+        (self.separations, self.features) = ([R::ZERO; MAX_POINTS], [0; MAX_POINTS]);
+        self.weights = [0; MAX_POINTS];
+        let places = self.arms.iter_mut().zip(&mut self.separations);
+        let labels = self.features.iter_mut().zip(&mut self.weights);
+        for (((arm, separation), (feature, weight)), point) in places.zip(labels).zip(points) {
+            *arm = ((point.offset - origin) * per_unit).map(coefficient).to_array();
+            (*separation, *feature) = (point.separation, point.feature);
+            // Full weight while it could come to touch under recycling, and a quarter as much
+            // with each doubling of the height beyond that.
+            let height = point.separation - least.max(R::ZERO);
+            let doublings = height.max(R::ZERO).exponent() - tolerance.exponent() + 1;
+            *weight = 64 >> (2 * doublings.clamp(0, 3));
+        }
+    }
+
+    fn set_surface(&mut self, surface: &Surface<R>) {
+        let held = |value: R, most: R| value.clamp(R::ZERO, most);
+        let friction = held(surface.friction, R::of(MAX_FRICTION));
+        self.material = [friction, held(surface.restitution, R::ONE)].map(coefficient);
+        let is_plain = *surface == Surface::new(surface.friction, surface.restitution);
+        self.extras = (!is_plain && self.flags.count > 0).then(|| {
+            let (length, speed) = (R::of(MAX_LENGTH), R::of(MAX_SPEED));
+            let along = |tangent: Vec3<R>| tangent.dot(surface.velocity).clamp(-speed, speed);
+            Extras {
+                rolling: held(surface.rolling_friction, length),
+                spinning: held(surface.spinning_friction, length),
+                drift: tangents(self.normal()).map(along),
+            }
+        });
+    }
+}

@@ -1,0 +1,131 @@
+//! The state of a joint between two bodies.
+
+mod def;
+mod geometry;
+mod solver;
+
+use instep_math::{Hashed, Real, Vec3, hashed_fields, lit};
+
+use crate::body::Body;
+use crate::error::{Error, require, within};
+
+pub use def::{Freedom, JointDef, JointKind, Motor, Spring, Target};
+use geometry::Frames;
+pub use solver::JointScratch;
+pub(crate) use solver::JointSolver;
+
+/// A joint, and the impulses found for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
+pub struct Joint<R: Real> {
+    bodies: [u32; 2],
+    def: JointDef<R>,
+    /// The last substep's impulses on each axis, as speeds: of its limits, spring and motor.
+    impulses: [[R; 3]; 6],
+    /// The twist after the last step, with whole turns, in rad.
+    twist: R,
+    /// On the second body, in N.
+    force: Vec3<R>,
+    /// On the second body about its anchor, in N·m.
+    torque: Vec3<R>,
+    is_broken: bool,
+}
+
+impl<R: Real> Hashed for Joint<R> {
+    hashed_fields!(bodies, def, impulses, twist, force, torque, is_broken);
+}
+
+impl<R: Real> Joint<R> {
+    /// A joint between the bodies at two indices.
+    ///
+    /// # Errors
+    /// If the indices are the same, or [`JointDef::validate`] fails.
+    pub fn new(first: u32, second: u32, def: JointDef<R>) -> Result<Self, Error> {
+        let joint = Self {
+            bodies: [first, second],
+            def,
+            impulses: [[R::ZERO; 3]; 6],
+            twist: R::ZERO,
+            force: Vec3::ZERO,
+            torque: Vec3::ZERO,
+            is_broken: false,
+        };
+        joint.validate().map(|()| joint)
+    }
+
+    /// The indices of its bodies.
+    pub fn bodies(&self) -> [u32; 2] {
+        self.bodies
+    }
+
+    /// What it was asked to do.
+    pub fn def(&self) -> &JointDef<R> {
+        &self.def
+    }
+
+    /// Changes its motors, limits, frames or anything else, keeping its count of turns. While the
+    /// kind stays the same it also keeps its impulses, so a controller may call this every step.
+    ///
+    /// # Errors
+    /// If [`JointDef::validate`] fails.
+    pub fn set_def(&mut self, def: JointDef<R>) -> Result<(), Error> {
+        def.validate()?;
+        if core::mem::discriminant(&def.kind) != core::mem::discriminant(&self.def.kind) {
+            self.impulses = [[R::ZERO; 3]; 6];
+        }
+        self.def = def;
+        Ok(())
+    }
+
+    /// A slider's travel or a distance joint's length, in m. For every other kind, the twist about
+    /// the axis, in rad; a hinge's counts whole turns, as does any twist that something acts on.
+    pub fn position(&self, first: &Body<R>, second: &Body<R>) -> R {
+        let frames = Frames::new(&self.def, [first, second]);
+        match self.def.kind {
+            JointKind::Slider(_) => frames.travel().x,
+            JointKind::Distance(_) => frames.gap.length(),
+            _ => frames.twist(self.twist),
+        }
+    }
+
+    /// Its positions on the six axes of [`JointKind::General`], whatever its kind.
+    pub fn positions(&self, first: &Body<R>, second: &Body<R>) -> [R; 6] {
+        let frames = Frames::new(&self.def, [first, second]);
+        let (travel, swing) = (frames.travel(), frames.swing().scaled_axis());
+        [travel.x, travel.y, travel.z, frames.twist(self.twist), swing.x, swing.y]
+    }
+
+    /// The mean force that it put on the second body in the last step, in N and world axes. Each
+    /// component saturates.
+    pub fn force(&self) -> Vec3<R> {
+        self.force
+    }
+
+    /// Likewise the torque about the second body's anchor, in N·m.
+    pub fn torque(&self) -> Vec3<R> {
+        self.torque
+    }
+
+    /// Whether a step has found more force or torque than it can bear. It does nothing from then on.
+    pub fn is_broken(&self) -> bool {
+        self.is_broken
+    }
+
+    /// Checks everything that a step relies on. Call it on a joint from a file or a network.
+    ///
+    /// # Errors
+    /// Names the first value that is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
+        if self.bodies[0] == self.bodies[1] {
+            return Err(Error::SameBody);
+        }
+        self.def.validate()?;
+        let possible =
+            self.impulses.as_flattened().iter().all(|&impulse| within(impulse, lit!(2e7)))
+                && within(self.twist, lit!(1.1e9))
+                && self.force.is_finite()
+                && self.torque.is_finite();
+        require(possible, "a joint's state", "one that a step can produce")
+    }
+}

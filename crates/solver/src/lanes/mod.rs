@@ -1,0 +1,112 @@
+//! The arithmetic of the kernels, on one constraint or on eight at once.
+//!
+//! A lane holds one of two kinds of number. A *speed* is a velocity, a spin times a radius of
+//! gyration, an impulse over a mass, or a gap over a substep. A *coefficient* is a pure number
+//! under 16 in size. Floats hold both as they are. Integers give a coefficient
+//! [`COEFFICIENT_BITS`] fraction bits, and a speed as many as its island can afford.
+//!
+//! Every implementation gives each lane the same bits, bar the sign of a float's zero, which
+//! [`Word::settled`] removes before anything is kept.
+
+#[cfg(all(lanes, any(target_arch = "x86", target_arch = "x86_64")))]
+mod avx2;
+mod single;
+#[cfg(lanes)]
+pub(crate) mod wide;
+
+use core::ops::{Add, Mul, Sub};
+
+use crate::scalar::{COEFFICIENT_BITS, Word};
+use crate::scratch::{BodyScratch, Motion};
+
+pub(crate) use single::Single;
+
+/// Constraints to a batch. Targets without vector registers pay for no padding.
+pub(crate) const LANES: usize = if cfg!(lanes) { 8 } else { 1 };
+
+/// One number for each constraint of a batch.
+pub(crate) type Column<W> = [W; LANES];
+
+/// Lanes of words. The product operator takes a coefficient on its right, and rounds.
+pub(crate) trait Lanes:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
+{
+    type Word: Word;
+    /// Products added up before rounding.
+    type Sum: Copy;
+    /// What it takes to reach a column: the proof of an instruction set, or the number of a lane.
+    type Access: Copy;
+
+    fn splat(access: Self::Access, word: Self::Word) -> Self;
+    fn load(access: Self::Access, column: &Column<Self::Word>) -> Self;
+    fn store(self, access: Self::Access, column: &mut Column<Self::Word>);
+
+    /// Reads one of the motions of each lane's body.
+    fn gather(
+        access: Self::Access,
+        bodies: &[BodyScratch<Self::Word>],
+        slots: &Column<u32>,
+        pick: impl Fn(&BodyScratch<Self::Word>) -> &Motion<Self::Word>,
+    ) -> [Self; 6];
+
+    /// Writes the velocity of each lane's body.
+    fn scatter(
+        access: Self::Access,
+        bodies: &mut [BodyScratch<Self::Word>],
+        slots: &Column<u32>,
+        velocity: [Self; 6],
+    );
+
+    fn product(self, coefficient: Self) -> Self::Sum;
+    fn add_product(self, coefficient: Self, sum: Self::Sum) -> Self::Sum;
+    fn round(sum: Self::Sum) -> Self;
+
+    fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn abs(self) -> Self;
+    /// `then` in the lanes where `self < other`, and `otherwise` in the rest.
+    fn if_less(self, other: Self, then: Self, otherwise: Self) -> Self;
+    fn any_less(self, other: Self) -> bool;
+
+    /// The unit vector along `(x, y)`, as coefficients. Zero gives zero.
+    fn direction(access: Self::Access, x: Self, y: Self) -> [Self; 2];
+}
+
+/// The dot product of speeds with coefficients, rounded once.
+#[inline(always)]
+pub(crate) fn dot<L: Lanes>([x, y, z]: [L; 3], [p, q, r]: [L; 3]) -> L {
+    L::round(z.add_product(r, y.add_product(q, x.product(p))))
+}
+
+#[inline(always)]
+pub(crate) fn load3<L: Lanes>(access: L::Access, [x, y, z]: &[Column<L::Word>; 3]) -> [L; 3] {
+    [L::load(access, x), L::load(access, y), L::load(access, z)]
+}
+
+/// What [`integer_direction`] needs beyond [`Lanes`].
+trait IntegerLanes: Lanes<Word = i32> {
+    fn shifted_left(self, bits: u32) -> Self;
+    fn shifted_right(self, bits: u32) -> Self;
+}
+
+/// [`Lanes::direction`] without a division or a count of leading zeros, which lanes lack.
+#[inline(always)]
+fn integer_direction<L: IntegerLanes>(access: L::Access, mut x: L, mut y: L) -> [L; 2] {
+    const ONE: i32 = 1 << COEFFICIENT_BITS;
+    // Bring the larger component into [2^29, 2^30], then read both as coefficients: it is 1 to 2.
+    let mut larger = x.abs().max(y.abs());
+    for bits in [16, 8, 4, 2, 1] {
+        let room = L::splat(access, 1 << (30 - bits));
+        x = larger.if_less(room, x.shifted_left(bits), x);
+        y = larger.if_less(room, y.shifted_left(bits), y);
+        larger = larger.if_less(room, larger.shifted_left(bits), larger);
+    }
+    let (x, y) = (x.shifted_right(29 - COEFFICIENT_BITS), y.shifted_right(29 - COEFFICIENT_BITS));
+    // The square is 1 to 8. From a line through 1 / sqrt, four Newton steps leave under 1e-7.
+    let half_square = L::round(y.add_product(y, x.product(x))).shifted_right(1);
+    let mut inverse = L::splat(access, ONE / 8 * 7) - half_square * L::splat(access, ONE / 50 * 7);
+    for _ in 0..4 {
+        inverse = inverse * (L::splat(access, ONE / 2 * 3) - half_square * inverse * inverse);
+    }
+    [x * inverse, y * inverse]
+}

@@ -1,0 +1,264 @@
+//! Eight lanes at a time: one register with AVX2, two of 128 bits elsewhere.
+
+use core::ops::{Add, Mul, Sub};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, f64x8, i32x8, i64x4};
+
+use super::{Column, IntegerLanes, Lanes, integer_direction};
+use crate::scalar::{COEFFICIENT_BITS, HALF_UNIT, Word};
+use crate::scratch::{BodyScratch, Motion};
+
+/// The few operations that an instruction set may do better than the portable way.
+pub(crate) trait Instructions: Simd {
+    /// Whole products, in whatever order [`Self::high_words`] undoes.
+    #[inline(always)]
+    fn long_products(self, a: i32x8<Self>, b: i32x8<Self>) -> (i64x4<Self>, i64x4<Self>) {
+        self.widening_mul_i32x8(a, b)
+    }
+
+    /// Each sum without its lowest [`COEFFICIENT_BITS`].
+    #[inline(always)]
+    fn high_words(self, (low, high): (i64x4<Self>, i64x4<Self>)) -> i32x8<Self> {
+        self.narrow_i64x4(low >> COEFFICIENT_BITS, high >> COEFFICIENT_BITS)
+    }
+
+    #[inline(always)]
+    fn transposed(self, rows: [i32x8<Self>; 8]) -> [i32x8<Self>; 8] {
+        riffled(riffled(riffled(rows)))
+    }
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+impl Instructions for fearless_simd::x86::Sse2 {}
+#[cfg(target_arch = "aarch64")]
+impl Instructions for fearless_simd::aarch64::Neon {}
+#[cfg(target_arch = "wasm32")]
+impl Instructions for fearless_simd::wasm32::WasmSimd128 {}
+
+/// Three of these transpose eight rows of eight.
+#[inline(always)]
+fn riffled<S: Simd, V: SimdBase<S>>([a, b, c, d, e, f, g, h]: [V; 8]) -> [V; 8] {
+    let (p, q, r, s) = (a.interleave(e), b.interleave(f), c.interleave(g), d.interleave(h));
+    [p.0, p.1, q.0, q.1, r.0, r.1, s.0, s.1]
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Wide<V>(V);
+
+/// A word of which there are lanes.
+pub(crate) trait Widens: Word {
+    type Lanes<S: Instructions>: Lanes<Word = Self, Access = S>;
+}
+
+/// Implements [`Lanes`] for one vector type, around the items that differ between types.
+macro_rules! wide_lanes {
+    ($vector:ident of $word:ty { $($items:item)* }) => {
+        impl Widens for $word {
+            type Lanes<S: Instructions> = Wide<$vector<S>>;
+        }
+
+        impl<S: Instructions> Add for Wide<$vector<S>> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn add(self, other: Self) -> Self {
+                Self(self.0 + other.0)
+            }
+        }
+
+        impl<S: Instructions> Sub for Wide<$vector<S>> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn sub(self, other: Self) -> Self {
+                Self(self.0 - other.0)
+            }
+        }
+
+        impl<S: Instructions> Mul for Wide<$vector<S>> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn mul(self, coefficient: Self) -> Self {
+                Self::round(self.product(coefficient))
+            }
+        }
+
+        impl<S: Instructions> Lanes for Wide<$vector<S>> {
+            type Word = $word;
+            type Access = S;
+
+            #[inline(always)]
+            fn splat(simd: S, word: $word) -> Self {
+                Self($vector::splat(simd, word))
+            }
+
+            #[inline(always)]
+            fn load(simd: S, column: &Column<$word>) -> Self {
+                Self($vector::load_array_ref(simd, column))
+            }
+
+            #[inline(always)]
+            fn store(self, _: S, column: &mut Column<$word>) {
+                self.0.store_array(column);
+            }
+
+            #[inline(always)]
+            fn gather(
+                simd: S,
+                bodies: &[BodyScratch<$word>],
+                slots: &Column<u32>,
+                pick: impl Fn(&BodyScratch<$word>) -> &Motion<$word>,
+            ) -> [Self; 6] {
+                let mut rows = [$vector::splat(simd, 0 as $word); 8];
+                for (row, &slot) in rows.iter_mut().zip(slots) {
+                    let body = bodies.get(slot as usize).unwrap_or(&BodyScratch::EMPTY);
+                    *row = $vector::load_array_ref(simd, pick(body));
+                }
+                let [x, y, z, p, q, r, ..] = Self::transposed(simd, rows);
+                [Self(x), Self(y), Self(z), Self(p), Self(q), Self(r)]
+            }
+
+            #[inline(always)]
+            fn scatter(
+                simd: S,
+                bodies: &mut [BodyScratch<$word>],
+                slots: &Column<u32>,
+                [x, y, z, p, q, r]: [Self; 6],
+            ) {
+                let zero = $vector::splat(simd, 0 as $word);
+                let rows = Self::transposed(simd, [x.0, y.0, z.0, p.0, q.0, r.0, zero, zero]);
+                for (row, &slot) in rows.iter().zip(slots) {
+                    if let Some(body) = bodies.get_mut(slot as usize) {
+                        row.store_array(&mut body.velocity);
+                    }
+                }
+            }
+
+            #[inline(always)]
+            fn min(self, other: Self) -> Self {
+                Self(self.0.min(other.0))
+            }
+
+            #[inline(always)]
+            fn max(self, other: Self) -> Self {
+                Self(self.0.max(other.0))
+            }
+
+            #[inline(always)]
+            fn abs(self) -> Self {
+                Self(self.0.abs())
+            }
+
+            #[inline(always)]
+            fn if_less(self, other: Self, then: Self, otherwise: Self) -> Self {
+                Self(self.0.simd_lt(other.0).select(then.0, otherwise.0))
+            }
+
+            #[inline(always)]
+            fn any_less(self, other: Self) -> bool {
+                self.0.simd_lt(other.0).any_true()
+            }
+
+            $($items)*
+        }
+    };
+}
+
+macro_rules! float_lanes {
+    ($vector:ident of $word:ty) => {
+        wide_lanes!($vector of $word {
+            type Sum = Self;
+
+            #[inline(always)]
+            fn product(self, coefficient: Self) -> Self {
+                Self(self.0 * coefficient.0)
+            }
+
+            #[inline(always)]
+            fn add_product(self, coefficient: Self, sum: Self) -> Self {
+                Self(sum.0 + self.0 * coefficient.0)
+            }
+
+            #[inline(always)]
+            fn round(sum: Self) -> Self {
+                sum
+            }
+
+            #[inline(always)]
+            fn direction(_: S, Self(x): Self, Self(y): Self) -> [Self; 2] {
+                let length = (x * x + y * y + <$word>::MIN_POSITIVE).sqrt();
+                [Self(x / length), Self(y / length)]
+            }
+        });
+    };
+}
+
+float_lanes!(f32x8 of f32);
+float_lanes!(f64x8 of f64);
+
+wide_lanes!(i32x8 of i32 {
+    type Sum = (i64x4<S>, i64x4<S>);
+
+    #[inline(always)]
+    fn product(self, coefficient: Self) -> Self::Sum {
+        self.0.simd.long_products(self.0, coefficient.0)
+    }
+
+    #[inline(always)]
+    fn add_product(self, coefficient: Self, sum: Self::Sum) -> Self::Sum {
+        let product = self.product(coefficient);
+        (sum.0 + product.0, sum.1 + product.1)
+    }
+
+    #[inline(always)]
+    fn round(sum: Self::Sum) -> Self {
+        Self(sum.0.simd.high_words((sum.0 + HALF_UNIT, sum.1 + HALF_UNIT)))
+    }
+
+    #[inline(always)]
+    fn direction(simd: S, x: Self, y: Self) -> [Self; 2] {
+        integer_direction(simd, x, y)
+    }
+});
+
+impl<S: Instructions> IntegerLanes for Wide<i32x8<S>> {
+    #[inline(always)]
+    fn shifted_left(self, bits: u32) -> Self {
+        Self(self.0 << bits)
+    }
+
+    #[inline(always)]
+    fn shifted_right(self, bits: u32) -> Self {
+        Self(self.0 >> bits)
+    }
+}
+
+impl<S: Instructions> Wide<i32x8<S>> {
+    #[inline(always)]
+    fn transposed(simd: S, rows: [i32x8<S>; 8]) -> [i32x8<S>; 8] {
+        simd.transposed(rows)
+    }
+}
+
+impl<S: Instructions> Wide<f32x8<S>> {
+    #[inline(always)]
+    fn transposed(simd: S, mut rows: [f32x8<S>; 8]) -> [f32x8<S>; 8] {
+        let mut bits = [i32x8::splat(simd, 0); 8];
+        for (bits, row) in bits.iter_mut().zip(&rows) {
+            *bits = row.bitcast();
+        }
+        for (row, bits) in rows.iter_mut().zip(&simd.transposed(bits)) {
+            *row = bits.bitcast();
+        }
+        rows
+    }
+}
+
+impl<S: Instructions> Wide<f64x8<S>> {
+    #[inline(always)]
+    fn transposed(_: S, rows: [f64x8<S>; 8]) -> [f64x8<S>; 8] {
+        riffled(riffled(riffled(rows)))
+    }
+}

@@ -1,0 +1,160 @@
+//! The memory that a step borrows, and the bodies as the lanes see them.
+
+use instep_math::Vec3;
+
+use crate::contact::ContactScratch;
+use crate::joint::JointScratch;
+use crate::scalar::{Scalar, Word};
+
+/// The memory that a step borrows. What it holds beforehand changes no result.
+///
+/// Each element type has an `EMPTY` and a `const fn needed` that gives the length of its slice.
+#[derive(Debug)]
+pub struct Scratch<'a, R: Scalar> {
+    /// For the awake bodies.
+    pub bodies: &'a mut [BodyScratch<R::Word>],
+    /// For the active contacts.
+    pub contacts: &'a mut [ContactScratch<R::Word>],
+    /// For the active joints.
+    pub joints: &'a mut [JointScratch<R>],
+}
+
+/// A velocity and a spin as speeds, padded to fill a register where there are lanes.
+pub(crate) type Motion<W> = [W; if cfg!(lanes) { 8 } else { 6 }];
+
+#[inline]
+pub(crate) fn to_motion<R: Scalar>(linear: Vec3<R>, spin: Vec3<R>, bits: u32) -> Motion<R::Word> {
+    let mut motion = BodyScratch::EMPTY.velocity;
+    for (word, value) in
+        motion.iter_mut().zip([linear.x, linear.y, linear.z, spin.x, spin.y, spin.z])
+    {
+        *word = value.to_word(bits);
+    }
+    motion
+}
+
+#[inline]
+pub(crate) fn from_motion<R: Scalar>(motion: &Motion<R::Word>, bits: u32) -> (Vec3<R>, Vec3<R>) {
+    let [x, y, z, p, q, r, ..] = *motion;
+    let real = |word| R::from_word(word, bits);
+    (Vec3::new(x, y, z).map(real), Vec3::new(p, q, r).map(real))
+}
+
+/// Room for one awake body during a step. `W` is [`Scalar::Word`].
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(lanes, repr(C, align(32)))]
+pub struct BodyScratch<W> {
+    pub(crate) velocity: Motion<W>,
+    /// The velocity at which it last moved.
+    pub(crate) stride: Motion<W>,
+    /// The velocity at the end of the last substep, plus what joints have added since.
+    pub(crate) previous: Motion<W>,
+    /// The sum of the strides.
+    pub(crate) travel: Motion<W>,
+    pub(crate) initial: Motion<W>,
+    /// The velocity that it would end the step with if nothing touched it.
+    unhindered: Motion<W>,
+    pub(crate) links: Links,
+}
+
+/// A body's place among the constraints.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Links {
+    /// Its index in the caller's slice.
+    pub(crate) body: u32,
+    /// A slot no later than its own in the same island. Once islands are found, their first.
+    pub(crate) parent: u32,
+    /// The place in the joints' scratch of a joint that tracks its rotation, plus one.
+    pub(crate) tracker: u32,
+    /// The colours of its contacts and of its joints.
+    pub(crate) colours: [u16; 2],
+    /// No speed that it brings to the lanes reaches two to this power.
+    pub(crate) peak: i8,
+    /// Fraction bits of its island's speeds.
+    pub(crate) bits: u8,
+    pub(crate) is_constrained: bool,
+    /// On an island's first slot: whether any of its bodies has yet to rest for long enough.
+    pub(crate) is_restless: bool,
+}
+
+impl<W: Word> BodyScratch<W> {
+    /// All zero bytes. A step does not care what its scratch holds.
+    pub const EMPTY: Self = {
+        let still = [W::ZERO; _];
+        Self {
+            velocity: still,
+            stride: still,
+            previous: still,
+            travel: still,
+            initial: still,
+            unhindered: still,
+            links: Links {
+                body: 0,
+                parent: 0,
+                tracker: 0,
+                colours: [0; 2],
+                peak: 0,
+                bits: 0,
+                is_constrained: false,
+                is_restless: false,
+            },
+        }
+    };
+
+    /// How many elements a step needs for this many awake bodies.
+    pub const fn needed(awake: usize) -> usize {
+        awake.saturating_add(1)
+    }
+
+    #[inline]
+    pub(crate) fn bits(&self) -> u32 {
+        self.links.bits.into()
+    }
+
+    /// Enters the first substep, in which free flight adds `gain` to the velocity.
+    #[inline]
+    pub(crate) fn start(&mut self, velocity: Motion<W>, gain: Motion<W>, substeps: u32) {
+        (self.initial, self.previous, self.travel) = (velocity, velocity, Self::EMPTY.travel);
+        self.velocity = combined(velocity, gain, W::plus);
+        self.unhindered = (0..substeps).fold(velocity, |sum, _| combined(sum, gain, W::plus));
+    }
+
+    /// Enters a later substep. Gravity and the contacts' warm start together add just what the last
+    /// substep added in all, since their rows have not changed. That saves a pass over them.
+    #[inline]
+    pub(crate) fn repeat_gain(&mut self) {
+        let gain = combined(self.velocity, self.previous, W::minus);
+        self.previous = self.velocity;
+        self.velocity = combined(self.velocity, gain, W::plus);
+    }
+
+    #[inline]
+    pub(crate) fn move_on(&mut self) {
+        self.stride = self.velocity;
+        self.travel = combined(self.travel, self.velocity, W::plus);
+    }
+
+    /// What the constraints have done to its velocity, once the substeps are over.
+    #[inline]
+    pub(crate) fn constraint_change(&self) -> Motion<W> {
+        combined(self.velocity, self.unhindered, W::minus)
+    }
+}
+
+impl<W: Word> Default for BodyScratch<W> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+#[inline(always)]
+pub(crate) fn combined<W: Word>(
+    mut a: Motion<W>,
+    b: Motion<W>,
+    by: impl Fn(W, W) -> W,
+) -> Motion<W> {
+    for (a, b) in a.iter_mut().zip(b) {
+        *a = by(*a, b);
+    }
+    a
+}

@@ -1,0 +1,80 @@
+//! Every tolerance and limit of the solver, with its unit and its reason.
+
+use instep_math::Literal;
+
+use crate::scalar::COEFFICIENT_BITS;
+
+/// The fastest that a centre of mass may move, and a surface about it, in m/s.
+pub(crate) const MAX_SPEED: Literal = Literal::new(1000.0);
+/// The lightest dynamic body, in kg: 0.1 g, less room for the rounding of a volume.
+pub(crate) const MIN_MASS: Literal = Literal::new(0.999e-4);
+/// The heaviest dynamic body, in kg. Two of them add up within `Fixed`.
+pub(crate) const MAX_MASS: Literal = Literal::new(1.001e9);
+/// The least radius of gyration, in m. A needle 1 mm thick has four times as much.
+pub(crate) const MIN_RADIUS: Literal = Literal::new(6e-5);
+/// The least reach, in m, which is half of the smallest moving body. Smaller ones count as this.
+pub(crate) const MIN_REACH: Literal = Literal::new(0.005);
+/// The longest reach, arm, radius or travel of a joint, in m: across the largest static shape.
+pub(crate) const MAX_LENGTH: Literal = Literal::new(4096.0);
+/// Accelerations saturate at two to this power, in m/s² or rad/s². That takes the smallest body
+/// to its spin limit in about one of the shortest steps, and three of them add up within `Fixed`.
+pub(crate) const MAX_ACCELERATION_EXPONENT: i32 = 28;
+/// The strongest gravity along an axis, in m/s²: the speed limit in the longest step.
+pub(crate) const MAX_GRAVITY: Literal = Literal::new(10_000.0);
+/// The largest multiple of gravity, and the strongest damping in 1/s.
+pub(crate) const MAX_FACTOR: Literal = Literal::new(10_000.0);
+/// The largest coefficient of friction, which must fit a lane.
+pub(crate) const MAX_FRICTION: Literal = Literal::new(15.0);
+
+/// How far a body's surface may move, in m, before its contacts are made afresh. Four such moves
+/// (a turn out and back, by both bodies) stay within the usual speculative margin of 20 mm.
+pub(crate) const RECYCLE_DISTANCE: Literal = Literal::new(0.005);
+/// The same as a share of reach, for small bodies: about a degree of turn.
+pub(crate) const RECYCLE_SHARE: Literal = Literal::new(1.0 / 64.0);
+/// Bodies with less reach than one over this, in 1/m, must be slower in proportion to rest.
+pub(crate) const PER_FULL_SIZE: Literal = Literal::new(8.0);
+/// Radii of gyration that differ by less than two to this power, relatively, count as equal.
+pub(crate) const SAME_RADIUS_EXPONENT: i32 = -17;
+
+/// The fastest that an overlap is pushed apart, in m/s.
+pub(crate) const MAX_PUSH_SPEED: Literal = Literal::new(3.0);
+/// A body that takes less than two to this power of an impulse would lose it to the rounding of a
+/// lane. It stands still in the lanes and is given the impulse after them, at full precision.
+pub(crate) const FAINT_SHARE_EXPONENT: i32 = -14;
+/// The largest gain of a row. Rows that yield less than its inverse are under-relaxed.
+pub(crate) const MAX_GAIN: Literal = Literal::new(15.0);
+/// A row that yields less than this cannot move either body, and is left out.
+pub(crate) const MIN_YIELD: Literal = Literal::new(1.0 / 65_536.0);
+
+/// Fraction bits of the speeds in a calm island: steps of 6e-8 m/s, and a range of ±128 m/s.
+pub(crate) const FINEST_BITS: u32 = 24;
+/// Fraction bits in the most violent island, whose impulses reach 1e7 m/s.
+pub(crate) const COARSEST_BITS: u32 = 4;
+/// An island's greatest speed gets this many bits, which leaves 64 times as much for the sums
+/// over two bodies, three axes and four substeps.
+pub(crate) const PEAK_BITS: i32 = 25;
+
+/// A stiff spring, solved implicitly. Its frequency is a quarter of the substep rate (60 Hz by
+/// default, at twice which tall stacks fall), so the coefficients do not depend on the settings.
+#[derive(Clone, Copy)]
+pub(crate) struct Softness {
+    /// Share of an error that a substep sets out to remove, as a coefficient's bits.
+    pub(crate) correction: i32,
+    /// Share of the rigid impulse that the spring gives, likewise.
+    pub(crate) firmness: i32,
+}
+
+impl Softness {
+    const fn new(damping_ratio: f64) -> Self {
+        let angle = core::f64::consts::FRAC_PI_2;
+        let sum = 2.0 * damping_ratio + angle;
+        let one = (1 << COEFFICIENT_BITS) as f64;
+        let firmness = angle * sum / (1.0 + angle * sum);
+        Self { correction: (angle / sum * one) as i32, firmness: (firmness * one) as i32 }
+    }
+}
+
+/// Heavily damped, so that overlaps part without a bounce.
+pub(crate) const CONTACT_SOFTNESS: Softness = Softness::new(10.0);
+/// Less damped than contacts, so that a whipping chain closes its gaps in time.
+pub(crate) const JOINT_SOFTNESS: Softness = Softness::new(2.0);

@@ -1,0 +1,204 @@
+//! Just enough collision detection to hold the solver against closed forms.
+
+use instep_math::{Digest, Pose, Quat, Real, Vec3};
+use instep_solver::{
+    Body, BodyKind, BodyScratch, Contact, ContactPoint, ContactScratch, Joint, JointScratch, Mass,
+    Member, Scalar, Scratch, Settings, Surface, System, step,
+};
+
+pub(crate) const G: f64 = 9.81;
+
+/// Runs each named generic function as a test in `Fixed`, `f32` and `f64`.
+macro_rules! in_every_scalar {
+    ($($name:ident),* $(,)?) => {$(
+        mod $name {
+            #[test]
+            fn fixed() {
+                super::$name::<instep_math::Fixed>();
+            }
+
+            #[test]
+            fn floats() {
+                super::$name::<f32>();
+                super::$name::<f64>();
+            }
+        }
+    )*};
+}
+
+#[track_caller]
+pub(crate) fn assert_near(value: f64, expected: f64, tolerance: f64) {
+    assert!(
+        (value - expected).abs() <= tolerance,
+        "{value} is not within {tolerance} of {expected}"
+    );
+}
+
+pub(crate) fn real<R: Real>(value: f64) -> R {
+    R::from_f64(value).unwrap()
+}
+
+pub(crate) fn vector<R: Real>(x: f64, y: f64, z: f64) -> Vec3<R> {
+    Vec3::from_f64([x, y, z]).unwrap()
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Form {
+    /// The plane through the body's origin, facing its y axis.
+    Ground,
+    Ball(f64),
+    /// With these half extents.
+    Block([f64; 3]),
+}
+
+pub(crate) const CUBE: Form = Form::Block([0.5; 3]);
+
+impl Form {
+    pub(crate) fn mass<R: Real>(self, mass: f64) -> Mass<R> {
+        let (radii, reach) = match self {
+            Self::Ground => return Mass::ZERO,
+            Self::Ball(radius) => ([radius * 0.4_f64.sqrt(); 3], radius),
+            Self::Block([x, y, z]) => (
+                [y.hypot(z), z.hypot(x), x.hypot(y)].map(|diagonal| diagonal / 3_f64.sqrt()),
+                x.hypot(y).hypot(z),
+            ),
+        };
+        Mass { mass: real(mass), radii: Vec3::from_f64(radii).unwrap(), reach: real(reach) }
+    }
+
+    /// How far its top face is from its centre.
+    fn height(self) -> f64 {
+        match self {
+            Self::Ground => 0.0,
+            Self::Ball(radius) => radius,
+            Self::Block([_, y, _]) => y,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Rig<R: Scalar> {
+    pub(crate) settings: Settings<R>,
+    pub(crate) surface: Surface<R>,
+    pub(crate) bodies: Vec<Body<R>>,
+    pub(crate) contacts: Vec<Contact<R>>,
+    pub(crate) joints: Vec<Joint<R>>,
+    pub(crate) members: Vec<Member>,
+    pub(crate) refreshes: usize,
+    forms: Vec<Form>,
+}
+
+impl<R: Scalar> Rig<R> {
+    /// With the ground as body 0.
+    pub(crate) fn new() -> Self {
+        Self {
+            settings: Settings::new(),
+            surface: Surface::new(R::HALF, R::ZERO),
+            bodies: vec![Body::new(BodyKind::Static, Pose::IDENTITY, Mass::ZERO)],
+            contacts: Vec::new(),
+            joints: Vec::new(),
+            members: Vec::new(),
+            refreshes: 0,
+            forms: vec![Form::Ground],
+        }
+    }
+
+    pub(crate) fn weightless() -> Self {
+        let mut rig = Self::new();
+        rig.settings.gravity = Vec3::ZERO;
+        rig
+    }
+
+    pub(crate) fn add(&mut self, form: Form, mass: f64, [x, y, z]: [f64; 3]) -> usize {
+        let pose = Pose::new(vector(x, y, z), Quat::IDENTITY);
+        self.bodies.push(Body::new(BodyKind::Dynamic, pose, form.mass(mass)));
+        self.forms.push(form);
+        self.bodies.len() - 1
+    }
+
+    /// Adds a body that meets the top face of another, taken as a whole plane.
+    pub(crate) fn add_on(&mut self, below: usize, form: Form, mass: f64, place: [f64; 3]) -> usize {
+        let above = self.add(form, mass, place);
+        self.contacts.push(Contact::new(below as u32, above as u32));
+        above
+    }
+
+    /// Stacks blocks of one size, and returns the top one.
+    pub(crate) fn stack(&mut self, side: f64, masses: &[f64], x: f64) -> usize {
+        masses.iter().enumerate().fold(0, |below, (level, &mass)| {
+            let place = [x, side * (level as f64 + 0.5), 0.0];
+            self.add_on(below, Form::Block([side / 2.0; 3]), mass, place)
+        })
+    }
+
+    pub(crate) fn position(&self, body: usize) -> [f64; 3] {
+        self.bodies[body].pose().position.to_f64()
+    }
+
+    pub(crate) fn velocity(&self, body: usize) -> [f64; 3] {
+        self.bodies[body].velocity().to_f64()
+    }
+
+    pub(crate) fn spin(&self, body: usize) -> [f64; 3] {
+        self.bodies[body].angular_velocity().to_f64()
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        Digest::new().add(&self.bodies[..]).add(&self.contacts[..]).add(&self.joints[..]).finish()
+    }
+
+    pub(crate) fn run(&mut self, steps: usize) {
+        let all = |count: usize| (0..count as u32).collect::<Vec<_>>();
+        let (active_contacts, active_joints) = (all(self.contacts.len()), all(self.joints.len()));
+        let awake = all(self.bodies.len());
+        let mut bodies = vec![BodyScratch::EMPTY; BodyScratch::<R::Word>::needed(awake.len())];
+        let mut contacts =
+            vec![ContactScratch::EMPTY; ContactScratch::<R::Word>::needed(active_contacts.len())];
+        let mut joints = vec![JointScratch::EMPTY; JointScratch::<R>::needed(active_joints.len())];
+        for _ in 0..steps {
+            self.collide();
+            let system = System {
+                bodies: &mut self.bodies,
+                awake: &awake,
+                contacts: &mut self.contacts,
+                active_contacts: &active_contacts,
+                joints: &mut self.joints,
+                active_joints: &active_joints,
+            };
+            let scratch =
+                Scratch { bodies: &mut bodies, contacts: &mut contacts, joints: &mut joints };
+            self.members = step(&self.settings, system, scratch).unwrap().members().collect();
+        }
+        self.bodies.iter().for_each(|body| body.validate().unwrap());
+        self.contacts.iter().for_each(|contact| contact.validate().unwrap());
+        self.joints.iter().for_each(|joint| joint.validate().unwrap());
+    }
+
+    fn collide(&mut self) {
+        for contact in &mut self.contacts {
+            let [a, b] = contact.bodies().map(|index| index as usize);
+            let (below, above) = (&self.bodies[a], &self.bodies[b]);
+            if contact.can_recycle(below, above) {
+                continue;
+            }
+            let normal = below.pose().rotation * Vec3::Y;
+            let span = above.pose().position - below.pose().position;
+            let corners = match self.forms[b] {
+                Form::Block([x, y, z]) => [(x, z), (-x, z), (-x, -z), (x, -z)]
+                    .map(|(x, z)| span + above.pose().rotation * vector(x, -y, z))
+                    .to_vec(),
+                round => vec![span - normal * real(round.height())],
+            };
+            let point = |(offset, feature): (Vec3<R>, u32)| {
+                let separation = offset.dot(normal) - real(self.forms[a].height());
+                ContactPoint { offset, separation, feature }
+            };
+            let closing = (below.velocity() - above.velocity()).dot(normal).max(R::ZERO);
+            let margin = real::<R>(0.02) + closing * self.settings.time_step();
+            let mut points: Vec<_> = corners.into_iter().zip(0..).map(point).collect();
+            points.retain(|point| point.separation < margin);
+            contact.refresh(below, above, normal, &points, &self.surface);
+            self.refreshes += 1;
+        }
+    }
+}
