@@ -1,0 +1,133 @@
+//! Two cuboids: fifteen separating axes in closed form, then one face clipped to another.
+
+use instep_math::{Pose, Real, Vec3, Wide};
+
+use super::polygon::{Polygon, faces_id, own_corner_id, side_label};
+use super::{Limits, Manifold, ManifoldPoint, Proximity};
+use crate::frame::Frame;
+use crate::tolerance::PARALLEL_SINE;
+
+/// Two cuboids by their half extents, in the frame of the first.
+struct Cuboids<R> {
+    near: Vec3<R>,
+    far: Vec3<R>,
+    frame: Frame<R>,
+}
+
+/// A unit direction from the near cuboid to the far one, and their separation along it.
+type Axis<R> = (Vec3<R>, R);
+
+pub(super) fn manifold<R: Real>(a: Vec3<R>, b: Vec3<R>, b_in_a: &Pose<R>, margin: R) -> Proximity<R> {
+    let (reach_a, reach_b) = (a.max_element(), b.max_element());
+    let limits = Limits::new(reach_a, reach_b, b_in_a.position, margin);
+    let from_a = Cuboids { near: a, far: b, frame: Frame::new(b_in_a) };
+    let face_a = from_a.face_axis();
+    if face_a.1 > margin {
+        return limits.apart(face_a.1);
+    }
+    let from_b = Cuboids { near: b, far: a, frame: from_a.frame.inverse() };
+    let face_b = from_b.face_axis();
+    if face_b.1 > margin {
+        return limits.apart(face_b.1);
+    }
+
+    // Near ties go to A's face and then to B's, which keeps a resting contact's ids.
+    let face_separation = face_a.1.max(face_b.1);
+    let (normal, is_from_b) = match from_a.edge_axis(face_separation + limits.slack) {
+        Some((_, separation)) if separation > margin => return limits.apart(separation),
+        Some((normal, _)) => {
+            let seen_from_b = -from_a.frame.vector_in(normal);
+            let is_from_b = seen_from_b.abs().max_element() > normal.abs().max_element();
+            (if is_from_b { seen_from_b } else { normal }, is_from_b)
+        }
+        None if face_b.1 > face_a.1 + limits.slack.scale_pow2(-2) => (face_b.0, true),
+        None => (face_a.0, false),
+    };
+    let mut manifold = if is_from_b { &from_b } else { &from_a }.clip(normal, &limits);
+    if is_from_b {
+        manifold.flip(&from_a.frame);
+    }
+    limits.conclude(manifold, face_separation)
+}
+
+impl<R: Real> Cuboids<R> {
+    /// The best of the near cuboid's face normals.
+    #[inline]
+    fn face_axis(&self) -> Axis<R> {
+        let Frame { axes, origin } = &self.frame;
+        let separations = origin.abs() - self.near - axes.abs().mul_vec3(self.far);
+        let axis = separations.max_position();
+        (Vec3::ZERO.with(axis, origin.get(axis).signum()), separations.get(axis))
+    }
+
+    /// The best cross product of two edges, if its separation is more than `to_beat`.
+    fn edge_axis(&self, mut to_beat: R) -> Option<Axis<R>> {
+        let Frame { axes, origin } = &self.frame;
+        let ([p, q, r], far) = (axes.to_cols(), self.far);
+        let signed_square = |value: R| value.wide_mul(value.abs());
+        let shortest = R::of(PARALLEL_SINE) * R::of(PARALLEL_SINE);
+        let mut best = None;
+        for (edge, others) in [
+            (p, [(q, far.y), (r, far.z)]),
+            (q, [(r, far.z), (p, far.x)]),
+            (r, [(p, far.x), (q, far.y)]),
+        ] {
+            let Vec3 { x, y, z } = edge;
+            for axis in [[R::ZERO, -z, y], [z, R::ZERO, -x], [-y, x, R::ZERO]].map(Vec3::from_array) {
+                let [first, second] = others.map(|(other, half)| axis.dot(other).abs() * half);
+                let offset = axis.dot(*origin);
+                let gap = offset.abs() - axis.abs().dot(self.near) - first - second;
+                // Comparing squares leaves the root to the rare axis that wins.
+                let square = axis.length_squared();
+                if signed_square(gap) > signed_square(to_beat).times(square) && square > shortest {
+                    let scale = square.inv_sqrt();
+                    to_beat = gap * scale;
+                    best = Some((axis * scale.copysign(offset), to_beat));
+                }
+            }
+        }
+        best
+    }
+
+    /// Slides the far cuboid's facing side along `normal` on to the near one's, and clips it there.
+    fn clip(&self, normal: Vec3<R>, limits: &Limits<R>) -> Manifold<R> {
+        let axis = normal.abs().max_position();
+        let slope = normal.get(axis);
+        let level = self.near.get(axis).copysign(slope);
+        let per_height = if slope.abs() == R::ONE { slope } else { slope.recip() };
+
+        let facing = self.frame.vector_in(-normal);
+        let far_axis = facing.abs().max_position();
+        let half_edge = |turn: usize| {
+            let axis = (far_axis + turn) % 3;
+            self.frame.axes.col(axis) * self.far.get(axis)
+        };
+        let is_negative = facing.get(far_axis) < R::ZERO;
+        let centre = self.frame.origin + if is_negative { -half_edge(0) } else { half_edge(0) };
+        let (u, v) = (half_edge(1), half_edge(2));
+
+        let mut polygon = Polygon::<R, 8>::EMPTY;
+        for (index, offset) in [u + v, v - u, -u - v, u - v].into_iter().enumerate() {
+            let corner = centre + offset;
+            let separation = (corner.get(axis) - level) * per_height;
+            let position = corner - normal * separation;
+            polygon.push(ManifoldPoint { position, separation, id: own_corner_id(index) });
+        }
+        let extent = polygon.corners().iter().fold(Vec3::ZERO, |far, at| far.max(at.position.abs()));
+        for across in [(axis + 1) % 3, (axis + 2) % 3] {
+            let (outward, limit) = (Vec3::ZERO.with(across, R::ONE), self.near.get(across) + limits.slack);
+            if extent.get(across) > limit {
+                polygon.clip(side_label(2 * across), outward, limit);
+                polygon.clip(side_label(2 * across + 1), -outward, limit);
+            }
+        }
+        let faces = faces_id(face_id(axis, slope < R::ZERO), face_id(far_axis, is_negative));
+        polygon.manifold(normal, faces, limits.margin, limits.slack)
+    }
+}
+
+/// Numbers a cuboid's faces from 0 to 5.
+#[inline]
+pub(super) fn face_id(axis: usize, is_negative: bool) -> u8 {
+    2 * axis as u8 + u8::from(is_negative)
+}
