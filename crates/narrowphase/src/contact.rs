@@ -2,6 +2,8 @@
 
 use instep_math::{Pose, Real, Vec3};
 
+use crate::frame::Frame;
+
 /// Where two shapes are closest or, if they overlap, the shortest move that parts them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -73,10 +75,14 @@ impl<R: Real> Contact<R> {
     /// The same contact, carried out of the frame at `pose`.
     #[must_use]
     pub fn transformed(self, pose: &Pose<R>) -> Self {
+        self.out_of(&Frame::new(pose))
+    }
+
+    pub(crate) fn out_of(self, frame: &Frame<R>) -> Self {
         Self {
-            normal: pose.transform_vector(self.normal),
-            point_a: pose.transform_point(self.point_a),
-            point_b: pose.transform_point(self.point_b),
+            normal: frame.vector_out(self.normal),
+            point_a: frame.point_out(self.point_a),
+            point_b: frame.point_out(self.point_b),
             ..self
         }
     }

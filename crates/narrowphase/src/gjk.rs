@@ -97,7 +97,11 @@ impl<R: Real> Gap<R> {
 }
 
 /// Walks `simplex` toward the origin, giving up once the surfaces prove further apart than `limit`.
-pub(crate) fn search<R: Real>(pair: &Pair<'_, R>, simplex: &mut Simplex<R>, limit: R) -> Outcome<R> {
+pub(crate) fn search<R: Real>(
+    pair: &Pair<'_, R>,
+    simplex: &mut Simplex<R>,
+    limit: R,
+) -> Outcome<R> {
     let rounding = pair.a.rounding() + pair.b.rounding();
     if simplex.vertices().is_empty() {
         simplex.push(pair.support(-pair.centre().point.normalize_or(Vec3::X)));

@@ -1,7 +1,9 @@
 //! The point of a convex shape's surface that is nearest a given point.
 
 use instep_math::{Pose, Real, Vec2, Vec3};
-use instep_shapes::{Capsule, Cone, Cuboid, Cylinder, Hull, Plane, Shape, ShapeKind, ShapeKinds, Triangle};
+use instep_shapes::{
+    Capsule, Cone, Cuboid, Cylinder, Hull, Plane, Shape, ShapeKind, ShapeKinds, Triangle,
+};
 
 use crate::frame::Frame;
 use crate::pair::Point;
@@ -36,7 +38,8 @@ impl<R: Real> Projection<R> {
     }
 
     pub(crate) fn transformed(self, pose: &Pose<R>) -> Self {
-        let (point, normal) = (pose.transform_point(self.point), pose.transform_vector(self.normal));
+        let (point, normal) =
+            (pose.transform_point(self.point), pose.transform_vector(self.normal));
         Self { point, normal, ..self }
     }
 
@@ -109,7 +112,10 @@ fn on_hull<R: Real>(hull: &Hull<'_, R>, point: Vec3<R>) -> Projection<R> {
     Projection::from(point, normal, height)
 }
 
-fn on_cylinder<R: Real>(&Cylinder { half_height, radius }: &Cylinder<R>, point: Vec3<R>) -> Projection<R> {
+fn on_cylinder<R: Real>(
+    &Cylinder { half_height, radius }: &Cylinder<R>,
+    point: Vec3<R>,
+) -> Projection<R> {
     let (bottom, top) = (-half_height, half_height);
     let profile = [(R::ZERO, bottom), (radius, bottom), (radius, top), (R::ZERO, top)];
     on_revolved(&profile.map(|(x, y)| Vec2::new(x, y)), point)

@@ -108,7 +108,9 @@ impl<'a, R: Real> Polyhedron<'a, R> {
                     let along = index / 4;
                     let first = Vec3::ZERO.with((along + 1) % 3, sign(index));
                     let second = Vec3::ZERO.with((along + 2) % 3, sign(index / 2));
-                    let end = |sign| (first + second).with(along, sign).component_mul(cuboid.half_extents);
+                    let end = |sign| {
+                        (first + second).with(along, sign).component_mul(cuboid.half_extents)
+                    };
                     Edge { ends: [end(R::NEG_ONE), end(R::ONE)], normals: [first, second] }
                 }
                 Form::Triangle(Triangle { points }, front, sides) => Edge {
@@ -131,13 +133,21 @@ fn sign<R: Real>(number: usize) -> R {
 }
 
 /// The axis of least overlap, given the pose of `b` in the frame of `a`.
-pub fn best_axis<R: Real>(a: &Polyhedron<'_, R>, b: &Polyhedron<'_, R>, b_in_a: &Pose<R>) -> Axis<R> {
+pub fn best_axis<R: Real>(
+    a: &Polyhedron<'_, R>,
+    b: &Polyhedron<'_, R>,
+    b_in_a: &Pose<R>,
+) -> Axis<R> {
     let contact = deepest(a, b, &Frame::new(b_in_a));
     Axis { normal: contact.normal, depth: -contact.distance }
 }
 
 /// The same as a contact, whose points are witnesses if the shapes overlap.
-pub(crate) fn deepest<R: Real>(a: &Polyhedron<'_, R>, b: &Polyhedron<'_, R>, frame: &Frame<R>) -> Contact<R> {
+pub(crate) fn deepest<R: Real>(
+    a: &Polyhedron<'_, R>,
+    b: &Polyhedron<'_, R>,
+    frame: &Frame<R>,
+) -> Contact<R> {
     let lowest_of_b = |normal: Vec3<R>| frame.point_out(b.support(frame.vector_in(-normal)));
     let (mut normal, mut distance, mut point_a) = (Vec3::Y, R::MIN, Vec3::ZERO);
     for plane in a.planes() {

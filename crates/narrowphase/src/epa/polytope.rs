@@ -76,7 +76,11 @@ pub(super) struct Polytope<'m, R> {
 
 impl<'m, R: Real> Polytope<'m, R> {
     /// `None` if the tetrahedron is flat or does not fit.
-    pub(super) fn new([a, b, c, d]: [Vec3<R>; 4], slots: &'m mut [Slot<R>], noise: R) -> Option<Self> {
+    pub(super) fn new(
+        [a, b, c, d]: [Vec3<R>; 4],
+        slots: &'m mut [Slot<R>],
+        noise: R,
+    ) -> Option<Self> {
         let is_inverted = triangle_normal(a, b, c).dot_wide(d - a) < R::Wide::ZERO;
         let corners = if is_inverted { [b, a, c, d] } else { [a, b, c, d] };
         for (slot, corner) in slots.get_mut(..4)?.iter_mut().zip(corners) {
@@ -109,7 +113,8 @@ impl<'m, R: Real> Polytope<'m, R> {
     /// rounding has made a hole that a fan of triangles cannot close.
     pub(super) fn add(&mut self, point: Vec3<R>, seen: u16) -> Option<()> {
         let apex = self.vertex_count;
-        let slot = self.slots.get_mut(usize::from(apex)).filter(|_| usize::from(apex) < MAX_SLOTS)?;
+        let slot =
+            self.slots.get_mut(usize::from(apex)).filter(|_| usize::from(apex) < MAX_SLOTS)?;
         (slot.point, slot.rim) = (point, [NONE; 2]);
         self.vertex_count += 1;
 

@@ -17,7 +17,12 @@ struct Cuboids<R> {
 /// A unit direction from the near cuboid to the far one, and their separation along it.
 type Axis<R> = (Vec3<R>, R);
 
-pub(super) fn manifold<R: Real>(a: Vec3<R>, b: Vec3<R>, b_in_a: &Pose<R>, margin: R) -> Proximity<R> {
+pub(super) fn manifold<R: Real>(
+    a: Vec3<R>,
+    b: Vec3<R>,
+    b_in_a: &Pose<R>,
+    margin: R,
+) -> Proximity<R> {
     let (reach_a, reach_b) = (a.max_element(), b.max_element());
     let limits = Limits::new(reach_a, reach_b, b_in_a.position, margin);
     let from_a = Cuboids { near: a, far: b, frame: Frame::new(b_in_a) };
@@ -73,7 +78,8 @@ impl<R: Real> Cuboids<R> {
             (r, [(p, far.x), (q, far.y)]),
         ] {
             let Vec3 { x, y, z } = edge;
-            for axis in [[R::ZERO, -z, y], [z, R::ZERO, -x], [-y, x, R::ZERO]].map(Vec3::from_array) {
+            for axis in [[R::ZERO, -z, y], [z, R::ZERO, -x], [-y, x, R::ZERO]].map(Vec3::from_array)
+            {
                 let [first, second] = others.map(|(other, half)| axis.dot(other).abs() * half);
                 let offset = axis.dot(*origin);
                 let gap = offset.abs() - axis.abs().dot(self.near) - first - second;
@@ -113,9 +119,11 @@ impl<R: Real> Cuboids<R> {
             let position = corner - normal * separation;
             polygon.push(ManifoldPoint { position, separation, id: own_corner_id(index) });
         }
-        let extent = polygon.corners().iter().fold(Vec3::ZERO, |far, at| far.max(at.position.abs()));
+        let extent =
+            polygon.corners().iter().fold(Vec3::ZERO, |far, at| far.max(at.position.abs()));
         for across in [(axis + 1) % 3, (axis + 2) % 3] {
-            let (outward, limit) = (Vec3::ZERO.with(across, R::ONE), self.near.get(across) + limits.slack);
+            let (outward, limit) =
+                (Vec3::ZERO.with(across, R::ONE), self.near.get(across) + limits.slack);
             if extent.get(across) > limit {
                 polygon.clip(side_label(2 * across), outward, limit);
                 polygon.clip(side_label(2 * across + 1), -outward, limit);

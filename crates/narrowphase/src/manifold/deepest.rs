@@ -20,7 +20,12 @@ pub(super) fn within<R: Real>(contact: Contact<R>, margin: R) -> Deepest<R> {
 }
 
 /// `pair` holds the support maps of `a` and `b`.
-pub(super) fn find<R: Real>(a: &Shape<'_, R>, b: &Shape<'_, R>, pair: &Pair<'_, R>, margin: R) -> Deepest<R> {
+pub(super) fn find<R: Real>(
+    a: &Shape<'_, R>,
+    b: &Shape<'_, R>,
+    pair: &Pair<'_, R>,
+    margin: R,
+) -> Deepest<R> {
     let shortcut = match (a, b) {
         (Shape::Capsule(a), Shape::Capsule(b)) => Some(of_capsules(a, b, &pair.frame, pair.noise)),
         (Shape::Cuboid(cuboid), _) => over_cuboid(cuboid, pair, margin),
@@ -38,7 +43,9 @@ pub(super) fn find<R: Real>(a: &Shape<'_, R>, b: &Shape<'_, R>, pair: &Pair<'_, 
     let contact = match gjk::search(pair, &mut simplex, margin) {
         Outcome::Beyond(bound) => return Err(bound),
         Outcome::Apart(gap) => gap.contact(pair, &simplex),
-        Outcome::Overlap => by_axes(a, b, &pair.frame).unwrap_or_else(|| by_polytope(pair, &simplex)),
+        Outcome::Overlap => {
+            by_axes(a, b, &pair.frame).unwrap_or_else(|| by_polytope(pair, &simplex))
+        }
     };
     within(contact, margin)
 }
@@ -50,7 +57,8 @@ pub(crate) fn is_curved<R: Real>(shape: &Shape<'_, R>) -> bool {
 
 fn by_axes<R: Real>(a: &Shape<'_, R>, b: &Shape<'_, R>, frame: &Frame<R>) -> Option<Contact<R>> {
     let (b, a) = (Polyhedron::new(b)?, Polyhedron::new(a)?);
-    (a.edge_count().saturating_mul(b.edge_count()) <= MAX_EDGE_PAIRS).then(|| sat::deepest(&a, &b, frame))
+    (a.edge_count().saturating_mul(b.edge_count()) <= MAX_EDGE_PAIRS)
+        .then(|| sat::deepest(&a, &b, frame))
 }
 
 /// Out of line, so that the polytope is on the stack only while it is needed.
@@ -60,7 +68,11 @@ fn by_polytope<R: Real>(pair: &Pair<'_, R>, simplex: &Simplex<R>) -> Contact<R> 
 }
 
 /// The contact of a plane with the lowest point of a shape.
-pub(crate) fn over_plane<R: Real>(plane: &Plane<R>, shape: &dyn SupportMap<R>, frame: &Frame<R>) -> Contact<R> {
+pub(crate) fn over_plane<R: Real>(
+    plane: &Plane<R>,
+    shape: &dyn SupportMap<R>,
+    frame: &Frame<R>,
+) -> Contact<R> {
     let lowest = frame.point_out(shape.support(frame.vector_in(-plane.normal)));
     let height = plane.height_of(lowest);
     Contact::exact(lowest - plane.normal * height, plane.normal, height - shape.rounding())
@@ -79,7 +91,11 @@ fn over_cuboid<R: Real>(cuboid: &Cuboid<R>, pair: &Pair<'_, R>, margin: R) -> Op
 }
 
 /// As [`over_cuboid`], on the side of the triangle that B's centre is on.
-fn over_triangle<R: Real>(triangle: &Triangle<R>, pair: &Pair<'_, R>, margin: R) -> Option<Contact<R>> {
+fn over_triangle<R: Real>(
+    triangle: &Triangle<R>,
+    pair: &Pair<'_, R>,
+    margin: R,
+) -> Option<Contact<R>> {
     let (front, [a, b, c]) = (triangle.normal()?, triangle.points);
     let is_behind = front.dot(pair.frame.point_out(pair.b.centre()) - a) < R::ZERO;
     let normal = if is_behind { -front } else { front };
@@ -90,7 +106,8 @@ fn over_triangle<R: Real>(triangle: &Triangle<R>, pair: &Pair<'_, R>, margin: R)
         // The sum of the components is no less than the length, and needs no root.
         inward.dot_wide(contact.point_a - start) >= depth.wide_mul(inward.abs().element_sum())
     };
-    (contact.distance > margin || [(a, b), (b, c), (c, a)].into_iter().all(has_room)).then_some(contact)
+    (contact.distance > margin || [(a, b), (b, c), (c, a)].into_iter().all(has_room))
+        .then_some(contact)
 }
 
 fn of_capsules<R: Real>(a: &Capsule<R>, b: &Capsule<R>, frame: &Frame<R>, noise: R) -> Contact<R> {

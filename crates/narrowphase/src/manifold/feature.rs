@@ -25,7 +25,11 @@ pub(super) enum Outline<'a, R> {
     Rectangle([Vec3<R>; 4]),
     Ring(&'a Hull<'a, R>, &'a [u16]),
     /// Its corners are those of the octagon that has one at `centre + spoke`.
-    Disc { centre: Vec3<R>, spoke: Vec3<R>, radius: R },
+    Disc {
+        centre: Vec3<R>,
+        spoke: Vec3<R>,
+        radius: R,
+    },
 }
 
 impl<'a, R: Real> Feature<'a, R> {
@@ -66,7 +70,9 @@ impl<'a, R: Real> Feature<'a, R> {
         };
         let (centre, u, v) = (half_edge(0) * sign, half_edge(1) * sign, half_edge(2));
         Self {
-            outline: Outline::Rectangle([u + v, v - u, -u - v, u - v].map(|offset| centre + offset)),
+            outline: Outline::Rectangle(
+                [u + v, v - u, -u - v, u - v].map(|offset| centre + offset),
+            ),
             normal: Vec3::ZERO.with(axis, sign),
             id: face_id(axis, sign < R::ZERO),
         }

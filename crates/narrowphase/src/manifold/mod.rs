@@ -68,7 +68,8 @@ pub fn manifold<R: Real>(
     let frame = Frame::new(b_in_a);
     let is_flipped = rank(b) > rank(a);
     let (first, second) = if is_flipped { (b, a) } else { (a, b) };
-    let mut proximity = ordered(kinds, first, second, &if is_flipped { frame.inverse() } else { frame }, margin);
+    let mut proximity =
+        ordered(kinds, first, second, &if is_flipped { frame.inverse() } else { frame }, margin);
     if let (Proximity::Touching(manifold), true) = (&mut proximity, is_flipped) {
         manifold.flip(&frame);
     }
@@ -98,7 +99,8 @@ fn ordered<R: Real>(
     let Some(convex_b) = b.shape.among(kinds).as_convex() else { return Proximity::Apart(R::ZERO) };
     let convex_a = a.shape.among(kinds).as_convex();
     let reach_b = convex_b.reach();
-    let limits = Limits::new(convex_a.map_or(reach_b, |a| a.reach()), reach_b, frame.origin, margin);
+    let limits =
+        Limits::new(convex_a.map_or(reach_b, |a| a.reach()), reach_b, frame.origin, margin);
 
     let found: Deepest<R> = match (&a.shape, &b.shape, convex_a) {
         (_, Shape::Sphere(ball), _) if kinds.contains(ShapeKind::Sphere) => {
@@ -124,9 +126,15 @@ fn ordered<R: Real>(
 }
 
 /// Spreads the deepest contact over the patch that the shapes share.
-fn spread<R: Real>(meeting: &Meeting<'_, R>, a: &Part<'_, R>, centre_b: Vec3<R>, contact: &Contact<R>) -> Manifold<R> {
+fn spread<R: Real>(
+    meeting: &Meeting<'_, R>,
+    a: &Part<'_, R>,
+    centre_b: Vec3<R>,
+    contact: &Contact<R>,
+) -> Manifold<R> {
     if let (Shape::Triangle(triangle), Some(border)) = (&a.shape, &a.border)
-        && let Some(mended) = seam::mend(meeting, (triangle, border), meeting.frame.point_out(centre_b), contact)
+        && let Some(mended) =
+            seam::mend(meeting, (triangle, border), meeting.frame.point_out(centre_b), contact)
     {
         return mended;
     }

@@ -23,7 +23,11 @@ const WITNESS: u32 = 0xffff;
 /// The manifold of one point.
 pub(super) fn single<R: Real>(contact: &Contact<R>) -> Manifold<R> {
     let mut manifold = Manifold::new(contact.normal);
-    manifold.push(ManifoldPoint { position: contact.point_a, separation: contact.distance, id: WITNESS });
+    manifold.push(ManifoldPoint {
+        position: contact.point_a,
+        separation: contact.distance,
+        id: WITNESS,
+    });
     manifold
 }
 
@@ -50,7 +54,8 @@ impl<R: Real> Meeting<'_, R> {
     #[inline(never)]
     fn clip(&self, normal: Vec3<R>, deepest: Option<&Contact<R>>) -> Option<Manifold<R>> {
         let seen_from_b = -self.frame.vector_in(normal);
-        let (on_a, on_b) = (Feature::facing(self.a, normal)?, Feature::facing(self.b, seen_from_b)?);
+        let (on_a, on_b) =
+            (Feature::facing(self.a, normal)?, Feature::facing(self.b, seen_from_b)?);
         let is_from_b = match (on_a.squareness(normal), on_b.squareness(seen_from_b)) {
             (Some(a), Some(b)) => b > a && a < R::of(PARALLEL_COSINE),
             (None, None) => !on_a.is_line(),
@@ -60,9 +65,11 @@ impl<R: Real> Meeting<'_, R> {
             let witness = deepest.map(|contact| (contact.point_a, contact.distance));
             return Patch::new(&on_a, &on_b, self.frame, normal, self.limits)?.manifold(witness);
         }
-        let witness = deepest.map(|contact| (self.frame.point_in(contact.point_b), contact.distance));
+        let witness =
+            deepest.map(|contact| (self.frame.point_in(contact.point_b), contact.distance));
         let a_in_b = self.frame.inverse();
-        let mut manifold = Patch::new(&on_b, &on_a, &a_in_b, seen_from_b, self.limits)?.manifold(witness)?;
+        let mut manifold =
+            Patch::new(&on_b, &on_a, &a_in_b, seen_from_b, self.limits)?.manifold(witness)?;
         manifold.flip(self.frame);
         Some(manifold)
     }
@@ -106,7 +113,9 @@ impl<'a, R: Real> Patch<'a, R> {
         let mut corners = self.projected();
         match self.reference.outline {
             Outline::Line(ends) => self.clip_to_line(&mut corners, ends)?,
-            Outline::Disc { centre, radius, .. } => corners = self.within_disc(&corners, centre, radius),
+            Outline::Disc { centre, radius, .. } => {
+                corners = self.within_disc(&corners, centre, radius)
+            }
             _ => self.clip_to_face(&mut corners),
         }
         let Limits { margin, slack, .. } = *self.limits;
@@ -117,7 +126,12 @@ impl<'a, R: Real> Patch<'a, R> {
                 corners.push(ManifoldPoint { position, separation, id: WITNESS });
             }
         }
-        Some(corners.manifold(self.normal, faces_id(self.reference.id, self.incident.id), margin, slack))
+        Some(corners.manifold(
+            self.normal,
+            faces_id(self.reference.id, self.incident.id),
+            margin,
+            slack,
+        ))
     }
 
     /// The incident feature, slid on to the reference's plane.
@@ -136,7 +150,8 @@ impl<'a, R: Real> Patch<'a, R> {
     fn clip_to_face(&self, corners: &mut Corners<R>) {
         for (index, (start, end)) in self.reference.edges().enumerate() {
             // Scaled to between 1/2 and 2 in length, which is near enough for the slack.
-            let outward = Vec3::from_wide_direction((end - start).cross_wide(self.reference.normal));
+            let outward =
+                Vec3::from_wide_direction((end - start).cross_wide(self.reference.normal));
             corners.make_room();
             corners.clip(side_label(index), outward, outward.dot(start) + self.limits.slack);
         }
@@ -167,7 +182,8 @@ impl<'a, R: Real> Patch<'a, R> {
                 kept.push(point);
             }
         };
-        let is_inside = |corner: &ManifoldPoint<R>| corner.position.distance_squared_wide(centre) <= square;
+        let is_inside =
+            |corner: &ManifoldPoint<R>| corner.position.distance_squared_wide(centre) <= square;
         corners.iter().filter(|corner| is_inside(corner)).copied().for_each(&mut keep);
         if corners.iter().all(is_inside) {
             return kept;
@@ -182,7 +198,10 @@ impl<'a, R: Real> Patch<'a, R> {
             let middle = along.dot(centre - start.position);
             let spare = square - (start.position + along * middle).distance_squared_wide(centre);
             let (half_chord, edge, rim) = (spare.sqrt(), start.id as u8, side_label(8));
-            for (at, id) in [(middle - half_chord, corner_id(rim, edge)), (middle + half_chord, corner_id(edge, rim))] {
+            for (at, id) in [
+                (middle - half_chord, corner_id(rim, edge)),
+                (middle + half_chord, corner_id(edge, rim)),
+            ] {
                 if spare > R::Wide::ZERO && at > R::ZERO && at < length {
                     keep(between(start, end, at / length, id));
                 }

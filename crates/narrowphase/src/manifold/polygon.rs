@@ -61,13 +61,15 @@ impl<R: Real, const N: usize> Polygon<R, N> {
         if self.count < N {
             return;
         }
-        let at = |index: usize| self.corners.get(index % N).map_or(Vec3::ZERO, |corner| corner.position);
+        let at =
+            |index: usize| self.corners.get(index % N).map_or(Vec3::ZERO, |corner| corner.position);
         let area = |index: usize| {
             let cross = (at(index + 1) - at(index)).cross_wide(at(index + N - 1) - at(index));
             cross.x.abs() + cross.y.abs() + cross.z.abs()
         };
         let least = (0..N).map(|index| (index, area(index)));
-        let least = least.fold((0, R::Wide::MAX), |best, next| if next.1 < best.1 { next } else { best });
+        let least =
+            least.fold((0, R::Wide::MAX), |best, next| if next.1 < best.1 { next } else { best });
         let mut index = 0;
         self.retain(|_| {
             index += 1;
@@ -101,7 +103,8 @@ impl<R: Real, const N: usize> Polygon<R, N> {
         let mut previous = corners.clone().next_back().filter(|_| before.count > 2);
         for (end, end_height) in corners {
             let is_outside = end_height > R::ZERO;
-            if let Some((start, start_height)) = previous.filter(|p| (p.1 > R::ZERO) != is_outside) {
+            if let Some((start, start_height)) = previous.filter(|p| (p.1 > R::ZERO) != is_outside)
+            {
                 let edge = start.id as u8;
                 let id = if is_outside { corner_id(edge, side) } else { corner_id(side, edge) };
                 self.push(between(start, end, start_height / (start_height - end_height), id));
@@ -114,7 +117,13 @@ impl<R: Real, const N: usize> Polygon<R, N> {
     }
 
     /// The manifold of the corners within `margin`. `faces` completes their ids.
-    pub(super) fn manifold(&mut self, normal: Vec3<R>, faces: u32, margin: R, slack: R) -> Manifold<R> {
+    pub(super) fn manifold(
+        &mut self,
+        normal: Vec3<R>,
+        faces: u32,
+        margin: R,
+        slack: R,
+    ) -> Manifold<R> {
         self.retain(|corner| corner.separation <= margin);
         let mut manifold = Manifold::new(normal);
         let chosen = if self.count > 4 { widest_four(self.corners(), normal, slack) } else { !0 };
@@ -144,7 +153,8 @@ pub(super) fn between<R: Real>(
 /// Near ties go to the earlier corner, so that a resting body keeps its choice.
 fn widest_four<R: Real>(corners: &[ManifoldPoint<R>], normal: Vec3<R>, slack: R) -> u32 {
     let deepest = corners.iter().fold(R::MAX, |least, corner| least.min(corner.separation));
-    let is_deepest = |corner: &ManifoldPoint<R>| corner.separation <= deepest + slack.scale_pow2(-3);
+    let is_deepest =
+        |corner: &ManifoldPoint<R>| corner.separation <= deepest + slack.scale_pow2(-3);
     let first = corners.iter().enumerate().find(|(_, corner)| is_deepest(corner));
     let Some((first, &ManifoldPoint { position: a, .. })) = first else { return 0 };
 

@@ -31,7 +31,10 @@ pub(super) fn mend<R: Real>(
     }
     let hidden = hidden_feature(triangle, border, contact.normal, is_in_front)?;
     let manifold = meeting.along(normal);
-    if manifold.points().is_empty() && hidden == Hidden::FlatCorner && cosine > R::of(FLAT_CORNER_COSINE) {
+    if manifold.points().is_empty()
+        && hidden == Hidden::FlatCorner
+        && cosine > R::of(FLAT_CORNER_COSINE)
+    {
         // The top of a gentle dome belongs to no face, and something must hold a ball there.
         return Some(single(&Contact { normal, ..*contact }));
     }
