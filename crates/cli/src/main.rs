@@ -1,3 +1,45 @@
 //! The `instep` command.
+//!
+//! Each subcommand is a module with its `Args` and a `run` function. They share the [`Console`],
+//! which holds the options common to all, and return a [`Verdict`], which becomes the exit status.
 
-fn main() {}
+#![allow(dead_code, unused_macros)]
+
+#[macro_use]
+mod scalar;
+
+mod console;
+mod files;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::console::{Console, Verdict};
+
+/// Collision detection, rigid-body physics and robot kinematics that give the same bits everywhere.
+#[derive(Parser)]
+#[command(name = "instep", version, after_help = console::EXIT_STATUSES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: console::Options,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(&self, _console: &mut Console) -> anyhow::Result<Verdict> {
+        match *self {}
+    }
+}
+
+#[allow(unreachable_code, unused_variables)]
+fn main() -> ExitCode {
+    let Cli { command, options } = Cli::parse();
+    let mut console = Console::new(options);
+    let outcome = command.run(&mut console);
+    console.finish(outcome)
+}

@@ -1,1 +1,37 @@
 //! Scene, mesh and URDF files for Instep.
+//!
+//! # Invariants
+//!
+//! - A file gives the same numbers on every machine, however its lines end and whether or not it
+//!   has a byte-order mark.
+//! - Bad input gives an error that names the file, the line and the value. Nothing panics.
+//! - Files are parsed into descriptions that belong to no scalar, and then built in any.
+//!
+//! # Example
+//!
+//! ```
+//! use instep_math::Fixed;
+//! use instep_shapes::Geometry;
+//! use instep_import::MeshData;
+//!
+//! let quad = MeshData::from_obj(b"v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4")?;
+//! let floor = Geometry::<Fixed>::mesh(quad.points()?, &quad.triangles)?;
+//! assert_eq!(floor.shape().part_count(), 2);
+//! # Ok::<(), instep_import::ImportError>(())
+//! ```
+//!
+//! # Contents
+//!
+//! | Topic | Items |
+//! |---|---|
+//! | OBJ and STL | [`MeshData`] |
+//! | Shapes in TOML and JSON | [`ShapeSpec`], [`PlacedShape`], [`ShapeLoader`] |
+
+mod error;
+mod file;
+mod mesh;
+mod shape;
+
+pub use error::ImportError;
+pub use mesh::{MAX_MESH_MIB, MeshData};
+pub use shape::{PlacedShape, ShapeLoader, ShapeSpec};

@@ -22,9 +22,12 @@ pub enum ShapeError {
     /// A triangle, or every triangle of a mesh, has its corners on one line.
     #[error("the {0} has no area: its corners lie on a line")]
     NoArea(ShapeKind),
-    /// There are no points, triangles or children.
+    /// There are no triangles or children.
     #[error("the {0} is empty")]
     Empty(ShapeKind),
+    /// There are no points to build or fit from.
+    #[error("there are no points")]
+    NoPoints,
     /// All points of a hull are the same point.
     #[error("the points all coincide, so their hull has no volume")]
     Coincident,

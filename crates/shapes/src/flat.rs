@@ -28,6 +28,7 @@ pub struct Triangle<R> {
 /// The points `p` with `normal · p == offset`. As a shape, the solid half-space behind them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Plane<R> {
     /// Of unit length, pointing out of the solid.
     pub normal: Vec3<R>,

@@ -12,6 +12,7 @@ use crate::{Element, Plane, Quantity, ShapeError, ShapeKind, Solid, SupportMap};
 /// A convex polygon on a [`Hull`]. Triangles in one plane are merged into a single face.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Face<R> {
     /// Faces outward.
     pub plane: Plane<R>,
@@ -34,6 +35,7 @@ impl<R: Real> Face<R> {
 /// Where two faces of a [`Hull`] meet. Each edge is listed once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Edge {
     /// The start and the end.
     pub vertices: [u16; 2],

@@ -31,18 +31,25 @@
 //! | Convex shapes | [`SupportMap`], [`Sphere`], [`Capsule`], [`Cuboid`], [`Cylinder`], [`Cone`], [`Triangle`], [`Hull`] |
 //! | Other shapes | [`Plane`], [`Mesh`], [`HeightField`], [`Compound`]; their [`Part`], [`Border`] and [`Fold`] |
 //! | Mass | [`Solid`], [`MassProperties`] |
-//! | Hull building | [`quickhull()`] |
+//! | Hull building | [`quickhull()`], [`graham_scan`] |
+//! | Bounding volumes | [`Shape::bounds`], [`OrientedBox`], [`BoundingSphere`] |
+//! | Firmware | [`Shape::among`], [`Shape::rust_constant`] |
 
 #![no_std]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+mod bake;
+mod bounding_sphere;
 mod compound;
 mod dispatch;
+#[cfg(feature = "serde")]
+mod encode;
 mod error;
 mod flat;
 mod geometry;
+mod graham;
 mod height_field;
 mod hull;
 mod inertia;
@@ -50,6 +57,7 @@ mod kind;
 mod limits;
 mod mass;
 mod mesh;
+mod oriented_box;
 #[cfg(feature = "alloc")]
 mod owned;
 mod part;
@@ -60,11 +68,13 @@ mod search;
 mod shape;
 mod support;
 
+pub use bounding_sphere::BoundingSphere;
 pub use compound::Compound;
 pub use dispatch::Among;
 pub use error::{Element, Quantity, ShapeError};
 pub use flat::{Cuboid, Plane, Triangle};
 pub use geometry::Geometry;
+pub use graham::graham_scan;
 pub use height_field::HeightField;
 pub use hull::{Edge, Face, Hull};
 pub use instep_broadphase::Node;
@@ -74,6 +84,7 @@ pub use limits::{
 };
 pub use mass::{MassProperties, Solid};
 pub use mesh::{Facet, Mesh, MeshScratch, MeshTables};
+pub use oriented_box::OrientedBox;
 pub use part::{Border, Fold, Part};
 pub use quickhull::{HullScratch, HullTables, ScratchFace, ScratchPoint, quickhull};
 pub use round::{Capsule, Cone, Cylinder, Sphere};

@@ -1,8 +1,9 @@
 //! Every limit and tolerance of the crate, and the checks of single numbers against them.
 
-use instep_math::{Literal, Pose, Real, Vec3};
+use instep_math::{Aabb, Literal, Pose, Real, Vec3};
 
-use crate::{Quantity, ShapeError};
+use crate::error::at_most;
+use crate::{Element, Quantity, ShapeError};
 
 /// The greatest size or coordinate of a shape, in metres. Sums of a few stay within `Fixed`.
 pub const MAX_COORDINATE: i32 = 1 << 28;
@@ -50,6 +51,18 @@ pub(crate) const TIGHT_CHILDREN: usize = 16;
 /// Q32.32 without passing it, even summed over a solid.
 pub(crate) const WORKING_EXPONENT: i32 = 7;
 
+/// The most rounds of fitting a ball. Clouds of any size settle in about ten.
+pub(crate) const SPHERE_ROUNDS: usize = 64;
+
+/// About the most frames tried for a box round a hull, each at the cost of a pass over its vertices.
+pub(crate) const BOX_FRAMES: usize = 512;
+
+/// `value` plus a few roundings of numbers as large as `size`.
+pub(crate) fn padded<R: Real>(value: R, size: R) -> R {
+    let floor = if R::IS_FIXED { R::EPSILON } else { R::ZERO };
+    value + (size * R::EPSILON + floor) * R::from_int(8)
+}
+
 /// Refuses NaN, infinities and values beyond [`MAX_COORDINATE`].
 pub(crate) fn in_range<R: Real>(value: R, quantity: Quantity) -> Result<(), ShapeError> {
     let limit = R::from_int(MAX_COORDINATE);
@@ -64,6 +77,17 @@ pub(crate) fn positive<R: Real>(value: R, quantity: Quantity) -> Result<(), Shap
 pub(crate) fn points_in_range<R: Real>(points: &[Vec3<R>]) -> Result<(), ShapeError> {
     let mut coordinates = points.iter().flat_map(|point| [point.x, point.y, point.z]);
     coordinates.try_for_each(|value| in_range(value, Quantity::Coordinate))
+}
+
+/// The box round a cloud that is fit to build from.
+pub(crate) fn cloud<R: Real>(points: &[Vec3<R>]) -> Result<Aabb<R>, ShapeError> {
+    at_most(Element::Points, points.len(), MAX_POINTS)?;
+    points_in_range(points)?;
+    if points.is_empty() {
+        Err(ShapeError::NoPoints)
+    } else {
+        Ok(Aabb::from_points(points.iter().copied()))
+    }
 }
 
 /// Refuses components that are not those of a unit vector.

@@ -1,6 +1,6 @@
 //! Points on an integer grid, where every test of sidedness is exact.
 
-use instep_math::{Real, Vec3};
+use instep_math::{Aabb, Real, Vec3};
 
 use crate::limits::MERGE_BITS;
 
@@ -22,10 +22,7 @@ pub(super) struct Grid<R> {
 
 impl<R: Real> Grid<R> {
     /// `None` if the points all coincide.
-    pub(super) fn around(points: &[Vec3<R>]) -> Option<Self> {
-        let first = *points.first()?;
-        let (min, max) =
-            points.iter().fold((first, first), |(min, max), p| (min.min(*p), max.max(*p)));
+    pub(super) fn around(Aabb { min, max }: Aabb<R>) -> Option<Self> {
         let size = Some((max - min).max_element()).filter(|size| *size > R::ZERO)?;
         let shift = GRID_BITS - 1 - size.exponent();
         let last_place = last_place(min.abs().max(max.abs()).max_element());

@@ -11,8 +11,8 @@ use self::merge::Polygon;
 use self::polytope::Polytope;
 pub use self::polytope::{ScratchFace, ScratchPoint};
 use crate::error::{at_most, room};
-use crate::limits::{MAX_HULL_VERTICES, MAX_POINTS, MERGE_THICKNESS_BITS, points_in_range};
-use crate::{Edge, Element, Face, Hull, ShapeError, ShapeKind};
+use crate::limits::{MAX_HULL_VERTICES, MAX_POINTS, MERGE_THICKNESS_BITS, cloud};
+use crate::{Edge, Element, Face, Hull, ShapeError};
 
 /// Memory that [`quickhull`] needs only while it runs.
 #[derive(Debug)]
@@ -70,8 +70,7 @@ pub fn quickhull<'a, R: Real>(
     tables: HullTables<'a, R>,
 ) -> Result<Hull<'a, R>, ShapeError> {
     let budget = vertex_limit(points.len(), budget)?;
-    points_in_range(points)?;
-    let grid = Grid::around(points).ok_or(ShapeError::Coincident)?;
+    let grid = Grid::around(cloud(points)?).ok_or(ShapeError::Coincident)?;
     let snapped = room(scratch.points, Element::Points, points.len())?;
     for (slot, point) in snapped.iter_mut().zip(points) {
         *slot = ScratchPoint { at: grid.snap(*point), ..ScratchPoint::EMPTY };
@@ -97,7 +96,7 @@ pub fn quickhull<'a, R: Real>(
 pub(crate) fn vertex_limit(points: usize, budget: usize) -> Result<usize, ShapeError> {
     at_most(Element::Points, points, MAX_POINTS)?;
     match (points, budget) {
-        (0, _) => Err(ShapeError::Empty(ShapeKind::Hull)),
+        (0, _) => Err(ShapeError::NoPoints),
         (_, ..4) => Err(ShapeError::BudgetTooSmall(budget)),
         _ => Ok(budget.min(points).min(MAX_HULL_VERTICES)),
     }

@@ -1,0 +1,85 @@
+//! Files that are written whole or not at all, and streams of requests.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::path::Path;
+
+use anyhow::Context;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::console::{Console, Verdict};
+
+/// The longest request, in mebibytes: room for a cloud of a million points.
+const MAX_REQUEST_MIB: usize = 64;
+
+/// Writes a file beside `path`, and moves it into place only if `fill` succeeds.
+pub(crate) fn write_whole<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let failed = || format!("cannot write {}", path.display());
+    let folder = path.parent().unwrap_or(path);
+    // Made as any other file is, since a temporary file would be readable by its owner alone.
+    let draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name));
+    let mut writer = BufWriter::new(draft.with_context(failed)?);
+    let result = fill(&mut writer)?;
+    let draft = writer.into_inner().map_err(io::Error::from).with_context(failed)?;
+    draft.as_file().sync_all().with_context(failed)?;
+    draft.persist(path).map_err(io::Error::from).with_context(failed)?;
+    Ok(result)
+}
+
+/// Answers each line of JSON in a file (`-` for standard input) on a line of its own.
+///
+/// `answer` gets the request without its `id`, and returns an object. The reply repeats the `id`.
+/// A request that fails gets an `error`, and the rest go on.
+pub(crate) fn answer_requests(
+    path: &Path,
+    console: &mut Console,
+    answer: &mut dyn FnMut(Value) -> anyhow::Result<Value>,
+) -> anyhow::Result<Verdict> {
+    #[derive(Serialize)]
+    struct Reply {
+        id: Value,
+        #[serde(flatten)]
+        body: Value,
+    }
+
+    let failed = || format!("cannot read {}", path.display());
+    let source: Box<dyn Read> = if path == "-" {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).with_context(failed)?)
+    };
+    let mut reader = BufReader::new(source);
+    for number in 1_u64.. {
+        let (mut line, most) = (Vec::new(), MAX_REQUEST_MIB << 20);
+        let length = reader
+            .by_ref()
+            .take(most as u64 + 1)
+            .read_until(b'\n', &mut line)
+            .with_context(failed)?;
+        anyhow::ensure!(
+            length <= most,
+            "line {number} is longer than the limit of {MAX_REQUEST_MIB} MiB"
+        );
+        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        if length == 0 {
+            break;
+        } else if text.is_empty() {
+            continue;
+        }
+        let mut id = Value::Null;
+        let request =
+            serde_json::from_slice::<serde_json::Map<_, _>>(text).context("not a JSON object");
+        let outcome = request.and_then(|mut request| {
+            id = request.remove("id").unwrap_or_default();
+            answer(request.into())
+        });
+        let body =
+            outcome.unwrap_or_else(|error| json!({ "error": format!("line {number}: {error:#}") }));
+        console.json_line(&Reply { id, body })?;
+    }
+    Ok(Verdict::Done)
+}
