@@ -216,7 +216,9 @@ pub(crate) fn bold_damping<R: Real>(cost: R::Wide) -> R {
 
 /// Damping that does not overshoot, even when the goal is out of reach.
 pub(crate) fn cautious_damping<R: Real>(cost: R::Wide) -> R {
-    (cost.sqrt() * R::of(CAUTIOUS_DAMPING)).min(R::of(MOST_DAMPING)) + R::of(LEAST_DAMPING)
+    let error = cost.sqrt();
+    let [near, far] = CAUTIOUS_DAMPING.map(R::of);
+    (error * (near + error).min(far)).min(R::of(MOST_DAMPING)) + R::of(LEAST_DAMPING)
 }
 
 fn tip_of<R: Real, const N: usize>(goal: &Goal<R>, robot: &Robot<'_, R, N>) -> Tip<R> {

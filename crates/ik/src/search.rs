@@ -36,7 +36,7 @@ const STRIDES: [u32; 16] = [
 enum Phase {
     /// Taking long steps from the seed or from a restart.
     Exploring,
-    /// Taking careful steps from the best attempt, in case the goals are out of reach.
+    /// Taking careful steps to the nearest minimum, in case the goals are out of reach.
     Polishing,
     /// Solved, and moving the spare joints toward the rest pose.
     Relaxing,
@@ -278,7 +278,8 @@ impl<R: Real, const N: usize, const G: usize> Search<R, N, G> {
 
     fn restart(&mut self, robot: &Robot<'_, R, N>, problem: &Problem<'_, R, N, G>) {
         self.restarts = self.restarts.wrapping_add(1);
-        if self.restarts.is_multiple_of(POLISH_INTERVAL) && !self.is_polished {
+        let is_polish_due = self.restarts.is_multiple_of(POLISH_INTERVAL);
+        if is_polish_due && !self.is_polished {
             (self.values, self.is_polished) = (self.best, true);
             return self.begin(Phase::Polishing);
         }
@@ -290,7 +291,8 @@ impl<R: Real, const N: usize, const G: usize> Search<R, N, G> {
             let start = (self.preferred[joint] - R::PI).clamp(limits.lower, limits.upper - span);
             self.values[joint] = limits.clamp(start + span * sample(self.restarts, dimension));
         }
-        self.begin(Phase::Exploring);
+        // A polished attempt may be a local minimum that no rough one can beat.
+        self.begin(if is_polish_due { Phase::Polishing } else { Phase::Exploring });
     }
 
     /// The squared distance from the rest pose.

@@ -12,10 +12,10 @@ pub(crate) const ROTATION_WEIGHT: Literal = Literal::new(0.3);
 
 /// Damping per squared error in a search. It bounds a step to 2.2 radians.
 pub(crate) const SEARCH_DAMPING: Literal = Literal::new(0.05);
-/// Damping per error in tracking. A straight elbow bends the tip's path by at most a quarter of
-/// the reach, which is under 2 scaled, and a step damped by that much cannot cross to the other
-/// branch.
-pub(crate) const CAUTIOUS_DAMPING: Literal = Literal::new(0.5);
+/// Damping per error in tracking, near a goal and far from it. A step cannot overshoot if these
+/// exceed the curvature of the tip's path: a quarter of the reach for a straight elbow, and the
+/// whole reach, which is under 2 scaled, for an arm that points at a distant goal.
+pub(crate) const CAUTIOUS_DAMPING: [Literal; 2] = [Literal::new(0.5), Literal::new(2.0)];
 /// Damping that remains at the goal, where a singular pose would otherwise divide by zero.
 pub(crate) const LEAST_DAMPING: Literal = Literal::new(1e-6);
 /// Keeps the damping for a very distant goal inside the range of `Fixed`.

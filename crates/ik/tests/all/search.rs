@@ -106,7 +106,7 @@ fn an_unreachable_goal_gets_the_nearest_pose_and_its_error() {
         let mut search = Search::new(&robot, [goal], &middle(&robot)).unwrap();
         let outcome = search.run(&robot, 1000).unwrap();
         assert!(!outcome.solved && outcome.iterations == 1000);
-        let tolerance = 5e-4 * distance;
+        let tolerance = 1e-4 * distance;
         assert_close(&[outcome.position_error], &[distance - 0.901], tolerance);
     }
 }
