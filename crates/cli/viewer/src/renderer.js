@@ -1,0 +1,197 @@
+// Draws a stage: the shadow map, the ground, bodies, their creases and the overlays. Also picks.
+
+import { Batch, Program, pixelTarget, shadowTarget } from "viewer/gl.js";
+import { add, compose, dot, multiply, orthographic, rotate, viewFrom } from "viewer/maths.js";
+import { GROUND, HAZE } from "viewer/palette.js";
+import * as shaders from "viewer/shaders.js";
+
+/** @import { Camera } from "viewer/camera.js" */
+/** @import { Uniforms } from "viewer/gl.js" */
+/** @import { Vec3 } from "viewer/maths.js" */
+/** @import { Body } from "viewer/recording.js" */
+/** @import { Surface } from "viewer/surface.js" */
+
+/** @typedef {{ body: Body, colour: Vec3, style: "solid" | "ghost" | "outline" }} Actor */
+/** @typedef {Map<number, number[]>} Instances For each mesh in use, the attributes of its instances. */
+
+const SHADOW_SIZE = 2048;
+const GHOST_OPACITY = 0.45;
+/** The sun's bearing and height, in radians: over the left shoulder of the first view. */
+const SUN = { yaw: -0.55, pitch: 0.9 };
+const SQUARE = new Float32Array([-1, -1, 1, -1, -1, 1, 1, 1]);
+
+export class Renderer {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Camera} camera
+   * @param {Surface[]} surfaces
+   * @param {{ floor: number, gridStep: number }} ground
+   */
+  constructor(canvas, camera, surfaces, ground) {
+    const gl = canvas.getContext("webgl2", { alpha: false });
+    if (!gl) throw new Error("This page needs WebGL2, which the browser does not offer.");
+    this.gl = gl;
+    this.canvas = canvas;
+    this.camera = camera;
+    this.surfaces = surfaces;
+    this.ground = ground;
+    this.programs = {
+      body: new Program(gl, shaders.BODY_VERTEX, shaders.BODY_FRAGMENT),
+      crease: new Program(gl, shaders.BODY_VERTEX, shaders.CREASE_FRAGMENT),
+      depth: new Program(gl, shaders.BODY_VERTEX, shaders.DEPTH_FRAGMENT),
+      id: new Program(gl, shaders.BODY_VERTEX, shaders.ID_FRAGMENT),
+      ground: new Program(gl, shaders.GROUND_VERTEX, shaders.GROUND_FRAGMENT),
+      stroke: new Program(gl, shaders.STROKE_VERTEX, shaders.STROKE_FRAGMENT),
+    };
+    this.batches = surfaces.map(({ vertices }) => new Batch(gl, vertices, [3, 3], [3, 4, 3, 4, 3]));
+    this.groundBatch = new Batch(gl, SQUARE, [2], [1]);
+    this.strokeBatch = new Batch(gl, SQUARE, [2], [3, 3, 4]);
+    this.shadowTarget = shadowTarget(gl, SHADOW_SIZE);
+    this.idTarget = pixelTarget(gl);
+    gl.enable(gl.DEPTH_TEST);
+    gl.depthFunc(gl.LEQUAL);
+    gl.enable(gl.BLEND);
+    gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
+    gl.disable(gl.DITHER);
+    // Faces step back a little, so that their creases show.
+    gl.enable(gl.POLYGON_OFFSET_FILL);
+    gl.polygonOffset(1, 1);
+  }
+
+  /** @type {(actors: Actor[], strokes: number[]) => void} */
+  draw(actors, strokes) {
+    const { gl, canvas, programs } = this;
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+      Math.round(side * devicePixelRatio),
+    );
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const uniforms = this.#uniforms();
+    const [solids, ghosts, outlines] = ["solid", "ghost", "outline"].map((style) =>
+      this.#instances(actors, (actor) => actor.style === style),
+    );
+
+    this.#begin(this.shadowTarget, [0, 0, SHADOW_SIZE, SHADOW_SIZE], HAZE);
+    programs.depth.use({ matrix: uniforms.sunMatrix });
+    this.#faces(solids);
+
+    this.#begin(null, [0, 0, width, height], HAZE);
+    this.#backdrop(uniforms);
+    programs.body.use(uniforms);
+    this.#faces(solids);
+    gl.depthMask(false);
+    this.#faces(ghosts);
+    programs.crease.use(uniforms);
+    for (const instances of [solids, ghosts, outlines]) this.#creases(instances);
+    this.#strokes(uniforms, strokes);
+    gl.depthMask(true);
+  }
+
+  /**
+   * The body under a point of the canvas, found by drawing each in a colour that encodes its place in the list.
+   * @type {(actors: Actor[], x: number, y: number) => Body | undefined}
+   */
+  pick(actors, x, y) {
+    const { gl, canvas } = this;
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    // The viewport is shifted so that the pixel asked for is the target's only one.
+    this.#begin(this.idTarget, [-Math.floor(x), Math.floor(y) + 1 - height, width, height], [0, 0, 0]);
+    this.programs.id.use(this.#uniforms());
+    this.#faces(this.#instances(actors, (actor) => actor.style !== "outline"));
+    const pixel = new Uint8Array(4);
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+    return actors[pixel[0] + (pixel[1] << 8) + (pixel[2] << 16) - 1]?.body;
+  }
+
+  #uniforms() {
+    const { camera, canvas } = this;
+    const { eye, target, up, east, south, distance } = camera;
+    const sun = camera.direction(SUN.yaw, SUN.pitch);
+    return {
+      ...{ eye, target, up, east, south, sun },
+      matrix: camera.matrix(canvas.clientWidth / canvas.clientHeight),
+      sunMatrix: multiply(orthographic(distance, 8 * distance), viewFrom(target, sun, up)),
+      shadowTexel: (2 * distance) / SHADOW_SIZE,
+      range: distance,
+      screen: [canvas.clientWidth, canvas.clientHeight],
+      gridStep: this.ground.gridStep,
+      ground: GROUND,
+      haze: HAZE,
+    };
+  }
+
+  /** @type {(actors: Actor[], wanted: (actor: Actor) => boolean) => Instances} */
+  #instances(actors, wanted) {
+    /** @type {Instances} */
+    const instances = new Map();
+    actors.forEach((actor, index) => {
+      if (!wanted(actor)) return;
+      const { position, rotation, figure } = actor.body;
+      const scenery = figure.kind === "static";
+      for (const part of figure.parts) {
+        const list = instances.get(part.mesh) ?? [];
+        instances.set(part.mesh, list);
+        list.push(...add(position, rotate(rotation, part.position)), ...compose(rotation, part.rotation));
+        list.push(...part.scale, ...actor.colour, actor.style === "ghost" ? GHOST_OPACITY : 1);
+        list.push(
+          index + 1,
+          +scenery,
+          +(this.surfaces[part.mesh].ball && figure.parts.length === 1 && !scenery),
+        );
+      }
+    });
+    return instances;
+  }
+
+  /** @type {(target: WebGLFramebuffer | null, viewport: [number, number, number, number], colour: Vec3) => void} */
+  #begin(target, viewport, colour) {
+    const { gl } = this;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, target);
+    gl.viewport(...viewport);
+    gl.clearColor(...colour, 1);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+  }
+
+  /**
+   * The ground is no body, so it hides nothing that falls through it.
+   * @param {Uniforms} uniforms
+   */
+  #backdrop(uniforms) {
+    const { gl, camera } = this;
+    if (dot(camera.eye, camera.up) < this.ground.floor) return;
+    gl.depthMask(false);
+    this.programs.ground.use(uniforms);
+    this.groundBatch.draw(gl.TRIANGLE_STRIP, 0, 4, [this.ground.floor]);
+    gl.depthMask(true);
+  }
+
+  /** @param {Instances} instances */
+  #faces(instances) {
+    for (const [mesh, list] of instances) {
+      this.batches[mesh].draw(this.gl.TRIANGLES, 0, this.surfaces[mesh].faceVertices, list);
+    }
+  }
+
+  /** @param {Instances} instances */
+  #creases(instances) {
+    for (const [mesh, list] of instances) {
+      const { faceVertices, creaseVertices } = this.surfaces[mesh];
+      this.batches[mesh].draw(this.gl.LINES, faceVertices, creaseVertices, list);
+    }
+  }
+
+  /**
+   * Contacts and joints lie between and inside bodies, so hidden strokes still show, fainter.
+   * @type {(uniforms: Uniforms, strokes: number[]) => void}
+   */
+  #strokes(uniforms, strokes) {
+    const { gl } = this;
+    for (const [depthTest, opacity] of [
+      [gl.GREATER, 0.4],
+      [gl.LEQUAL, 1],
+    ]) {
+      gl.depthFunc(depthTest);
+      this.programs.stroke.use({ ...uniforms, opacity });
+      this.strokeBatch.draw(gl.TRIANGLE_STRIP, 0, 4, strokes);
+    }
+  }
+}
