@@ -1,0 +1,160 @@
+//! The default method: cut the solid until its hulls fit, then merge what need not have been cut.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use crate::chunk::Chunk;
+use crate::cluster::{Cluster, Judge, Witness, merge_greedily, spread};
+use crate::hull::{Detail, Hull, depth};
+use crate::lattice::{AXES, Point, mean, UNIT_BITS, normal_of};
+use crate::notch::Notch;
+use crate::search::{Block, best_plane};
+use crate::solid::Solid;
+use crate::tolerances::{ON_PLANE, PROBE, ROUGH_VERTICES, SKIN, VOLUME_SAMPLES, WITNESSES};
+use crate::options::{Goal, MAX_VERTICES, Progress, Stage};
+
+/// Cuts can be neither bent nor undone, so it pays to make too many and let merging choose among them.
+const CUTS_A_PIECE: usize = 2;
+/// The most pieces made beyond the limit, since merging takes the square of their number.
+const MOST_SPARE_PIECES: usize = 64;
+
+struct Leaf {
+    block: Block,
+    cluster: Cluster,
+    /// How far the surface lies inside the hull.
+    depth: i64,
+    /// False once the search has found no plane.
+    divisible: bool,
+}
+
+impl Leaf {
+    fn new(block: Block, solid: &Solid) -> Self {
+        let detail = Detail { most_vertices: MAX_VERTICES, slack: ON_PLANE / 4 };
+        let mut hull = Hull::new(&block.chunk.points, detail);
+        if hull.volume <= hull.area() * ON_PLANE / 4 {
+            let skinned = |point: &Point| AXES.map(|axis| [*point + axis * SKIN, *point - axis * SKIN]);
+            hull = Hull::new(&hull.points.iter().flat_map(skinned).flatten().collect::<Vec<_>>(), detail);
+        }
+        let triangles: Vec<[Point; 3]> = block.chunk.triangles().collect();
+        let planes = hull.planes();
+        let mut witnesses: Vec<Witness> = spread(&triangles, 8 * WITNESSES).map(|&corners| Witness::of(corners)).collect();
+        witnesses.retain(|witness| sides_in(solid, witness) < 2);
+        let depth = witnesses.iter().map(|witness| depth(&planes, witness.point)).max().unwrap_or(0);
+        let witnesses = spread(&witnesses, WITNESSES / 2).copied().collect();
+        let substance = solid_volume_in(&hull, solid);
+        Self { block, cluster: Cluster { hull, witnesses, substance }, depth, divisible: true }
+    }
+
+    fn waste(&self) -> i64 {
+        self.cluster.hull.volume - self.cluster.substance
+    }
+}
+
+/// Whether most of the surface bounds something, rather than hanging in the air.
+pub(crate) fn has_body(solid: &Solid) -> bool {
+    let surface = solid.surface;
+    let triangles: Vec<usize> = (0..surface.triangles.len()).collect();
+    let vote = |corners| {
+        let area = normal_of(corners).reach();
+        if sides_in(solid, &Witness::of(corners)) > 0 { 3 * area } else { -area }
+    };
+    spread(&triangles, VOLUME_SAMPLES).map(|&triangle| vote(surface.corners(triangle))).sum::<i64>() > 0
+}
+
+pub(crate) fn cut(solid: &Solid, goal: &Goal, report: &mut dyn FnMut(Progress)) -> Vec<Cluster> {
+    let whole = Block { chunk: Chunk::whole(solid), notches: Notch::all_of(solid.surface) };
+    let mut leaves = vec![Leaf::new(whole, solid)];
+    let most = (CUTS_A_PIECE * goal.most_pieces).min(goal.most_pieces + MOST_SPARE_PIECES);
+    let most = if goal.most_pieces == 1 { 1 } else { most };
+    for done in 1..most {
+        report(Progress { stage: Stage::Cutting, done, total: most });
+        let Some(worst) = worst_leaf(&leaves, goal) else { break };
+        let leaf = &mut leaves[worst];
+        let Some(plane) = best_plane(&leaf.block, &leaf.cluster.hull, leaf.waste(), solid) else {
+            leaf.divisible = false;
+            continue;
+        };
+        let parts = leaves.swap_remove(worst).block.split(plane, solid);
+        leaves.extend(parts.into_iter().filter(|part| !part.chunk.points.is_empty()).map(|part| Leaf::new(part, solid)));
+    }
+
+    let spare = goal.share_of(leaves.iter().map(|leaf| leaf.cluster.substance).sum()) - leaves.iter().map(Leaf::waste).sum::<i64>();
+    let total = leaves.len();
+    let links = (0..total).flat_map(|b| (0..b).map(move |a| [a, b])).collect();
+    let clusters = leaves.into_iter().map(|leaf| leaf.cluster).collect();
+    merge_greedily(clusters, &links, &mut Thrift { goal, spare, total, report })
+}
+
+/// The leaf that most needs cutting: for the volume that it adds, or else for the depth that it hides.
+fn worst_leaf(leaves: &[Leaf], goal: &Goal) -> Option<usize> {
+    let divisible = || leaves.iter().enumerate().filter(|(_, leaf)| leaf.divisible);
+    let volume = leaves.iter().map(|leaf| leaf.cluster.substance).sum();
+    // Aim below the tolerance, to leave merging something to spend.
+    let worst = if leaves.iter().map(Leaf::waste).sum::<i64>() > goal.share_of(volume) * 2 / 3 {
+        divisible().max_by_key(|(_, leaf)| leaf.waste())
+    } else {
+        divisible().filter(|(_, leaf)| leaf.depth > goal.depth).max_by_key(|(_, leaf)| leaf.depth)
+    };
+    worst.map(|(index, _)| index)
+}
+
+/// Merges for the least added volume: while there are too many pieces, and then while the tolerance allows.
+struct Thrift<'a> {
+    goal: &'a Goal,
+    /// The volume that may still be added.
+    spare: i64,
+    total: usize,
+    report: &'a mut dyn FnMut(Progress),
+}
+
+impl Judge for Thrift<'_> {
+    fn cost(&self, a: &Cluster, b: &Cluster) -> i64 {
+        let points = [&a.hull.points[..], &b.hull.points[..]].concat();
+        let detail = Detail { most_vertices: ROUGH_VERTICES, slack: ON_PLANE };
+        let volume = |points| Hull::volume_of(points, detail);
+        volume(&points) - volume(&a.hull.points) - volume(&b.hull.points)
+    }
+
+    fn merge(&mut self, a: &Cluster, b: &Cluster, cost: i64, count: usize) -> Option<Cluster> {
+        let forced = count > self.goal.most_pieces;
+        if !forced && cost > self.spare.max(0) {
+            return None;
+        }
+        let merged = a.join(b, MAX_VERTICES);
+        let added = merged.hull.volume - a.hull.volume - b.hull.volume;
+        let planes = merged.hull.planes();
+        let hides = || merged.witnesses.iter().any(|witness| depth(&planes, witness.point) > self.goal.depth);
+        if !forced && (added > self.spare.max(0) || hides()) {
+            return None;
+        }
+        self.spare = self.spare.saturating_sub(added);
+        (self.report)(Progress { stage: Stage::Merging, done: self.total - count, total: self.total });
+        Some(merged)
+    }
+}
+
+/// On how many sides of the surface the solid lies: one as a rule, two where parts overlap, none at a loose sheet.
+fn sides_in(solid: &Solid, witness: &Witness) -> usize {
+    [PROBE, -PROBE].into_iter().filter(|&distance| solid.contains(witness.point + witness.normal.resized(distance))).count()
+}
+
+/// Samples a hull evenly: as a fan of tetrahedra, each with its share of one low-discrepancy sequence.
+fn solid_volume_in(hull: &Hull, solid: &Solid) -> i64 {
+    /// The inverse powers of the root of `x^4 = x + 1`, out of `2^UNIT_BITS` (Roberts's sequence).
+    const STRIDES: Point = Point([858_965, 703_641, 576_403]);
+    let apex = mean(hull.points.iter().copied());
+    let stride = (6 * hull.volume / VOLUME_SAMPLES as i64).max(1);
+    let (mut swept, mut drawn, mut inside) = (0, 0, 0);
+    for [a, b, c] in hull.faces() {
+        swept += normal_of([a, b, c]).dot(a - apex);
+        while drawn * stride + stride / 2 < swept && drawn < VOLUME_SAMPLES as i64 {
+            drawn += 1;
+            // Three sorted fractions cut the unit interval into barycentric coordinates.
+            let mut cuts = STRIDES.map(|stride| stride * drawn % (1 << UNIT_BITS)).0;
+            cuts.sort_unstable();
+            let offset = (a - b) * cuts[0] + (b - c) * cuts[1] + (c - apex) * cuts[2];
+            inside += i64::from(solid.contains(apex + offset.map(|value| value >> UNIT_BITS)));
+        }
+    }
+    hull.volume - hull.volume / drawn.max(1) * (drawn - inside)
+}
