@@ -10,8 +10,8 @@ use crate::lattice::{AXES, Point, mean, UNIT_BITS, normal_of};
 use crate::notch::Notch;
 use crate::search::{Block, best_plane};
 use crate::solid::Solid;
-use crate::tolerances::{ON_PLANE, PROBE, ROUGH_VERTICES, SKIN, VOLUME_SAMPLES, WITNESSES};
-use crate::options::{Goal, MAX_VERTICES, Progress, Stage};
+use crate::tolerances::{FINE_VERTICES, ON_PLANE, PROBE, ROUGH_VERTICES, SKIN, VOLUME_SAMPLES, WITNESSES};
+use crate::options::{Goal, Progress, Stage};
 
 /// Cuts can be neither bent nor undone, so it pays to make too many and let merging choose among them.
 const CUTS_A_PIECE: usize = 2;
@@ -29,11 +29,10 @@ struct Leaf {
 
 impl Leaf {
     fn new(block: Block, solid: &Solid) -> Self {
-        let detail = Detail { most_vertices: MAX_VERTICES, slack: ON_PLANE / 4 };
-        let mut hull = Hull::new(&block.chunk.points, detail);
+        let mut hull = Hull::fine(&block.chunk.points);
         if hull.volume <= hull.area() * ON_PLANE / 4 {
             let skinned = |point: &Point| AXES.map(|axis| [*point + axis * SKIN, *point - axis * SKIN]);
-            hull = Hull::new(&hull.points.iter().flat_map(skinned).flatten().collect::<Vec<_>>(), detail);
+            hull = Hull::fine(&hull.points.iter().flat_map(skinned).flatten().collect::<Vec<_>>());
         }
         let triangles: Vec<[Point; 3]> = block.chunk.triangles().collect();
         let planes = hull.planes();
@@ -120,7 +119,7 @@ impl Judge for Thrift<'_> {
         if !forced && cost > self.spare.max(0) {
             return None;
         }
-        let merged = a.join(b, MAX_VERTICES);
+        let merged = a.join(b, FINE_VERTICES);
         let added = merged.hull.volume - a.hull.volume - b.hull.volume;
         let planes = merged.hull.planes();
         let hides = || merged.witnesses.iter().any(|witness| depth(&planes, witness.point) > self.goal.depth);

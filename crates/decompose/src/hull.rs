@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use crate::lattice::{AXES, Plane, Point, normal_of};
-use crate::tolerances::{MOST_SLACK, SLACK_DIVISOR};
+use crate::tolerances::{FINE_VERTICES, MOST_SLACK, ROUGH_VERTICES, SLACK_DIVISOR};
 
 /// When to stop adding vertices. Those that add most volume come first.
 #[derive(Clone, Copy)]
@@ -39,6 +39,12 @@ impl Hull {
             triangles: builder.faces.iter().map(|face| face.corners.map(renumber)).collect(),
             volume: builder.six_volumes / 6,
         }
+    }
+
+    /// A hull whose error is small beside that of the finished piece.
+    pub(crate) fn fine(points: &[Point]) -> Self {
+        let rough = Self::new(points, Detail { most_vertices: ROUGH_VERTICES, slack: 0 });
+        Self::new(points, Detail { most_vertices: FINE_VERTICES, slack: rough.slack() / 4 })
     }
 
     pub(crate) fn volume_of(points: &[Point], detail: Detail) -> i64 {

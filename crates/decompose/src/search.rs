@@ -12,10 +12,12 @@ use crate::tolerances::{PROBE, ROUGH_VERTICES, SAME_DIRECTION};
 
 /// Planes through notches that are tried for the cut itself, and for each cut that is played out after it.
 const NOTCH_PLANES: [usize; 2] = [24, 4];
+/// Other planes divide each axis into this many parts.
+const SWEEP_PARTS: i64 = 6;
 /// Notches whose depth is measured: the largest half, and an even spread of the rest.
 const NOTCHES_WEIGHED: usize = 256;
 /// Cuts that are played out, and how many cuts follow each.
-const FINALISTS: usize = 6;
+const FINALISTS: usize = 4;
 const CUTS_AHEAD: usize = 2;
 /// Times that the step is halved while the winning plane is shifted and tilted.
 const POLISH_ROUNDS: usize = 4;
@@ -51,27 +53,39 @@ pub(crate) fn best_plane(block: &Block, hull: &Hull, waste: i64, solid: &Solid) 
     let search = Search { solid, detail: Detail { most_vertices: ROUGH_VERTICES, slack: hull.slack() } };
     let rough = Hull::new(&hull.points, search.detail);
     let sketch = Block { chunk: block.chunk.sketch(&rough), notches: weighed(&block.notches, &rough) };
-    let [own_axes, mesh_axes] = [axes_of(&rough), AXES];
+    let (planes, halving_count) = candidates(&sketch, &rough);
+    let mut cuts: Vec<Cut> = planes.into_iter().map(|plane| search.judge(&sketch.chunk, plane)).collect();
 
-    let mut planes = Vec::new();
-    add_distinct(&mut planes, halvings(&rough, &own_axes), &rough, usize::MAX);
-    let bold = planes.len();
-    add_distinct(&mut planes, sketch.notches.iter().flat_map(Notch::planes), &rough, bold + NOTCH_PLANES[0]);
-    let sweeps = own_axes.iter().chain(&mesh_axes).flat_map(|&axis| [1, 2, 3, 4, 5].map(|part| across(&rough, axis, part, 6)));
-    add_distinct(&mut planes, sweeps, &rough, usize::MAX);
-    let mut cuts: Vec<Cut> = planes.iter().map(|&plane| search.judge(&sketch.chunk, plane)).collect();
-
-    // The first cut through a ring or a cup gains nothing by itself, so some go to the final whatever they gain.
-    let mut finalists: Vec<Cut> = cuts.iter().copied().take(bold + 3).collect();
-    cuts.sort_by_key(|cut| cut.volume);
-    let greedy = search.polish(&sketch.chunk, &rough, *cuts.first()?);
-    if rough.volume - greedy.volume >= waste - waste / 8 {
+    let greedy = search.polish(&sketch.chunk, &rough, *cuts.iter().min_by_key(|cut| cut.volume)?);
+    if rough.volume - greedy.volume >= waste - waste / 4 {
         return Some(greedy.plane);
     }
-    finalists.splice(..0, core::iter::once(greedy).chain(cuts.into_iter().take(FINALISTS)));
-    let mut seen = Vec::new();
-    finalists.retain(|cut| !seen.contains(&cut.plane) && { seen.push(cut.plane); true });
-    finalists.into_iter().min_by_key(|&cut| search.play_out(&sketch, cut)).map(|cut| cut.plane)
+    // The first cut through a ring gains nothing by itself, so the halvings are played out whatever they gain.
+    // Nor does cutting the floor off a cup, which is credited for the notches that later cuts will be spared.
+    let credit = |cut: &Cut| share_resolved(&block.notches, cut.plane, waste) * 2 / 2;
+    cuts[halving_count..].sort_by_cached_key(|cut| cut.volume - credit(cut));
+    cuts.truncate(halving_count + FINALISTS);
+    if cuts.iter().all(|cut| cut.plane != greedy.plane) {
+        cuts.push(greedy);
+    }
+    cuts.into_iter().min_by_key(|cut| search.play_out(&sketch, *cut) - credit(cut)).map(|cut| cut.plane)
+}
+
+/// The planes worth a look. The first few, which are counted, halve the hull.
+fn candidates(block: &Block, hull: &Hull) -> (Vec<Plane>, usize) {
+    let (axes, mut planes) = (axes_of(hull), Vec::new());
+    add_distinct(&mut planes, halvings(hull, &axes), hull, usize::MAX);
+    let halving_count = planes.len();
+    add_distinct(&mut planes, block.notches.iter().flat_map(Notch::planes), hull, halving_count + NOTCH_PLANES[0]);
+    let sweeps = axes.iter().chain(&AXES).flat_map(|&axis| (1..SWEEP_PARTS).map(move |part| (axis, part)));
+    add_distinct(&mut planes, sweeps.map(|(axis, part)| across(hull, axis, part, SWEEP_PARTS)), hull, usize::MAX);
+    (planes, halving_count)
+}
+
+/// The part of `whole` that matches the share of the notches which lie in a plane.
+fn share_resolved(notches: &[Notch], plane: Plane, whole: i64) -> i64 {
+    let resolved = notches.iter().filter(|notch| notch.ends.iter().all(|&end| plane.clearance(end) == 0));
+    whole / notches.iter().map(Notch::size).sum::<i64>().max(1) * resolved.map(Notch::size).sum::<i64>()
 }
 
 impl Search<'_> {
@@ -94,7 +108,7 @@ impl Search<'_> {
             let tilted = tilts.map(|tilt| Plane::through(pivot, plane.normal * (3 << round) + tilt));
             for plane in [plane.raised(shift), plane.raised(-shift)].into_iter().chain(tilted) {
                 let cut = self.judge(chunk, plane);
-                if cut.volume < best.volume - best.volume / 256 && divides(hull, plane) {
+                if cut.volume < best.volume - best.volume / 128 && divides(hull, plane) {
                     best = cut;
                 }
             }
@@ -115,7 +129,7 @@ impl Search<'_> {
             }
         }
         // A gain now is worth a little more than the same gain later.
-        volume + first.volume / 8
+        volume + (first.volume - volume) / 4
     }
 
     fn quick_cut(&self, block: Block) -> (i64, Option<Plane>, Block) {

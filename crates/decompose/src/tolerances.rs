@@ -23,10 +23,13 @@ pub(crate) const SLACK_DIVISOR: i64 = 40;
 pub(crate) const MOST_SLACK: i64 = 2048;
 
 /// The hulls that only compare one cut with another stop at this many vertices.
-pub(crate) const ROUGH_VERTICES: usize = 64;
+pub(crate) const ROUGH_VERTICES: usize = 56;
+
+/// The hulls of pieces in the making stop at this many, which hold all but a hundredth of a ball.
+pub(crate) const FINE_VERTICES: usize = 1024;
 
 /// Cuts are tried on a copy of the surface with about this many points at most.
-pub(crate) const SKETCH_POINTS: usize = 300;
+pub(crate) const SKETCH_POINTS: usize = 200;
 
 /// Points drawn in a hull to measure its empty share, which they give to about one part in a hundred.
 pub(crate) const VOLUME_SAMPLES: usize = 1024;
