@@ -44,7 +44,8 @@ impl Chunk {
 
     /// The parts below and above a plane.
     pub(crate) fn split(&self, plane: Plane, solid: &Solid) -> [Self; 2] {
-        let mut heights: Vec<i64> = self.points.iter().map(|&point| plane.clearance(point)).collect();
+        let mut heights: Vec<i64> =
+            self.points.iter().map(|&point| plane.clearance(point)).collect();
         let below = self.below(plane, &heights, solid);
         heights.iter_mut().for_each(|height| *height = -*height);
         [below, self.below(plane.flipped(), &heights, solid)]
@@ -58,7 +59,9 @@ impl Chunk {
         }
         let mut normals = vec![Point::ZERO; self.points.len()];
         for (triangle, corners) in self.fans().zip(self.triangles()) {
-            triangle.iter().for_each(|&index| normals[index as usize] = normals[index as usize] + normal_of(corners));
+            triangle.iter().for_each(|&index| {
+                normals[index as usize] = normals[index as usize] + normal_of(corners)
+            });
         }
         let area: i64 = self.triangles().map(|corners| normal_of(corners).reach()).sum();
         let (low, _) = bounds(&self.points);
@@ -68,13 +71,22 @@ impl Chunk {
         let mut order: Vec<_> = (self.corner_count..self.points.len())
             .map(|index| {
                 let (point, normal) = (self.points[index], normals[index]);
-                let facing = normal.0.iter().enumerate().map(|(axis, value)| (value.abs(), axis, *value > 0)).max();
-                let cell = ((point - low).map(|value| value / size), facing.map(|(_, axis, sign)| (axis, sign)));
+                let facing = normal
+                    .0
+                    .iter()
+                    .enumerate()
+                    .map(|(axis, value)| (value.abs(), axis, *value > 0))
+                    .max();
+                let cell = (
+                    (point - low).map(|value| value / size),
+                    facing.map(|(_, axis, sign)| (axis, sign)),
+                );
                 (cell, !vertices.contains(&point), index)
             })
             .collect();
         order.sort_unstable();
-        let mut sketch = self.emptied(self.points[..self.corner_count].to_vec(), self.walls.clone());
+        let mut sketch =
+            self.emptied(self.points[..self.corner_count].to_vec(), self.walls.clone());
         let mut renumbered = vec![UNSEEN; self.points.len()];
         for group in order.chunk_by(|a, b| a.0 == b.0) {
             for (rank, &(_, ordinary, index)) in group.iter().enumerate() {
@@ -85,7 +97,9 @@ impl Chunk {
             }
         }
         let mut seen = BTreeSet::new();
-        for mut triangle in self.fans().map(|triangle| triangle.map(|index| renumbered[index as usize])) {
+        for mut triangle in
+            self.fans().map(|triangle| triangle.map(|index| renumbered[index as usize]))
+        {
             triangle.sort_unstable();
             if triangle[0] != triangle[1] && triangle[1] != triangle[2] && seen.insert(triangle) {
                 sketch.rings.extend(triangle);
@@ -96,35 +110,47 @@ impl Chunk {
     }
 
     fn polygons(&self) -> impl Iterator<Item = &[u32]> {
-        self.ends.iter().scan(0, |start, &end| Some(&self.rings[core::mem::replace(start, end) as usize..end as usize]))
+        self.ends.iter().scan(0, |start, &end| {
+            Some(&self.rings[core::mem::replace(start, end) as usize..end as usize])
+        })
     }
 
     fn fans(&self) -> impl Iterator<Item = [u32; 3]> {
-        self.polygons().flat_map(|ring| ring[1..].windows(2).map(|pair| [ring[0], pair[0], pair[1]]))
+        self.polygons()
+            .flat_map(|ring| ring[1..].windows(2).map(|pair| [ring[0], pair[0], pair[1]]))
     }
 
     fn emptied(&self, mut corners: Vec<Point>, walls: Vec<Plane>) -> Self {
-        let (rings, ends) = (Vec::with_capacity(self.rings.len()), Vec::with_capacity(self.ends.len()));
+        let (rings, ends) =
+            (Vec::with_capacity(self.rings.len()), Vec::with_capacity(self.ends.len()));
         corners.reserve(self.points.len());
         Self { corner_count: corners.len(), points: corners, rings, ends, walls }
     }
 
     fn below(&self, plane: Plane, heights: &[i64], solid: &Solid) -> Self {
         let old_corners = self.points.iter().zip(heights).take(self.corner_count);
-        let mut corners: Vec<Point> = old_corners.filter(|&(_, &height)| height < 0).map(|(&point, _)| point).collect();
+        let mut corners: Vec<Point> =
+            old_corners.filter(|&(_, &height)| height < 0).map(|(&point, _)| point).collect();
         self.add_corners_on(plane, solid, &mut corners);
+        self.add_exits_on(plane, solid, &mut corners);
         let mut part = self.emptied(corners, [&self.walls[..], &[plane]].concat());
         let mut renumbered = vec![UNSEEN; self.points.len()];
         // The crossing most lately made on an edge from each point, and that edge's other end.
         let mut crossings = vec![(UNSEEN, UNSEEN); self.points.len()];
         for ring in self.polygons() {
-            if !ring.iter().any(|&index| heights[index as usize] < 0) && !self.is_fin(ring, plane, heights, solid) {
+            if !ring.iter().any(|&index| heights[index as usize] < 0)
+                && !self.is_fin(ring, plane, heights, solid)
+            {
                 continue;
             }
             let mut previous = ring[ring.len() - 1] as usize;
             for current in ring.iter().map(|&index| index as usize) {
                 if heights[previous] * heights[current] < 0 {
-                    let (low, high) = if heights[current] < 0 { (current, previous) } else { (previous, current) };
+                    let (low, high) = if heights[current] < 0 {
+                        (current, previous)
+                    } else {
+                        (previous, current)
+                    };
                     if crossings[low].1 != high as u32 {
                         crossings[low] = (part.points.len() as u32, high as u32);
                         let (depth, span) = (-heights[low], heights[high] - heights[low]);
@@ -148,11 +174,29 @@ impl Chunk {
 
     /// A polygon in the plane is covered by the solid that it bounds. One that bounds none must be kept on one side.
     fn is_fin(&self, ring: &[u32], plane: Plane, heights: &[i64], solid: &Solid) -> bool {
-        if solid.surface.closed || plane.normal < Point::ZERO || ring.iter().any(|&index| heights[index as usize] > 0) {
+        if solid.surface.closed
+            || plane.normal < Point::ZERO
+            || ring.iter().any(|&index| heights[index as usize] > 0)
+        {
             return false;
         }
         let centre = mean(ring.iter().map(|&index| self.points[index as usize]));
-        ![PROBE, -PROBE].into_iter().any(|distance| solid.contains(centre + plane.normal.resized(distance)))
+        solid.sides_at(centre, plane.normal) == 0
+    }
+
+    /// Adds the points at which the cell's new edges leave the solid through a hole.
+    fn add_exits_on(&self, plane: Plane, solid: &Solid, corners: &mut Vec<Point>) {
+        for lid in &solid.lids {
+            let Some(section) = lid.section(plane.raised(-PROBE)) else { continue };
+            let exits = self.walls.iter().filter_map(|wall| wall.raised(-PROBE).crossing(section));
+            corners.extend(
+                exits.filter(|&exit| self.encloses(exit) && solid.sides_at(exit, lid.normal) > 0),
+            );
+        }
+    }
+
+    fn encloses(&self, probe: Point) -> bool {
+        self.walls.iter().all(|wall| wall.height(probe) <= -PROBE / 2)
     }
 
     /// A corner may lie on the surface, so the solid is probed at the matching corner of a slightly smaller cell.
@@ -160,9 +204,15 @@ impl Chunk {
         for (index, &first) in self.walls.iter().enumerate() {
             for &second in &self.walls[..index] {
                 let walls = [plane, first, second];
-                let Some(probe) = Plane::meet(walls.map(|wall| wall.raised(-PROBE))) else { continue };
-                if self.walls.iter().all(|wall| wall.height(probe) <= -PROBE / 2) && solid.contains(probe) {
-                    corners.push(Plane::meet(walls).filter(|&at| (at - probe).reach() < 16 * PROBE).unwrap_or(probe));
+                let Some(probe) = Plane::meet(walls.map(|wall| wall.raised(-PROBE))) else {
+                    continue;
+                };
+                if self.encloses(probe) && solid.contains(probe) {
+                    corners.push(
+                        Plane::meet(walls)
+                            .filter(|&at| (at - probe).reach() < 16 * PROBE)
+                            .unwrap_or(probe),
+                    );
                 }
             }
         }

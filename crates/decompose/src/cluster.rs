@@ -56,7 +56,11 @@ pub(crate) trait Judge {
 }
 
 /// Merges linked clusters, which pass their links on, until the judge allows no more.
-pub(crate) fn merge_greedily(clusters: Vec<Cluster>, links: &BTreeSet<[usize; 2]>, judge: &mut dyn Judge) -> Vec<Cluster> {
+pub(crate) fn merge_greedily(
+    clusters: Vec<Cluster>,
+    links: &BTreeSet<[usize; 2]>,
+    judge: &mut dyn Judge,
+) -> Vec<Cluster> {
     let mut count = clusters.len();
     let mut neighbours = alloc::vec![BTreeSet::new(); count];
     let mut queue = BinaryHeap::new();

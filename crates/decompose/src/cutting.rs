@@ -2,21 +2,28 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::cell::Cell;
 
 use crate::chunk::Chunk;
 use crate::cluster::{Cluster, Judge, Witness, merge_greedily, spread};
 use crate::hull::{Detail, Hull, depth};
-use crate::lattice::{AXES, Point, mean, UNIT_BITS, normal_of};
+use crate::lattice::{AXES, Point, UNIT_BITS, mean, normal_of};
 use crate::notch::Notch;
-use crate::search::{Block, best_plane};
-use crate::solid::Solid;
-use crate::tolerances::{FINE_VERTICES, ON_PLANE, PROBE, ROUGH_VERTICES, SKIN, VOLUME_SAMPLES, WITNESSES};
 use crate::options::{Goal, Progress, Stage};
+use crate::search::{Block, Cutter, best_plane};
+use crate::solid::Solid;
+use crate::tolerances::{FINE_VERTICES, ON_PLANE, ROUGH_VERTICES, SKIN, VOLUME_SAMPLES, WITNESSES};
 
 /// Cuts can be neither bent nor undone, so it pays to make too many and let merging choose among them.
 const CUTS_A_PIECE: usize = 2;
 /// The most pieces made beyond the limit, since merging takes the square of their number.
 const MOST_SPARE_PIECES: usize = 64;
+/// The `notch_credit` of each attempt.
+const NOTCH_CREDITS: [i64; 4] = [2, 8, 4, 0];
+/// No attempt starts that would be likely to take the work, counted in points put into hulls, past this.
+const WORK_BUDGET: u64 = 2_000_000;
+/// What an attempt spends on each triangle outside its searches, in the same unit.
+const WORK_A_TRIANGLE: u64 = 40;
 
 struct Leaf {
     block: Block,
@@ -31,14 +38,19 @@ impl Leaf {
     fn new(block: Block, solid: &Solid) -> Self {
         let mut hull = Hull::fine(&block.chunk.points);
         if hull.volume <= hull.area() * ON_PLANE / 4 {
-            let skinned = |point: &Point| AXES.map(|axis| [*point + axis * SKIN, *point - axis * SKIN]);
-            hull = Hull::fine(&hull.points.iter().flat_map(skinned).flatten().collect::<Vec<_>>());
+            let skinned =
+                |point: &Point| AXES.map(|axis| [*point + axis * SKIN, *point - axis * SKIN]);
+            hull = Hull::fine(
+                &block.chunk.points.iter().flat_map(skinned).flatten().collect::<Vec<_>>(),
+            );
         }
         let triangles: Vec<[Point; 3]> = block.chunk.triangles().collect();
         let planes = hull.planes();
-        let mut witnesses: Vec<Witness> = spread(&triangles, 8 * WITNESSES).map(|&corners| Witness::of(corners)).collect();
-        witnesses.retain(|witness| sides_in(solid, witness) < 2);
-        let depth = witnesses.iter().map(|witness| depth(&planes, witness.point)).max().unwrap_or(0);
+        let mut witnesses: Vec<Witness> =
+            spread(&triangles, 8 * WITNESSES).map(|&corners| Witness::of(corners)).collect();
+        witnesses.retain(|witness| solid.sides_at(witness.point, witness.normal) < 2);
+        let depth =
+            witnesses.iter().map(|witness| depth(&planes, witness.point)).max().unwrap_or(0);
         let witnesses = spread(&witnesses, WITNESSES / 2).copied().collect();
         let substance = solid_volume_in(&hull, solid);
         Self { block, cluster: Cluster { hull, witnesses, substance }, depth, divisible: true }
@@ -55,12 +67,38 @@ pub(crate) fn has_body(solid: &Solid) -> bool {
     let triangles: Vec<usize> = (0..surface.triangles.len()).collect();
     let vote = |corners| {
         let area = normal_of(corners).reach();
-        if sides_in(solid, &Witness::of(corners)) > 0 { 3 * area } else { -area }
+        if solid.sides_at(mean(corners), normal_of(corners).unit()) > 0 { 3 * area } else { -area }
     };
-    spread(&triangles, VOLUME_SAMPLES).map(|&triangle| vote(surface.corners(triangle))).sum::<i64>() > 0
+    spread(&triangles, VOLUME_SAMPLES).map(|&triangle| vote(surface.corners(triangle))).sum::<i64>()
+        > 0
 }
 
+/// Makes as many attempts as there is time for. Early cuts decide much and cannot be judged well, so they differ.
 pub(crate) fn cut(solid: &Solid, goal: &Goal, report: &mut dyn FnMut(Progress)) -> Vec<Cluster> {
+    let (mut attempts, mut work) = (Vec::new(), 0);
+    for notch_credit in NOTCH_CREDITS {
+        let cutter = Cutter { solid, notch_credit, work: Cell::new(0) };
+        let clusters = attempt(&cutter, goal, report);
+        let volume = |of: fn(&Cluster) -> i64| clusters.iter().map(of).fold(0, i64::saturating_add);
+        let (hulls, substance) =
+            (volume(|cluster| cluster.hull.volume), volume(|cluster| cluster.substance));
+        let excess = (hulls - substance - goal.share_of(substance)).max(0);
+        attempts.push(((excess, clusters.len(), hulls), clusters));
+        let spent = cutter.work.get() + WORK_A_TRIANGLE * solid.surface.triangles.len() as u64;
+        work += spent;
+        if cutter.work.get() == 0 || work + spent > WORK_BUDGET {
+            break;
+        }
+    }
+    attempts
+        .into_iter()
+        .min_by_key(|(score, _)| *score)
+        .map(|(_, clusters)| clusters)
+        .unwrap_or_default()
+}
+
+fn attempt(cutter: &Cutter, goal: &Goal, report: &mut dyn FnMut(Progress)) -> Vec<Cluster> {
+    let solid = cutter.solid;
     let whole = Block { chunk: Chunk::whole(solid), notches: Notch::all_of(solid.surface) };
     let mut leaves = vec![Leaf::new(whole, solid)];
     let most = (CUTS_A_PIECE * goal.most_pieces).min(goal.most_pieces + MOST_SPARE_PIECES);
@@ -69,15 +107,21 @@ pub(crate) fn cut(solid: &Solid, goal: &Goal, report: &mut dyn FnMut(Progress)) 
         report(Progress { stage: Stage::Cutting, done, total: most });
         let Some(worst) = worst_leaf(&leaves, goal) else { break };
         let leaf = &mut leaves[worst];
-        let Some(plane) = best_plane(&leaf.block, &leaf.cluster.hull, leaf.waste(), solid) else {
+        let Some(plane) = best_plane(&leaf.block, &leaf.cluster.hull, leaf.waste(), cutter) else {
             leaf.divisible = false;
             continue;
         };
         let parts = leaves.swap_remove(worst).block.split(plane, solid);
-        leaves.extend(parts.into_iter().filter(|part| !part.chunk.points.is_empty()).map(|part| Leaf::new(part, solid)));
+        leaves.extend(
+            parts
+                .into_iter()
+                .filter(|part| !part.chunk.points.is_empty())
+                .map(|part| Leaf::new(part, solid)),
+        );
     }
 
-    let spare = goal.share_of(leaves.iter().map(|leaf| leaf.cluster.substance).sum()) - leaves.iter().map(Leaf::waste).sum::<i64>();
+    let spare = goal.share_of(leaves.iter().map(|leaf| leaf.cluster.substance).sum())
+        - leaves.iter().map(Leaf::waste).sum::<i64>();
     let total = leaves.len();
     let links = (0..total).flat_map(|b| (0..b).map(move |a| [a, b])).collect();
     let clusters = leaves.into_iter().map(|leaf| leaf.cluster).collect();
@@ -122,19 +166,20 @@ impl Judge for Thrift<'_> {
         let merged = a.join(b, FINE_VERTICES);
         let added = merged.hull.volume - a.hull.volume - b.hull.volume;
         let planes = merged.hull.planes();
-        let hides = || merged.witnesses.iter().any(|witness| depth(&planes, witness.point) > self.goal.depth);
+        let hides = || {
+            merged.witnesses.iter().any(|witness| depth(&planes, witness.point) > self.goal.depth)
+        };
         if !forced && (added > self.spare.max(0) || hides()) {
             return None;
         }
         self.spare = self.spare.saturating_sub(added);
-        (self.report)(Progress { stage: Stage::Merging, done: self.total - count, total: self.total });
+        (self.report)(Progress {
+            stage: Stage::Merging,
+            done: self.total - count,
+            total: self.total,
+        });
         Some(merged)
     }
-}
-
-/// On how many sides of the surface the solid lies: one as a rule, two where parts overlap, none at a loose sheet.
-fn sides_in(solid: &Solid, witness: &Witness) -> usize {
-    [PROBE, -PROBE].into_iter().filter(|&distance| solid.contains(witness.point + witness.normal.resized(distance))).count()
 }
 
 /// Samples a hull evenly: as a fan of tetrahedra, each with its share of one low-discrepancy sequence.

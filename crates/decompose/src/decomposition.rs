@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use instep_math::{Real, Vec3};
+use instep_math::{Pose, Real, Vec3};
+use instep_shapes::{Geometry, MAX_COORDINATE, ShapeError};
 
 use crate::cluster::Cluster;
 use crate::hull::{Detail, Hull, tetrahedron};
@@ -10,7 +11,7 @@ use crate::lattice::{Plane, Point, UNIT_BITS, bounds, normal_of};
 use crate::options::Goal;
 use crate::solid::Solid;
 use crate::surface::Surface;
-use crate::tolerances::{LATTICE_BITS, MAX_COORDINATE, VOLUME_AGREEMENT_DIVISOR};
+use crate::tolerances::{LATTICE_BITS, VOLUME_AGREEMENT_DIVISOR};
 use crate::{DecomposeError, MAX_TRIANGLES, Method, Options, Progress, cutting, shell};
 
 /// The convex pieces of a mesh, in the mesh's own frame.
@@ -30,6 +31,12 @@ impl<R: Real> Decomposition<R> {
     /// Divide a density by this to give the pieces the mass of the solid.
     pub fn volume_ratio(&self) -> Option<R> {
         self.volume_ratio
+    }
+
+    /// The pieces as one compound of hulls, ready to be a collider's shape.
+    pub fn to_geometry(&self) -> Result<Geometry<R>, ShapeError> {
+        let child = |piece: &Piece<R>| Ok((Pose::IDENTITY, Geometry::hull(&piece.vertices)?));
+        Geometry::compound(self.pieces.iter().map(child).collect::<Result<_, ShapeError>>()?)
     }
 }
 
@@ -71,12 +78,15 @@ pub fn decompose_with_progress<R: Real>(
     let goal = options.goal()?;
     let corners = corners_of(vertices, triangles)?;
     let frame = Frame::around(corners.as_flattened()).ok_or(DecomposeError::Empty)?;
-    let corners: Vec<[Point; 3]> = corners.iter().map(|triangle| triangle.map(|corner| frame.enter(corner))).collect();
+    let corners: Vec<[Point; 3]> =
+        corners.iter().map(|triangle| triangle.map(|corner| frame.enter(corner))).collect();
     let (hulls, volume) = find_hulls(&Surface::new(&corners), goal, report)?;
 
     let total: i128 = hulls.iter().map(|hull| i128::from(hull.volume)).sum();
     let ratio = volume.and_then(|volume| (total << UNIT_BITS).checked_div(volume));
-    let ratio = ratio.map(|ratio| R::from_int(ratio.clamp(1, i32::MAX.into()) as i32).scale_pow2(-(UNIT_BITS as i32)));
+    let ratio = ratio.map(|ratio| {
+        R::from_int(ratio.clamp(1, i32::MAX.into()) as i32).scale_pow2(-(UNIT_BITS as i32))
+    });
     let piece = |hull: Hull| Piece {
         vertices: hull.points.iter().map(|&point| frame.leave(point)).collect(),
         triangles: hull.triangles,
@@ -84,18 +94,26 @@ pub fn decompose_with_progress<R: Real>(
     Ok(Decomposition { pieces: hulls.into_iter().map(piece).collect(), volume_ratio: ratio })
 }
 
-fn corners_of<R: Real>(vertices: &[Vec3<R>], triangles: &[[u32; 3]]) -> Result<Vec<[Vec3<R>; 3]>, DecomposeError> {
+fn corners_of<R: Real>(
+    vertices: &[Vec3<R>],
+    triangles: &[[u32; 3]],
+) -> Result<Vec<[Vec3<R>; 3]>, DecomposeError> {
     if triangles.len() > MAX_TRIANGLES {
         return Err(DecomposeError::TooManyTriangles(triangles.len()));
     }
     let allowed = R::from_int(-MAX_COORDINATE)..=R::from_int(MAX_COORDINATE);
     let corner = |triangle: usize, index: u32| {
-        let vertex = *vertices.get(index as usize).ok_or(DecomposeError::MissingVertex(triangle))?;
+        let vertex =
+            *vertices.get(index as usize).ok_or(DecomposeError::MissingVertex(triangle))?;
         let sound = vertex.to_array().iter().all(|value| allowed.contains(value));
         if sound { Ok(vertex) } else { Err(DecomposeError::OutOfRange(index as usize)) }
     };
     let numbered = triangles.iter().enumerate();
-    numbered.map(|(triangle, &[a, b, c])| Ok([corner(triangle, a)?, corner(triangle, b)?, corner(triangle, c)?])).collect()
+    numbered
+        .map(|(triangle, &[a, b, c])| {
+            Ok([corner(triangle, a)?, corner(triangle, b)?, corner(triangle, c)?])
+        })
+        .collect()
 }
 
 /// The finished hulls, and the volume of the solid if there is one.
@@ -115,7 +133,8 @@ fn find_hulls(
     let (low, high) = bounds(&surface.points);
     goal.depth = goal.share_of((high - low).length());
 
-    let solid = (goal.method == Method::Solid).then(|| Solid::new(surface)).filter(cutting::has_body);
+    let solid =
+        (goal.method == Method::Solid).then(|| Solid::new(surface)).filter(cutting::has_body);
     let clusters = match &solid {
         Some(solid) => cutting::cut(solid, &goal, report),
         None => shell::cluster(surface, &goal, report),
@@ -135,7 +154,11 @@ fn find_hulls(
 fn solid_volume(surface: &Surface, clusters: &[Cluster]) -> i128 {
     let sampled: i128 = clusters.iter().map(|cluster| i128::from(cluster.substance)).sum();
     let exact = surface.volume();
-    if surface.closed && (exact - sampled).abs() <= sampled / VOLUME_AGREEMENT_DIVISOR { exact } else { sampled }
+    if surface.closed && (exact - sampled).abs() <= sampled / VOLUME_AGREEMENT_DIVISOR {
+        exact
+    } else {
+        sampled
+    }
 }
 
 /// Where the lattice lies. Its scale is a power of two, so scaling is exact in every scalar.
@@ -150,16 +173,24 @@ impl<R: Real> Frame<R> {
         let low = points.iter().copied().reduce(Vec3::min)?;
         let high = points.iter().copied().reduce(Vec3::max)?;
         let length = (high - low).max_element();
-        (length > R::ZERO).then(|| Self { centre: (low + high) * R::HALF, power: LATTICE_BITS as i32 - length.exponent() })
+        (length > R::ZERO).then(|| Self {
+            centre: (low + high) * R::HALF,
+            power: LATTICE_BITS as i32 - length.exponent(),
+        })
     }
 
     fn enter(&self, point: Vec3<R>) -> Point {
         let limit = 1 << LATTICE_BITS;
-        let whole = |value: R| i64::from(value.scale_pow2(self.power).round().to_int()).clamp(-limit, limit);
+        let whole = |value: R| {
+            i64::from(value.scale_pow2(self.power).round().to_int()).clamp(-limit, limit)
+        };
         Point((point - self.centre).to_array().map(whole))
     }
 
     fn leave(&self, point: Point) -> Vec3<R> {
-        self.centre + Vec3::from_array(point.0.map(|value| R::from_int(value as i32).scale_pow2(-self.power)))
+        self.centre
+            + Vec3::from_array(
+                point.0.map(|value| R::from_int(value as i32).scale_pow2(-self.power)),
+            )
     }
 }

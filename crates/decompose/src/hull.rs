@@ -83,7 +83,8 @@ pub(crate) fn tetrahedron(points: &[Point]) -> Option<[u32; 4]> {
     let normal = normal_of([origin, points[b], points[c]]);
     let d = furthest(points, |point| normal.dot(point - origin).abs())?;
     let height = normal.dot(points[d] - origin);
-    (height != 0).then(|| if height < 0 { [a, b, c, d] } else { [a, c, b, d] }.map(|index| index as u32))
+    (height != 0)
+        .then(|| if height < 0 { [a, b, c, d] } else { [a, c, b, d] }.map(|index| index as u32))
 }
 
 pub(crate) fn furthest(points: &[Point], measure: impl Fn(Point) -> i64) -> Option<usize> {
@@ -136,7 +137,8 @@ impl<'a> Builder<'a> {
         let (mut rim, mut orphans) = (Vec::with_capacity(32), Vec::with_capacity(16));
         // A closed surface of triangles has two for each vertex, less four.
         while builder.faces.len() / 2 + 2 < detail.most_vertices {
-            let best = builder.faces.iter().max_by_key(|face| face.gain).filter(|face| face.gain > 0);
+            let best =
+                builder.faces.iter().max_by_key(|face| face.gain).filter(|face| face.gain > 0);
             let Some(&Face { outside: apex, .. }) = best else { break };
             builder.remove_faces_below(apex, &mut rim, &mut orphans);
             let first_new = builder.faces.len();
@@ -165,9 +167,17 @@ impl<'a> Builder<'a> {
     #[inline]
     fn file(&mut self, point: u32, first: usize) {
         let position = self.points[point as usize];
-        let Some(face) = self.faces[first..].iter_mut().find(|face| face.height(position) > face.slack) else { return };
+        let Some(face) =
+            self.faces[first..].iter_mut().find(|face| face.height(position) > face.slack)
+        else {
+            return;
+        };
         let height = face.height(position);
-        let link = if height > face.gain { &mut face.outside } else { &mut self.next[face.outside as usize] };
+        let link = if height > face.gain {
+            &mut face.outside
+        } else {
+            &mut self.next[face.outside as usize]
+        };
         self.next[point as usize] = core::mem::replace(link, point);
         face.gain = face.gain.max(height);
     }

@@ -52,7 +52,8 @@ impl Point {
     /// The unit vector in this direction, or zero.
     pub(crate) fn unit(self) -> Self {
         let bits = self.bits();
-        let scaled = self.map(|value| if bits > 30 { value / (1 << (bits - 30)) } else { value << (30 - bits) });
+        let scaled = self
+            .map(|value| if bits > 30 { value / (1 << (bits - 30)) } else { value << (30 - bits) });
         let length = scaled.length().max(1);
         scaled.map(|value| (value << UNIT_BITS) / length)
     }
@@ -66,7 +67,9 @@ impl Point {
     #[inline]
     pub(crate) fn toward(self, other: Self, part: i64, whole: i64) -> Self {
         let share = (part << UNIT_BITS) / whole;
-        self.zip(other, |from, to| from + (((to - from) * share + (1 << (UNIT_BITS - 1))) >> UNIT_BITS))
+        self.zip(other, |from, to| {
+            from + (((to - from) * share + (1 << (UNIT_BITS - 1))) >> UNIT_BITS)
+        })
     }
 
     fn bits(self) -> u32 {
@@ -113,14 +116,17 @@ pub(crate) fn normal_of([a, b, c]: [Point; 3]) -> Point {
 }
 
 pub(crate) fn mean(points: impl IntoIterator<Item = Point>) -> Point {
-    let (sum, count) = points.into_iter().fold((Point::ZERO, 0), |(sum, count), point| (sum + point, count + 1));
+    let (sum, count) =
+        points.into_iter().fold((Point::ZERO, 0), |(sum, count), point| (sum + point, count + 1));
     sum.map(|value| value / count.max(1))
 }
 
 /// The lowest and highest corner of the box around some points.
 pub(crate) fn bounds(points: &[Point]) -> (Point, Point) {
     let first = points.first().copied().unwrap_or_default();
-    points.iter().fold((first, first), |(low, high), &point| (low.zip(point, i64::min), high.zip(point, i64::max)))
+    points.iter().fold((first, first), |(low, high), &point| {
+        (low.zip(point, i64::min), high.zip(point, i64::max))
+    })
 }
 
 /// The points whose dot product with the unit `normal` is `offset`. As a half-space, it holds what lies below it.
@@ -148,6 +154,12 @@ impl Plane {
         if height.abs() > ON_PLANE { height } else { 0 }
     }
 
+    /// Where a segment passes from below the plane to on or above it.
+    pub(crate) fn crossing(&self, [from, to]: [Point; 2]) -> Option<Point> {
+        let (start, end) = (self.height(from), self.height(to));
+        ((start < 0) != (end < 0)).then(|| from.toward(to, start, start - end))
+    }
+
     pub(crate) fn flipped(self) -> Self {
         Self { normal: -self.normal, offset: -self.offset }
     }
@@ -158,12 +170,18 @@ impl Plane {
 
     /// The point on all three planes, if there is just one and it is on the lattice.
     pub(crate) fn meet([a, b, c]: [Self; 3]) -> Option<Point> {
-        let terms = [(a, b, c), (b, c, a), (c, a, b)].map(|(a, b, c)| (a.offset, b.normal.cross(c.normal)));
+        let terms =
+            [(a, b, c), (b, c, a), (c, a, b)].map(|(a, b, c)| (a.offset, b.normal.cross(c.normal)));
         let determinant = i128::from(a.normal.dot(terms[0].1));
         let mut point = Point::ZERO;
         for (axis, value) in point.0.iter_mut().enumerate() {
-            let sum: i128 = terms.iter().map(|(offset, edge)| i128::from(*offset) * i128::from(edge.0[axis])).sum();
-            *value = sum.checked_div(determinant).filter(|value| value.abs() <= 1 << LATTICE_BITS)? as i64;
+            let sum: i128 = terms
+                .iter()
+                .map(|(offset, edge)| i128::from(*offset) * i128::from(edge.0[axis]))
+                .sum();
+            *value = sum
+                .checked_div(determinant)
+                .filter(|value| value.abs() <= 1 << LATTICE_BITS)? as i64;
         }
         Some(point)
     }

@@ -30,7 +30,7 @@
 //! |---|---|
 //! | `options`, `error`, `decomposition` | What goes in and comes out, and the passage to and from the lattice |
 //! | `lattice`, `hull`, `tolerances` | Exact points, planes and convex hulls |
-//! | `surface`, `solid` | The tidied mesh, and the voxel pass that says what is inside it |
+//! | `surface`, `hole`, `solid` | The tidied mesh, its holes, and the voxel pass that says what is inside it |
 //! | `cutting`, `search`, `chunk`, `notch` | Top-down cutting |
 //! | `shell` | Bottom-up clustering |
 //! | `cluster` | The merging that both end with |
@@ -44,6 +44,7 @@ mod cluster;
 mod cutting;
 mod decomposition;
 mod error;
+mod hole;
 mod hull;
 mod lattice;
 mod notch;

@@ -18,7 +18,9 @@ impl Notch {
         let notch = |&Seam { ends, triangles }: &Seam| {
             let faces = triangles.map(|triangle| surface.corners(triangle));
             let [first, second] = faces.map(|face| Plane::through(face[0], normal_of(face)));
-            let rises = |plane: Plane, face: [Point; 3]| face.iter().any(|&corner| plane.height(corner) > ON_PLANE / 4);
+            let rises = |plane: Plane, face: [Point; 3]| {
+                face.iter().any(|&corner| plane.height(corner) > ON_PLANE / 4)
+            };
             let ends = ends.map(|end| surface.points[end as usize]);
             (rises(first, faces[1]) && rises(second, faces[0]))
                 .then_some(Self { ends, normals: [first.normal, second.normal] })

@@ -17,7 +17,11 @@ pub const MAX_VERTICES: usize = 256;
 /// How the pieces are found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum Method {
     /// Cut up what the mesh encloses, in the family of V-HACD and CoACD. Holes in the surface are bridged.
@@ -46,7 +50,12 @@ pub struct Options<R> {
 
 impl<R: Real> Default for Options<R> {
     fn default() -> Self {
-        Self { method: Method::Solid, concavity: lit!(R, 0.03), max_pieces: 32, max_vertices: MAX_VERTICES }
+        Self {
+            method: Method::Solid,
+            concavity: lit!(R, 0.03),
+            max_pieces: 32,
+            max_vertices: MAX_VERTICES,
+        }
     }
 }
 
@@ -98,7 +107,7 @@ pub struct Progress {
     pub total: usize,
 }
 
-/// A stage of the work.
+/// A stage of the work. A small solid goes through both several times, and the best attempt is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]

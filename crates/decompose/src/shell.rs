@@ -10,21 +10,27 @@ use alloc::vec::Vec;
 use crate::cluster::{Cluster, Judge, Witness, merge_greedily, spread};
 use crate::hull::{Detail, Hull};
 use crate::lattice::{Plane, Point, UNIT_BITS, bounds, mean, normal_of};
+use crate::options::{Goal, MAX_VERTICES, Progress, Stage};
 use crate::surface::{Seam, Surface};
 use crate::tolerances::{ON_PLANE, ROUGH_VERTICES, SEED_CELLS, SKIN, WITNESSES};
-use crate::options::{Goal, MAX_VERTICES, Progress, Stage};
 
 /// A patch's size counts as concavity at this discount, so that flat ground gathers evenly and not round one seed.
 const SIZE_DIVISOR: i64 = 256;
 /// Patches that share no edge are linked to this many of the next along a space-filling curve.
 const LOOSE_LINKS: usize = 4;
 
-pub(crate) fn cluster(surface: &Surface, goal: &Goal, report: &mut dyn FnMut(Progress)) -> Vec<Cluster> {
+pub(crate) fn cluster(
+    surface: &Surface,
+    goal: &Goal,
+    report: &mut dyn FnMut(Progress),
+) -> Vec<Cluster> {
     let (seeds, links) = seeds(surface);
     let mut judge = Flatness { goal, total: seeds.len(), report };
     let mut clusters = merge_greedily(seeds, &links, &mut judge);
     clusters.sort_by_cached_key(|cluster| morton_code(mean(cluster.hull.points.iter().copied())));
-    let links = (0..clusters.len()).flat_map(|b| (b.saturating_sub(LOOSE_LINKS)..b).map(move |a| [a, b])).collect();
+    let links = (0..clusters.len())
+        .flat_map(|b| (b.saturating_sub(LOOSE_LINKS)..b).map(move |a| [a, b]))
+        .collect();
     merge_greedily(clusters, &links, &mut judge)
 }
 
@@ -37,14 +43,20 @@ fn seeds(surface: &Surface) -> (Vec<Cluster>, BTreeSet<[usize; 2]>) {
         let cell = |point: Point| (point - low).map(|value| value / size);
         let (least, most) = bounds(&corners);
         // A long triangle joins only those that span the same cells.
-        if (most - least).reach() <= size { [cell(mean(corners)); 2] } else { [cell(least), cell(most)] }
+        if (most - least).reach() <= size {
+            [cell(mean(corners)); 2]
+        } else {
+            [cell(least), cell(most)]
+        }
     };
-    let mut order: Vec<_> = (0..surface.triangles.len()).map(|triangle| (key(triangle), triangle)).collect();
+    let mut order: Vec<_> =
+        (0..surface.triangles.len()).map(|triangle| (key(triangle), triangle)).collect();
     order.sort_unstable();
 
     let (mut seeds, mut seed_of) = (Vec::new(), vec![0; order.len()]);
     for group in order.chunk_by(|a, b| a.0 == b.0) {
-        let triangles: Vec<_> = group.iter().map(|&(_, triangle)| surface.corners(triangle)).collect();
+        let triangles: Vec<_> =
+            group.iter().map(|&(_, triangle)| surface.corners(triangle)).collect();
         let whole = patch(&triangles);
         let fits = concavity(&whole) <= size;
         for (rank, &(_, triangle)) in group.iter().enumerate() {
@@ -52,7 +64,9 @@ fn seeds(surface: &Surface) -> (Vec<Cluster>, BTreeSet<[usize; 2]>) {
         }
         if fits { seeds.push(whole) } else { seeds.extend(triangles.chunks(1).map(patch)) }
     }
-    let link = |&Seam { triangles: [a, b], .. }: &Seam| [seed_of[a].min(seed_of[b]), seed_of[a].max(seed_of[b])];
+    let link = |&Seam { triangles: [a, b], .. }: &Seam| {
+        [seed_of[a].min(seed_of[b]), seed_of[a].max(seed_of[b])]
+    };
     (seeds, surface.seams.iter().map(link).filter(|[a, b]| a != b).collect())
 }
 
@@ -60,7 +74,8 @@ fn seeds(surface: &Surface) -> (Vec<Cluster>, BTreeSet<[usize; 2]>) {
 fn patch(triangles: &[[Point; 3]]) -> Cluster {
     let witnesses: Vec<Witness> = triangles.iter().map(|&corners| Witness::of(corners)).collect();
     let skinned = |(corners, witness): (&[Point; 3], &Witness)| {
-        [SKIN, -SKIN].map(|distance| corners.map(|corner| corner + witness.normal.resized(distance)))
+        [SKIN, -SKIN]
+            .map(|distance| corners.map(|corner| corner + witness.normal.resized(distance)))
     };
     let points: Vec<Point> = triangles.iter().zip(&witnesses).flat_map(skinned).flatten().collect();
     Cluster {
@@ -72,10 +87,22 @@ fn patch(triangles: &[[Point; 3]]) -> Cluster {
 
 fn concavity(patch: &Cluster) -> i64 {
     let planes = patch.hull.planes();
-    let thickness = patch.witnesses.iter().map(|witness| chord(&planes, witness)).max().unwrap_or(0) - 2 * SKIN;
+    let thickness =
+        patch.witnesses.iter().map(|witness| chord(&planes, witness)).max().unwrap_or(0) - 2 * SKIN;
     // Seen from its broadest side, the hull should be no larger than the surface in it.
-    let facing = patch.hull.faces().map(normal_of).max_by_key(|normal| normal.reach()).unwrap_or_default().unit();
-    let shadow: i64 = patch.hull.faces().map(|face| (normal_of(face).dot(facing) >> UNIT_BITS).abs()).sum::<i64>() / 4;
+    let facing = patch
+        .hull
+        .faces()
+        .map(normal_of)
+        .max_by_key(|normal| normal.reach())
+        .unwrap_or_default()
+        .unit();
+    let shadow: i64 = patch
+        .hull
+        .faces()
+        .map(|face| (normal_of(face).dot(facing) >> UNIT_BITS).abs())
+        .sum::<i64>()
+        / 4;
     thickness.max((shadow - patch.substance).max(0).isqrt() / 4)
 }
 
@@ -84,7 +111,10 @@ fn chord(planes: &[Plane], witness: &Witness) -> i64 {
     let mut reach = [i64::MAX / 2; 2];
     for plane in planes {
         let slope = plane.normal.dot(witness.normal) >> UNIT_BITS;
-        let (side, room) = (&mut reach[usize::from(slope > 0)], (-plane.height(witness.point)).max(0) << UNIT_BITS);
+        let (side, room) = (
+            &mut reach[usize::from(slope > 0)],
+            (-plane.height(witness.point)).max(0) << UNIT_BITS,
+        );
         if slope != 0 && room < side.saturating_mul(slope.abs()) {
             *side = room / slope.abs();
         }
@@ -107,13 +137,19 @@ impl Judge for Flatness<'_> {
 
     fn merge(&mut self, a: &Cluster, b: &Cluster, _cost: i64, count: usize) -> Option<Cluster> {
         let merged = a.join(b, MAX_VERTICES);
-        (self.report)(Progress { stage: Stage::Merging, done: self.total - count, total: self.total });
+        (self.report)(Progress {
+            stage: Stage::Merging,
+            done: self.total - count,
+            total: self.total,
+        });
         (count > self.goal.most_pieces || concavity(&merged) <= self.goal.depth).then_some(merged)
     }
 }
 
 /// A point's place along the Z-order curve.
 fn morton_code(point: Point) -> u64 {
-    let bits = (0..=UNIT_BITS).rev().flat_map(|bit| point.0.map(|value| (value + (1 << UNIT_BITS)) as u64 >> bit & 1));
+    let bits = (0..=UNIT_BITS)
+        .rev()
+        .flat_map(|bit| point.0.map(|value| (value + (1 << UNIT_BITS)) as u64 >> bit & 1));
     bits.fold(0, |code, bit| code << 1 | bit)
 }

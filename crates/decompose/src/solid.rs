@@ -8,8 +8,10 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use crate::hole::Lid;
 use crate::lattice::{Point, bounds};
 use crate::surface::Surface;
+use crate::tolerances::PROBE;
 
 /// Voxels along each axis: one for each bit of a column's mask.
 const SIDE: usize = u64::BITS as usize;
@@ -17,6 +19,7 @@ const MAJORITY: u8 = 4;
 
 pub(crate) struct Solid<'a> {
     pub(crate) surface: &'a Surface,
+    pub(crate) lids: Vec<Lid>,
     low: Point,
     voxel: Point,
     /// For each axis, the columns of voxels that run along it.
@@ -37,7 +40,14 @@ impl<'a> Solid<'a> {
         let (low, high) = bounds(&surface.points);
         let voxel = (high - low).map(|extent| extent / SIDE as i64 + 1);
         let columns = [(); 3].map(|()| vec![Column::default(); SIDE * SIDE]);
-        let mut solid = Self { surface, low, voxel, columns, votes: vec![0; SIDE.pow(3)] };
+        let mut solid = Self {
+            surface,
+            lids: Lid::all_of(surface),
+            low,
+            voxel,
+            columns,
+            votes: vec![0; SIDE.pow(3)],
+        };
         for axis in 0..3 {
             (0..surface.triangles.len()).for_each(|triangle| solid.file(axis, triangle));
             (0..SIDE * SIDE).for_each(|column| solid.poll(axis, column));
@@ -57,12 +67,21 @@ impl<'a> Solid<'a> {
         // The least crowded columns vote first. On a closed surface all agree, so one speaks for the rest.
         let mut axes = [0, 1, 2];
         axes.sort_by_key(|&axis| column(axis).triangles.len());
-        let vote = |rank: usize| votes(self.crossings(axes[rank], column(axes[rank]), point), point.0[axes[rank]]);
+        let vote = |rank: usize| {
+            votes(self.crossings(axes[rank], column(axes[rank]), point), point.0[axes[rank]])
+        };
         if self.surface.closed {
             return vote(0) > 0;
         }
         let so_far = vote(0) + vote(1);
         so_far >= MAJORITY || so_far + 2 >= MAJORITY && so_far + vote(2) >= MAJORITY
+    }
+
+    /// On how many sides of a point of the surface the solid lies: one as a rule, two where parts overlap,
+    /// and none at a loose sheet.
+    pub(crate) fn sides_at(&self, point: Point, normal: Point) -> usize {
+        let step = normal.resized(PROBE);
+        usize::from(self.contains(point + step)) + usize::from(self.contains(point - step))
     }
 
     fn cell(&self, point: Point) -> Point {
@@ -81,12 +100,18 @@ impl<'a> Solid<'a> {
         let touched = (u64::MAX << low.0[axis]) & (u64::MAX >> (SIDE as i64 - 1 - high.0[axis]));
         let [u, v] = across(axis);
         let margins = edges(corners).map(|[from, to]| (to - from).map(i64::abs));
-        let margins = margins.map(|edge| (edge.0[u] * (self.voxel.0[v] + 2) + edge.0[v] * (self.voxel.0[u] + 2)) / 2);
+        let margins = margins.map(|edge| {
+            (edge.0[u] * (self.voxel.0[v] + 2) + edge.0[v] * (self.voxel.0[u] + 2)) / 2
+        });
         let mut cell = low;
-        for (i, j) in (low.0[u]..=high.0[u]).flat_map(|i| (low.0[v]..=high.0[v]).map(move |j| (i, j))) {
+        for (i, j) in
+            (low.0[u]..=high.0[u]).flat_map(|i| (low.0[v]..=high.0[v]).map(move |j| (i, j)))
+        {
             (cell.0[u], cell.0[v]) = (i, j);
             let weights = weights(axis, corners, self.centre(cell));
-            if [1, -1].iter().any(|sign| weights.iter().zip(margins).all(|(weight, margin)| sign * weight >= -margin)) {
+            if [1, -1].iter().any(|sign| {
+                weights.iter().zip(margins).all(|(weight, margin)| sign * weight >= -margin)
+            }) {
                 let column = &mut self.columns[axis][column_index(axis, cell)];
                 column.triangles.push(triangle as u32);
                 column.touched |= touched;
@@ -98,15 +123,22 @@ impl<'a> Solid<'a> {
     fn poll(&mut self, axis: usize, column: usize) {
         let ([u, v], mut cell) = (across(axis), Point::ZERO);
         (cell.0[u], cell.0[v]) = ((column / SIDE) as i64, (column % SIDE) as i64);
-        let crossings: Vec<_> = self.crossings(axis, &self.columns[axis][column], self.centre(cell)).collect();
+        let crossings: Vec<_> =
+            self.crossings(axis, &self.columns[axis][column], self.centre(cell)).collect();
         for index in 0..SIDE as i64 {
             cell.0[axis] = index;
-            self.votes[voxel_index(cell)] += votes(crossings.iter().copied(), self.centre(cell).0[axis]);
+            self.votes[voxel_index(cell)] +=
+                votes(crossings.iter().copied(), self.centre(cell).0[axis]);
         }
     }
 
     /// Where the line through `point` along an axis crosses the surface, and with what sign.
-    fn crossings(&self, axis: usize, column: &Column, point: Point) -> impl Iterator<Item = (i64, i64)> {
+    fn crossings(
+        &self,
+        axis: usize,
+        column: &Column,
+        point: Point,
+    ) -> impl Iterator<Item = (i64, i64)> {
         let [u, v] = across(axis);
         column.triangles.iter().filter_map(move |&triangle| {
             let corners = self.surface.corners(triangle as usize);
@@ -115,9 +147,16 @@ impl<'a> Solid<'a> {
             let sign = area.signum();
             // A line through an edge is nudged aside, the same way for every triangle, so that it crosses just one.
             let inside = |(&weight, [from, to]): (&i64, [Point; 2])| {
-                (sign * weight, sign * (from.0[v] - to.0[v]), sign * (to.0[u] - from.0[u])) > (0, 0, 0)
+                (sign * weight, sign * (from.0[v] - to.0[v]), sign * (to.0[u] - from.0[u]))
+                    > (0, 0, 0)
             };
-            let depth = || weights.iter().zip(corners).map(|(weight, corner)| weight * corner.0[axis]).sum::<i64>();
+            let depth = || {
+                weights
+                    .iter()
+                    .zip(corners)
+                    .map(|(weight, corner)| weight * corner.0[axis])
+                    .sum::<i64>()
+            };
             weights.iter().zip(edges(corners)).all(inside).then(|| (depth() / area, sign))
         })
     }
@@ -140,7 +179,8 @@ fn edges([a, b, c]: [Point; 3]) -> [[Point; 2]; 3] {
 fn weights(axis: usize, [a, b, c]: [Point; 3], point: Point) -> [i64; 3] {
     let [u, v] = across(axis);
     let side = |from: Point, to: Point| {
-        (from.0[u] - point.0[u]) * (to.0[v] - point.0[v]) - (from.0[v] - point.0[v]) * (to.0[u] - point.0[u])
+        (from.0[u] - point.0[u]) * (to.0[v] - point.0[v])
+            - (from.0[v] - point.0[v]) * (to.0[u] - point.0[u])
     };
     [side(b, c), side(c, a), side(a, b)]
 }

@@ -37,7 +37,8 @@ impl Surface {
         let mut surface = Self { points, triangles, seams: Vec::new(), closed: false };
         surface.find_seams();
         surface.wind_alike();
-        surface.closed = surface.sorted_edges(|edge| edge) == surface.sorted_edges(|[from, to]| [to, from]);
+        surface.closed =
+            surface.sorted_edges(|edge| edge) == surface.sorted_edges(|[from, to]| [to, from]);
         if surface.volume() < 0 {
             surface.triangles.iter_mut().for_each(|triangle| triangle.reverse());
         }
@@ -60,8 +61,12 @@ impl Surface {
         [[a, b], [b, c], [c, a]].contains(&ends)
     }
 
-    fn sorted_edges(&self, turn: fn([u32; 2]) -> [u32; 2]) -> Vec<[u32; 2]> {
-        let mut edges: Vec<_> = self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]].map(turn)).collect();
+    pub(crate) fn sorted_edges(&self, turn: fn([u32; 2]) -> [u32; 2]) -> Vec<[u32; 2]> {
+        let mut edges: Vec<_> = self
+            .triangles
+            .iter()
+            .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]].map(turn))
+            .collect();
         edges.sort_unstable();
         edges
     }
@@ -69,7 +74,9 @@ impl Surface {
     fn find_seams(&mut self) {
         let mut edges: Vec<([u32; 2], usize)> = Vec::with_capacity(3 * self.triangles.len());
         for (triangle, &[a, b, c]) in self.triangles.iter().enumerate() {
-            edges.extend([[a, b], [b, c], [c, a]].map(|[from, to]| ([from.min(to), from.max(to)], triangle)));
+            edges.extend(
+                [[a, b], [b, c], [c, a]].map(|[from, to]| ([from.min(to), from.max(to)], triangle)),
+            );
         }
         edges.sort_unstable();
         for sharers in edges.chunk_by(|a, b| a.0 == b.0) {

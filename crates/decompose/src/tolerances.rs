@@ -43,5 +43,5 @@ pub(crate) const SEED_CELLS: i64 = 48;
 /// The exact volume of a mesh is trusted if the sampled one is within one part in this many of it.
 pub(crate) const VOLUME_AGREEMENT_DIVISOR: i128 = 64;
 
-/// The greatest coordinate, in metres. Sums of two stay within `Fixed`.
-pub(crate) const MAX_COORDINATE: i32 = 1 << 28;
+/// The most triangles kept of the fans across a mesh's holes. Every cut looks at each.
+pub(crate) const MOST_LIDS: usize = 512;
