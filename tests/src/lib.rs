@@ -1,1 +1,39 @@
-//! Whole-engine tests.
+//! The golden suite: scenes and sweeps whose hashes must be the same on every target.
+//!
+//! [`run`] prints a report, and `golden.txt` is the report that every target must print.
+//! `cargo xtask cross` checks that, and `cargo xtask bless` rewrites the file.
+//!
+//! To add a case, write a generic function that takes a `Trace` and name it in its module's
+//! `CASES`. A hash shows only that nothing changed, so a case also asserts something physical.
+//! Cases have 3 MB of stack and no heap, and every one is compiled four times for ten targets.
+
+#![no_std]
+
+mod cases;
+mod trace;
+
+use core::fmt::{self, Write};
+
+use trace::Trace;
+
+/// Runs every case in every scalar, and writes a line for each: the case, the scalar, two hex
+/// digits of the running hash for each step, and the final hash.
+///
+/// # Errors
+/// If writing fails.
+///
+/// # Panics
+/// If a case's assertion fails.
+pub fn run(out: &mut dyn Write) -> fmt::Result {
+    writeln!(out, "simulation version {}", 1)?;
+    for case in cases::ALL.iter().copied().flatten() {
+        for (scalar, run) in case.runs {
+            write!(out, "{} {scalar} ", case.name)?;
+            let mut trace = Trace::new(out);
+            run(&mut trace);
+            let hash = trace.finish()?;
+            writeln!(out, " {hash:016x}")?;
+        }
+    }
+    Ok(())
+}

@@ -1,3 +1,34 @@
-//! Automation for the project.
+//! The project's automation. Each subcommand is a module with `Arguments` and `run`.
 
-fn main() {}
+mod api;
+mod bless;
+mod cross;
+mod features;
+mod report;
+mod shell;
+mod sysroot;
+
+use clap::Parser;
+
+/// Automation for Instep.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Check that the public API is still compatible with that of a commit.
+    Api(api::Arguments),
+    /// Rewrite the golden hashes. Changing one needs a higher simulation version.
+    Bless,
+    /// Run the golden suite on ten targets and compare its hashes.
+    Cross(cross::Arguments),
+    /// Check each `no_std` crate alone on a Cortex-M0, with each feature alone.
+    Features,
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Api(arguments) => api::run(&arguments),
+        Task::Bless => bless::run(),
+        Task::Cross(arguments) => cross::run(&arguments),
+        Task::Features => features::run(),
+    }
+}

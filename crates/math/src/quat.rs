@@ -231,6 +231,15 @@ impl<R: Real> Quat<R> {
         self.conjugate() * other
     }
 
+    /// The rotation by `other`, then by this. The same as `self * other`.
+    #[inline]
+    pub fn mul_quat(self, other: Self) -> Self {
+        let (a, b) = (self.xyz(), other.xyz());
+        let scaled = a.zip_map(b, |a, b| a.wide_mul(other.w) + b.wide_mul(self.w));
+        let vector = scaled.zip_map(a.cross_wide(b), |a, b| (a + b).narrow());
+        Self::from_parts(vector, (self.w.wide_mul(other.w) - a.dot_wide(b)).narrow())
+    }
+
     /// Rotates a vector. The same as `self * vector`.
     #[inline]
     pub fn mul_vec3(self, vector: Vec3<R>) -> Vec3<R> {
@@ -278,10 +287,7 @@ impl<R: Real> Mul for Quat<R> {
     type Output = Self;
     #[inline]
     fn mul(self, other: Self) -> Self {
-        let (a, b) = (self.xyz(), other.xyz());
-        let scaled = a.zip_map(b, |a, b| a.wide_mul(other.w) + b.wide_mul(self.w));
-        let vector = scaled.zip_map(a.cross_wide(b), |a, b| (a + b).narrow());
-        Self::from_parts(vector, (self.w.wide_mul(other.w) - a.dot_wide(b)).narrow())
+        self.mul_quat(other)
     }
 }
 
