@@ -17,11 +17,6 @@ pub const MAX_VERTICES: usize = 256;
 /// How the pieces are found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "snake_case")
-)]
 #[non_exhaustive]
 pub enum Method {
     /// Cut up what the mesh encloses, in the family of V-HACD and CoACD. Holes in the surface are bridged.

@@ -1,8 +1,9 @@
 //! Shapes as scene files and queries describe them, the same in TOML and JSON.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 
+use instep_decompose::{Method, Options, decompose};
 use instep_math::{Pose, Real, Vec2};
 use instep_shapes::{Geometry, MAX_HULL_VERTICES, Plane, Shape};
 use serde::Deserialize;
@@ -57,6 +58,7 @@ enum Kind {
         triangles: Option<Vec<[u32; 3]>>,
         scale: Option<Scale>,
     },
+    Decomposed(Decomposed),
     HeightField {
         heights: Vec<Vec<f64>>,
         spacing: [f64; 2],
@@ -64,6 +66,21 @@ enum Kind {
     Compound {
         children: Vec<PlacedShape>,
     },
+}
+
+/// A concave mesh, to be cut into a compound of hulls.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Decomposed {
+    path: Option<PathBuf>,
+    points: Option<Vec<[f64; 3]>>,
+    triangles: Option<Vec<[u32; 3]>>,
+    scale: Option<Scale>,
+    #[serde(default)]
+    shell: bool,
+    concavity: Option<f64>,
+    max_pieces: Option<usize>,
+    max_vertices: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -88,12 +105,14 @@ pub struct PlacedShape {
 pub struct ShapeLoader<R: Real> {
     folder: PathBuf,
     built: BTreeMap<String, Geometry<R>>,
+    /// Each with its [`volume_ratio`](Self::volume_ratio).
+    decomposed: BTreeMap<String, (Geometry<R>, R)>,
 }
 
 impl<R: Real> ShapeLoader<R> {
     /// A loader that takes paths to be relative to `folder`.
     pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), built: BTreeMap::new() }
+        Self { folder: folder.to_owned(), built: BTreeMap::new(), decomposed: BTreeMap::new() }
     }
 
     /// Builds and checks a shape.
@@ -119,6 +138,27 @@ impl<R: Real> ShapeLoader<R> {
         Ok((pose(placed.position, placed.rotation)?, self.load(&placed.shape)?))
     }
 
+    /// The volume of the built shape over that of the solid which it stands for: 1, unless it is
+    /// decomposed. Divide a density by this to get the solid's mass.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn volume_ratio(&mut self, ShapeSpec(kind): &ShapeSpec) -> Result<R, ImportError> {
+        let Kind::Decomposed(spec) = kind else { return Ok(R::ONE) };
+        Ok(self.decomposed(spec)?.1)
+    }
+
+    fn decomposed(&mut self, spec: &Decomposed) -> Result<&(Geometry<R>, R), ImportError> {
+        let blame = |error: ImportError| match &spec.path {
+            Some(path) => error.in_file(&self.folder.join(path)),
+            None => error,
+        };
+        Ok(match self.decomposed.entry(format!("{spec:?}")) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(spec.build(&self.folder).map_err(blame)?),
+        })
+    }
+
     fn single(&mut self, kind: &Kind) -> Result<Geometry<R>, ImportError> {
         let (Kind::Hull { path: Some(path), .. } | Kind::Mesh { path: Some(path), .. }) = kind
         else {
@@ -132,7 +172,7 @@ impl<R: Real> ShapeLoader<R> {
         Ok(self.built.entry(key).or_insert(geometry).clone())
     }
 
-    fn build(&self, kind: &Kind) -> Result<Geometry<R>, ImportError> {
+    fn build(&mut self, kind: &Kind) -> Result<Geometry<R>, ImportError> {
         let shape = match *kind {
             Kind::Sphere { radius } => Shape::sphere(real(radius)?),
             Kind::Cuboid { half_extents } => Shape::cuboid(vector(half_extents)?),
@@ -166,6 +206,7 @@ impl<R: Real> ShapeLoader<R> {
                 )?;
                 return Ok(Geometry::mesh(mesh.points()?, &mesh.triangles)?);
             }
+            Kind::Decomposed(ref spec) => return Ok(self.decomposed(spec)?.0.clone()),
             Kind::HeightField { ref heights, spacing } => return height_field(heights, spacing),
             Kind::Compound { .. } => {
                 return Err(ImportError::new("the children of a compound must be convex"));
@@ -175,6 +216,22 @@ impl<R: Real> ShapeLoader<R> {
             .validate()
             .map_err(|error| ImportError::new(format!("{error}, in the {}", describe(kind))))?;
         Ok(shape.into())
+    }
+}
+
+impl Decomposed {
+    fn build<R: Real>(&self, folder: &Path) -> Result<(Geometry<R>, R), ImportError> {
+        let Self { path, points, triangles, scale, .. } = self;
+        let mesh =
+            source(folder, path.as_deref(), points.as_deref(), triangles.as_deref(), *scale)?;
+        let mut options = Options::default();
+        options.method = if self.shell { Method::Shell } else { Method::Solid };
+        options.concavity = self.concavity.map_or(Ok(options.concavity), real)?;
+        options.max_pieces = self.max_pieces.unwrap_or(options.max_pieces);
+        options.max_vertices = self.max_vertices.unwrap_or(options.max_vertices);
+        let pieces =
+            decompose(&mesh.points()?, &mesh.triangles, &options).map_err(ImportError::new)?;
+        Ok((pieces.to_geometry()?, pieces.volume_ratio().unwrap_or(R::ONE)))
     }
 }
 
