@@ -19,7 +19,9 @@ pub(crate) const QEMU_ARM: &str = "qemu-system-arm -display none -serial none -m
                                    -semihosting-config enable=on,target=native";
 
 /// A static program with no C runtime, linked by the linker that comes with Rust.
-const BARE_LINUX: &[&str] = &["-Clinker=rust-lld", "-Crelocation-model=static"];
+const BARE_LINUX: &[&str] = &[LLD, STATIC];
+const LLD: &str = "-Clinker=rust-lld";
+const STATIC: &str = "-Crelocation-model=static";
 
 struct Target {
     triple: &'static str,
@@ -49,7 +51,8 @@ const TARGETS: [Target; 10] = [
         &["node tests/runner/wasm.mjs"],
     ),
     target("powerpc-unknown-linux-gnu", BARE_LINUX, &["qemu-ppc"]),
-    target("s390x-unknown-linux-gnu", BARE_LINUX, &["qemu-s390x"]),
+    // Optimised code uses MDEBR, which QEMU 7.2 gets wrong. This also covers an unoptimised build.
+    target("s390x-unknown-linux-gnu", &[LLD, STATIC, "-Copt-level=0"], &["qemu-s390x"]),
     target("thumbv7em-none-eabihf", &[], &[QEMU_ARM, "-M mps2-an386 -kernel"]),
     // A real Cortex-M0, with more memory than a micro:bit has.
     target(
