@@ -43,7 +43,7 @@ pub(crate) fn expand<R: Real>(
     simplex: &Simplex<R>,
     memory: &mut [Slot<R>],
 ) -> Contact<R> {
-    let mut search = Search { pair, outward: Vec3::X, at_most: R::MAX, at_least: R::ZERO };
+    let mut search = Search::new(pair);
     if let Some(corners) = search.tetrahedron(simplex) {
         search.grow(corners, memory);
     }
@@ -51,7 +51,7 @@ pub(crate) fn expand<R: Real>(
 }
 
 /// What is known about the depth of the cores.
-struct Search<'p, 'a, R: Real> {
+pub(crate) struct Search<'p, 'a, R: Real> {
     pair: &'p Pair<'a, R>,
     /// The direction in which the difference was found to end soonest.
     outward: Vec3<R>,
@@ -60,14 +60,28 @@ struct Search<'p, 'a, R: Real> {
     at_least: R,
 }
 
-impl<R: Real> Search<'_, '_, R> {
-    fn probe(&mut self, direction: Vec3<R>) -> Vec3<R> {
+impl<'p, 'a, R: Real> Search<'p, 'a, R> {
+    /// For cores that are known to touch.
+    pub(crate) fn new(pair: &'p Pair<'a, R>) -> Self {
+        Self { pair, outward: Vec3::X, at_most: R::MAX, at_least: R::ZERO }
+    }
+
+    /// The furthest point of the difference along a unit direction.
+    pub(crate) fn probe(&mut self, direction: Vec3<R>) -> Vec3<R> {
         let point = self.pair.support(direction).point;
         let depth = point.dot(direction);
         if depth < self.at_most {
             (self.outward, self.at_most) = (direction, depth);
         }
         point
+    }
+
+    /// The point to add beyond the face that is nearest the origin. `None` once that is no use.
+    pub(crate) fn beyond(&mut self, normal: Vec3<R>, distance: R) -> Option<Vec3<R>> {
+        self.at_least = self.at_least.max(distance);
+        let point = self.probe(normal);
+        let is_surface = point.dot(normal) - distance <= self.pair.tolerance();
+        (!is_surface && !self.has_converged()).then_some(point)
     }
 
     fn has_converged(&self) -> bool {
@@ -109,19 +123,15 @@ impl<R: Real> Search<'_, '_, R> {
             return;
         };
         // Each pass takes a slot, so the loop ends.
-        while let Some((face, normal, distance)) = polytope.nearest_face() {
-            self.at_least = self.at_least.max(distance);
-            let point = self.probe(normal);
-            let is_surface = point.dot(normal) - distance <= self.pair.tolerance();
-            if is_surface || self.has_converged() || polytope.add(point, face).is_none() {
-                return;
-            }
-        }
+        while let Some((face, normal, distance)) = polytope.nearest_face()
+            && let Some(point) = self.beyond(normal, distance)
+            && polytope.add(point, face).is_some()
+        {}
     }
 
     /// Finds the witnesses by moving B just clear and asking GJK. The nearest face would give
     /// them too, but it is often one of several in a plane, and not the one under the origin.
-    fn contact(&self) -> Contact<R> {
+    pub(crate) fn contact(&self) -> Contact<R> {
         let normal = -self.outward;
         let clearance = self.pair.tolerance().scale_pow2(2);
         let parted = self.pair.shifted(normal * (self.at_most + clearance));

@@ -123,10 +123,10 @@ impl<R: Real> Cuboids<R> {
             polygon.corners().iter().fold(Vec3::ZERO, |far, at| far.max(at.position.abs()));
         for across in [(axis + 1) % 3, (axis + 2) % 3] {
             let (outward, limit) =
-                (Vec3::ZERO.with(across, R::ONE), self.near.get(across) + limits.slack);
-            if extent.get(across) > limit {
-                polygon.clip(side_label(2 * across), outward, limit);
-                polygon.clip(side_label(2 * across + 1), -outward, limit);
+                (Vec3::ZERO.with(across, R::ONE), self.near.get(across));
+            if extent.get(across) > limit + limits.slack {
+                polygon.clip(side_label(2 * across), outward, limit, limits.slack);
+                polygon.clip(side_label(2 * across + 1), -outward, limit, limits.slack);
             }
         }
         let faces = faces_id(face_id(axis, slope < R::ZERO), face_id(far_axis, is_negative));

@@ -153,7 +153,7 @@ impl<'a, R: Real> Patch<'a, R> {
             let outward =
                 Vec3::from_wide_direction((end - start).cross_wide(self.reference.normal));
             corners.make_room();
-            corners.clip(side_label(index), outward, outward.dot(start) + self.limits.slack);
+            corners.clip(side_label(index), outward, outward.dot(start), self.limits.slack);
         }
     }
 
@@ -162,7 +162,7 @@ impl<'a, R: Real> Patch<'a, R> {
         let along = (end - start).try_normalize()?;
         for (index, (outward, end)) in [(-along, start), (along, end)].into_iter().enumerate() {
             corners.make_room();
-            corners.clip(side_label(index), outward, outward.dot(end) + self.limits.slack);
+            corners.clip(side_label(index), outward, outward.dot(end), self.limits.slack);
         }
         let across = along.cross(self.reference.normal);
         let width = self.limits.smaller * R::of(ALONGSIDE_SHARE);

@@ -86,13 +86,14 @@ impl<R: Real, const N: usize> Polygon<R, N> {
         }
     }
 
-    /// Cuts off what lies further than `limit` along `outward` (Sutherland and Hodgman).
-    pub(super) fn clip(&mut self, side: u8, outward: Vec3<R>, limit: R) {
+    /// Cuts off what lies further than `limit` along `outward` (Sutherland and Hodgman), unless
+    /// nothing does by more than `slack`. Equal boxes in a stack thus keep their own corners.
+    pub(super) fn clip(&mut self, side: u8, outward: Vec3<R>, limit: R, slack: R) {
         let mut heights = [R::ZERO; N];
         let mut is_cut = false;
         for (height, corner) in heights.iter_mut().zip(self.corners()) {
             *height = outward.dot(corner.position) - limit;
-            is_cut |= *height > R::ZERO;
+            is_cut |= *height > slack;
         }
         if !is_cut {
             return;

@@ -1,0 +1,99 @@
+//! GJK and EPA in the plane.
+//!
+//! GJK is the spatial one, on shapes laid flat: its simplex never leaves their plane. EPA needs a
+//! form of its own, because a flat overlap has no depth in space.
+
+use instep_math::{Mat3, Real, Vec2, Vec3};
+
+use super::shapes::ring;
+use super::{Contact, Pose, SupportMap};
+use crate::Pair;
+use crate::epa::Search;
+use crate::frame::Frame;
+use crate::gjk::{self, Outcome, WarmStart};
+use crate::simplex::Simplex;
+
+/// The closest points, or `None` if the cores touch or overlap: then ask [`epa`].
+///
+/// The distance is negative if only the rounding overlaps.
+pub fn gjk<R: Real>(
+    a: &dyn SupportMap<R>,
+    b: &dyn SupportMap<R>,
+    b_in_a: &Pose<R>,
+) -> Option<Contact<R>> {
+    let (a, b) = (Flat(a), Flat(b));
+    gjk::closest(&Pair::in_frame(&a, &b, frame(b_in_a)), &mut { WarmStart::EMPTY }).map(flatten)
+}
+
+/// The shortest move that parts the shapes or, if they are apart, their closest points.
+///
+/// `memory` holds the corners of the expanding polygon. Two polygons never need more than they
+/// have corners together. If it runs out, the answer is the best found, with `converged` false.
+pub fn epa<R: Real>(
+    a: &dyn SupportMap<R>,
+    b: &dyn SupportMap<R>,
+    b_in_a: &Pose<R>,
+    memory: &mut [Vec2<R>],
+) -> Contact<R> {
+    let (a, b) = (Flat(a), Flat(b));
+    let pair = Pair::in_frame(&a, &b, frame(b_in_a));
+    let mut simplex = Simplex::EMPTY;
+    if let Outcome::Apart(gap) = gjk::search(&pair, &mut simplex, R::MAX) {
+        return flatten(gap.contact(&pair, &simplex));
+    }
+    let mut search = Search::new(&pair);
+    if expand(&mut search, memory).is_none() {
+        for axis in [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y] {
+            search.probe(axis);
+        }
+    }
+    flatten(search.contact())
+}
+
+/// Grows a polygon from two opposite points, whose two edges run there and back. While the origin
+/// is outside, the nearest edge has a negative distance and so leads to it.
+///
+/// `None` if there was no room to finish, or no edge to start from.
+fn expand<R: Real>(search: &mut Search<'_, '_, R>, memory: &mut [Vec2<R>]) -> Option<()> {
+    let start = [Vec3::X, Vec3::NEG_X].map(|axis| search.probe(axis).truncate());
+    memory.get_mut(..2)?.copy_from_slice(&start);
+    for count in 2..=memory.len() {
+        let edges = ring(memory.get(..count)?).enumerate().filter_map(|(index, (start, end))| {
+            let outward = -(end - start).try_normalize()?.perp();
+            Some((index, outward, outward.dot(start)))
+        });
+        let (index, outward, distance) =
+            edges.reduce(|best, next| if next.2 < best.2 { next } else { best })?;
+        let Some(point) = search.beyond(outward.extend(R::ZERO), distance) else { return Some(()) };
+        let tail = memory.get_mut(index + 1..=count)?;
+        tail.rotate_right(1);
+        *tail.first_mut()? = point.truncate();
+    }
+    None
+}
+
+/// A shape of the plane, as a sheet in space.
+struct Flat<'a, R>(&'a dyn SupportMap<R>);
+
+impl<R: Real> instep_shapes::SupportMap<R> for Flat<'_, R> {
+    fn support(&self, direction: Vec3<R>) -> Vec3<R> {
+        self.0.support(direction.truncate()).extend(R::ZERO)
+    }
+
+    fn rounding(&self) -> R {
+        self.0.rounding()
+    }
+}
+
+fn frame<R: Real>(pose: &Pose<R>) -> Frame<R> {
+    let [x, y, origin] =
+        [pose.rotation, pose.rotation.perp(), pose.position].map(|v| v.extend(R::ZERO));
+    Frame { axes: Mat3::from_cols(x, y, Vec3::Z), origin }
+}
+
+fn flatten<R: Real>(contact: crate::Contact<R>) -> Contact<R> {
+    let crate::Contact { distance, lower_bound, upper_bound, converged, .. } = contact;
+    let [normal, point_a, point_b] =
+        [contact.normal, contact.point_a, contact.point_b].map(Vec3::truncate);
+    Contact { distance, lower_bound, upper_bound, normal, point_a, point_b, converged }
+}
