@@ -23,7 +23,7 @@ use instep_math::{Real, Vec3, Wide};
 
 use crate::simplex::{Vertex, direction_of_cross, triangle_normal};
 use crate::tolerance::MAX_ITERATIONS;
-use crate::{Contact, Pair};
+use crate::{Contact, Pair, gjk};
 
 /// Whether the shapes touch or overlap, to within the pair's tolerance.
 pub fn intersects<R: Real>(pair: &Pair<'_, R>) -> bool {
@@ -128,7 +128,9 @@ impl<'p, 'a, R: Real> Portal<'p, 'a, R> {
                 _ => [a, next, c],
             };
         }
-        Some(exit)
+        // A flat difference has no inside for the ray to start from, and every portal in its plane
+        // seems to touch the origin.
+        (exit.depth > self.pair.noise || gjk::intersects(self.pair)).then_some(exit)
     }
 
     /// The point of A's core that answers to where the ray crosses the portal.

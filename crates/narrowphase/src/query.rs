@@ -119,8 +119,24 @@ pub fn cast_ray<R: Real>(
         ray.direction.try_normalize_and_length().ok_or(QueryError::ZeroDirection)?;
     let line = Line::new(Ray::new(ray.origin, unit).to_local(pose));
 
+    let best = match shape.kind().is_composite() {
+        true => first_part_hit(shape, &line, max_time.saturating_mul(speed)),
+        false => line.meet(shape),
+    };
+    let hit = best.map(|hit| RayHit {
+        time: hit.time.saturating_div(speed),
+        normal: pose.transform_vector(hit.normal),
+        ..hit
+    });
+    Ok(hit.filter(|hit| hit.time <= max_time && hit.time < R::MAX))
+}
+
+/// The first hit on a composite, if there is one within about `range` metres.
+fn first_part_hit<R: Real>(shape: &Shape<'_, R>, line: &Line<R>, range: R) -> Option<RayHit<R>> {
+    // A ray along the side of a part's box must not be lost to rounding there.
+    let girth = noise(line.origin.abs().max_element() + shape.reach()).scale_pow2(2);
+    let from = Aabb::from_centre(line.origin, Vec3::splat(girth));
     let mut best: Option<RayHit<R>> = None;
-    let (from, range) = (Aabb::new(line.origin, line.origin), max_time.saturating_mul(speed));
     shape.parts_along(&from, line.direction, padded(range, &from), &mut |index| {
         if let Some(found) = shape.part(index).and_then(|part| line.meet_part(&part))
             && best.is_none_or(|best| (found.time, index) < (best.time, best.part))
@@ -129,12 +145,7 @@ pub fn cast_ray<R: Real>(
         }
         padded(best.map_or(range, |best| best.time.min(range)), &from)
     });
-    let hit = best.map(|hit| RayHit {
-        time: hit.time.saturating_div(speed),
-        normal: pose.transform_vector(hit.normal),
-        ..hit
-    });
-    Ok(hit.filter(|hit| hit.time <= max_time && hit.time < R::MAX))
+    best
 }
 
 /// What a search for the nearest parts is for.

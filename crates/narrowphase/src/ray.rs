@@ -58,7 +58,7 @@ impl<R: Real> Line<R> {
         Some(RayHit { normal: pose.transform_vector(hit.normal), ..hit })
     }
 
-    fn meet(&self, shape: &Shape<'_, R>) -> Option<RayHit<R>> {
+    pub(crate) fn meet(&self, shape: &Shape<'_, R>) -> Option<RayHit<R>> {
         let ahead = self.ahead();
         let span = match shape {
             Shape::Sphere(ball) => ahead.and(self.in_ball(Vec3::ZERO, ball.radius)?),

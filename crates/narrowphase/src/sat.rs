@@ -88,6 +88,10 @@ impl<'a, R: Real> Polyhedron<'a, R> {
         }
     }
 
+    fn has_area(&self, plane: usize) -> bool {
+        plane < 2 || !matches!(self.0, Form::Triangle(..))
+    }
+
     fn planes(&self) -> impl Iterator<Item = Plane<R>> {
         (0..usize::from(u16::MAX)).map_while(move |index| {
             let normal = match self.0 {
@@ -138,31 +142,42 @@ pub fn best_axis<R: Real>(
     b: &Polyhedron<'_, R>,
     b_in_a: &Pose<R>,
 ) -> Axis<R> {
-    let contact = deepest(a, b, &Frame::new(b_in_a));
-    Axis { normal: contact.normal, depth: -contact.distance }
+    test_axes(a, b, &Frame::new(b_in_a)).0
 }
 
-/// The same as a contact, whose points are witnesses if the shapes overlap.
+/// The contact of overlapping polyhedra. `None` if the axis is the side of a triangle, which has
+/// no area for a corner to lie on.
 pub(crate) fn deepest<R: Real>(
     a: &Polyhedron<'_, R>,
     b: &Polyhedron<'_, R>,
     frame: &Frame<R>,
-) -> Contact<R> {
+) -> Option<Contact<R>> {
+    let (axis, point_a) = test_axes(a, b, frame);
+    Some(Contact::exact(point_a?, axis.normal, -axis.depth))
+}
+
+/// The best axis, and the point of A at which the features that gave it meet.
+fn test_axes<R: Real>(
+    a: &Polyhedron<'_, R>,
+    b: &Polyhedron<'_, R>,
+    frame: &Frame<R>,
+) -> (Axis<R>, Option<Vec3<R>>) {
     let lowest_of_b = |normal: Vec3<R>| frame.point_out(b.support(frame.vector_in(-normal)));
-    let (mut normal, mut distance, mut point_a) = (Vec3::Y, R::MIN, Vec3::ZERO);
-    for plane in a.planes() {
+    let (mut normal, mut distance, mut point_a) = (Vec3::Y, R::MIN, None);
+    for (index, plane) in a.planes().enumerate() {
         let point_b = lowest_of_b(plane.normal);
         let height = plane.height_of(point_b);
         if height > distance {
-            (normal, distance, point_a) = (plane.normal, height, point_b - plane.normal * height);
+            (normal, distance) = (plane.normal, height);
+            point_a = a.has_area(index).then_some(point_b - normal * height);
         }
     }
-    for plane in b.planes() {
+    for (index, plane) in b.planes().enumerate() {
         let axis = -frame.vector_out(plane.normal);
         let corner = a.support(axis);
         let height = axis.dot(frame.origin - corner) - plane.offset;
         if height > distance {
-            (normal, distance, point_a) = (axis, height, corner);
+            (normal, distance, point_a) = (axis, height, b.has_area(index).then_some(corner));
         }
     }
     for edge in b.edges() {
@@ -177,11 +192,11 @@ pub(crate) fn deepest<R: Real>(
             let height = axis.dot(lowest_of_b(axis) - a.support(axis));
             if height > distance {
                 let [on_a, _] = closest_between_segments(edge_a.ends, ends);
-                (normal, distance, point_a) = (axis, height, on_a);
+                (normal, distance, point_a) = (axis, height, Some(on_a));
             }
         }
     }
-    Contact::exact(point_a, normal, distance)
+    (Axis { normal, depth: -distance }, point_a)
 }
 
 impl<R: Real> Edge<R> {

@@ -41,8 +41,8 @@ pub(crate) const FACING_COSINE: Literal = Literal::new(0.5);
 /// Sine of the tilt past which a disc's outline turns to follow its lowest point. Below it the
 /// outline stays put, and misses that point by at most 0.0004 radii.
 pub(crate) const DISC_TILT_SINE: Literal = Literal::new(0.005);
-/// Share of the smaller shape's reach by which two lines may pass each other and still lie along
-/// one another, as logs in a pile do.
+/// Share of a round shape's radius by which a point may pass the line along its side and still rest
+/// on it, as logs in a pile do. The surface falls away by half the square of that.
 pub(crate) const ALONGSIDE_SHARE: Literal = Literal::new(1.0 / 64.0);
 /// A later point must be this many times better than an earlier one to take its place among four.
 pub(crate) const CLEARLY_BETTER: Literal = Literal::new(1.02);

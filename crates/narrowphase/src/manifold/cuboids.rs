@@ -122,8 +122,7 @@ impl<R: Real> Cuboids<R> {
         let extent =
             polygon.corners().iter().fold(Vec3::ZERO, |far, at| far.max(at.position.abs()));
         for across in [(axis + 1) % 3, (axis + 2) % 3] {
-            let (outward, limit) =
-                (Vec3::ZERO.with(across, R::ONE), self.near.get(across));
+            let (outward, limit) = (Vec3::ZERO.with(across, R::ONE), self.near.get(across));
             if extent.get(across) > limit + limits.slack {
                 polygon.clip(side_label(2 * across), outward, limit, limits.slack);
                 polygon.clip(side_label(2 * across + 1), -outward, limit, limits.slack);

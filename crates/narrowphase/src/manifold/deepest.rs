@@ -58,7 +58,7 @@ pub(crate) fn is_curved<R: Real>(shape: &Shape<'_, R>) -> bool {
 fn by_axes<R: Real>(a: &Shape<'_, R>, b: &Shape<'_, R>, frame: &Frame<R>) -> Option<Contact<R>> {
     let (b, a) = (Polyhedron::new(b)?, Polyhedron::new(a)?);
     (a.edge_count().saturating_mul(b.edge_count()) <= MAX_EDGE_PAIRS)
-        .then(|| sat::deepest(&a, &b, frame))
+        .then(|| sat::deepest(&a, &b, frame))?
 }
 
 /// Out of line, so that the polytope is on the stack only while it is needed.

@@ -147,8 +147,7 @@ fn spread<R: Real>(
 /// The lengths that govern one manifold, in metres.
 struct Limits<R> {
     margin: R,
-    /// The reach of the smaller shape.
-    smaller: R,
+
     /// See [`slack`]; never less than rounding.
     slack: R,
 }
@@ -156,9 +155,8 @@ struct Limits<R> {
 impl<R: Real> Limits<R> {
     #[inline]
     fn new(reach_a: R, reach_b: R, offset: Vec3<R>, margin: R) -> Self {
-        let smaller = reach_a.min(reach_b);
         let noise = noise(reach_a + reach_b + offset.abs().max_element());
-        Self { margin, smaller, slack: slack(smaller).max(noise) }
+        Self { margin, slack: slack(reach_a.min(reach_b)).max(noise) }
     }
 
     /// A point may overhang its face by the slack along two axes, and both this bound and a later

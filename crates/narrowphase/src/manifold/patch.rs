@@ -165,8 +165,10 @@ impl<'a, R: Real> Patch<'a, R> {
             corners.clip(side_label(index), outward, outward.dot(end), self.limits.slack);
         }
         let across = along.cross(self.reference.normal);
-        let width = self.limits.smaller * R::of(ALONGSIDE_SHARE);
-        corners.retain(|corner| across.dot(corner.position - start).abs() <= width);
+        corners.retain(|&ManifoldPoint { position, .. }| {
+            let radius = position.x.abs().max(position.z.abs());
+            across.dot(position - start).abs() <= radius * R::of(ALONGSIDE_SHARE)
+        });
         Some(())
     }
 

@@ -67,7 +67,8 @@ fn hidden_feature<R: Real>(
         1 => (b, [(c, bc), (a, ab)]),
         _ => (c, [(a, ca), (b, bc)]),
     };
-    let tolerance = R::of(PARALLEL_SINE);
+    // Tilts along and across an edge add up, and together must not pass for the face's normal.
+    let tolerance = R::of(PARALLEL_SINE) * R::HALF;
     // For each edge: how steeply it falls from the corner, and whether its neighbour stands out.
     let [first, second] = edges.map(|(end, wing)| {
         let along = (end - corner).normalize_or_zero();

@@ -20,7 +20,6 @@ pub(crate) fn for_seeds(cases: u32, check: &dyn Fn(&mut Rng)) {
         ..Config::default()
     };
     let run = |seed| {
-        if std::env::var("ALL").is_ok() { let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(&mut Rng::new(seed)))); return Ok(()); } // TEMP
         check(&mut Rng::new(seed));
         Ok(())
     };

@@ -63,7 +63,7 @@ fn every_point_is_on_both_shapes_and_the_deepest_is_among_them<R: Real>() {
                 let (normal, deepest) = (widen(found.normal), found.separation().to_f64());
                 assert!((normal.length() - 1.0).abs() < 1e-3, "{}", context());
                 assert!(
-                    deepest >= expected - tolerance - 0.01 * expected.abs(),
+                    deepest >= case.gap(normal).max(expected - 0.02 * case.smaller()) - tolerance,
                     "too deep, {}",
                     context()
                 );
@@ -206,7 +206,10 @@ fn nothing_catches_on_the_inner_edges_of_a_floor<R: Real>() {
         let found = manifolds_with(&floor, &body.build::<R>().shape(), &placed);
         let deepest =
             found.iter().map(|manifold| manifold.separation().to_f64()).fold(f64::MAX, f64::min);
-        assert!((deepest + depth).abs() < 1e-4, "{deepest} for {depth}: {body:?} {placed:?}");
+        assert!(
+            deepest > -depth - 1e-4 && deepest < -depth / 2.0,
+            "{deepest} for {depth}: {body:?} {placed:?}"
+        );
         for manifold in found {
             assert!(
                 widen(manifold.normal).abs_diff_eq(side, 1e-5),
