@@ -42,6 +42,11 @@ const overlays = () => new Set(switches.filter((input) => input.checked).map((in
 const bodies = () => bodiesBetween(recording, player.frame, player.share);
 const fit = () => camera.fit(...site.bounds, canvas.clientWidth / canvas.clientHeight);
 
+/** @param {string[]} names */
+function show(names) {
+  for (const input of switches) input.checked = names.includes(input.name);
+}
+
 /** Brings the text up to date at once, and the picture at the next refresh. */
 function update() {
   showPlayHead(recording, player);
@@ -70,9 +75,9 @@ function followAddress() {
     const [x, y, z] = (options.get(name) ?? "").split(",").map(Number);
     return [x, y, z].every(Number.isFinite) ? subtract([x, y, z], recording.origin) : undefined;
   };
-  const [eye, target, show] = [point("eye"), point("target"), options.get("show")?.split(",")];
+  const [eye, target, shown] = [point("eye"), point("target"), options.get("show")?.split(",")];
   if (eye) camera.look(eye, target ?? camera.target);
-  if (show) for (const input of switches) input.checked = show.includes(input.name);
+  if (shown) show(shown);
   if (options.has("body")) choice = { run: 0, id: Number(options.get("body")) };
   if (options.has("step")) player.pauseAt(player.frameOf(Number(options.get("step"))));
 }
@@ -132,6 +137,8 @@ steer(canvas, camera, {
 });
 
 fit();
+// A robot whose meshes are missing would be invisible without its joints.
+if (recording.figures.every((figure) => figure.kind === "link")) show(["joints"]);
 if (recording.parting) goToParting();
 else if (!matchMedia("(prefers-reduced-motion)").matches) player.toggle();
 followAddress();

@@ -17,7 +17,7 @@
  */
 
 /** @typedef {{ points: string, triangles: string, ball: boolean }} Mesh */
-/** @typedef {{ mesh: number, position: Vec3, rotation: Quat, scale: Vec3 }} Part */
+/** @typedef {{ mesh: number, position: Vec3, rotation: Quat, scale: Vec3, sensor: boolean }} Part */
 /** @typedef {{ step: number, bodies: number[], text: string }} Parting */
 
 /**

@@ -11,11 +11,14 @@ import * as shaders from "viewer/shaders.js";
 /** @import { Body } from "viewer/recording.js" */
 /** @import { Surface } from "viewer/surface.js" */
 
-/** @typedef {{ body: Body, colour: Vec3, style: "solid" | "ghost" | "outline" }} Actor */
+/** @typedef {"solid" | "ghost" | "outline" | "sensor"} Style */
+/** @typedef {{ body: Body, colour: Vec3, style: Style }} Actor */
 /** @typedef {Map<number, number[]>} Instances For each mesh in use, the attributes of its instances. */
 
 const SHADOW_SIZE = 2048;
-const GHOST_OPACITY = 0.45;
+/** @type {Record<Style, number>} */
+const OPACITY = { solid: 1, ghost: 0.45, outline: 0, sensor: 0.15 };
+const STYLES = /** @type {Style[]} */ (Object.keys(OPACITY));
 /** The sun's bearing and height, in radians: over the left shoulder of the first view. */
 const SUN = { yaw: -0.55, pitch: 0.9 };
 const SQUARE = new Float32Array([-1, -1, 1, -1, -1, 1, 1, 1]);
@@ -66,9 +69,7 @@ export class Renderer {
     );
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const uniforms = this.#uniforms();
-    const [solids, ghosts, outlines] = ["solid", "ghost", "outline"].map((style) =>
-      this.#instances(actors, (actor) => actor.style === style),
-    );
+    const [solids, ghosts, outlines, sensors] = STYLES.map((style) => this.#instances(actors, [style]));
 
     this.#begin(this.shadowTarget, [0, 0, SHADOW_SIZE, SHADOW_SIZE], HAZE);
     programs.depth.use({ matrix: uniforms.sunMatrix });
@@ -80,8 +81,9 @@ export class Renderer {
     this.#faces(solids);
     gl.depthMask(false);
     this.#faces(ghosts);
+    this.#faces(sensors);
     programs.crease.use(uniforms);
-    for (const instances of [solids, ghosts, outlines]) this.#creases(instances);
+    for (const instances of [solids, ghosts, outlines, sensors]) this.#creases(instances);
     this.#strokes(uniforms, strokes);
     gl.depthMask(true);
   }
@@ -96,7 +98,7 @@ export class Renderer {
     // The viewport is shifted so that the pixel asked for is the target's only one.
     this.#begin(this.idTarget, [-Math.floor(x), Math.floor(y) + 1 - height, width, height], [0, 0, 0]);
     this.programs.id.use(this.#uniforms());
-    this.#faces(this.#instances(actors, (actor) => actor.style !== "outline"));
+    this.#faces(this.#instances(actors, ["solid", "ghost"]));
     const pixel = new Uint8Array(4);
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
     return actors[pixel[0] + (pixel[1] << 8) + (pixel[2] << 16) - 1]?.body;
@@ -119,19 +121,20 @@ export class Renderer {
     };
   }
 
-  /** @type {(actors: Actor[], wanted: (actor: Actor) => boolean) => Instances} */
-  #instances(actors, wanted) {
+  /** @type {(actors: Actor[], styles: Style[]) => Instances} */
+  #instances(actors, styles) {
     /** @type {Instances} */
     const instances = new Map();
     actors.forEach((actor, index) => {
-      if (!wanted(actor)) return;
       const { position, rotation, figure } = actor.body;
       const scenery = figure.kind === "static";
       for (const part of figure.parts) {
+        const style = part.sensor ? "sensor" : actor.style;
+        if (!styles.includes(style)) continue;
         const list = instances.get(part.mesh) ?? [];
         instances.set(part.mesh, list);
         list.push(...add(position, rotate(rotation, part.position)), ...compose(rotation, part.rotation));
-        list.push(...part.scale, ...actor.colour, actor.style === "ghost" ? GHOST_OPACITY : 1);
+        list.push(...part.scale, ...actor.colour, OPACITY[style]);
         list.push(
           index + 1,
           +scenery,
