@@ -1,0 +1,73 @@
+//! One module for each scalar, in which no type has a parameter.
+
+macro_rules! scalar_module {
+    // `$d` is a dollar sign, for the macros that this one defines.
+    ($d:tt $(#[$doc:meta])* $module:ident: $scalar:ty, $real:ident, $vec3:ident, |$value:ident| $convert:tt) => {
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! $real {
+            ($d $value:literal) => $convert;
+        }
+
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! $vec3 {
+            ($d x:literal, $d y:literal, $d z:literal $d(,)?) => {
+                $crate::math::Vec3::new($crate::$module::real!($d x), $crate::$module::real!($d y), $crate::$module::real!($d z))
+            };
+        }
+
+        $(#[$doc])*
+        pub mod $module {
+            /// A constant of this scalar, from a decimal literal: `real!(0.5)`, `real!(-3)`.
+            #[doc(inline)]
+            pub use $real as real;
+            /// A constant vector of this scalar, from three decimal literals: `vec3!(0, 0.5, -3)`.
+            #[doc(inline)]
+            pub use $vec3 as vec3;
+
+            /// The scalar.
+            pub type Number = $scalar;
+            /// A world on the heap.
+            #[cfg(feature = "alloc")]
+            pub type World = crate::World<Number, crate::Heap>;
+            /// A world in a storage declared with [`inline_storage!`](crate::inline_storage).
+            pub type InlineWorld<S> = crate::World<Number, S>;
+            /// A [`Shape`](crate::shapes::Shape) that is a primitive, or whose tables are constants.
+            pub type Shape = crate::shapes::Shape<'static, Number>;
+
+            aliases!(math: Aabb, Mat3, Pose, Quat, Ray, Vec2, Vec3);
+            aliases!(shapes: Geometry, MassProperties);
+            aliases!(solver: Freedom, JointKind, Motor, Settings, Spring, Target);
+            aliases!(: Body, Camera, Collider, Event, Joint, Mass, Material, Mount);
+        }
+    };
+}
+
+macro_rules! aliases {
+    ($module:ident: $($name:ident),*) => {$(
+        #[doc = concat!("[`", stringify!($name), "`](crate::", stringify!($module), "::", stringify!($name), ") in this scalar.")]
+        pub type $name = crate::$module::$name<Number>;
+    )*};
+    (: $($name:ident),*) => {$(
+        #[doc = concat!("[`", stringify!($name), "`](crate::", stringify!($name), ") in this scalar.")]
+        pub type $name = crate::$name<Number>;
+    )*};
+}
+
+scalar_module!($
+    /// Everything in Q32.32 fixed point: the same bits on every machine, with or without an FPU.
+    fixed: crate::math::Fixed, __fixed_real, __fixed_vec3, |value| { $crate::math::fixed!($value) }
+);
+scalar_module!($
+    /// Everything in `f32`: the fastest, and the same bits wherever IEEE 754 holds.
+    float32: f32, __f32_real, __f32_vec3, |value| { $value as f32 }
+);
+scalar_module!($
+    /// Everything in `f64`.
+    float64: f64, __f64_real, __f64_vec3, |value| { $value as f64 }
+);
+scalar_module!($
+    /// Everything in `f32` with cheap, rough trigonometry, for a Cortex-M4F.
+    fast_float32: crate::math::FastF32, __fast_real, __fast_vec3, |value| { $crate::math::FastF32($value as f32) }
+);

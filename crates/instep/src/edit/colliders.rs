@@ -1,0 +1,134 @@
+//! Adding, changing and removing the colliders of a body.
+
+use instep_solver::Scalar;
+use instep_store::Buffer;
+
+use crate::capacity::{Resource, reserved};
+use crate::collider::Collider;
+use crate::error::Error;
+use crate::id::{BodyId, ColliderId, MAX_INDEX, MAX_ORDINAL};
+use crate::mass::Physique;
+use crate::state::{ColliderRecord, NONE};
+use crate::storage::Storage;
+use crate::world::World;
+
+impl<R: Scalar, S: Storage> World<R, S> {
+    pub(super) fn insert_collider(
+        &mut self,
+        id: BodyId,
+        collider: &Collider<R>,
+    ) -> Result<(), Error> {
+        let body = self.state.bodies.get(id).ok_or(Error::NoBody(id))?;
+        if body.next_ordinal >= MAX_ORDINAL {
+            return Err(Error::IndexTooLarge(MAX_ORDINAL + 1));
+        }
+        Self::check_collider(collider)?;
+        let present = self.state.colliders_of(body).map(|(_, record)| &record.collider);
+        let physique = Physique::of::<S>(body.kind, &body.mass, present.chain([collider]))?;
+        self.reserve_colliders(1)?;
+
+        self.wake_body(id);
+        self.adopt(id, &physique);
+        self.attach(id, collider);
+        self.wake_around(self.state.bodies.get(id).map_or(NONE, |body| body.colliders[1]));
+        Ok(())
+    }
+
+    /// Puts another collider, or none, in the place of one.
+    pub(super) fn replace_collider(
+        &mut self,
+        id: ColliderId,
+        new: Option<&Collider<R>>,
+    ) -> Result<(), Error> {
+        let (slot, _) = self.state.find_collider(id).ok_or(Error::NoCollider(id))?;
+        let body = self.state.bodies.get(id.body()).ok_or(Error::NoCollider(id))?;
+        new.map_or(Ok(()), Self::check_collider)?;
+        let colliders = self.state.colliders_of(body);
+        let after = colliders
+            .filter_map(|(each, record)| if each == slot { new } else { Some(&record.collider) });
+        let physique = Physique::of::<S>(body.kind, &body.mass, after)?;
+
+        self.wake_body(id.body());
+        self.wake_around(slot);
+        // This also stops the body's contacts from being recycled.
+        self.adopt(id.body(), &physique);
+        match (new, self.state.colliders.at_mut(slot), self.state.bodies.get(id.body())) {
+            (Some(new), Some(record), Some(body)) => {
+                *record = ColliderRecord { next: record.next, ..Self::record_of(id, new) };
+                self.index.place(slot, record, body);
+                self.wake_around(slot);
+            }
+            _ => self.detach(id.body(), slot),
+        }
+        self.index.roster.stirred = true;
+        Ok(())
+    }
+
+    pub(crate) fn check_collider(collider: &Collider<R>) -> Result<(), Error> {
+        if collider.sensor && S::LIMIT.overlaps == 0 {
+            return Err(Error::Full { resource: Resource::Overlaps, needed: 1, limit: 0 });
+        }
+        collider.validate(S::SHAPES)
+    }
+
+    pub(crate) fn reserve_colliders(&mut self, more: usize) -> Result<(), Error> {
+        let needed =
+            self.state.colliders.count().saturating_add(more).max(self.state.colliders.slots.len());
+        if needed > MAX_INDEX as usize {
+            return Err(Error::Full {
+                resource: Resource::Colliders,
+                needed,
+                limit: MAX_INDEX as usize,
+            });
+        }
+        Resource::Colliders.fits(self.state.colliders.slots.reserve(needed))?;
+        Resource::Colliders.fits(self.index.reserve(needed))
+    }
+
+    /// Appends a checked collider to a body's list, in room that is reserved.
+    pub(crate) fn attach(&mut self, id: BodyId, collider: &Collider<R>) {
+        let state = &mut self.state;
+        let (Ok(slot), Some(body)) = (state.colliders.vacancy(None), state.bodies.get_mut(id))
+        else {
+            return;
+        };
+        let record = Self::record_of(id.collider(body.next_ordinal), collider);
+        self.index.place(slot.index, &record, body);
+        reserved(state.colliders.insert(slot, record));
+        body.next_ordinal += 1;
+        let [first, last] = &mut body.colliders;
+        *state.colliders.at_mut(*last).map_or(first, |last| &mut last.next) = slot.index;
+        *last = slot.index;
+    }
+
+    fn detach(&mut self, id: BodyId, slot: u32) {
+        let Some(body) = self.state.bodies.get(id) else { return };
+        let before = self
+            .state
+            .colliders_of(body)
+            .find(|(_, record)| record.next == slot)
+            .map_or(NONE, |(slot, _)| slot);
+        let after = self.release_collider(slot).map_or(NONE, |record| record.next);
+        let Some([first, last]) = self.state.bodies.get_mut(id).map(|body| &mut body.colliders)
+        else {
+            return;
+        };
+        *self.state.colliders.at_mut(before).map_or(first, |before| &mut before.next) = after;
+        if *last == slot {
+            *last = before;
+        }
+    }
+
+    /// Takes a collider out of the pool and the tree, leaving its body's list to the caller.
+    pub(super) fn release_collider(&mut self, slot: u32) -> Option<ColliderRecord<R>> {
+        let record = self.state.colliders.remove(self.state.colliders.id_at(slot)?)?;
+        self.index.remove(slot);
+        Some(record)
+    }
+
+    fn record_of(id: ColliderId, collider: &Collider<R>) -> ColliderRecord<R> {
+        let mut collider = collider.clone();
+        collider.pose = collider.unit_pose();
+        ColliderRecord { id, digest: collider.digest(S::SHAPES), collider, next: NONE }
+    }
+}

@@ -1,0 +1,26 @@
+//! Shorthand for the methods that only set a field.
+
+/// Writes a builder method for each `fn name(argument: Type) => path.to.field;`.
+macro_rules! builders {
+    ($($(#[$doc:meta])* fn $name:ident($argument:ident: $type:ty) => $($field:ident).+;)*) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub fn $name(mut self, $argument: $type) -> Self {
+            self.$($field).+ = $argument.into();
+            self
+        }
+    )*};
+}
+
+/// Hashes an enum without fields by its discriminant.
+macro_rules! hashed_discriminant {
+    ($name:ty) => {
+        impl instep_math::Hashed for $name {
+            fn hash_into(&self, digest: &mut instep_math::Digest) {
+                digest.add(&(*self as u8));
+            }
+        }
+    };
+}
+
+pub(crate) use {builders, hashed_discriminant};

@@ -1,0 +1,178 @@
+//! How a body's colliders make up its mass and size.
+
+use instep_math::{Aabb, Digest, Hashed, Pose, Real, Vec3};
+use instep_shapes::{MassProperties, ShapeError, ShapeKind, Solid};
+use instep_solver::BodyKind;
+
+use crate::collider::Collider;
+use crate::envelope::Quantity;
+use crate::error::Error;
+use crate::storage::Storage;
+
+/// Where a dynamic body's mass comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Mass<R> {
+    /// Each collider's own density or mass.
+    #[default]
+    FromColliders,
+    /// This many kilograms, spread evenly through the colliders.
+    Total(R),
+    /// This mass, centre and inertia, in the body's frame, whatever the colliders are.
+    Explicit(MassProperties<R>),
+}
+
+impl<R: Real> Hashed for Mass<R> {
+    fn hash_into(&self, digest: &mut Digest) {
+        match self {
+            Self::FromColliders => digest.add(&0_u8),
+            Self::Total(mass) => digest.add(&1_u8).add(mass),
+            Self::Explicit(MassProperties { mass, centre, axes, radii }) => {
+                digest.add(&2_u8).add(mass).add(centre).add(axes).add(radii)
+            }
+        };
+    }
+}
+
+impl<R: Real> Mass<R> {
+    /// Checks the numbers, and normalises the axes.
+    pub(crate) fn checked(mut self) -> Result<Self, Error> {
+        match &mut self {
+            Self::FromColliders => {}
+            Self::Total(mass) => Quantity::Mass.check(*mass)?,
+            Self::Explicit(given) => {
+                Quantity::Mass.check(given.mass)?;
+                Quantity::Gyration.check_each(given.radii)?;
+                given.axes =
+                    Quantity::Offset.check_pose(Pose::new(given.centre, given.axes))?.rotation;
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// What the solver needs to know of a body's form.
+#[derive(Clone, Copy)]
+pub(crate) struct Physique<R> {
+    /// In the body's frame. A body that is not dynamic has unit mass and radii, about its origin.
+    pub(crate) inertia: MassProperties<R>,
+    /// No point of the body is further than this from its centre, in metres.
+    pub(crate) reach: R,
+}
+
+/// A body's colliders as they would be after a change.
+pub(crate) type Colliders<'a, 'b, R> = &'a mut dyn Iterator<Item = &'b Collider<R>>;
+
+impl<R: Real> Physique<R> {
+    /// Takes each collider into account, and refuses a body that is outside the envelope.
+    pub(crate) fn of<'a, S: Storage>(
+        kind: BodyKind,
+        mass: &Mass<R>,
+        colliders: impl Iterator<Item = &'a Collider<R>> + Clone,
+    ) -> Result<Self, Error> {
+        let unit = MassProperties {
+            mass: R::ONE,
+            centre: Vec3::ZERO,
+            axes: Pose::IDENTITY.rotation,
+            radii: Vec3::ONE,
+        };
+        if kind == BodyKind::Static {
+            return Ok(Self { inertia: unit, reach: R::ZERO });
+        }
+        check_size::<R, S>(&mut colliders.clone())?;
+        let inertia = match (kind, mass) {
+            (BodyKind::Dynamic, Mass::Explicit(given)) => *given,
+            (BodyKind::Dynamic, _) => {
+                let of = |sensors| {
+                    inertia::<R, S>(
+                        mass,
+                        &mut colliders.clone().filter(|each| each.sensor == sensors),
+                    )
+                };
+                of(false).transpose().or_else(|| of(true).transpose()).ok_or(Error::NoMass)??
+            }
+            _ => unit,
+        };
+        let physique = Self { inertia, reach: reach::<R, S>(inertia.centre, &mut { colliders }) };
+        physique.for_solver().validate(kind)?;
+        Ok(physique)
+    }
+
+    /// The centre of mass and the principal axes, in the body's frame.
+    pub(crate) fn frame(&self) -> Pose<R> {
+        Pose::new(self.inertia.centre, self.inertia.axes)
+    }
+
+    pub(crate) fn for_solver(&self) -> instep_solver::Mass<R> {
+        instep_solver::Mass {
+            mass: self.inertia.mass,
+            radii: self.inertia.radii,
+            reach: self.reach,
+        }
+    }
+}
+
+fn check_size<R: Real, S: Storage>(colliders: Colliders<'_, '_, R>) -> Result<(), Error> {
+    let mut bounds = Aabb::EMPTY;
+    for collider in colliders {
+        if collider.geometry.kind() == ShapeKind::Plane {
+            return Err(Error::MovingPlane);
+        }
+        bounds =
+            bounds.union(&collider.geometry.shape().among(S::SHAPES).bounds(&collider.unit_pose()));
+    }
+    if bounds.is_valid() {
+        Quantity::MovingSize.check_derived(bounds.size().max_element())
+    } else {
+        Ok(())
+    }
+}
+
+/// `None` if no collider has a volume.
+fn inertia<R: Real, S: Storage>(
+    mass: &Mass<R>,
+    colliders: Colliders<'_, '_, R>,
+) -> Result<Option<MassProperties<R>>, Error> {
+    // With valid densities and masses, all that can go wrong is a sum past the scalar's range.
+    let out_of_range = |_: ShapeError| Error::OutOfRange(Quantity::Mass);
+    let (mut whole, mut sum) = (None::<Solid<R>>, None::<MassProperties<R>>);
+    for collider in colliders {
+        let Ok(mut solid) = collider.geometry.shape().among(S::SHAPES).solid() else { continue };
+        if collider.pose != Pose::IDENTITY {
+            solid = solid.transformed(&collider.unit_pose());
+        }
+        if let Mass::Total(_) = mass {
+            whole = Some(whole.map_or(solid, |whole| whole.joined(&solid)));
+            continue;
+        }
+        let own = collider
+            .mass
+            .map_or_else(|| solid.with_density(collider.density), |mass| solid.with_mass(mass));
+        sum = Some(
+            own.and_then(|own| sum.map_or(Ok(own), |sum| sum.combined(&own)))
+                .map_err(out_of_range)?,
+        );
+    }
+    if let (Mass::Total(mass), Some(whole)) = (mass, whole) {
+        sum = Some(whole.with_mass(*mass).map_err(out_of_range)?);
+    }
+    sum.map(|sum| {
+        let (least, most) = Quantity::Mass.range();
+        Quantity::Mass.check_derived(sum.mass)?;
+        Ok(MassProperties { mass: sum.mass.clamp(least, most), ..sum })
+    })
+    .transpose()
+}
+
+fn reach<R: Real, S: Storage>(centre: Vec3<R>, colliders: Colliders<'_, '_, R>) -> R {
+    colliders.fold(R::ZERO, |reach, collider| {
+        let shape = collider.geometry.shape();
+        let by_sphere = (collider.pose.position - centre).length() + shape.among(S::SHAPES).reach();
+        // A hull may lie far from its own origin, and then its box is the tighter bound.
+        let bounds = shape.among(S::SHAPES).bounds(&collider.unit_pose());
+        let by_box = (bounds.max - centre).abs().max((bounds.min - centre).abs()).length();
+        reach.max(by_sphere.min(by_box))
+    })
+}

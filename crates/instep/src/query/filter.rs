@@ -1,0 +1,85 @@
+//! Which colliders a query may find.
+
+use core::fmt;
+
+use instep_solver::{BodyKind, Scalar};
+
+use crate::id::{BodyId, ColliderId};
+use crate::state::{ColliderRecord, State};
+use crate::storage::Storage;
+
+/// Which colliders a query may find. The default finds all but sensors.
+#[derive(Clone, Copy)]
+pub struct Filter<'a> {
+    mask: u32,
+    sensors: bool,
+    /// A bit for each [`BodyKind`] that is left out.
+    skipped_kinds: u8,
+    skipped_body: Option<BodyId>,
+    test: Option<&'a dyn Fn(ColliderId) -> bool>,
+}
+
+impl<'a> Filter<'a> {
+    /// Every collider but sensors.
+    pub const SOLIDS: Self =
+        Self { mask: u32::MAX, sensors: false, skipped_kinds: 0, skipped_body: None, test: None };
+
+    /// Finds only colliders that are on one of these layers.
+    #[must_use]
+    pub const fn on_layers(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Finds sensors too.
+    #[must_use]
+    pub const fn with_sensors(self) -> Self {
+        Self { sensors: true, ..self }
+    }
+
+    /// Leaves out bodies of this kind, besides any kinds left out before.
+    #[must_use]
+    pub const fn without_kind(self, kind: BodyKind) -> Self {
+        Self { skipped_kinds: self.skipped_kinds | 1 << kind as u8, ..self }
+    }
+
+    /// Leaves out one body, such as the one that asks.
+    #[must_use]
+    pub const fn without_body(self, body: BodyId) -> Self {
+        Self { skipped_body: Some(body), ..self }
+    }
+
+    /// Finds only colliders that pass a test. Which colliders it is asked about, and in what order,
+    /// can differ between equal worlds, so it must have no side effects.
+    #[must_use]
+    pub const fn such_that(self, test: &'a dyn Fn(ColliderId) -> bool) -> Self {
+        Self { test: Some(test), ..self }
+    }
+
+    pub(crate) fn admits<R: Scalar, S: Storage>(
+        &self,
+        state: &State<R, S>,
+        record: &ColliderRecord<R>,
+    ) -> bool {
+        let body = record.id.body();
+        let kind = state.bodies.get(body).map_or(BodyKind::Static, |body| body.kind);
+        (self.mask == u32::MAX || record.collider.layers.member & self.mask != 0)
+            && (self.sensors || !record.collider.sensor)
+            && self.skipped_kinds & 1 << kind as u8 == 0
+            && self.skipped_body != Some(body)
+            && self.test.is_none_or(|test| test(record.id))
+    }
+}
+
+impl Default for Filter<'_> {
+    fn default() -> Self {
+        Self::SOLIDS
+    }
+}
+
+impl fmt::Debug for Filter<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Filter");
+        fields.field("mask", &self.mask).field("sensors", &self.sensors);
+        fields.field("skipped_body", &self.skipped_body).finish_non_exhaustive()
+    }
+}
