@@ -80,6 +80,11 @@ impl Console {
         _ = self.bar.suspend(|| writeln!(io::stderr(), "error: {error:#}"));
     }
 
+    /// Reports something doubtful on standard error.
+    pub(crate) fn warn(&self, text: impl Display) {
+        _ = self.bar.suspend(|| writeln!(io::stderr(), "warning: {text}"));
+    }
+
     pub(crate) fn finish(mut self, outcome: anyhow::Result<Verdict>) -> ExitCode {
         self.bar.finish_and_clear();
         let flushed = self.out.flush().map(|()| Verdict::Done).map_err(anyhow::Error::from);

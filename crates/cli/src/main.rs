@@ -10,6 +10,7 @@ mod scalar;
 
 mod console;
 mod files;
+mod robot;
 
 use std::process::ExitCode;
 
@@ -28,15 +29,19 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Inspect a URDF robot, pose it, solve for a pose, or print it as Rust constants
+    Robot(robot::Args),
+}
 
 impl Command {
-    fn run(&self, _console: &mut Console) -> anyhow::Result<Verdict> {
-        match *self {}
+    fn run(&self, console: &mut Console) -> anyhow::Result<Verdict> {
+        match self {
+            Self::Robot(args) => robot::run(args, console),
+        }
     }
 }
 
-#[allow(unreachable_code, unused_variables)]
 fn main() -> ExitCode {
     let Cli { command, options } = Cli::parse();
     let mut console = Console::new(options);

@@ -26,12 +26,15 @@
 //! |---|---|
 //! | OBJ and STL | [`MeshData`] |
 //! | Shapes in TOML and JSON | [`ShapeSpec`], [`PlacedShape`], [`ShapeLoader`] |
+//! | Robots | [`Urdf`], [`LinkShape`] |
 
 mod error;
 mod file;
 mod mesh;
 mod shape;
+mod urdf;
 
 pub use error::ImportError;
 pub use mesh::{MAX_MESH_MIB, MeshData};
 pub use shape::{PlacedShape, ShapeLoader, ShapeSpec};
+pub use urdf::{LinkShape, MAX_LINKS, MAX_URDF_MIB, Urdf};

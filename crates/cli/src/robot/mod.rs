@@ -1,0 +1,219 @@
+//! `instep robot`: inspect a URDF, pose it, solve for a pose, bake it, or answer requests.
+
+mod bake;
+mod info;
+mod model;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use instep_import::Urdf;
+use instep_math::Real;
+
+use self::model::{Inverse, Model, Named};
+use crate::console::{Console, Verdict};
+use crate::files::answer_requests;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Args)]
+struct Source {
+    /// The robot's description
+    urdf: PathBuf,
+    /// The link to pose [default: the end of the longest chain, if there is just one]
+    #[arg(long, value_name = "LINK")]
+    tip: Option<String>,
+    /// Treat mimic joints as independent
+    #[arg(long)]
+    free_mimic: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the links and joints, with their limits and masses
+    Info(Source),
+    /// Print the tip's pose at some joint values
+    Fk {
+        #[command(flatten)]
+        source: Source,
+        /// Radians or metres: all in the order of `info`, or some as NAME=VALUE. The rest are 0
+        #[arg(long, short = 'q', value_name = "VALUES", allow_hyphen_values = true)]
+        joints: Option<String>,
+    },
+    /// Find joint values that put the tip at a pose. Exits with 1 if there are none
+    Ik {
+        #[command(flatten)]
+        source: Source,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Print the robot as Rust constants
+    Bake {
+        #[command(flatten)]
+        source: Source,
+        /// Include the collision shapes
+        #[arg(long)]
+        shapes: bool,
+        /// Cut the hull of each mesh down to this many vertices
+        #[arg(long, value_name = "COUNT", default_value_t = 64, requires = "shapes")]
+        max_vertices: usize,
+    },
+    /// Answer requests from standard input, one JSON object a line
+    Batch(Source),
+}
+
+#[derive(clap::Args)]
+struct Target {
+    /// In metres, in the frame of the root link
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
+    position: [f64; 3],
+    /// The tip's rotation, as a quaternion [default: any]
+    #[arg(long, value_name = "X,Y,Z,W", value_parser = numbers::<4>, allow_hyphen_values = true)]
+    rotation: Option<[f64; 4]>,
+    /// Where the tip's Z axis should point, leaving it free to spin
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
+    #[arg(conflicts_with = "rotation")]
+    direction: Option<[f64; 3]>,
+    /// Joint values to start from and stay near, given as for `fk`. The rest are mid-range
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
+    seed: Option<String>,
+    /// In metres and radians [default: 1e-5]
+    #[arg(long)]
+    tolerance: Option<f64>,
+    /// When to give up [default: 2000]
+    #[arg(long, value_name = "COUNT")]
+    max_iterations: Option<u32>,
+}
+
+pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {
+    let (Action::Info(source)
+    | Action::Batch(source)
+    | Action::Fk { source, .. }
+    | Action::Ik { source, .. }
+    | Action::Bake { source, .. }) = &args.action;
+    let mut urdf = Urdf::load(&source.urdf)?;
+    if source.free_mimic {
+        urdf.free_mimics();
+    }
+    for warning in urdf.warnings() {
+        console.warn(format_args!("{}: {warning}", source.urdf.display()));
+    }
+    let tip = source.tip.as_deref().map(|name| urdf.link(name)).transpose()?;
+    with_scalar!(console.scalar, act(&args.action, &urdf, tip, console))
+}
+
+fn act<R: Real>(
+    action: &Action,
+    urdf: &Urdf,
+    tip: Option<usize>,
+    console: &mut Console,
+) -> anyhow::Result<Verdict> {
+    let links = urdf.links::<R>();
+    let model = Model::new(urdf, &links, tip)?;
+    match action {
+        Action::Info(_) => info::print(urdf, model.tip().ok().map(|tip| tip.link), console)?,
+        Action::Fk { joints, .. } => forward(&model, joints.as_deref().unwrap_or(""), console)?,
+        Action::Ik { target, .. } => return inverse(&model, target, console),
+        Action::Bake { shapes, max_vertices, .. } => {
+            ensure!(!console.json, "`bake` prints Rust, so it takes no --json");
+            let shapes =
+                shapes.then(|| urdf.shapes::<R>(*max_vertices).collect::<Result<Vec<_>, _>>());
+            bake::write(console, urdf, model.tip().ok(), shapes.transpose()?.as_deref())?;
+        }
+        Action::Batch(_) => {
+            return answer_requests(Path::new("-"), console, &mut |request| {
+                model.answer(serde_json::from_value(request)?)
+            });
+        }
+    }
+    Ok(Verdict::Done)
+}
+
+fn forward<R: Real>(
+    model: &Model<'_, R>,
+    joints: &str,
+    console: &mut Console,
+) -> anyhow::Result<()> {
+    let answer = model.forward(&joint_values(model.urdf, joints)?)?;
+    if console.json {
+        return Ok(console.json_line(&answer)?);
+    }
+    let fixed = |values: &[f64]| {
+        values.iter().map(|value| format!("{value:.6}")).collect::<Vec<_>>().join(",")
+    };
+    console.line(format_args!("tip             {}", answer.tip.escape_debug()))?;
+    console.line(format_args!("position        {}", fixed(&answer.position)))?;
+    console.line(format_args!("rotation        {}", fixed(&answer.rotation)))?;
+    Ok(console.line(format_args!("manipulability  {:.6}", answer.manipulability))?)
+}
+
+fn inverse<R: Real>(
+    model: &Model<'_, R>,
+    target: &Target,
+    console: &mut Console,
+) -> anyhow::Result<Verdict> {
+    let &Target { position, rotation, direction, tolerance, max_iterations, .. } = target;
+    let seed = target.seed.as_deref().map(|seed| joint_values(model.urdf, seed)).transpose()?;
+    let answer = model.inverse(&Inverse {
+        position,
+        rotation,
+        direction,
+        seed,
+        tolerance,
+        max_iterations,
+    })?;
+    if console.json {
+        console.json_line(&answer)?;
+    } else {
+        let verdict =
+            if answer.solved { "reaches the goal" } else { "cannot reach the goal; at best it is" };
+        console.line(format_args!(
+            "{} {verdict} within {:.2e} m and {:.2e} rad ({} iterations)",
+            answer.tip.escape_debug(),
+            answer.position_error,
+            answer.rotation_error,
+            answer.iterations
+        ))?;
+        let rows = model
+            .urdf
+            .joint_names()
+            .map(|name| [name.to_owned(), format!("{:9.6}", answer.q[name])]);
+        info::print_table(&rows.collect::<Vec<_>>(), console)?;
+    }
+    Ok(if answer.solved { Verdict::Done } else { Verdict::No })
+}
+
+fn number(text: &str) -> anyhow::Result<f64> {
+    f64::parse(text.trim()).with_context(|| format!("{text:?}"))
+}
+
+fn numbers<const COUNT: usize>(text: &str) -> Result<[f64; COUNT], String> {
+    let values: anyhow::Result<Vec<_>> = text.split(',').map(number).collect();
+    let values = values.map_err(|error| format!("{error:#}"))?;
+    values.try_into().map_err(|_| format!("expected {COUNT} numbers with commas between them"))
+}
+
+/// Reads `0.1,0.2,0.3` or `elbow=0.2,wrist=0.3`.
+fn joint_values(urdf: &Urdf, text: &str) -> anyhow::Result<Named<f64>> {
+    let items: Vec<_> = text.split(',').filter(|_| !text.is_empty()).collect();
+    if let Some(pairs) = items.iter().map(|item| item.rsplit_once('=')).collect::<Option<Vec<_>>>()
+    {
+        return pairs
+            .into_iter()
+            .map(|(name, value)| Ok((name.trim().to_owned(), number(value)?)))
+            .collect();
+    }
+    let (expected, given) = (urdf.joint_names().count(), items.len());
+    ensure!(
+        expected == given,
+        "expected {expected} joint values or NAME=VALUE pairs, but got {given} values"
+    );
+    urdf.joint_names()
+        .zip(items)
+        .map(|(name, value)| Ok((name.to_owned(), number(value)?)))
+        .collect()
+}

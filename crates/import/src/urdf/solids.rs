@@ -1,0 +1,92 @@
+//! A robot's collision shapes, and the search for its mesh files.
+
+use std::path::{Path, PathBuf};
+
+use instep_math::{Pose, Quat, Real};
+use instep_shapes::{Geometry, Shape};
+
+use super::{Urdf, convert};
+use crate::file::{real, vector};
+use crate::{ImportError, MeshData};
+
+/// A collision shape on a link.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LinkShape<R: Real> {
+    /// Index of the link.
+    pub link: usize,
+    /// Where the shape is, in the link's frame.
+    pub pose: Pose<R>,
+    /// The shape. A mesh becomes its convex hull.
+    pub geometry: Geometry<R>,
+}
+
+impl Urdf {
+    /// Builds the collision shapes, in the order of the links. Each can fail alone, so a caller
+    /// may go on without a mesh that is missing. Hulls are cut down to `max_vertices`.
+    ///
+    /// `package://NAME/PATH` is looked for as `NAME/PATH` and then as `PATH`, under the file's
+    /// folder and each folder above it.
+    pub fn shapes<R: Real>(
+        &self,
+        max_vertices: usize,
+    ) -> impl Iterator<Item = Result<LinkShape<R>, ImportError>> {
+        self.details.iter().enumerate().flat_map(move |(link, details)| {
+            details.collisions.iter().map(move |collision| {
+                let collision =
+                    collision.as_ref().map_err(|error| self.refusal(error.to_string()))?;
+                let (pose, geometry) = self.solid(collision, max_vertices).map_err(|error| {
+                    self.refusal(format!("collision shape of link {:?}: {error}", details.link))
+                })?;
+                Ok(LinkShape { link, pose, geometry })
+            })
+        })
+    }
+
+    fn solid<R: Real>(
+        &self,
+        collision: &urdf_rs::Collision,
+        max_vertices: usize,
+    ) -> Result<(Pose<R>, Geometry<R>), ImportError> {
+        use urdf_rs::Geometry::{Box, Capsule, Cylinder, Mesh, Sphere};
+        let mut pose = convert::pose(&collision.origin);
+        if matches!(collision.geometry, Cylinder { .. } | Capsule { .. }) {
+            // URDF lays these along Z, and Instep along Y.
+            pose.rotation *= Quat::from_rotation_x(f64::FRAC_PI_2);
+        }
+        let pose = crate::file::pose(pose.position.to_array(), Some(pose.rotation.to_array()))?;
+        let shape = match collision.geometry {
+            Box { size } => Shape::cuboid(vector(size.0.map(|side| side / 2.0))?),
+            Cylinder { radius, length } => Shape::cylinder(real(length / 2.0)?, real(radius)?),
+            Capsule { radius, length } => Shape::capsule(real(length / 2.0)?, real(radius)?),
+            Sphere { radius } => Shape::sphere(real(radius)?),
+            Mesh { ref filename, scale } => {
+                let mesh = MeshData::load(&self.locate(filename)?)?;
+                let points = mesh.scaled(scale.map_or([1.0; 3], |scale| scale.0)).points()?;
+                return Ok((pose, Geometry::hull_within(&points, max_vertices)?));
+            }
+        };
+        shape.validate()?;
+        Ok((pose, Geometry::new(shape)))
+    }
+
+    fn locate(&self, filename: &str) -> Result<PathBuf, ImportError> {
+        let file = self.path.as_deref().unwrap_or(Path::new("robot.urdf"));
+        let filename = filename.trim().replace('\\', "/");
+        let Some(in_workspace) = filename.strip_prefix("package://") else {
+            let folder = file.parent().unwrap_or(file);
+            return Ok(folder.join(filename.trim_start_matches("file://")));
+        };
+        let (package, in_package) = in_workspace.split_once('/').unwrap_or(("", in_workspace));
+        let file =
+            file.canonicalize().or_else(|_| std::path::absolute(file)).map_err(ImportError::new)?;
+        // The package's own folder wins over a nearer one that merely has the same layout.
+        let under_ancestors = |path| file.ancestors().skip(1).map(move |folder| folder.join(path));
+        let mut candidates = under_ancestors(in_workspace).chain(under_ancestors(in_package));
+        candidates.find(|path| path.is_file()).ok_or_else(|| {
+            ImportError::new(format!(
+                "cannot find {filename:?}; put the package {package:?} in or above the URDF's folder"
+            ))
+        })
+    }
+}
