@@ -4,6 +4,7 @@ mod api;
 mod bless;
 mod cross;
 mod features;
+mod firmware;
 mod report;
 mod shell;
 mod sysroot;
@@ -22,6 +23,8 @@ enum Task {
     Cross(cross::Arguments),
     /// Check each `no_std` crate alone on a Cortex-M0, with each feature alone.
     Features,
+    /// Run the Cortex-M programs under QEMU, and hold them to their budgets and proofs.
+    Firmware(firmware::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -30,5 +33,6 @@ fn main() -> anyhow::Result<()> {
         Task::Bless => bless::run(),
         Task::Cross(arguments) => cross::run(&arguments),
         Task::Features => features::run(),
+        Task::Firmware(arguments) => firmware::run(&arguments),
     }
 }

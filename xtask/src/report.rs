@@ -59,10 +59,17 @@ impl Report {
         Ok(Self { version, runs: lines.map(parse_run).collect::<Result<_>>()? })
     }
 
+    fn find(&self, case: &str, scalar: &str) -> Option<&Run> {
+        self.runs.iter().find(|run| run.case == case && run.scalar == scalar)
+    }
+
+    pub(crate) fn hash(&self, case: &str, scalar: &str) -> Option<&str> {
+        Some(&self.find(case, scalar)?.hash)
+    }
+
     /// How this report fails to repeat a run, if it does.
     pub(crate) fn fault(&self, expected: &Run) -> Option<Fault> {
-        let is_same_run = |run: &&Run| run.case == expected.case && run.scalar == expected.scalar;
-        let Some(run) = self.runs.iter().find(is_same_run) else {
+        let Some(run) = self.find(&expected.case, &expected.scalar) else {
             return Some(Fault::Missing);
         };
         let shared = run.trail.bytes().zip(expected.trail.bytes()).take_while(|(a, b)| a == b);

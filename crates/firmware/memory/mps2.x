@@ -1,0 +1,6 @@
+/* Arm's MPS2 board with a Cortex-M4F (AN386). */
+MEMORY
+{
+  FLASH : ORIGIN = 0x00000000, LENGTH = 4M
+  RAM : ORIGIN = 0x20000000, LENGTH = 4M
+}

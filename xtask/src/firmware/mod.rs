@@ -1,0 +1,178 @@
+//! `cargo xtask firmware`: runs the Cortex-M programs under QEMU and holds them to their budgets.
+
+mod budgets;
+mod image;
+
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use self::budgets::BUILDS;
+use self::image::Image;
+use crate::cross::QEMU_ARM;
+use crate::report::Report;
+use crate::{shell, sysroot};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Run only the builds that match every word: a program, a scalar, `m4` or `m0`.
+    words: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Board {
+    CortexM4,
+    CortexM0,
+}
+
+impl Board {
+    fn name(self) -> &'static str {
+        match self {
+            Self::CortexM4 => "m4",
+            Self::CortexM0 => "m0",
+        }
+    }
+
+    fn triple(self) -> &'static str {
+        match self {
+            Self::CortexM4 => "thumbv7em-none-eabihf",
+            Self::CortexM0 => "thumbv6m-none-eabi",
+        }
+    }
+
+    fn machine(self) -> &'static str {
+        match self {
+            Self::CortexM4 => "mps2-an386",
+            Self::CortexM0 => "microbit",
+        }
+    }
+
+    /// Cargo in the firmware's workspace, building for this board.
+    fn cargo(self, subcommand: &str) -> Result<Command> {
+        let mut cargo = shell::cargo();
+        cargo.current_dir(shell::root().join("crates/firmware"));
+        cargo.args([subcommand, "--quiet", "--release", "--target-dir=../../target/firmware"]);
+        sysroot::add_targets(&mut cargo, &[(self.triple(), &[])])?;
+        Ok(cargo)
+    }
+
+    fn output(self, name: &str) -> PathBuf {
+        shell::root().join("target/firmware").join(self.triple()).join("release").join(name)
+    }
+}
+
+/// One program on one board in one scalar, and the most it may cost.
+struct Build {
+    program: &'static str,
+    board: Board,
+    scalar: &'static str,
+    /// Bytes.
+    flash: u64,
+    /// Bytes of statics and stack together.
+    ram: u64,
+    /// In one pass of the program's loop.
+    mean_instructions: u64,
+    most_instructions: u64,
+    /// The case of the golden suite whose hash the program must log, as `hash: 0123456789abcdef`.
+    golden_case: Option<&'static str>,
+}
+
+impl Build {
+    fn words(&self) -> [&'static str; 3] {
+        [self.program, self.board.name(), self.scalar]
+    }
+
+    /// Builds and runs the program, and gives its contents and its log.
+    fn run(&self) -> Result<(Image, String)> {
+        let feature = if self.scalar == "fixed" { "" } else { self.scalar };
+        shell::run(self.board.cargo("build")?.args([
+            "--bin",
+            self.program,
+            "--features",
+            feature,
+        ]))?;
+        let elf = self.board.output(self.program);
+        let words: Vec<&str> = QEMU_ARM.split_whitespace().collect();
+        let mut qemu = shell::command(words[0]);
+        qemu.args(&words[1..]).args(["-M", self.board.machine(), "-icount", "shift=7", "-kernel"]);
+        let (status, encoded) = shell::capture(qemu.arg(&elf))?;
+        let log = decode(&elf, &encoded)?;
+        print!("{log}");
+        ensure!(status.success(), "the program ended with {status}");
+        Ok((Image::read(&elf)?, log))
+    }
+
+    /// Gives this build's row of the table, and adds to `faults` each promise that it breaks.
+    fn judge(&self, image: &Image, log: &str, faults: &mut Vec<String>) -> Result<String> {
+        let logged = |label: &str| {
+            let value = log.lines().find_map(|line| line.split_once(label)?.1.strip_prefix(": "));
+            value.with_context(|| format!("the log has no `{label}`"))
+        };
+        let stack: u64 = logged("peak stack")?.parse()?;
+        let mean = logged("mean instructions")?.parse()?;
+        let most = logged("most instructions")?.parse()?;
+        let ram = image.static_ram + stack;
+        for (what, used, budget) in [
+            ("bytes of flash", image.flash, self.flash),
+            // A stack that overflows into the statics reads as exactly full.
+            ("bytes of RAM", ram, self.ram - 1),
+            ("instructions on average", mean, self.mean_instructions),
+            ("instructions at most", most, self.most_instructions),
+        ] {
+            faults.extend((used > budget).then(|| format!("{used} {what}, against {budget}")));
+        }
+        if self.scalar == "fixed" && !image.floats_and_allocators.is_empty() {
+            faults.push(format!("it holds {}", image.floats_and_allocators.join(", ")));
+        }
+        if let Some(case) = self.golden_case
+            && Some(logged("hash")?) != Report::golden()?.hash(case, self.scalar)
+        {
+            faults.push(format!("its hash is not that of the golden case {case}"));
+        }
+        let figures = [image.flash, image.static_ram, stack, ram, mean, most];
+        Ok(row(&self.words().join(" "), figures.map(|figure| figure.to_string())))
+    }
+}
+
+fn decode(elf: &Path, encoded: &[u8]) -> Result<String> {
+    let mut input = tempfile::tempfile()?;
+    input.write_all(encoded)?;
+    input.rewind()?;
+    let mut printer = shell::command("defmt-print");
+    printer.args(["--log-format", "  {L} {s}", "-e"]).arg(elf).stdin(input);
+    shell::read(&mut printer).context("the log needs `cargo install defmt-print`")
+}
+
+fn row(name: &str, cells: [String; 6]) -> String {
+    format!("{name:<20}{}", cells.map(|cell| format!("{cell:>12}")).concat())
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let is_named = |name: &str| arguments.words.iter().any(|word| word == name);
+    let matches = |words: &[&str]| arguments.words.iter().all(|word| words.contains(&&**word));
+    let is_wanted = |build: &&Build| {
+        matches(&build.words()) && (build.program != "scalars" || is_named("scalars"))
+    };
+    let builds: Vec<&Build> = BUILDS.iter().filter(is_wanted).collect();
+    ensure!(!builds.is_empty(), "no build matches all of: {}", arguments.words.join(" "));
+
+    let (mut rows, mut faults) = (Vec::new(), Vec::new());
+    for build in builds {
+        let (name, mut broken) = (build.words().join(" "), Vec::new());
+        println!("{name}");
+        let (image, log) = build.run().with_context(|| name.clone())?;
+        if build.program != "scalars" {
+            rows.push(build.judge(&image, &log, &mut broken).with_context(|| name.clone())?);
+        }
+        faults.extend(broken.iter().map(|fault| format!("{name}: {fault}")));
+    }
+    if !rows.is_empty() {
+        let headings = ["flash", "static RAM", "peak stack", "all RAM", "mean", "most"];
+        println!("\n{}\n{}", row("", headings.map(Into::into)), rows.join("\n"));
+        println!("Sizes are in bytes. The last two columns are instructions a step, not cycles.");
+    }
+    ensure!(faults.is_empty(), "the firmware breaks its promises\n{}", faults.join("\n"));
+    Ok(())
+}
