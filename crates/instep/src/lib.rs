@@ -34,6 +34,7 @@
 //! | Describing | [`Body`], [`Collider`], [`Material`], [`Layers`], [`Mass`], [`Joint`] |
 //! | Reading | [`BodyRef`], [`JointRef`], [`BodyId`], [`ColliderId`], [`JointId`] |
 //! | Querying | [`Filter`], [`Hit`], [`Closest`], [`ContactPoint`], [`Camera`] |
+//! | Drawing | [`World::draw`], [`Mark`] |
 //! | Memory | [`Storage`], [`inline_storage!`], [`Capacity`] |
 //! | The stages, each of use alone | [`math`], [`store`], [`broadphase`], [`shapes`], [`narrowphase`], [`ccd`], [`solver`], [`ik`] |
 
@@ -47,6 +48,7 @@ mod body;
 mod capacity;
 mod changes;
 mod collider;
+mod draw;
 mod edit;
 mod envelope;
 mod error;
@@ -83,6 +85,7 @@ pub use self::aliases::{fast_float32, fixed, float32, float64};
 pub use self::body::Body;
 pub use self::capacity::{Capacity, Resource};
 pub use self::collider::Collider;
+pub use self::draw::Mark;
 #[doc(hidden)]
 pub use self::edit::{BodyEdit, Change, MoreColliders, Push};
 pub use self::envelope::Quantity;
