@@ -3,14 +3,13 @@
 //! Each subcommand is a module with its `Args` and a `run` function. They share the [`Console`],
 //! which holds the options common to all, and return a [`Verdict`], which becomes the exit status.
 
-#![allow(dead_code, unused_macros)]
-
 #[macro_use]
 mod scalar;
 
 mod console;
 mod files;
 mod robot;
+mod run;
 
 use std::process::ExitCode;
 
@@ -30,6 +29,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Simulate a scene, and print the outcome and the state hash
+    Run(run::Args),
     /// Inspect a URDF robot, pose it, solve for a pose, or print it as Rust constants
     Robot(robot::Args),
 }
@@ -37,6 +38,7 @@ enum Command {
 impl Command {
     fn run(&self, console: &mut Console) -> anyhow::Result<Verdict> {
         match self {
+            Self::Run(args) => run::run(args, console),
             Self::Robot(args) => robot::run(args, console),
         }
     }

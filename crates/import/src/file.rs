@@ -1,10 +1,8 @@
-//! Reading files of bounded size, and numbers that must fit a scalar.
+//! Reading files of bounded size.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-
-use instep_math::{Pose, Quat, Real, Vec3};
 
 use crate::ImportError;
 
@@ -22,37 +20,4 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, ImportError> {
         Err(error) => Err(ImportError::new(format!("cannot read the file: {error}"))),
     }
     .map_err(|error| error.in_file(path))
-}
-
-pub(crate) fn real<R: Real>(value: f64) -> Result<R, ImportError> {
-    R::from_f64(value).ok_or_else(|| {
-        ImportError::new(format!(
-            "{value:?} is not a finite number within the range of {}",
-            R::NAME
-        ))
-    })
-}
-
-pub(crate) fn vector<R: Real>([x, y, z]: [f64; 3]) -> Result<Vec3<R>, ImportError> {
-    Ok(Vec3::new(real(x)?, real(y)?, real(z)?))
-}
-
-/// Normalises before converting, so that a very short or long vector keeps its direction.
-pub(crate) fn direction<R: Real>(given: [f64; 3]) -> Result<Vec3<R>, ImportError> {
-    let refusal =
-        || ImportError::new(format!("the direction {given:?} must be finite and not zero"));
-    vector(Vec3::from_array(given).try_normalize().ok_or_else(refusal)?.to_array())
-}
-
-pub(crate) fn rotation<R: Real>(given: [f64; 4]) -> Result<Quat<R>, ImportError> {
-    let refusal =
-        || ImportError::new(format!("the rotation {given:?} must be finite and not zero"));
-    Ok(Quat::from_array(given).try_normalize().ok_or_else(refusal)?.map(R::saturating_from_f64))
-}
-
-pub(crate) fn pose<R: Real>(
-    position: [f64; 3],
-    turn: Option<[f64; 4]>,
-) -> Result<Pose<R>, ImportError> {
-    Ok(Pose::new(vector(position)?, turn.map_or(Ok(Quat::IDENTITY), rotation)?))
 }

@@ -24,6 +24,7 @@
 //!
 //! | Topic | Items |
 //! |---|---|
+//! | Scenes | [`Scene`], [`Simulation`] |
 //! | OBJ and STL | [`MeshData`] |
 //! | Shapes in TOML and JSON | [`ShapeSpec`], [`PlacedShape`], [`ShapeLoader`] |
 //! | Robots | [`Urdf`], [`LinkShape`] |
@@ -31,10 +32,13 @@
 mod error;
 mod file;
 mod mesh;
+mod scene;
 mod shape;
 mod urdf;
+mod value;
 
 pub use error::ImportError;
 pub use mesh::{MAX_MESH_MIB, MeshData};
+pub use scene::{MAX_SCENE_MIB, Scene, Simulation};
 pub use shape::{PlacedShape, ShapeLoader, ShapeSpec};
 pub use urdf::{LinkShape, MAX_LINKS, MAX_URDF_MIB, Urdf};

@@ -9,7 +9,7 @@ use std::path::Path;
 use instep_math::{Real, Vec3};
 use instep_shapes::MAX_TRIANGLES;
 
-use crate::{ImportError, file};
+use crate::{ImportError, file, value};
 
 /// The largest mesh file, in mebibytes: room for [`MAX_TRIANGLES`] in any format.
 pub const MAX_MESH_MIB: u64 = 1024;
@@ -60,7 +60,7 @@ impl MeshData {
     /// # Errors
     /// If one is out of the scalar's range.
     pub fn points<R: Real>(&self) -> Result<Vec<Vec3<R>>, ImportError> {
-        self.vertices.iter().copied().map(file::vector).collect()
+        self.vertices.iter().copied().map(value::vector).collect()
     }
 
     /// Stretches the mesh along each axis. A mirrored mesh is wound again, so it faces as it did.

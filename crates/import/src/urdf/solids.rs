@@ -6,7 +6,7 @@ use instep_math::{Pose, Quat, Real};
 use instep_shapes::{Geometry, Shape};
 
 use super::{Urdf, convert};
-use crate::file::{real, vector};
+use crate::value::{real, vector};
 use crate::{ImportError, MeshData};
 
 /// A collision shape on a link.
@@ -54,7 +54,8 @@ impl Urdf {
             // URDF lays these along Z, and Instep along Y.
             pose.rotation *= Quat::from_rotation_x(f64::FRAC_PI_2);
         }
-        let pose = crate::file::pose(pose.position.to_array(), Some(pose.rotation.to_array()))?;
+        let pose =
+            Pose::new(vector(pose.position.to_array())?, pose.rotation.map(R::saturating_from_f64));
         let shape = match collision.geometry {
             Box { size } => Shape::cuboid(vector(size.0.map(|side| side / 2.0))?),
             Cylinder { radius, length } => Shape::cylinder(real(length / 2.0)?, real(radius)?),

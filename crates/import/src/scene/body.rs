@@ -1,0 +1,154 @@
+//! `[[body]]` tables.
+
+use instep::{Body, BodyKind, Collider, Heap, Locks, Mass, Scalar, World};
+use instep_math::Real;
+use instep_shapes::MassProperties;
+use serde::Deserialize;
+
+use super::blame::{Fault, Within};
+use super::collider::{ColliderSpec, thin_to_solid, with_surface};
+use super::settings::PlaneMode;
+use crate::value::{Number, Rotation, Tuple, Vector, Whole, set};
+use crate::{ShapeLoader, ShapeSpec};
+
+with_surface! {
+    #[serde(expecting = "a body's table")]
+    struct BodySpec {
+        pub(super) id: Option<Whole>,
+        pub(super) name: Option<String>,
+        kind: Option<Kind>,
+        shape: Option<ShapeSpec>,
+        #[serde(default)]
+        collider: Vec<ColliderSpec>,
+        #[serde(default)]
+        position: Vector,
+        #[serde(default)]
+        rotation: Rotation,
+        #[serde(default)]
+        velocity: Vector,
+        #[serde(default)]
+        angular_velocity: Vector,
+        inertia: Option<InertiaSpec>,
+        linear_damping: Option<Number>,
+        angular_damping: Option<Number>,
+        gravity_scale: Option<Number>,
+        plane: Option<PlaneMode>,
+        lock_position: Option<Tuple<bool, 3>>,
+        lock_rotation: Option<Tuple<bool, 3>>,
+        #[serde(default)]
+        ccd: bool,
+        #[serde(default)]
+        drops_through: bool,
+        enabled: Option<bool>,
+        #[serde(default)]
+        tag: u64,
+        /// How many steps pass before the body is added.
+        pub(super) spawn_step: Option<Whole>,
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Kind {
+    Dynamic,
+    Static,
+    Kinematic,
+}
+
+impl From<Kind> for BodyKind {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Dynamic => Self::Dynamic,
+            Kind::Static => Self::Static,
+            Kind::Kinematic => Self::Kinematic,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with radii of gyration")]
+struct InertiaSpec {
+    radii: Vector,
+    #[serde(default)]
+    centre: Vector,
+    #[serde(default)]
+    rotation: Rotation,
+}
+
+/// A body whose shapes are built, ready for a world.
+pub(super) struct Assembly<R: Real> {
+    body: Body<R>,
+    colliders: Vec<Collider<R>>,
+}
+
+impl BodySpec {
+    pub(super) fn build<R: Real>(
+        &self,
+        id: u32,
+        plane: Option<PlaneMode>,
+        shapes: &mut ShapeLoader<R>,
+    ) -> Result<Assembly<R>, Fault> {
+        let mut body = Body::new(self.kind.map_or(BodyKind::Dynamic, Into::into)).with_index(id);
+        if let Some(shape) = &self.shape {
+            let collider = body.collider.insert(Collider::new(shapes.load(shape).at("shape")?));
+            self.dress(collider)?;
+            thin_to_solid(collider, shape, shapes)?;
+        } else if self.collider.is_empty() {
+            return Err(Fault::new("a body needs a `shape`, or `[[body.collider]]` tables"));
+        }
+        body.pose = self.rotation.at(self.position);
+        (body.velocity, body.angular_velocity) = (self.velocity.get(), self.angular_velocity.get());
+        (body.mass, body.locks) = (self.mass()?, self.locks(plane));
+        set(&mut body.linear_damping, self.linear_damping);
+        set(&mut body.angular_damping, self.angular_damping);
+        set(&mut body.gravity_scale, self.gravity_scale);
+        (body.ccd, body.drops_through, body.tag) = (self.ccd, self.drops_through, self.tag);
+        body.enabled = self.enabled.unwrap_or(true);
+
+        let colliders = self.collider.iter().enumerate();
+        let colliders = colliders
+            .map(|(item, collider)| collider.build(self, shapes).in_item("collider", item));
+        Ok(Assembly { body, colliders: colliders.collect::<Result<_, _>>()? })
+    }
+
+    fn mass<R: Real>(&self) -> Result<Mass<R>, Fault> {
+        match (self.mass.map(Number::get), self.inertia) {
+            (None, None) => Ok(Mass::FromColliders),
+            (Some(mass), None) => Ok(Mass::Total(mass)),
+            (Some(mass), Some(InertiaSpec { radii, centre, rotation })) => {
+                Ok(Mass::Explicit(MassProperties {
+                    mass,
+                    centre: centre.get(),
+                    axes: rotation.get(),
+                    radii: radii.get(),
+                }))
+            }
+            (None, Some(_)) => Err(Fault::new("`inertia` needs a `mass` beside it")).at("inertia"),
+        }
+    }
+
+    fn locks(&self, plane: Option<PlaneMode>) -> Locks {
+        let Locks { linear, angular } = self.plane.or(plane).map_or(Locks::NONE, PlaneMode::locks);
+        let either = |own: [bool; 3], more: Option<Tuple<bool, 3>>| {
+            [0, 1, 2].map(|axis| own[axis] || more.is_some_and(|more| more.0[axis]))
+        };
+        Locks {
+            linear: either(linear, self.lock_position),
+            angular: either(angular, self.lock_rotation),
+        }
+    }
+}
+
+impl<R: Scalar> Assembly<R> {
+    pub(super) fn add_to(&self, world: &mut World<R, Heap>) -> Result<(), Fault> {
+        let Err(error) = world.add_with(self.body.clone(), &self.colliders) else { return Ok(()) };
+        // A world does not say which collider it refused, so each is tried alone.
+        let is_refused_alike = |collider: &Collider<R>| {
+            World::<R, Heap>::new().add(Body::stationary(collider.clone())) == Err(error)
+        };
+        match self.colliders.iter().position(is_refused_alike) {
+            Some(item) => Err(error).in_item("collider", item),
+            None => Err(error.into()),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! `[[body.collider]]` tables, and the keys that they share with their body.
+
+use instep::{Collider, Combine};
+use instep_math::Real;
+use serde::Deserialize;
+
+use super::blame::{Fault, Within};
+use super::body::BodySpec;
+use crate::value::{Number, Rotation, Vector, Whole};
+use crate::{ShapeLoader, ShapeSpec};
+
+/// Declares a table with its own keys, the keys of a surface, and a method `dress` that applies
+/// those. Serde cannot both flatten a struct into another and refuse unknown keys.
+macro_rules! with_surface {
+    ($(#[$attribute:meta])* struct $name:ident { $($own:tt)* }) => {
+        #[derive(Debug, serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        $(#[$attribute])*
+        pub(super) struct $name {
+            $($own)*
+            mass: Option<Number>,
+            density: Option<Number>,
+            friction: Option<Number>,
+            restitution: Option<Number>,
+            rolling_friction: Option<Number>,
+            spinning_friction: Option<Number>,
+            friction_rule: Option<super::collider::Rule>,
+            restitution_rule: Option<super::collider::Rule>,
+            surface_velocity: Option<Vector>,
+            layers: Option<super::collider::LayerSet>,
+            mask: Option<super::collider::LayerSet>,
+            sensor: Option<bool>,
+            one_way: Option<bool>,
+        }
+
+        impl $name {
+            pub(super) fn dress<R: Real>(&self, collider: &mut Collider<R>) -> Result<(), Fault> {
+                use crate::value::set;
+                if self.mass.is_some() && self.density.is_some() {
+                    return Err(Fault::new("give a mass or a density, and not both")).at("density");
+                }
+                let Collider { material, layers, .. } = collider;
+                set(&mut material.friction, self.friction);
+                set(&mut material.restitution, self.restitution);
+                set(&mut material.rolling_friction, self.rolling_friction);
+                set(&mut material.spinning_friction, self.spinning_friction);
+                material.friction_rule = self.friction_rule.map(Into::into).or(material.friction_rule);
+                material.restitution_rule = self.restitution_rule.map(Into::into).or(material.restitution_rule);
+                material.surface_velocity = self.surface_velocity.map_or(material.surface_velocity, Vector::get);
+                layers.member = self.layers.map_or(layers.member, |set| set.0);
+                layers.mask = self.mask.map_or(layers.mask, |set| set.0);
+                set(&mut collider.density, self.density);
+                collider.sensor = self.sensor.unwrap_or(collider.sensor);
+                collider.one_way = self.one_way.unwrap_or(collider.one_way);
+                Ok(())
+            }
+        }
+    };
+}
+pub(super) use with_surface;
+
+with_surface! {
+    #[serde(expecting = "a collider's table")]
+    struct ColliderSpec {
+        shape: ShapeSpec,
+        #[serde(default)]
+        position: Vector,
+        #[serde(default)]
+        rotation: Rotation,
+        enabled: Option<bool>,
+        #[serde(default)]
+        tag: u64,
+    }
+}
+
+impl ColliderSpec {
+    /// What the collider leaves out, it takes from its body's table.
+    pub(super) fn build<R: Real>(
+        &self,
+        body: &BodySpec,
+        shapes: &mut ShapeLoader<R>,
+    ) -> Result<Collider<R>, Fault> {
+        let mut collider = Collider::new(shapes.load(&self.shape).at("shape")?).with_tag(self.tag);
+        body.dress(&mut collider)?;
+        self.dress(&mut collider)?;
+        thin_to_solid(&mut collider, &self.shape, shapes)?;
+        collider.pose = self.rotation.at(self.position);
+        collider.mass = self.mass.map(Number::get);
+        collider.enabled = self.enabled.unwrap_or(true);
+        Ok(collider)
+    }
+}
+
+/// The pieces of a decomposed shape overfill its solid, so they get less than its density.
+pub(super) fn thin_to_solid<R: Real>(
+    collider: &mut Collider<R>,
+    shape: &ShapeSpec,
+    shapes: &mut ShapeLoader<R>,
+) -> Result<(), Fault> {
+    collider.density = collider.density.saturating_div(shapes.volume_ratio(shape).at("shape")?);
+    Ok(())
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Rule {
+    Average,
+    GeometricMean,
+    Min,
+    Multiply,
+    Max,
+}
+
+impl From<Rule> for Combine {
+    fn from(rule: Rule) -> Self {
+        match rule {
+            Rule::Average => Self::Average,
+            Rule::GeometricMean => Self::GeometricMean,
+            Rule::Min => Self::Min,
+            Rule::Multiply => Self::Multiply,
+            Rule::Max => Self::Max,
+        }
+    }
+}
+
+/// A list of layer numbers, as a bit for each.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Vec<Whole>")]
+pub(super) struct LayerSet(pub(super) u32);
+
+impl TryFrom<Vec<Whole>> for LayerSet {
+    type Error = String;
+
+    fn try_from(layers: Vec<Whole>) -> Result<Self, String> {
+        layers.into_iter().try_fold(Self(0), |set, Whole(layer)| match 1_u32.checked_shl(layer) {
+            Some(bit) => Ok(Self(set.0 | bit)),
+            None => Err(format!("there is no layer {layer}: they run from 0 to 31")),
+        })
+    }
+}

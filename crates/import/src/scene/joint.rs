@@ -1,0 +1,215 @@
+//! `[[joint]]` tables.
+
+use instep::{
+    BodyId, Freedom, Heap, Joint, JointKind, Motor, Mount, Scalar, Spring, Target, World,
+};
+use instep_math::{Pose, Real, Vec3};
+use serde::Deserialize;
+
+use super::blame::{Fault, Within};
+use crate::value::{Direction, Limits, Number, Rotation, Tuple, Vector, Whole, set};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a joint's table")]
+pub(super) struct JointSpec {
+    pub(super) id: Option<Whole>,
+    pub(super) name: Option<String>,
+    kind: Kind,
+    pub(super) bodies: Tuple<String, 2>,
+    anchor: Vector,
+    second_anchor: Option<Vector>,
+    axis: Option<Direction>,
+    rotation: Option<Rotation>,
+    limits: Option<Limits>,
+    spring: Option<SpringSpec>,
+    motor: Option<MotorSpec>,
+    swing: Option<Number>,
+    twist: Option<Limits>,
+    linear: Option<AxesSpec>,
+    angular: Option<AxesSpec>,
+    break_force: Option<Number>,
+    break_torque: Option<Number>,
+    #[serde(default)]
+    collide: bool,
+    #[serde(default)]
+    tag: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Fixed,
+    Ball,
+    Hinge,
+    Slider,
+    Distance,
+    General,
+}
+
+/// Three axes of a general joint. One that is left out is locked, and an empty one is free.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table of the axes x, y and z")]
+struct AxesSpec {
+    x: Option<FreedomSpec>,
+    y: Option<FreedomSpec>,
+    z: Option<FreedomSpec>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with any of limits, spring and motor")]
+struct FreedomSpec {
+    limits: Option<Limits>,
+    spring: Option<SpringSpec>,
+    motor: Option<MotorSpec>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with a frequency")]
+struct SpringSpec {
+    frequency: Number,
+    #[serde(default)]
+    damping_ratio: Number,
+    rest: Option<Number>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with a velocity or a position")]
+pub(super) struct MotorSpec {
+    velocity: Option<Number>,
+    position: Option<Number>,
+    max_force: Option<Number>,
+}
+
+impl JointSpec {
+    pub(super) fn add_to<R: Scalar>(
+        &self,
+        world: &mut World<R, Heap>,
+        id: u32,
+        bodies: [BodyId; 2],
+    ) -> Result<(), Fault> {
+        self.check_keys()?;
+        let anchors: [Vec3<R>; 2] =
+            [self.anchor.get(), self.second_anchor.unwrap_or(self.anchor).get()];
+        let mount = match self.rotation {
+            None => Mount::World { anchors, axis: self.axis.map_or(Vec3::Y, Direction::get) },
+            Some(rotation) => {
+                let local = |side: usize| -> Result<_, Fault> {
+                    let pose = world.body(bodies[side])?.pose();
+                    let arm = anchors[side].zip_map(pose.position, R::saturating_sub);
+                    // Far past what a world accepts, and short of what would overflow.
+                    let arm = arm.clamp_length_max(R::from_int(1 << 20));
+                    Ok(Pose::new(
+                        pose.rotation.inverse_mul_vec3(arm),
+                        pose.rotation.inv_mul(rotation.get()),
+                    ))
+                };
+                Mount::Local([local(0)?, local(1)?])
+            }
+        };
+        let length = anchors[1].zip_map(anchors[0], R::saturating_sub).length();
+        let mut joint = Joint::new(bodies, self.kind(length)?, mount).with_index(id);
+        set(&mut joint.break_force, self.break_force);
+        set(&mut joint.break_torque, self.break_torque);
+        world.add_joint(joint.with_collision(self.collide).with_tag(self.tag))?;
+        Ok(())
+    }
+
+    /// Refuses keys that this kind of joint would ignore.
+    fn check_keys(&self) -> Result<(), Fault> {
+        let has_one_axis = (
+            matches!(self.kind, Kind::Hinge | Kind::Slider | Kind::Distance),
+            "a hinge, slider or distance joint",
+        );
+        let (is_ball, is_general) = (
+            (self.kind == Kind::Ball, "a ball joint"),
+            (self.kind == Kind::General, "a general joint"),
+        );
+        let keys = [
+            ("limits", self.limits.is_some(), has_one_axis),
+            ("spring", self.spring.is_some(), has_one_axis),
+            ("motor", self.motor.is_some(), has_one_axis),
+            ("swing", self.swing.is_some(), is_ball),
+            ("twist", self.twist.is_some(), is_ball),
+            ("linear", self.linear.is_some(), is_general),
+            ("angular", self.angular.is_some(), is_general),
+            (
+                "rotation",
+                self.rotation.is_some(),
+                (self.axis.is_none(), "a joint without an `axis`"),
+            ),
+        ];
+        match keys.into_iter().find(|(_, is_given, (is_allowed, _))| *is_given && !is_allowed) {
+            Some((key, _, (_, owner))) => {
+                Err(Fault::new(format!("only {owner} takes `{key}`"))).at(key)
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// `length` is the distance between the anchors.
+    fn kind<R: Real>(&self, length: R) -> Result<JointKind<R>, Fault> {
+        let own = FreedomSpec { limits: self.limits, spring: self.spring, motor: self.motor };
+        Ok(match self.kind {
+            Kind::Fixed => JointKind::Fixed,
+            Kind::Ball => JointKind::Ball {
+                swing: self.swing.map(Number::get),
+                twist: self.twist.map(Limits::get),
+            },
+            Kind::Hinge => JointKind::Hinge(own.build(R::ZERO)?),
+            Kind::Slider => JointKind::Slider(own.build(R::ZERO)?),
+            Kind::Distance => {
+                let freedom = own.build(length)?;
+                JointKind::Distance(if freedom == Freedom::FREE {
+                    freedom.with_limits(length, length)
+                } else {
+                    freedom
+                })
+            }
+            Kind::General => {
+                let [x, y, z] = self.linear.unwrap_or_default().build().at("linear")?;
+                let [twist, about_y, about_z] =
+                    self.angular.unwrap_or_default().build().at("angular")?;
+                JointKind::General([x, y, z, twist, about_y, about_z])
+            }
+        })
+    }
+}
+
+impl AxesSpec {
+    fn build<R: Real>(self) -> Result<[Freedom<R>; 3], Fault> {
+        let build = |axis: Option<FreedomSpec>| {
+            axis.map_or(Ok(Freedom::LOCKED), |axis| axis.build(R::ZERO))
+        };
+        Ok([build(self.x).at("x")?, build(self.y).at("y")?, build(self.z).at("z")?])
+    }
+}
+
+impl FreedomSpec {
+    /// A spring rests at `start` unless it says otherwise.
+    fn build<R: Real>(self, start: R) -> Result<Freedom<R>, Fault> {
+        let mut freedom = Freedom::FREE;
+        freedom.limits = self.limits.map(Limits::get);
+        freedom.spring = self.spring.map(|SpringSpec { frequency, damping_ratio, rest }| Spring {
+            rest: rest.map_or(start, Number::get),
+            frequency: frequency.get(),
+            damping_ratio: damping_ratio.get(),
+        });
+        freedom.motor = self.motor.map(MotorSpec::build).transpose().at("motor")?;
+        Ok(freedom)
+    }
+}
+
+impl MotorSpec {
+    pub(super) fn build<R: Real>(self) -> Result<Motor<R>, Fault> {
+        let target = match (self.velocity, self.position) {
+            (Some(velocity), None) => Target::Velocity(velocity.get()),
+            (None, Some(position)) => Target::Position(position.get()),
+            _ => {
+                return Err(Fault::new(
+                    "a motor needs either a `velocity` or a `position`, and not both",
+                ));
+            }
+        };
+        Ok(Motor { target, max_force: self.max_force.map_or(R::MAX, Number::get) })
+    }
+}

@@ -1,0 +1,163 @@
+//! Scene files: a world, its bodies and joints, and changes to make at given steps.
+
+mod blame;
+mod body;
+mod collider;
+mod joint;
+mod names;
+mod script;
+mod settings;
+mod simulation;
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use self::blame::{Fault, Within};
+use self::names::Names;
+pub use self::simulation::Simulation;
+use crate::error::line_of;
+use crate::value::{Tuple, Whole};
+use crate::{ImportError, file};
+
+/// The largest scene file, in mebibytes: room for about 200,000 bodies.
+pub const MAX_SCENE_MIB: u64 = 32;
+
+/// The one layout of scene files so far.
+const FORMAT: u32 = 1;
+
+const DEFAULT_STEPS: u32 = 600;
+
+/// A parsed scene file, in no scalar yet. [`build`](Self::build) makes a world of it.
+///
+/// ```
+/// use instep_import::Scene;
+///
+/// let text = r#"
+///     [[body]]
+///     name = "ball"
+///     shape = { sphere = { radius = 0.5 } }
+/// "#;
+/// let scene = Scene::parse(text, "ball.toml".as_ref())?;
+/// let mut simulation = scene.build::<f32>()?;
+/// simulation.step()?;
+/// let ball = scene.body("ball").expect("it has that name");
+/// assert!(simulation.world.body(ball)?.velocity().y < 0.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Scene {
+    path: PathBuf,
+    /// Kept to find the line of a fault that shows only in a world.
+    text: String,
+    spec: SceneSpec,
+    bodies: Names,
+    joints: Names,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct SceneSpec {
+    format: Option<Whole>,
+    steps: Option<Whole>,
+    world: settings::WorldSpec,
+    body: Vec<body::BodySpec>,
+    joint: Vec<joint::JointSpec>,
+    exclude: Vec<ExclusionSpec>,
+    change: Vec<script::ChangeSpec>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with two bodies")]
+struct ExclusionSpec {
+    bodies: Tuple<String, 2>,
+}
+
+impl Scene {
+    /// Reads a scene file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or as [`parse`](Self::parse).
+    pub fn load(path: &Path) -> Result<Self, ImportError> {
+        let bytes = file::read(path, MAX_SCENE_MIB)?;
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if is_malformed {
+            let line = line_of(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+            return Err(ImportError::new("the file must be saved as UTF-8")
+                .on_line(&text, line)
+                .in_file(path));
+        }
+        Self::parse(&text, path)
+    }
+
+    /// Parses the text of a scene. `path` appears in errors, and meshes are found relative to it.
+    ///
+    /// # Errors
+    /// If the text is not TOML, has an unknown key or a value of the wrong type, or repeats a name
+    /// or an id. Ranges are checked by [`build`](Self::build).
+    pub fn parse(text: &str, path: &Path) -> Result<Self, ImportError> {
+        let located = |fault: Fault| fault.locate(text).in_file(path);
+        let spec: SceneSpec = toml::from_str(text).map_err(|error| {
+            // Keys of a later format are not the fault to report.
+            let whole = toml::from_str::<toml::Table>(text).ok();
+            let format = whole.and_then(|table| table.get("format")?.clone().try_into().ok());
+            let refusal = ImportError::new(error.message());
+            let line = line_of(text, error.span().map_or(0, |span| span.start));
+            check_format(format)
+                .map_or_else(located, |()| refusal.on_line(text, line).in_file(path))
+        })?;
+        check_format(spec.format).map_err(located)?;
+        let bodies = Names::new(
+            "body",
+            spec.body.iter().map(|body| (body.id, body.name.as_deref())).collect(),
+        );
+        let joints = Names::new(
+            "joint",
+            spec.joint.iter().map(|joint| (joint.id, joint.name.as_deref())).collect(),
+        );
+        let (bodies, joints) = (bodies.map_err(located)?, joints.map_err(located)?);
+        Ok(Self { path: path.to_owned(), text: text.to_owned(), spec, bodies, joints })
+    }
+
+    /// How many steps the scene asks to be run for.
+    pub fn steps(&self) -> u64 {
+        self.spec.steps.map_or(DEFAULT_STEPS, |steps| steps.0).into()
+    }
+
+    /// The id of the body with this name.
+    pub fn body(&self, name: &str) -> Option<instep::BodyId> {
+        self.bodies.find(name).ok().map(instep::BodyId::from_bits)
+    }
+
+    /// The id of the joint with this name.
+    pub fn joint(&self, name: &str) -> Option<instep::JointId> {
+        self.joints.find(name).ok().map(instep::JointId::from_bits)
+    }
+
+    /// The name of a body, if it has one.
+    pub fn body_name(&self, id: instep::BodyId) -> Option<&str> {
+        self.bodies.name(id.to_bits())
+    }
+
+    fn pair(
+        &self,
+        Tuple([first, second]): &Tuple<String, 2>,
+    ) -> Result<[instep::BodyId; 2], Fault> {
+        let find = |name| self.bodies.find(name).map(instep::BodyId::from_bits).at("bodies");
+        Ok([find(first)?, find(second)?])
+    }
+
+    fn locate(&self, fault: Fault) -> ImportError {
+        fault.locate(&self.text).in_file(&self.path)
+    }
+}
+
+fn check_format(format: Option<Whole>) -> Result<(), Fault> {
+    match format {
+        None | Some(Whole(FORMAT)) => Ok(()),
+        Some(Whole(other)) => {
+            Err(Fault::new(format!("format {other} is unknown: only {FORMAT} can be read")))
+                .at("format")
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Values that are checked as they are parsed, where the parser still knows their line.
+
+use std::fmt::{self, Debug};
+
+use instep_math::{Pose, Quat, Real, Vec3};
+use serde::Deserialize;
+
+use crate::ImportError;
+
+/// Any number but NaN. One beyond a scalar's range becomes its greatest, which a world then either
+/// refuses with the range that it allows or, for a force, takes as no limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(try_from = "f64")]
+pub(crate) struct Number(f64);
+
+impl TryFrom<f64> for Number {
+    type Error = &'static str;
+
+    fn try_from(value: f64) -> Result<Self, Self::Error> {
+        if value.is_nan() { Err("NaN is not allowed: expected a number") } else { Ok(Self(value)) }
+    }
+}
+
+impl Number {
+    pub(crate) fn get<R: Real>(self) -> R {
+        R::saturating_from_f64(self.0)
+    }
+}
+
+/// A count or an index, written as `3` or as `3.0`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "f64")]
+pub(crate) struct Whole(pub(crate) u32);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        let whole = Some(Self(value as u32)).filter(|whole| f64::from(whole.0) == value);
+        whole.ok_or_else(|| format!("{value} is not a whole number from 0 to {}", u32::MAX))
+    }
+}
+
+/// Exactly `N` values. A plain array would drop any more without a word.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(try_from = "Vec<T>")]
+pub(crate) struct Tuple<T, const N: usize>(pub(crate) [T; N]);
+
+impl<T, const N: usize> TryFrom<Vec<T>> for Tuple<T, N> {
+    type Error = String;
+
+    fn try_from(values: Vec<T>) -> Result<Self, String> {
+        values
+            .try_into()
+            .map(Self)
+            .map_err(|values: Vec<T>| format!("expected {N} values, not {}", values.len()))
+    }
+}
+
+impl<T: Debug, const N: usize> Debug for Tuple<T, N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Coordinates of a shape, for [`vector`].
+pub(crate) type Point = Tuple<f64, 3>;
+
+pub(crate) type Vector = Tuple<Number, 3>;
+
+/// The lowest and the highest value.
+pub(crate) type Limits = Tuple<Number, 2>;
+
+impl<const N: usize> Tuple<Number, N> {
+    pub(crate) fn get<R: Real, T: From<[R; N]>>(self) -> T {
+        self.0.map(Number::get).into()
+    }
+}
+
+impl Default for Vector {
+    fn default() -> Self {
+        Self([Number(0.0); 3])
+    }
+}
+
+/// A vector of any length but zero. It is normalised before any scalar rounds it.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "Tuple<f64, 3>")]
+pub(crate) struct Direction(Vec3<f64>);
+
+impl TryFrom<Tuple<f64, 3>> for Direction {
+    type Error = String;
+
+    fn try_from(Tuple(given): Tuple<f64, 3>) -> Result<Self, String> {
+        let unit = Vec3::from_array(given).try_normalize();
+        unit.map(Self).ok_or_else(|| {
+            format!("an axis or a normal must be finite and not zero, unlike {given:?}")
+        })
+    }
+}
+
+impl Direction {
+    pub(crate) fn get<R: Real>(self) -> Vec3<R> {
+        self.0.map(R::saturating_from_f64)
+    }
+}
+
+/// A quaternion `[x, y, z, w]` of any length but zero, normalised likewise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(try_from = "Tuple<f64, 4>")]
+pub(crate) struct Rotation(Quat<f64>);
+
+impl TryFrom<Tuple<f64, 4>> for Rotation {
+    type Error = String;
+
+    fn try_from(Tuple(given): Tuple<f64, 4>) -> Result<Self, String> {
+        let unit = Quat::from_array(given).try_normalize();
+        unit.map(Self)
+            .ok_or_else(|| format!("a rotation must be finite and not zero, unlike {given:?}"))
+    }
+}
+
+impl Rotation {
+    pub(crate) fn get<R: Real>(self) -> Quat<R> {
+        self.0.map(R::saturating_from_f64)
+    }
+
+    pub(crate) fn at<R: Real>(self, position: Vector) -> Pose<R> {
+        Pose::new(position.get(), self.get())
+    }
+}
+
+/// Overwrites a default with the number that was given, if one was.
+pub(crate) fn set<R: Real>(slot: &mut R, given: Option<Number>) {
+    *slot = given.map_or(*slot, Number::get);
+}
+
+/// The value in a scalar, for shapes, which have no envelope to be refused by.
+pub(crate) fn real<R: Real>(value: f64) -> Result<R, ImportError> {
+    R::from_f64(value).ok_or_else(|| {
+        ImportError::new(format!(
+            "{value:?} is not a finite number within the range of {}",
+            R::NAME
+        ))
+    })
+}
+
+pub(crate) fn vector<R: Real>([x, y, z]: [f64; 3]) -> Result<Vec3<R>, ImportError> {
+    Ok(Vec3::new(real(x)?, real(y)?, real(z)?))
+}

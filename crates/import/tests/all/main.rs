@@ -1,0 +1,3 @@
+//! Tests of the import crate.
+
+mod meshes;
