@@ -13,6 +13,6 @@ fn main() {
         println!("cargo::rustc-link-search={}", env::var("CARGO_MANIFEST_DIR").unwrap());
         println!("cargo::rustc-link-arg=-Tlink.x");
     } else if target.starts_with("wasm") {
-        println!("cargo::rustc-link-arg=-zstack-size=4194304");
+        println!("cargo::rustc-link-arg=-zstack-size=1048576");
     }
 }

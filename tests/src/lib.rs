@@ -5,9 +5,11 @@
 //!
 //! To add a case, write a generic function that takes a `Trace` and name it in its module's
 //! `CASES`. A hash shows only that nothing changed, so a case also asserts something physical.
-//! Cases have 3 MB of stack and no heap, and every one is compiled four times for ten targets.
+//! Cases have 1 MB of stack and 3 MB of heap, and every one is compiled four times for ten targets.
 
 #![no_std]
+
+extern crate alloc;
 
 mod cases;
 mod trace;
@@ -25,7 +27,7 @@ use trace::Trace;
 /// # Panics
 /// If a case's assertion fails.
 pub fn run(out: &mut dyn Write) -> fmt::Result {
-    writeln!(out, "simulation version {}", 1)?;
+    writeln!(out, "simulation version {}", instep::SIMULATION_VERSION)?;
     for case in cases::ALL.iter().copied().flatten() {
         for (scalar, run) in case.runs {
             write!(out, "{} {scalar} ", case.name)?;

@@ -40,7 +40,8 @@ const fn target(
 }
 
 const TARGETS: [Target; 10] = [
-    target("x86_64-unknown-linux-gnu", &[], &[]),
+    // The same bits with overflow trapped show that no case relies on a wrap.
+    target("x86_64-unknown-linux-gnu", &["--cfg=instep_trap_overflow"], &[]),
     target("i686-unknown-linux-gnu", BARE_LINUX, &[]),
     // The x87 does not round as IEEE 754 requires.
     Target { scalars: &["fixed"], ..target("i586-unknown-linux-gnu", BARE_LINUX, &[]) },

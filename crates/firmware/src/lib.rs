@@ -6,8 +6,8 @@
 
 mod meter;
 
-use {cortex_m as _, defmt_semihosting as _};
 pub use meter::Meter;
+use {cortex_m as _, defmt_semihosting as _};
 
 /// The scalar that this build computes in.
 pub type Number = cfg_select! {

@@ -3,6 +3,8 @@
 
 #![cfg_attr(not(hosted), no_std, no_main)]
 
+#[cfg(not(hosted))]
+mod heap;
 #[cfg_attr(hosted, path = "hosted.rs")]
 #[cfg_attr(all(not(hosted), target_arch = "arm"), path = "cortex_m.rs")]
 #[cfg_attr(target_arch = "wasm32", path = "wasm.rs")]

@@ -1,11 +1,13 @@
 //! The cases, by topic.
 
+mod contacts;
 mod maths;
+mod stage;
 
 use crate::Trace;
 
 /// Every module's cases.
-pub(crate) const ALL: &[&[Case]] = &[maths::CASES];
+pub(crate) const ALL: &[&[Case]] = &[maths::CASES, contacts::CASES];
 
 type Run = fn(&mut Trace<'_>);
 

@@ -17,7 +17,8 @@ use crate::{shell, sysroot};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Run only the builds that match every word: a program, a scalar, `m4` or `m0`.
+    /// Run only the builds that match every word: a program, a scalar, `m4` or `m0`. The word
+    /// `proof` runs only the proofs by the linker.
     words: Vec<String>,
 }
 
@@ -136,6 +137,17 @@ impl Build {
     }
 }
 
+/// Links a step with every feature, for the chip on which any float would need a routine.
+fn prove() -> Result<()> {
+    let board = Board::CortexM0;
+    shell::run(board.cargo("build")?.args(["--example", "no_panic"]))
+        .context("World::step does not link without a panic handler")?;
+    let found = Image::read(&board.output("examples/no_panic"))?.floats_and_allocators;
+    ensure!(found.is_empty(), "World::step in Fixed holds {}", found.join(", "));
+    println!("World::step in Fixed links with no panic, no float routine and no allocator.");
+    Ok(())
+}
+
 fn decode(elf: &Path, encoded: &[u8]) -> Result<String> {
     let mut input = tempfile::tempfile()?;
     input.write_all(encoded)?;
@@ -156,7 +168,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         matches(&build.words()) && (build.program != "scalars" || is_named("scalars"))
     };
     let builds: Vec<&Build> = BUILDS.iter().filter(is_wanted).collect();
-    ensure!(!builds.is_empty(), "no build matches all of: {}", arguments.words.join(" "));
+    let is_proof_wanted = matches(&["proof"]);
+    ensure!(
+        is_proof_wanted || !builds.is_empty(),
+        "no build matches all of: {}",
+        arguments.words.join(" ")
+    );
 
     let (mut rows, mut faults) = (Vec::new(), Vec::new());
     for build in builds {
@@ -172,6 +189,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let headings = ["flash", "static RAM", "peak stack", "all RAM", "mean", "most"];
         println!("\n{}\n{}", row("", headings.map(Into::into)), rows.join("\n"));
         println!("Sizes are in bytes. The last two columns are instructions a step, not cycles.");
+    }
+    if is_proof_wanted {
+        faults.extend(prove().err().map(|error| format!("{error:#}")));
     }
     ensure!(faults.is_empty(), "the firmware breaks its promises\n{}", faults.join("\n"));
     Ok(())

@@ -1,0 +1,28 @@
+//! A proof by the linker that `World::step` cannot panic. It is linked, never run.
+//!
+//! The panic handler calls a function that does not exist, so the program links only if the
+//! optimiser has removed every path to it. The world has every kind of shape and buffer.
+
+#![no_std]
+#![no_main]
+
+use instep::World;
+use instep::math::Fixed;
+
+instep::inline_storage! {
+    struct Everything { bodies: 16, joints: 8, overlaps: 8, exclusions: 8 }
+}
+
+/// The world comes from outside, so the optimiser must allow for any state at all.
+#[unsafe(no_mangle)]
+extern "C" fn _start(world: &mut World<Fixed, Everything>) -> bool {
+    world.step().is_ok()
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    unsafe extern "C" {
+        safe fn a_step_can_reach_a_panic() -> !;
+    }
+    a_step_can_reach_a_panic()
+}

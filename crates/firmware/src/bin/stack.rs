@@ -1,0 +1,53 @@
+//! A stack of unit cubes on a ground box, stepped for two seconds in a `static`.
+
+#![no_std]
+#![no_main]
+
+use defmt::{info, unwrap};
+use instep::math::{Digest, Real, Vec3, lit};
+use instep::shapes::Shape;
+use instep::{Body, BodyId, Error, World};
+use instep_firmware::{Meter, Number, finish};
+
+const CUBES: usize = if cfg!(microbit) { 3 } else { 10 };
+
+instep::inline_storage! {
+    /// Each cube touches the one below. `World::high_water` gives these sizes for any scene.
+    struct Room { bodies: CUBES + 1, pairs: CUBES, contacts: CUBES }
+    shapes: [Cuboid]
+}
+
+/// Builds the scene, and gives the top cube.
+// Kept out of `main`, so that its stack is free again before the first step.
+#[inline(never)]
+fn build(world: &mut World<Number, Room>) -> Result<BodyId, Error> {
+    world.update_settings(|settings| settings.sleep = false)?;
+    let ground = Shape::cuboid(Vec3::new(lit!(50), lit!(0.5), lit!(50)));
+    let mut top = world.add(Body::stationary(ground).at(Vec3::NEG_Y * Number::HALF))?;
+    for level in 0..CUBES as i32 {
+        let cube = Shape::cuboid(Vec3::splat(Number::HALF));
+        let height = Number::from_int(level) + Number::HALF;
+        top = world.add(Body::dynamic(cube).at(Vec3::Y * height))?;
+    }
+    Ok(top)
+}
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    // `entry` turns this into a `&'static mut`. An empty world is all zeros, so it takes no flash.
+    static mut WORLD: World<Number, Room> = World::new();
+
+    let top = unwrap!(build(WORLD));
+    let (mut meter, mut history) = (Meter::start(), Digest::new());
+    for step in 1..=120 {
+        unwrap!(meter.measure(|| WORLD.step()));
+        history.add(&WORLD.hash());
+        if step % 40 == 0 {
+            let height = unwrap!(WORLD.body(top)).position().y * lit!(Number, 1000);
+            info!("step {}: the top cube is at {} mm", step, height.round().to_int());
+        }
+    }
+    info!("hash: {=u64:016x}", history.finish());
+    meter.report();
+    finish()
+}
