@@ -8,6 +8,7 @@ mod scalar;
 
 mod console;
 mod files;
+mod query;
 mod robot;
 mod run;
 
@@ -31,6 +32,8 @@ struct Cli {
 enum Command {
     /// Simulate a scene, and print the outcome and the state hash
     Run(run::Args),
+    /// Answer collision queries, one JSON object a line
+    Query(query::Args),
     /// Inspect a URDF robot, pose it, solve for a pose, or print it as Rust constants
     Robot(robot::Args),
 }
@@ -39,6 +42,7 @@ impl Command {
     fn run(&self, console: &mut Console) -> anyhow::Result<Verdict> {
         match self {
             Self::Run(args) => run::run(args, console),
+            Self::Query(args) => query::run(args, console),
             Self::Robot(args) => robot::run(args, console),
         }
     }

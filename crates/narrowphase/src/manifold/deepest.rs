@@ -1,7 +1,7 @@
 //! The deepest contact of two convex shapes, by the cheapest method that is exact for them.
 
 use instep_math::{Real, Vec3};
-use instep_shapes::{Capsule, Cuboid, Plane, Shape, SupportMap, Triangle};
+use instep_shapes::{Capsule, Cuboid, Cylinder, Plane, Shape, SupportMap, Triangle};
 
 use crate::closest::closest_between_segments;
 use crate::epa::{self, Slot};
@@ -9,7 +9,7 @@ use crate::frame::Frame;
 use crate::gjk::{self, Outcome};
 use crate::sat::{self, Polyhedron};
 use crate::simplex::Simplex;
-use crate::tolerance::{CURVED_MANIFOLD, MANIFOLD_POLYTOPE, MAX_EDGE_PAIRS};
+use crate::tolerance::{CURVED_MANIFOLD, MANIFOLD_POLYTOPE, MAX_EDGE_PAIRS, PARALLEL_SINE};
 use crate::{Contact, Pair};
 
 /// A contact within the margin, or else a lower bound on the distance.
@@ -27,10 +27,9 @@ pub(super) fn find<R: Real>(
     margin: R,
 ) -> Deepest<R> {
     let shortcut = match (a, b) {
-        (Shape::Capsule(a), Shape::Capsule(b)) => Some(of_capsules(a, b, &pair.frame, pair.noise)),
         (Shape::Cuboid(cuboid), _) => over_cuboid(cuboid, pair, margin),
         (Shape::Triangle(triangle), _) => over_triangle(triangle, pair, margin),
-        _ => None,
+        _ => of_rods(a, b, pair, margin),
     };
     if let Some(contact) = shortcut {
         return within(contact, margin);
@@ -108,6 +107,30 @@ fn over_triangle<R: Real>(
     };
     (contact.distance > margin || [(a, b), (b, c), (c, a)].into_iter().all(has_room))
         .then_some(contact)
+}
+
+/// The contact of two capsules, or of cylinders that meet as the capsules around them do: side to
+/// side, and clear of their ends. A search would leave the normal of logs in a pile a little off.
+fn of_rods<R: Real>(
+    a: &Shape<'_, R>,
+    b: &Shape<'_, R>,
+    pair: &Pair<'_, R>,
+    margin: R,
+) -> Option<Contact<R>> {
+    let around = |shape: &Shape<'_, R>| match *shape {
+        Shape::Capsule(capsule) => Some(capsule),
+        Shape::Cylinder(Cylinder { half_height, radius }) => Some(Capsule { half_height, radius }),
+        _ => None,
+    };
+    let contact = of_capsules(&around(a)?, &around(b)?, &pair.frame, pair.noise);
+    let is_on_side = |shape: &Shape<'_, R>, axis: Vec3<R>| {
+        let overlap = |along: Vec3<R>| pair.support(along).point.dot(along);
+        !is_curved(shape)
+            || axis.dot(contact.normal).abs() <= R::of(PARALLEL_SINE)
+                && overlap(axis).min(overlap(-axis)) > -contact.distance
+    };
+    let is_exact = || is_on_side(a, Vec3::Y) && is_on_side(b, pair.frame.axes.y_axis);
+    (contact.distance > margin || is_exact()).then_some(contact)
 }
 
 fn of_capsules<R: Real>(a: &Capsule<R>, b: &Capsule<R>, frame: &Frame<R>, noise: R) -> Contact<R> {

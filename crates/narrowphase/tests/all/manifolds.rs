@@ -157,7 +157,7 @@ fn ids_survive_a_tremble<R: Real>() {
     let ids =
         |case: &Case| touching::<R>(case).points().iter().map(|point| point.id).collect::<Vec<_>>();
     let cases = resting();
-    for_seeds(10, &|rng| {
+    for_seeds(100, &|rng| {
         for (case, ..) in cases.iter().filter(|(case, ..)| !matches!(case.a, Model::Hull(_))) {
             let tremble = Pose::new(rng.in_cube(2e-5), Quat::from_scaled_axis(rng.in_cube(2e-5)));
             assert_eq!(

@@ -1,0 +1,74 @@
+//! `reported.jsonl` holds geometry from public bug reports against other engines, each named after
+//! its report, with the answer of an independent `f64` reference.
+
+use std::path::Path;
+
+use instep_math::{Fixed, Real};
+use serde_json::{Value, json};
+
+use super::Queries;
+
+fn answer<R: Real>(request: Value) -> Result<Value, String> {
+    Queries::<R>::new(Path::new("")).answer(request).map_err(|error| format!("{error:#}"))
+}
+
+/// `tolerance` is in metres or seconds, and a share of a volume.
+fn reported_cases_are_answered<R: Real>(tolerance: f64) {
+    for line in include_str!("reported.jsonl").lines() {
+        let mut request: serde_json::Map<_, _> = serde_json::from_str(line).unwrap();
+        let (id, expect) = (request.remove("id").unwrap(), request.remove("expect").unwrap());
+        if request["query"] == "sweep" {
+            continue;
+        }
+        let (key, expected) = expect.as_object().unwrap().iter().next().unwrap();
+        let found = match answer::<R>(request.into()) {
+            Err(error) if error.contains("no area") && expected.is_null() => continue,
+            answer => answer.unwrap_or_else(|error| panic!("{id}: {error}"))[key].as_f64(),
+        };
+        let allowed = |expected: f64| tolerance * if key == "volume" { expected } else { 1.0 };
+        let is_right = match (found, expected.as_f64()) {
+            (Some(found), Some(expected)) => (found - expected).abs() <= allowed(expected),
+            (found, expected) => found == expected,
+        };
+        assert!(is_right, "{id} in {}: {key} {found:?}, expected {expected}", R::NAME);
+    }
+}
+
+#[test]
+fn cases_that_other_engines_got_wrong_are_right() {
+    reported_cases_are_answered::<Fixed>(2e-6);
+    reported_cases_are_answered::<f64>(2e-6);
+    reported_cases_are_answered::<f32>(1e-4);
+}
+
+#[test]
+fn a_point_is_projected_on_to_the_surface() {
+    let a = json!({ "shape": { "sphere": { "radius": 1 } }, "position": [0, 2, 0] });
+    let found = answer::<Fixed>(json!({ "query": "point", "a": a, "point": [0, 5, 0] })).unwrap();
+    assert_eq!((&found["distance"], &found["point"]), (&json!(2.0), &json!([0.0, 3.0, 0.0])));
+}
+
+#[test]
+fn bad_requests_name_their_cause() {
+    let (ball, hollow) = (
+        json!({ "shape": { "sphere": { "radius": 1 } } }),
+        json!({ "shape": { "sphere": { "radius": -1 } } }),
+    );
+    for (request, cause) in [
+        (
+            json!({ "query": "ray", "a": ball, "origin": [2, 0, 0], "direction": [0, 0, 0] }),
+            "direction is zero",
+        ),
+        (
+            json!({ "query": "point", "a": ball, "point": [1e12, 0, 0] }),
+            "outside the range of fixed",
+        ),
+        (json!({ "query": "distance", "a": ball, "b": hollow }), "b: "),
+        (json!({ "query": "distance", "a": ball }), "missing field `b`"),
+        (json!({ "query": "distance", "a": ball, "b": ball, "c": 1 }), "unknown field `c`"),
+        (json!({ "query": "nearness" }), "unknown variant `nearness`"),
+    ] {
+        let error = answer::<Fixed>(request).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}
