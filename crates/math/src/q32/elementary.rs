@@ -3,7 +3,7 @@
 //! Each function reduces its argument to a Q0.64 number below 1/2, evaluates a polynomial with some
 //! 60 fraction bits, and rounds once. Odd functions work on magnitudes, so they are exactly odd.
 
-use super::{Fixed, divide};
+use super::{Fixed, divide, multiply};
 use crate::{Real, Wide};
 
 /// 2/π in Q0.64.
@@ -76,7 +76,7 @@ const EXPONENTIAL: [i64; 15] = {
 /// A Q0.64 fraction times a value, in that value's format.
 #[inline(always)]
 fn times(fraction: i64, value: i64) -> i64 {
-    ((i128::from(fraction) * i128::from(value)) >> 64) as i64
+    (multiply::wide(fraction, value) >> 64) as i64
 }
 
 /// Horner's rule at a Q0.64 point, in the format of the coefficients.

@@ -2,6 +2,7 @@
 
 mod divide;
 mod elementary;
+mod multiply;
 mod root;
 mod scalar;
 mod text;
@@ -89,7 +90,7 @@ impl Fixed {
     /// The product, wrapping even where overflow is trapped.
     #[inline]
     pub fn wrapping_mul(self, other: Self) -> Self {
-        Self::from_bits(WideFixed::product(self, other).rounded() as i64)
+        WideFixed::product(self, other).wrapping_narrow()
     }
 
     /// The square root, or `None` for a negative number.
@@ -179,9 +180,10 @@ impl Neg for Fixed {
 
 impl Mul for Fixed {
     type Output = Self;
-    #[inline]
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline)]
     fn mul(self, other: Self) -> Self {
-        WideFixed::product(self, other).narrow()
+        WideFixed::from_bits(multiply::wide_in_line(self.to_bits(), other.to_bits())).narrow()
     }
 }
 

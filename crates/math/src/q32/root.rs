@@ -4,6 +4,7 @@
 //! give 28 bits of its inverse root, one more step gives 54, and an exact test settles the last bit.
 
 use super::Fixed;
+use super::multiply::long;
 
 /// `1 / sqrt(x)` in Q2.14 at the middle of each 256th from 1/4 to 1. Good to 8 bits.
 const SEEDS: [u16; 192] = {
@@ -26,11 +27,6 @@ struct Normalised {
 }
 
 #[inline(always)]
-fn product(a: u32, b: u32) -> u64 {
-    u64::from(a) * u64::from(b)
-}
-
-#[inline(always)]
 fn normalise(value: u128) -> Normalised {
     let (high, low) = ((value >> 64) as u64, value as u64);
     let (high, low, skipped) = if high == 0 { (low, 0, 32) } else { (high, low, 0) };
@@ -39,9 +35,9 @@ fn normalise(value: u128) -> Normalised {
     let top = (mantissa >> 32) as u32;
     let seed = SEEDS.get(((top >> 24) as usize).wrapping_sub(64)).copied().unwrap_or_default();
     let refine = |guess: u32| {
-        let root = (product(top, guess) >> 32) as u32;
-        let near_one = (product(root, guess) >> 30) as u32;
-        (product(guess, (3 << 30) - near_one) >> 31) as u32
+        let root = (long(top, guess) >> 32) as u32;
+        let near_one = (long(root, guess) >> 30) as u32;
+        (long(guess, (3 << 30) - near_one) >> 31) as u32
     };
     let inverse_root = refine(refine(u32::from(seed) << 16));
     Normalised { mantissa, halvings: skipped + shift / 2, inverse_root }
@@ -53,8 +49,8 @@ pub(super) fn sqrt(value: i128) -> Fixed {
         return Fixed::from_bits(0);
     }
     let Normalised { mantissa, halvings, inverse_root } = normalise(value as u128);
-    let rough = (product((mantissa >> 32) as u32, inverse_root) >> 31) as u32; // Q1.31
-    let residue = ((mantissa >> 2).wrapping_sub(product(rough, rough)) as i64 >> 5) as i32;
+    let rough = (long((mantissa >> 32) as u32, inverse_root) >> 31) as u32; // Q1.31
+    let residue = ((mantissa >> 2).wrapping_sub(long(rough, rough)) as i64 >> 5) as i32;
     let correction = (i64::from(residue) * i64::from(inverse_root)) >> 25;
     let fine = (u64::from(rough) << 32).wrapping_add_signed(correction); // Q1.63
 
@@ -83,7 +79,7 @@ pub(super) fn inv_sqrt(value: i128) -> Fixed {
         return Fixed::limit(false);
     }
     let Normalised { mantissa, halvings, inverse_root } = normalise(value as u128);
-    let square = product(inverse_root, inverse_root); // Q4.60
+    let square = long(inverse_root, inverse_root); // Q4.60
     let near_one = ((u128::from(mantissa) * u128::from(square)) >> 64) as i64;
     let residue = (((1 << 60) - near_one) >> 3) as i32;
     let correction = (i64::from(residue) * i64::from(inverse_root)) >> 26;

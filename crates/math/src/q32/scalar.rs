@@ -91,7 +91,8 @@ impl Real for Fixed {
     fn exponent(self) -> i32 {
         31 - self.to_bits().unsigned_abs().leading_zeros() as i32
     }
-    #[inline]
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline)]
     fn scale_pow2(self, power: i32) -> Self {
         let (bits, shift) = (self.to_bits(), power.unsigned_abs());
         if power >= 0 {

@@ -2,7 +2,7 @@
 
 use core::ops::{Add, AddAssign, Neg, Sub, SubAssign};
 
-use super::{Fixed, divide, root, wrap};
+use super::{Fixed, divide, multiply, root, wrap};
 use crate::Wide;
 use crate::real::sealed::Sealed;
 
@@ -26,14 +26,21 @@ impl WideFixed {
 
     #[inline(always)]
     pub(super) fn product(a: Fixed, b: Fixed) -> Self {
-        Self(i128::from(a.to_bits()).wrapping_mul(i128::from(b.to_bits())))
+        Self(multiply::wide(a.to_bits(), b.to_bits()))
     }
 
     /// The nearest multiple of 2^-32, with halves away from zero, in units of 2^-32.
     #[inline(always)]
-    pub(super) fn rounded(self) -> i128 {
+    fn rounded(self) -> i128 {
         let half = (1_u32 << 31) - u32::from(self.0 < 0);
         self.0.wrapping_add(i128::from(half)) >> 32
+    }
+
+    /// Halves go by the sign after wrapping, so that a 32-bit chip need not form the top word.
+    #[inline(always)]
+    pub(super) fn wrapping_narrow(self) -> Fixed {
+        let half = (1_u32 << 31) - u32::from(((self.0 >> 32) as i64) < 0);
+        Fixed::from_bits((self.0.wrapping_add(i128::from(half)) >> 32) as i64)
     }
 
     #[inline]
@@ -50,11 +57,14 @@ impl Wide<Fixed> for WideFixed {
 
     #[inline(always)]
     fn narrow(self) -> Fixed {
-        let rounded = self.rounded();
-        Fixed::from_bits(wrap((rounded as i64, i128::from(rounded as i64) != rounded)))
+        wrap((
+            self.wrapping_narrow(),
+            cfg!(instep_trap_overflow) && self.checked_narrow().is_none(),
+        ))
     }
 
-    #[inline]
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline)]
     fn saturating_narrow(self) -> Fixed {
         self.checked_narrow().unwrap_or(Fixed::limit(self.0 < 0))
     }
@@ -74,7 +84,8 @@ impl Wide<Fixed> for WideFixed {
         divide::ratio(self.0, divisor.0)
     }
 
-    #[inline]
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline)]
     fn times(self, factor: Fixed) -> Self {
         let (magnitude, scale) = (self.0.unsigned_abs(), factor.to_bits().unsigned_abs());
         let low = u128::from(magnitude as u64) * u128::from(scale);
@@ -89,7 +100,8 @@ impl Wide<Fixed> for WideFixed {
         63 - self.0.unsigned_abs().leading_zeros() as i32
     }
 
-    #[inline]
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline)]
     fn scale_pow2(self, power: i32) -> Self {
         let shift = power.unsigned_abs();
         if power >= 0 {

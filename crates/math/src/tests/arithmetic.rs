@@ -38,7 +38,8 @@ proptest! {
     #[test]
     fn products_round_to_nearest(a in any_fixed(), b in any_fixed()) {
         let exact = nearest(raw(a) * raw(b), 1 << 32);
-        prop_assert_eq!(a.wrapping_mul(b).to_bits(), exact as i64);
+        let wrapped = (raw(a) * raw(b)) << 32 >> 32;
+        prop_assert_eq!(a.wrapping_mul(b).to_bits(), nearest(wrapped, 1 << 32) as i64);
         prop_assert_eq!(a.checked_mul(b), checked(exact));
         prop_assert_eq!(a.saturating_mul(b), saturated(exact));
         if let Some(product) = checked(exact) {
