@@ -7,7 +7,8 @@ use twox_hash::XxHash64;
 use crate::{FastF32, Fixed};
 
 /// Bytes gathered before each call to the hasher, whose cost per call would otherwise dominate.
-const BUFFER_SIZE: usize = 256;
+/// A microcontroller needs the stack more than the speed.
+const BUFFER_SIZE: usize = if cfg!(microcontroller) { 32 } else { 256 };
 
 /// XXH64, with seed 0, of the little-endian bytes of the values added. Not cryptographic.
 ///

@@ -13,7 +13,7 @@ const CUBES: usize = if cfg!(microbit) { 3 } else { 10 };
 
 instep::inline_storage! {
     /// Each cube touches the one below. `World::high_water` gives these sizes for any scene.
-    struct Room { bodies: CUBES + 1, pairs: CUBES, contacts: CUBES }
+    struct Room { bodies: CUBES + 1, pairs: CUBES, contacts: CUBES, events: 2 * CUBES + 1 }
     shapes: [Cuboid]
 }
 
