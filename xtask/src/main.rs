@@ -5,6 +5,7 @@ mod bless;
 mod cross;
 mod features;
 mod firmware;
+mod picture;
 mod report;
 mod shell;
 mod sysroot;
@@ -23,6 +24,8 @@ enum Task {
     Cross(cross::Arguments),
     /// Check each `no_std` crate alone on a Cortex-M0, with each feature alone.
     Features,
+    /// Make the README's picture. Needs Chromium.
+    Picture,
     /// Run the Cortex-M programs under QEMU, and hold them to their budgets and proofs.
     Firmware(firmware::Arguments),
 }
@@ -33,6 +36,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bless => bless::run(),
         Task::Cross(arguments) => cross::run(&arguments),
         Task::Features => features::run(),
+        Task::Picture => picture::make(),
         Task::Firmware(arguments) => firmware::run(&arguments),
     }
 }

@@ -7,10 +7,12 @@
 mod scalar;
 
 mod console;
+mod decompose;
 mod files;
 mod query;
 mod robot;
 mod run;
+mod view;
 
 use std::process::ExitCode;
 
@@ -34,6 +36,10 @@ enum Command {
     Run(run::Args),
     /// Answer collision queries, one JSON object a line
     Query(query::Args),
+    /// Write a page that plays a scene or a replay, compares two, or shows a URDF robot
+    View(view::Args),
+    /// Cut a concave mesh into convex pieces
+    Decompose(decompose::Args),
     /// Inspect a URDF robot, pose it, solve for a pose, or print it as Rust constants
     Robot(robot::Args),
 }
@@ -43,6 +49,8 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args, console),
             Self::Query(args) => query::run(args, console),
+            Self::View(args) => view::run(args, console),
+            Self::Decompose(args) => decompose::run(args, console),
             Self::Robot(args) => robot::run(args, console),
         }
     }

@@ -1,0 +1,124 @@
+//! `instep decompose`: a concave mesh into convex pieces, as an OBJ file or as Rust constants.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Context;
+use instep_decompose::{Decomposition, Method, Options, Stage, decompose_with_progress};
+use instep_import::MeshData;
+use instep_math::Real;
+use serde_json::json;
+
+use crate::console::{Console, Verdict};
+use crate::files::write_whole;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("output").args(["out", "rust"]).required(true).multiple(true))]
+pub(crate) struct Args {
+    /// An OBJ or STL file
+    mesh: PathBuf,
+    /// Write the pieces as an OBJ file, one object each
+    #[arg(long, value_name = "PIECES.obj")]
+    out: Option<PathBuf>,
+    /// Print the pieces as Rust source: a compound shape with this name, which needs no heap
+    #[arg(long, value_name = "NAME")]
+    rust: Option<String>,
+    /// Cover the surface with thin slabs, and leave the inside empty
+    #[arg(long)]
+    shell: bool,
+    /// The share of the volume that pieces may add, and of the diagonal that they may bury
+    #[arg(long, value_name = "SHARE", default_value_t = Options::<f64>::default().concavity)]
+    concavity: f64,
+    /// The most pieces. This outranks --concavity
+    #[arg(long, value_name = "N", default_value_t = Options::<f64>::default().max_pieces)]
+    max_pieces: usize,
+    /// The most vertices of a piece
+    #[arg(long, value_name = "N", default_value_t = Options::<f64>::default().max_vertices)]
+    max_vertices: usize,
+}
+
+pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {
+    with_scalar!(console.scalar, run_in(args, console))
+}
+
+fn run_in<R: Real>(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {
+    anyhow::ensure!(
+        (0.0..=1.0).contains(&args.concavity),
+        "--concavity is {}; it must be from 0 to 1",
+        args.concavity
+    );
+    let mut options = Options::default();
+    options.method = if args.shell { Method::Shell } else { Method::Solid };
+    options.concavity = R::saturating_from_f64(args.concavity);
+    (options.max_pieces, options.max_vertices) = (args.max_pieces, args.max_vertices);
+
+    let mesh = MeshData::load(&args.mesh)?;
+    let failed = || format!("cannot decompose {}", args.mesh.display());
+    let bar = console.progress("reading", 0);
+    let points = mesh.points().with_context(failed)?;
+    let result = decompose_with_progress(&points, &mesh.triangles, &options, &mut |progress| {
+        bar.set_message(if progress.stage == Stage::Cutting { "cutting" } else { "merging" });
+        bar.set_length(progress.total as u64);
+        bar.set_position(progress.done as u64);
+    });
+    bar.finish_and_clear();
+    let result = result.with_context(failed)?;
+
+    let geometry =
+        args.rust.is_some().then(|| result.to_geometry()).transpose().with_context(failed)?;
+    let source = geometry
+        .zip(args.rust.as_ref())
+        .map(|(geometry, name)| geometry.shape().rust_constant(name).to_string());
+    if let Some(path) = &args.out {
+        write_whole(path, |file| Ok(write_obj(&result, file)?))?;
+    }
+    report(&result, args, source, console)?;
+    Ok(Verdict::Done)
+}
+
+fn write_obj<R: Real>(result: &Decomposition<R>, file: &mut dyn Write) -> io::Result<()> {
+    let mut first = 1;
+    for (index, piece) in result.pieces().iter().enumerate() {
+        writeln!(file, "o piece_{index}")?;
+        for [x, y, z] in piece.vertices().iter().map(|vertex| vertex.to_f64()) {
+            writeln!(file, "v {x} {y} {z}")?;
+        }
+        for [a, b, c] in piece.triangles() {
+            writeln!(file, "f {} {} {}", first + a, first + b, first + c)?;
+        }
+        first += piece.vertices().len() as u32;
+    }
+    Ok(())
+}
+
+fn report<R: Real>(
+    result: &Decomposition<R>,
+    args: &Args,
+    source: Option<String>,
+    console: &mut Console,
+) -> io::Result<()> {
+    let pieces = result.pieces().len();
+    let vertices: usize = result.pieces().iter().map(|piece| piece.vertices().len()).sum();
+    let ratio = result.volume_ratio().map(Real::to_f64);
+    if console.json {
+        return console.json_line(&json!({ "pieces": pieces, "vertices": vertices, "volume_ratio": ratio, "rust": source }));
+    }
+    let count = format!(
+        "{pieces} {} with {vertices} vertices",
+        if pieces == 1 { "piece" } else { "pieces" }
+    );
+    let summary = match ratio {
+        Some(ratio) if pieces == args.max_pieces && ratio > 1.0 + args.concavity => {
+            format!(
+                "{count}, {ratio:.3} times the mesh's volume; raise --max-pieces for a closer fit"
+            )
+        }
+        Some(ratio) => format!("{count}, {ratio:.3} times the mesh's volume"),
+        None if args.shell => format!("{count}, covering the surface"),
+        None => format!("{count}, covering the surface, since the mesh encloses nothing"),
+    };
+    match source {
+        Some(source) => write!(console, "// {summary}.\n\n{source}"),
+        None => console.line(summary),
+    }
+}

@@ -1,0 +1,97 @@
+//! `instep view`: one HTML page that plays a scene or a replay, compares two, or shows a robot.
+//!
+//! `source` opens runs, `film` plays them and `world` looks at each step; `robot` does as much for a URDF file.
+//! The `studio` holds what they see to the size budget, with shapes in its `wardrobe` and frames on its `reel`.
+//! `page` then joins the `recording` to the script in `viewer/`.
+
+mod film;
+mod model;
+mod page;
+mod recording;
+mod reel;
+mod robot;
+mod source;
+mod studio;
+mod wardrobe;
+mod world;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use self::recording::Recording;
+use self::source::{Run, Source};
+use crate::console::{Console, Verdict};
+use crate::files::write_whole;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A scene (.toml), a robot (.urdf) or a replay
+    file: PathBuf,
+    /// A second replay or scene to lay over the first
+    other: Option<PathBuf>,
+    /// The page to write
+    #[arg(long, value_name = "PAGE.html")]
+    out: PathBuf,
+    /// How many steps to show [default: all that the file has]
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
+    /// The most megabytes of the page. A run that needs more is thinned
+    #[arg(long, value_name = "MB", default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..=400))]
+    budget: u32,
+}
+
+pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {
+    let recording = record(args, console)?;
+    let html = page::html(&recording);
+    write_whole(&args.out, |file| Ok(file.write_all(html.as_bytes())?))?;
+
+    let Recording { frames, notes, parting, .. } = &recording;
+    if console.json {
+        let parting = parting
+            .as_ref()
+            .map(|parting| json!({ "step": parting.step, "bodies": parting.bodies }));
+        console.json_line(&json!({ "frames": frames.len(), "bytes": html.len(), "notes": notes, "parting": parting }))?;
+    } else {
+        let megabytes = html.len() as f64 / 1e6;
+        console.line(format_args!(
+            "{}: {} frames, {megabytes:.1} MB",
+            args.out.display(),
+            frames.len()
+        ))?;
+        notes
+            .iter()
+            .chain(parting.iter().map(|parting| &parting.text))
+            .try_for_each(|note| console.line(note))?;
+    }
+    Ok(Verdict::Done)
+}
+
+fn record(args: &Args, console: &mut Console) -> anyhow::Result<Recording> {
+    let paths: Vec<&Path> =
+        [&args.file].into_iter().chain(&args.other).map(PathBuf::as_path).collect();
+    if let Some(path) = paths.iter().find(|path| has_extension(path, "urdf")) {
+        anyhow::ensure!(
+            paths.len() == 1,
+            "{} is a robot; only scenes and replays can be compared",
+            path.display()
+        );
+        return robot::record(path, args.budget);
+    }
+    let sources =
+        paths.iter().map(|path| Source::read(path)).collect::<anyhow::Result<Vec<_>>>()?;
+    let runs = paths
+        .iter()
+        .zip(&sources)
+        .map(|(path, source)| Run::new(path, source, console.scalar, args.steps));
+    let mut runs = runs.collect::<anyhow::Result<Vec<_>>>()?;
+    let bar =
+        console.progress("simulating", runs.iter().map(|run| run.steps_left).max().unwrap_or(0));
+    let recording = film::record(&mut runs, args.budget, &bar);
+    bar.finish_and_clear();
+    Ok(recording)
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}

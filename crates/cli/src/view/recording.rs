@@ -1,0 +1,125 @@
+//! The data in the page. `viewer/src/recording.js` reads what this file writes.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::{Serialize, Serializer};
+
+#[derive(Serialize)]
+pub(super) struct Recording {
+    pub(super) title: String,
+    /// A line about each run.
+    pub(super) runs: Vec<String>,
+    /// What was left out, and why.
+    pub(super) notes: Vec<String>,
+    /// Steps a second.
+    pub(super) rate: u32,
+    pub(super) up: [f64; 3],
+    /// Positions are relative to this, so that 32-bit floats hold a distant scene.
+    pub(super) origin: [f64; 3],
+    pub(super) meshes: Vec<Mesh>,
+    pub(super) figures: Vec<Figure>,
+    pub(super) frames: Vec<Frame>,
+    pub(super) parting: Option<Parting>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Mesh {
+    pub(super) points: Words,
+    pub(super) triangles: Words,
+    pub(super) ball: bool,
+}
+
+/// What seldom changes about a body.
+#[derive(Serialize)]
+pub(super) struct Figure {
+    pub(super) id: u32,
+    pub(super) name: String,
+    pub(super) kind: &'static str,
+    pub(super) mass: Option<f32>,
+    pub(super) parts: Vec<Part>,
+}
+
+/// A mesh, stretched and placed on its body.
+#[derive(Serialize)]
+pub(super) struct Part {
+    pub(super) mesh: usize,
+    pub(super) position: [f32; 3],
+    pub(super) rotation: [f32; 4],
+    pub(super) scale: [f32; 3],
+    pub(super) sensor: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct Frame {
+    pub(super) step: u64,
+    /// One for each run; none where a run does not reach this step.
+    pub(super) takes: Vec<Option<Take>>,
+}
+
+/// One run at one step.
+#[derive(Default, Serialize)]
+pub(super) struct Take {
+    /// The state's hash, or what else there is to say.
+    pub(super) caption: String,
+    /// Each is a figure, an island, a sleep flag, a position, a rotation, a velocity and a spin.
+    pub(super) bodies: Words,
+    /// Each is a point and a normal.
+    pub(super) contacts: Words,
+    /// Each is a body's centre, its anchor, the other's anchor and the other's centre.
+    pub(super) joints: Words,
+    /// Each is a lowest and a highest corner.
+    pub(super) bounds: Words,
+}
+
+/// Where two runs first differ.
+#[derive(Serialize)]
+pub(super) struct Parting {
+    pub(super) step: u64,
+    pub(super) bodies: Vec<u32>,
+    pub(super) text: String,
+}
+
+/// Little-endian 32-bit words, written in base 64.
+#[derive(Default)]
+pub(super) struct Words(Vec<u8>);
+
+impl Words {
+    pub(super) fn add_reals(&mut self, values: &[f64]) {
+        self.0.extend(values.iter().flat_map(|&value| (value as f32).to_le_bytes()));
+    }
+
+    pub(super) fn add_indices(&mut self, indices: &[u32]) {
+        self.0.extend(indices.iter().flat_map(|index| index.to_le_bytes()));
+    }
+
+    /// Their length in the page.
+    pub(super) fn size(&self) -> usize {
+        self.0.len().div_ceil(3) * 4
+    }
+}
+
+impl Serialize for Words {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&STANDARD.encode(&self.0))
+    }
+}
+
+/// JSON that is safe inside a `script` element, which only a `<` can end.
+pub(super) fn script_json(value: &impl Serialize) -> String {
+    // Only a map whose keys are not text can fail, and the page has none.
+    serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c")
+}
+
+/// The length in the page of an item of a list.
+pub(super) fn size_of(value: &impl Serialize) -> usize {
+    script_json(value).len() + 1
+}
+
+/// A user's text, cut to a length that the page can show and the budget can ignore.
+pub(super) fn shortened(text: &str) -> String {
+    const MOST_CHARACTERS: usize = 300;
+    match text.char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,113 @@
+//! A robot's collision shapes, with each joint in turn swept through its range.
+
+use std::f64::consts::{FRAC_PI_2, TAU};
+use std::path::Path;
+
+use anyhow::anyhow;
+use instep_ik::{JointKind, Limits, Link, Robot};
+use instep_import::{LinkShape, MAX_LINKS, Urdf};
+use instep_math::{Pose, Vec3};
+
+use super::recording::{Figure, Frame, Recording, Take, shortened};
+use super::studio::{Credits, Motion, Studio};
+
+const RATE: u32 = 30;
+const STEPS_A_JOINT: u64 = 80;
+const HULL_VERTICES: usize = 256;
+/// Of the line that shows a joint's axis, in metres.
+const AXIS_LENGTH: f64 = 0.04;
+/// How far a joint without limits swings each way, in radians or metres.
+const FREE_SWING: f64 = FRAC_PI_2;
+
+pub(super) fn record(path: &Path, megabytes: u32) -> anyhow::Result<Recording> {
+    let urdf = Urdf::load(path)?;
+    let explain = |error| anyhow!("{}: {}", path.display(), urdf.explain(error));
+    let links = urdf.links::<f64>();
+    let robot = Robot::<f64, MAX_LINKS>::new(&links).map_err(explain)?;
+    let mut studio = Studio::new(megabytes, 1, 0, Vec3::ZERO);
+    let shapes: Vec<_> = urdf
+        .shapes(HULL_VERTICES)
+        .filter_map(|shape| shape.map_err(|error| studio.note(error)).ok())
+        .collect();
+    let rig = Rig { names: urdf.link_names().collect(), links: &links, shapes };
+
+    let joints: Vec<(&str, Limits<f64>)> = urdf.joint_names().zip(robot.limits()).collect();
+    let last = STEPS_A_JOINT * joints.len() as u64;
+    let mut poses = vec![Pose::IDENTITY; links.len()];
+    for step in 0..=last {
+        if step != last && !studio.wants(step) {
+            continue;
+        }
+        let mut values: Vec<f64> = joints.iter().map(|(_, limits)| limits.clamp(0.0)).collect();
+        let (moving, mut caption) = ((step / STEPS_A_JOINT) as usize, "at rest".to_owned());
+        if let Some((name, limits)) = joints.get(moving) {
+            values[moving] = swept(limits, (step % STEPS_A_JOINT) as f64 / STEPS_A_JOINT as f64);
+            caption = format!("{} {:+.3}", shortened(name), values[moving]);
+        }
+        robot.link_poses(&values, &mut poses).map_err(explain)?;
+        let take = Take { caption, ..rig.take(&poses, &mut studio) };
+        studio.keep(Frame { step, takes: vec![Some(take)] }, step == last);
+    }
+    let summary = format!(
+        "{} links and their collision shapes · {} joints, each moved in turn",
+        links.len(),
+        joints.len()
+    );
+    Ok(studio.finish(Credits {
+        title: urdf.name().into(),
+        runs: vec![summary],
+        rate: RATE,
+        up: [0.0, 0.0, 1.0],
+        parting: None,
+    }))
+}
+
+/// From rest to the upper limit, to the lower and back, as `phase` goes from 0 to 1.
+fn swept(limits: &Limits<f64>, phase: f64) -> f64 {
+    let (rest, wave) = (limits.clamp(0.0), (TAU * phase).sin());
+    let room = (if wave > 0.0 { limits.upper } else { limits.lower } - rest).abs();
+    rest + wave * if room > 2.0 * TAU { FREE_SWING } else { room }
+}
+
+struct Rig<'a> {
+    names: Vec<&'a str>,
+    links: &'a [Link<f64>],
+    shapes: Vec<LinkShape<f64>>,
+}
+
+impl Rig<'_> {
+    fn take(&self, poses: &[Pose<f64>], studio: &mut Studio) -> Take {
+        let mut take = Take::default();
+        for (index, (link, &pose)) in self.links.iter().zip(poses).enumerate() {
+            let shapes = || self.shapes.iter().filter(|shape| shape.link == index);
+            studio.body(
+                &mut take,
+                &Motion { pose, ..Motion::default() },
+                index as u64,
+                |wardrobe| {
+                    let mut parts = Vec::new();
+                    shapes().for_each(|shape| {
+                        wardrobe.dress(&shape.geometry.shape(), &shape.pose, &mut parts)
+                    });
+                    let (name, mass) =
+                        (shortened(self.names[index]), Some(link.inertia.mass as f32));
+                    Figure { id: index as u32, name, kind: "link", mass, parts }
+                },
+            );
+            for bounds in shapes().map(|shape| shape.geometry.shape().bounds(&(pose * shape.pose)))
+            {
+                studio.mark(&mut take.bounds, &[bounds.min, bounds.max], &[]);
+            }
+            if let Some(parent) = link.parent.map(|parent| poses[parent].position) {
+                let axis = if link.kind == JointKind::Fixed {
+                    Vec3::ZERO
+                } else {
+                    pose.transform_vector(link.axis)
+                };
+                let (joint, tip) = (pose.position, pose.position + axis * AXIS_LENGTH);
+                studio.mark(&mut take.joints, &[parent, joint, tip, tip], &[]);
+            }
+        }
+        take
+    }
+}
