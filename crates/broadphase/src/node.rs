@@ -1,6 +1,6 @@
 //! The node that both trees are made of.
 
-use instep_math::{Aabb, Real};
+use instep_math::{Aabb, Real, Vec3};
 
 /// The most boxes that any structure here holds: 67 million. It bounds the stack of a walk.
 pub const MAX_BOXES: usize = 1 << 26;
@@ -62,3 +62,10 @@ pub(crate) fn enclose<R: Real>(nodes: &[Node<R>]) -> Option<Aabb<R>> {
 pub(crate) fn gap<R: Real>(low: R, high: R) -> R {
     if R::IS_FIXED { high.saturating_sub(low) } else { high - low }
 }
+
+/// Half of a box's centre: any two differ by a representable amount.
+#[inline(always)]
+pub(crate) fn position<R: Real>(bounds: &Aabb<R>) -> Vec3<R> {
+    bounds.min.scale_pow2(-2) + bounds.max.scale_pow2(-2)
+}
+

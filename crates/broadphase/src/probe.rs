@@ -76,6 +76,7 @@ impl<R: Real> Axis<R> {
     /// before it starts is empty.
     #[inline(always)]
     pub(crate) fn clip(&self, low: R, high: R, span: (R::Wide, R::Wide)) -> (R::Wide, R::Wide) {
+        // Branches, which one cast soon makes predictable, measured quicker than selects.
         let (to_enter, to_leave) = if self.speed > R::ZERO {
             (gap(self.high, low), gap(self.low, high))
         } else if self.speed < R::ZERO {
@@ -115,6 +116,12 @@ impl<R: Real> Cast<R> {
         self.reach(bounds).is_some()
     }
 
+    /// When the cast first meets a box, if it does.
+    #[inline]
+    pub fn time_to(&self, bounds: &Aabb<R>) -> Option<R> {
+        self.reach(bounds).map(Wide::narrow)
+    }
+
     /// The times at which the cast enters and leaves a box.
     #[inline(always)]
     pub(crate) fn span(&self, bounds: &Aabb<R>) -> Option<(R::Wide, R::Wide)> {
@@ -128,7 +135,7 @@ impl<R: Real> Cast<R> {
 }
 
 impl<R: Real> Probe<R> for Cast<R> {
-    #[inline]
+    #[inline(always)]
     fn reach(&self, bounds: &Aabb<R>) -> Option<R::Wide> {
         Some(self.span(bounds)?.0)
     }

@@ -29,3 +29,7 @@ pub(crate) const GREATEST_CELL: Literal = Literal::new(1e6);
 
 /// How far beside a cast the spatial hash looks, in cells, so that rounding hides none.
 pub(crate) const CELL_MARGIN: Literal = Literal::new(1.0 / 64.0);
+
+/// The dynamic tree weights a branch's area by this plus the logarithm of its leaves. Less would
+/// buy a shallower tree with more overlap.
+pub(crate) const BASE_WEIGHT: i32 = 12;

@@ -4,8 +4,8 @@
 
 use instep_math::Real;
 
-use super::sah::{position, spread};
-use crate::node::{MAX_BOXES, Node};
+use super::sah::spread;
+use crate::node::{MAX_BOXES, Node, position};
 use crate::tolerance::LEAST;
 
 const BITS_PER_AXIS: u32 = 10;

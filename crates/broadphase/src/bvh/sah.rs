@@ -5,18 +5,12 @@
 
 use instep_math::{Aabb, Real, Vec3, Wide};
 
-use crate::node::{Node, gap};
+use crate::node::{Node, gap, position};
 use crate::tolerance::{LEAST, TRAVERSAL_COST};
 
 /// The most leaves under one branch.
 pub(super) const MAX_GROUP: usize = 4;
 const BINS: usize = 16;
-
-/// Half of a box's centre: any two differ by a representable amount.
-#[inline(always)]
-pub(super) fn position<R: Real>(bounds: &Aabb<R>) -> Vec3<R> {
-    bounds.min.scale_pow2(-2) + bounds.max.scale_pow2(-2)
-}
 
 /// The box round the positions of some nodes.
 #[inline]

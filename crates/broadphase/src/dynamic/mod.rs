@@ -9,9 +9,9 @@ use core::marker::PhantomData;
 use instep_math::{Aabb, Real, Vec3, Wide};
 use instep_store::{Buffer, Full};
 
-use crate::node::{MAX_BOXES, Node, gap};
+use crate::node::{MAX_BOXES, Node, gap, position};
 use crate::probe::Nearness;
-use crate::tolerance::{GREATEST_SIDE, LEAST_SIDE};
+use crate::tolerance::{BASE_WEIGHT, GREATEST_SIDE, LEAST_SIDE};
 use crate::walk::{self, Hierarchy, Overlapping};
 use crate::{BroadPhase, Cast};
 
@@ -217,7 +217,7 @@ impl<R: Real, B: Buffer<TreeNode<R>>> DynamicTree<R, B> {
         }
         while !sibling.is_leaf() {
             let [a, b] = &self.node(sibling.index)?.children;
-            let second = descent_cost(b, &leaf.bounds) <= descent_cost(a, &leaf.bounds);
+            let second = remoteness(&b.bounds, &leaf.bounds) <= remoteness(&a.bounds, &leaf.bounds);
             place = 2 * sibling.index + u32::from(second);
             sibling = if second { b } else { a };
         }
@@ -307,34 +307,22 @@ fn leaves<R: Real>(node: &Node<R>) -> u32 {
     if node.is_leaf() { 1 } else { node.count }
 }
 
-/// Half of a box's surface area, times a small whole number.
+/// The chance that a query enters a branch, which goes with its area, weighted a little by its
+/// depth. Area alone would let boxes that coincide, or come in a row, form a chain.
 #[inline]
-fn weighted_area<R: Real>(bounds: &Aabb<R>, weight: R) -> R::Wide {
+fn branch_cost<R: Real>(bounds: &Aabb<R>, leaves: u32) -> R::Wide {
     let side = |low: R, high: R| gap(low, high).min(R::of(GREATEST_SIDE)) + R::of(LEAST_SIDE);
     let Vec3 { x, y, z } = bounds.min.zip_map(bounds.max, side);
+    let weight = R::from_int((leaves | 1).ilog2() as i32 + BASE_WEIGHT);
     (x * weight).wide_mul(y + z) + (y * weight).wide_mul(z)
 }
 
-/// The chance that a query enters a branch, times the depth that it must then descend. Area alone
-/// would let boxes that coincide, or come in a row, form a chain.
-#[inline]
-fn branch_cost<R: Real>(bounds: &Aabb<R>, leaves: u32) -> R::Wide {
-    weighted_area(bounds, R::from_int(levels(leaves) + 2))
-}
-
-/// What a child would grow by to hold a box, plus the area of an average leaf in it: the new
-/// branch at the bottom will be about that large. The second term keeps small boxes away from
-/// huge ones, which never have to grow.
-#[inline]
-fn descent_cost<R: Real>(child: &Node<R>, bounds: &Aabb<R>) -> R::Wide {
-    let area = weighted_area(&child.bounds, R::ONE);
-    let growth = weighted_area(&child.bounds.union(bounds), R::ONE) - area;
-    growth + area.scale_pow2(-levels(leaves(child)))
-}
-
+/// How far apart the centres of two boxes are, as a sum over the axes. It guides an insertion
+/// better than growth in area, which is zero for every branch that already holds the box.
 #[inline(always)]
-fn levels(leaves: u32) -> i32 {
-    (leaves | 1).ilog2() as i32
+fn remoteness<R: Real>(a: &Aabb<R>, b: &Aabb<R>) -> R::Wide {
+    let Vec3 { x, y, z } = (position(a) - position(b)).abs().map(R::widen);
+    x + y + z
 }
 
 impl<'a, R: Real> Hierarchy<'a, R> for &'a [TreeNode<R>] {
