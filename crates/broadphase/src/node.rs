@@ -68,4 +68,3 @@ pub(crate) fn gap<R: Real>(low: R, high: R) -> R {
 pub(crate) fn position<R: Real>(bounds: &Aabb<R>) -> Vec3<R> {
     bounds.min.scale_pow2(-2) + bounds.max.scale_pow2(-2)
 }
-

@@ -37,6 +37,7 @@
 //!
 //! `methods` is the public face, with `motion` and `outcome`. `moving` breaks shapes into convex
 //! parts, each a `piece`, on which `closed`, `linear`, `advance`, `bilateral` and `spheres` work.
+//! `runner` is how a world stops its fast bodies.
 
 #![no_std]
 
@@ -49,6 +50,7 @@ mod motion;
 mod moving;
 mod outcome;
 mod piece;
+mod runner;
 mod spheres;
 mod tolerance;
 
@@ -63,3 +65,5 @@ pub use moving::Moving;
 pub use outcome::{Impact, Options, Outcome, SweepError};
 #[doc(hidden)]
 pub use piece::Piece;
+#[doc(hidden)]
+pub use runner::Runner;

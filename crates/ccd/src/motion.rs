@@ -49,6 +49,11 @@ impl<R: Real> Motion<R> {
         Self { start: *start, velocity: velocity + (end.rotation * pivot - arm), axis, rate, arm }
     }
 
+    /// The pose at time zero.
+    pub const fn start(&self) -> Pose<R> {
+        self.start
+    }
+
     /// The pose at a time.
     pub fn at(&self, time: R) -> Pose<R> {
         let position = self.start.position + self.velocity * time;
@@ -62,9 +67,18 @@ impl<R: Real> Motion<R> {
     /// The motion of something fixed to this shape at a pose in its frame.
     #[must_use]
     pub fn carrying(&self, child: &Pose<R>) -> Self {
-        let offset = self.start.rotation * child.position;
-        let start = Pose::new(self.start.position + offset, self.start.rotation * child.rotation);
-        Self { start, arm: if self.spins() { self.arm - offset } else { self.arm }, ..*self }
+        self.moving(&(self.start * *child))
+    }
+
+    /// The motion of something fixed to this shape that starts at a pose in the world.
+    #[must_use]
+    pub fn moving(&self, start: &Pose<R>) -> Self {
+        let offset = start.position - self.start.position;
+        Self {
+            start: *start,
+            arm: if self.spins() { self.arm - offset } else { self.arm },
+            ..*self
+        }
     }
 
     #[inline]

@@ -52,6 +52,24 @@ impl<'a, R: Real> Moving<'a, R> {
         Ball::round(&self.motion, reach)
     }
 
+    /// The box in the world that holds the shape all through a sweep, once that is checked.
+    #[doc(hidden)]
+    pub fn corridor(&self, options: &Options<R>) -> Result<Corridor<R>, SweepError> {
+        let origin = self.motion.start.position;
+        let frame = Motion::still(origin.into());
+        check(&frame, &self.motion, options)?;
+        let Corridor { bounds, velocity } =
+            Corridor::new(&frame, &self.motion, &|pose| self.bounds(pose), options);
+        Ok(Corridor { bounds: bounds.translated(origin), velocity })
+    }
+
+    fn bounds(&self, pose: &Pose<R>) -> Aabb<R> {
+        match self.body {
+            Body::Shape(shape) => shape.bounds(pose),
+            Body::Own(shape) => shape.bounds(pose),
+        }
+    }
+
     /// `None` for a composite.
     #[inline]
     fn piece(&self) -> Option<Piece<'a, R>> {
@@ -72,13 +90,10 @@ impl<'a, R: Real> Moving<'a, R> {
         if let Some(piece) = self.piece() {
             visit(0, &piece);
         } else if let Body::Shape(shape) = self.body {
-            let bounds = |pose: &Pose<R>| match other.body {
-                Body::Shape(shape) => shape.bounds(pose),
-                Body::Own(shape) => shape.bounds(pose),
-            };
             let Some((_, end)) = self.ball().window(&other.ball(), options) else { return };
             let options = Options { max_time: end, ..*options };
-            let corridor = Corridor::new(&self.motion, &other.motion, &bounds, &options);
+            let corridor =
+                Corridor::new(&self.motion, &other.motion, &|pose| other.bounds(pose), &options);
             shape.parts_along(&corridor.bounds, corridor.velocity, end, &mut |index| {
                 let Some(part) = shape.part(index) else { return R::MAX };
                 let piece = Piece::of(ShapeKinds::ALL, &part.shape, self.motion.of_part(&part));

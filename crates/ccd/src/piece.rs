@@ -28,13 +28,15 @@ pub struct Piece<'a, R: Real> {
     /// How far it reaches from its origin. `R::MAX` for a plane.
     pub(crate) reach: R,
     pub(crate) rounding: R,
+    /// The length that its tolerance is a share of.
+    pub(crate) size: R,
 }
 
 impl<'a, R: Real> Piece<'a, R> {
     /// A piece from any support map.
     pub fn convex(shape: &'a dyn SupportMap<R>, motion: Motion<R>) -> Self {
         let (reach, rounding) = (shape.reach(), shape.rounding());
-        Self { form: Form::Convex(shape), shape: None, motion, reach, rounding }
+        Self { form: Form::Convex(shape), shape: None, motion, reach, rounding, size: reach }
     }
 
     /// A piece from a shape among `kinds`, or `None` if that is a composite.
@@ -43,7 +45,14 @@ impl<'a, R: Real> Piece<'a, R> {
         match shape {
             Shape::Plane(plane) if kinds.contains(ShapeKind::Plane) => {
                 let (reach, rounding) = (R::MAX, R::ZERO);
-                Some(Self { form: Form::Plane(plane), shape: Some(shape), motion, reach, rounding })
+                Some(Self {
+                    form: Form::Plane(plane),
+                    shape: Some(shape),
+                    motion,
+                    reach,
+                    rounding,
+                    size: reach,
+                })
             }
             _ => {
                 let convex = shape.among(kinds).as_convex()?;
@@ -126,7 +135,7 @@ impl<R: Real> Separation<R> {
 pub(crate) fn touching<R: Real>(a: &Piece<R>, b: &Piece<R>, offset: Vec3<R>) -> R {
     let reach_a = if let Form::Plane(plane) = a.form { plane.offset.abs() } else { a.reach };
     let span = reach_a.max(b.reach).max(offset.abs().max_element());
-    tolerance::touching(a.reach.min(b.reach), span, a.motion.spins() || b.motion.spins())
+    tolerance::touching(a.size.min(b.size), span, a.motion.spins() || b.motion.spins())
 }
 
 /// Whether a velocity takes the second shape toward the first, against a normal between them.

@@ -50,3 +50,13 @@ pub(crate) const EPA_SLOTS: usize = 32;
 
 /// Steps without progress after which a linear sweep blames rounding, and reports a touch.
 pub(crate) const STALLS: u32 = 3;
+
+/// A simulated part may sink by `2^-2` of its inner radius without being stopped: more than a
+/// resting contact does, and less than a slow body can in one step.
+pub(crate) const SHRINK_BITS: i32 = 2;
+
+/// Its centre stays `2^-4` of its inner radius outside every obstacle.
+pub(crate) const CORE_BITS: i32 = 4;
+
+/// Its tolerance is that of a shape at most `2^5` times its inner radius in reach.
+pub(crate) const SLENDER_BITS: i32 = 5;

@@ -42,6 +42,8 @@ pub(crate) struct Placement<R> {
     pub(crate) pose: Pose<R>,
     /// The shape's, in metres.
     pub(crate) reach: R,
+    /// The shape's, in metres.
+    pub(crate) inner_radius: R,
     proxy: Proxy,
 }
 
@@ -96,8 +98,18 @@ impl<R: Scalar, S: Storage> Index<R, S> {
         let proxy = self.tree.insert(bounds, slot);
         reserved(proxy.map(drop));
         if let (Ok(proxy), Some(place)) = (proxy, self.placements.get_mut(slot as usize)) {
-            let travel = R::ZERO;
-            *place = Some(Placement { bounds, travel, id, kind, sensor, pose, reach, proxy });
+            let (travel, inner_radius) = (R::ZERO, shape.among(S::SHAPES).inner_radius());
+            *place = Some(Placement {
+                bounds,
+                travel,
+                id,
+                kind,
+                sensor,
+                pose,
+                reach,
+                inner_radius,
+                proxy,
+            });
             self.sensors += u32::from(sensor);
         }
     }

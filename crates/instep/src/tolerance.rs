@@ -27,3 +27,6 @@ pub(crate) const STEPS_AHEAD: Literal = Literal::new(3.0);
 
 /// A one-way platform holds what meets it within the angle of this cosine (60°) of its up axis.
 pub(crate) const ONE_WAY_COSINE: Literal = Literal::new(0.5);
+
+/// A body is fast, and is swept, if a step moves a collider by this share of its inner radius.
+pub(crate) const FAST_SHARE: Literal = Literal::new(0.5);

@@ -1,3 +1,4 @@
 //! Tests of the whole engine.
 
+mod fast_bodies;
 mod golden;

@@ -4,6 +4,7 @@
 mod camera;
 mod filter;
 mod ordered;
+mod sweep;
 
 use instep_broadphase::{BroadPhase, Cast};
 use instep_math::{Aabb, Pose, Ray, Real, Vec2, Vec3};

@@ -10,6 +10,7 @@ mod pairs;
 mod sensors;
 pub(crate) mod sleep;
 pub(crate) mod solve;
+mod sweep;
 mod touches;
 
 use instep_solver::Scalar;
@@ -45,6 +46,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
         self.solve();
         self.report_contacts();
         self.break_joints();
+        self.sweep_fast_bodies();
         self.move_bodies();
         self.put_to_sleep();
         self.state.step = self.state.step.wrapping_add(1);
