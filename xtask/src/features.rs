@@ -7,7 +7,7 @@ use std::fs;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::{shell, sysroot};
+use crate::{firmware, shell, sysroot};
 
 /// The most limited target: no FPU, no divide instruction, no compare-and-swap.
 const TRIPLE: &str = "thumbv6m-none-eabi";
@@ -34,5 +34,6 @@ pub(crate) fn run() -> Result<()> {
             shell::run(&mut cargo)?;
         }
     }
-    Ok(())
+    println!("instep-firmware");
+    firmware::lint()
 }

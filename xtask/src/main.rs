@@ -22,7 +22,7 @@ enum Task {
     Bless,
     /// Run the golden suite on ten targets and compare its hashes.
     Cross(cross::Arguments),
-    /// Check each `no_std` crate alone on a Cortex-M0, with each feature alone.
+    /// Check each `no_std` crate alone on a Cortex-M0, with each feature alone, and lint the firmware.
     Features,
     /// Make the README's picture. Needs Chromium.
     Picture,

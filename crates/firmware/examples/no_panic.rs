@@ -7,7 +7,12 @@
 #![no_main]
 
 use instep::World;
-use instep::math::Fixed;
+
+// The crate's library is not used, as its logger can panic.
+type Number = cfg_select! {
+    feature = "f32" => f32,
+    _ => instep::math::Fixed,
+};
 
 instep::inline_storage! {
     struct Everything { bodies: 16, joints: 8, overlaps: 8, exclusions: 8 }
@@ -15,7 +20,7 @@ instep::inline_storage! {
 
 /// The world comes from outside, so the optimiser must allow for any state at all.
 #[unsafe(no_mangle)]
-extern "C" fn _start(world: &mut World<Fixed, Everything>) -> bool {
+extern "C" fn _start(world: &mut World<Number, Everything>) -> bool {
     world.step().is_ok()
 }
 

@@ -137,14 +137,24 @@ impl Build {
     }
 }
 
+/// Clippy, which a workspace-wide run does not reach.
+pub(crate) fn lint() -> Result<()> {
+    let mut cargo = Board::CortexM0.cargo("clippy")?;
+    shell::run(cargo.args(["--lib", "--bins", "--examples", "--", "--deny=warnings"]))
+}
+
 /// Links a step with every feature, for the chip on which any float would need a routine.
 fn prove() -> Result<()> {
     let board = Board::CortexM0;
-    shell::run(board.cargo("build")?.args(["--example", "no_panic"]))
-        .context("World::step does not link without a panic handler")?;
-    let found = Image::read(&board.output("examples/no_panic"))?.floats_and_allocators;
+    let link = |feature| {
+        shell::run(board.cargo("build")?.args(["--example", "no_panic", "--features", feature]))
+            .context("World::step does not link once a panic is an undefined symbol")?;
+        anyhow::Ok(Image::read(&board.output("examples/no_panic"))?.floats_and_allocators)
+    };
+    ensure!(!link("f32")?.is_empty(), "the search for float routines misses those of f32");
+    let found = link("")?;
     ensure!(found.is_empty(), "World::step in Fixed holds {}", found.join(", "));
-    println!("World::step in Fixed links with no panic, no float routine and no allocator.");
+    println!("World::step cannot panic in Fixed or f32, and in Fixed holds no float routine.");
     Ok(())
 }
 

@@ -101,7 +101,7 @@ impl<R: Real, const N: usize> Polygon<R, N> {
         let before = core::mem::replace(self, Self::EMPTY);
         let corners = before.corners().iter().zip(heights);
         // A segment has one edge, where a polygon also has one from its last corner to its first.
-        let mut previous = corners.clone().next_back().filter(|_| before.count > 2);
+        let mut previous = corners.clone().last().filter(|_| before.count > 2);
         for (end, end_height) in corners {
             let is_outside = end_height > R::ZERO;
             if let Some((start, start_height)) = previous.filter(|p| (p.1 > R::ZERO) != is_outside)
