@@ -43,6 +43,10 @@ pub(crate) const MAX_PUSH_SPEED: Literal = Literal::new(3.0);
 pub(crate) const FAINT_SHARE_EXPONENT: i32 = -14;
 /// The largest gain of a row. Rows that yield less than its inverse are under-relaxed.
 pub(crate) const MAX_GAIN: Literal = Literal::new(15.0);
+/// The bound on the gain of any mode of a contact. Above 2 it would grow; a cube's is 5/3.
+pub(crate) const MAX_OVERSHOOT: Literal = Literal::new(1.67);
+/// The most by which points strengthen their common mode. More makes a plate bounce on its edge.
+pub(crate) const MAX_BLEND: Literal = Literal::new(0.5);
 /// A row that yields less than this cannot move either body, and is left out.
 pub(crate) const MIN_YIELD: Literal = Literal::new(1.0 / 65_536.0);
 

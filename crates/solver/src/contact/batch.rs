@@ -153,7 +153,6 @@ impl<R: Scalar> Contact<R> {
         spread(columns.directions.as_flattened_mut(), lane, rows.directions.as_flattened());
         spread(columns.linear_shares.as_flattened_mut(), lane, rows.linear_shares.as_flattened());
         spread(&mut columns.spin_shares, lane, &rows.spin_shares);
-        columns.linear_yield[lane] = rows.linear_yield;
         columns.slide.write(lane, &rows.slide);
         columns.twist.write(lane, &rows.twist);
 
@@ -164,7 +163,7 @@ impl<R: Scalar> Contact<R> {
             targets.zip(sources).take(batch.needs.points.into())
         {
             spread(column.levers.as_flattened_mut(), lane, row.levers.as_flattened());
-            column.gain[lane] = row.gain;
+            (column.gain[lane], column.blend[lane]) = (row.gain, row.blend);
             gap[lane] = speed(separation * clock.substep_rate);
             push[lane] = rescaled(warm);
         }

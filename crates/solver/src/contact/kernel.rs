@@ -3,7 +3,7 @@
 //! Everything here is inlined into one function for each instruction set, and so has no closures
 //! that the compiler might leave outside it.
 
-use super::ContactScratch;
+use super::{ContactScratch, MAX_POINTS};
 use super::rows::{GripRows, Levers, PointRow};
 use crate::lanes::{Column, Lanes, dot, load3};
 use crate::scalar::{COEFFICIENT_BITS, Word};
@@ -118,6 +118,33 @@ impl<L: Lanes> Pair<L> {
         change
     }
 
+    /// The impulses that would bring every point's speed plus its bias to zero, unclamped.
+    #[inline(always)]
+    fn answers(
+        &self,
+        batch: &Batch<L>,
+        impulses: &[Words<L>; MAX_POINTS],
+        mut biases: [L; MAX_POINTS],
+    ) -> [L; MAX_POINTS] {
+        let (rows, count) = (&batch.rows, usize::from(batch.needs.points));
+        let (parting, zero) = (self.linear_speed(&rows.directions[0]), self.splat(L::Word::ZERO));
+        let (mut sum, mut loads) = (zero, [zero; MAX_POINTS]);
+        for (((row, impulse), answer), load) in rows.points.iter().zip(impulses).zip(&mut biases).zip(&mut loads).take(count) {
+            let impulse = self.load(impulse);
+            let excess = (parting + self.spin_speed(&row.levers) + *answer) * self.load(&row.gain);
+            *answer = impulse - excess;
+            // A point that neither pushes nor wants to takes no part in the blend.
+            *load = impulse.max(*answer);
+            sum = sum + zero.if_less(*load, excess, zero);
+        }
+        if count > 1 {
+            for ((row, answer), &load) in rows.points.iter().zip(&mut biases).zip(&loads).take(count) {
+                *answer = zero.if_less(load, *answer - sum * self.load(&row.blend), zero);
+            }
+        }
+        biases
+    }
+
     /// A point's impulse held to what it may be: a push, and within range.
     #[inline(always)]
     fn pushing(&self, impulse: L) -> L {
@@ -200,20 +227,19 @@ pub(crate) fn warm_start<L: Lanes>(
 #[inline(always)]
 pub(crate) fn solve<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &mut Bodies<L>) {
     let mut pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
-    let rows = &batch.rows;
-    let zero = pair.splat(L::Word::ZERO);
+    let (count, zero) = (batch.needs.points.into(), pair.splat(L::Word::ZERO));
     let correction = pair.splat(L::Word::from_fraction(CONTACT_SOFTNESS.correction));
     let firmness = pair.splat(L::Word::from_fraction(CONTACT_SOFTNESS.firmness));
-    let (mut parting, mut shove) = (pair.linear_speed(&rows.directions[0]), zero);
-    let points = rows.points.iter().zip(&batch.gaps).zip(&mut batch.pushes);
-    for ((row, gap), push) in points.take(batch.needs.points.into()) {
-        let gap = pair.load(gap);
-        let bias = (gap * correction).max(pair.load(&batch.push_floor)).max(gap);
-        let speed = parting + pair.spin_speed(&row.levers) + bias;
-        let rigid = pair.load(push) - speed * pair.load(&row.gain);
-        let change = pair.replace(push, pair.pushing(zero.if_less(gap, rigid, rigid * firmness)));
-        pair.turn_at(&rows.spin_shares, row, change);
-        parting = parting + change * pair.load(&rows.linear_yield);
+    let mut biases = [zero; MAX_POINTS];
+    for (bias, gap) in biases.iter_mut().zip(&batch.gaps).take(count) {
+        *bias = (pair.load(gap) * correction).max(pair.load(&batch.push_floor)).max(pair.load(gap));
+    }
+    let (answers, mut shove) = (pair.answers(batch, &batch.pushes, biases), zero);
+    let points = batch.rows.points.iter().zip(&batch.gaps).zip(&mut batch.pushes);
+    for (((row, gap), push), &rigid) in points.zip(&answers).take(count) {
+        let impulse = zero.if_less(pair.load(gap), rigid, rigid * firmness);
+        let change = pair.replace(push, pair.pushing(impulse));
+        pair.turn_at(&batch.rows.spin_shares, row, change);
         shove = shove + change;
     }
     pair.shove(batch, [shove]);
@@ -223,25 +249,23 @@ pub(crate) fn solve<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &
 /// Moves the gaps on by a substep, takes back the speed that the springs added, and solves friction.
 #[inline(always)]
 pub(crate) fn relax<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &mut Bodies<L>) {
-    let count = batch.needs.points.into();
     let moved = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.stride);
-    let parted = moved.linear_speed(&batch.rows.directions[0]);
-    for (row, gap) in batch.rows.points.iter().zip(&mut batch.gaps).take(count) {
-        (moved.load(gap) + parted + moved.spin_speed(&row.levers)).store(access, gap);
+    let (count, zero) = (batch.needs.points.into(), moved.splat(L::Word::ZERO));
+    let (parted, mut biases) = (moved.linear_speed(&batch.rows.directions[0]), [zero; MAX_POINTS]);
+    for ((row, gap), bias) in batch.rows.points.iter().zip(&mut batch.gaps).zip(&mut biases).take(count) {
+        let new_gap = moved.load(gap) + parted + moved.spin_speed(&row.levers);
+        new_gap.store(access, gap);
+        *bias = new_gap.max(zero);
     }
 
     let mut pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
-    let rows = &batch.rows;
-    let zero = pair.splat(L::Word::ZERO);
-    let (mut parting, mut shove, mut load) = (pair.linear_speed(&rows.directions[0]), zero, zero);
-    let points = rows.points.iter().zip(&batch.gaps).zip(&mut batch.pushes).zip(&mut batch.pushed);
-    for (((row, gap), push), pushed) in points.take(count) {
-        let speed = parting + pair.spin_speed(&row.levers) + pair.load(gap).max(zero);
-        let impulse = pair.pushing(pair.load(push) - speed * pair.load(&row.gain));
+    let (answers, mut shove, mut load) = (pair.answers(batch, &batch.pushes, biases), zero, zero);
+    let points = batch.rows.points.iter().zip(&mut batch.pushes).zip(&mut batch.pushed);
+    for (((row, push), pushed), &answer) in points.zip(&answers).take(count) {
+        let impulse = pair.pushing(answer);
         let change = pair.replace(push, impulse);
-        pair.turn_at(&rows.spin_shares, row, change);
+        pair.turn_at(&batch.rows.spin_shares, row, change);
         pair.tally(pushed, impulse);
-        parting = parting + change * pair.load(&rows.linear_yield);
         (shove, load) = (shove + change, load + impulse);
     }
     let [along, across] = rub(&mut pair, batch, load);
@@ -284,39 +308,38 @@ fn rub<L: Lanes>(pair: &mut Pair<L>, batch: &mut Batch<L>, load: L) -> [L; 2] {
 /// Sends each point that was struck hard enough back at its share of the speed it came with.
 #[inline(always)]
 pub(crate) fn bounce<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &mut Bodies<L>) {
-    /// The points pull against each other, and fewer rounds send a flat box off spinning.
+    /// Each leaves at most two thirds of the error, and commonly a quarter.
     const ROUNDS: usize = 4;
     if !batch.needs.bounce {
         return;
     }
-    let (rows, count) = (&batch.rows, batch.needs.points.into());
     let before = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.initial);
-    let zero = before.splat(L::Word::ZERO);
+    let (count, zero) = (batch.needs.points.into(), before.splat(L::Word::ZERO));
     let (restitution, floor) = (before.load(&batch.restitution), before.load(&batch.bounce_floor));
-    let mut rebounds = [zero; super::MAX_POINTS];
-    for ((rebound, row), pushed) in
-        rebounds.iter_mut().zip(&rows.points).zip(&batch.pushed).take(count)
-    {
-        let speed = before.linear_speed(&rows.directions[0]) + before.spin_speed(&row.levers);
-        let struck = speed.if_less(floor, (zero - speed) * restitution, zero);
-        *rebound = zero.if_less(before.load(pushed), struck, zero);
+    let parting = before.linear_speed(&batch.rows.directions[0]);
+    let (mut biases, mut hardest) = ([zero; MAX_POINTS], zero);
+    let points = batch.rows.points.iter().zip(&batch.pushed).zip(&batch.gaps);
+    for (bias, ((row, pushed), gap)) in biases.iter_mut().zip(points).take(count) {
+        let (speed, pushed) = (parting + before.spin_speed(&row.levers), before.load(pushed));
+        let struck = speed.if_less(floor, speed * restitution, zero);
+        *bias = zero.if_less(pushed, struck, before.load(gap).max(zero));
+        hardest = hardest.min(*bias);
+    }
+    if !hardest.any_less(zero) {
+        return;
     }
 
     let mut pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
-    let (mut parting, mut shove) = (pair.linear_speed(&rows.directions[0]), zero);
     for _ in 0..ROUNDS {
-        for ((row, pushed), &rebound) in
-            rows.points.iter().zip(&mut batch.pushed).zip(&rebounds).take(count)
-        {
-            let (speed, old) =
-                (parting + pair.spin_speed(&row.levers) - rebound, pair.load(pushed));
-            let impulse = pair.pushing(old - speed * pair.load(&row.gain));
-            let change = pair.replace(pushed, zero.if_less(rebound, impulse, old));
-            pair.turn_at(&rows.spin_shares, row, change);
-            parting = parting + change * pair.load(&rows.linear_yield);
+        let (answers, mut shove) = (pair.answers(batch, &batch.pushed, biases), zero);
+        let points = batch.rows.points.iter().zip(&mut batch.pushed);
+        for ((row, pushed), &answer) in points.zip(&answers).take(count) {
+            let impulse = hardest.if_less(zero, pair.pushing(answer), pair.load(pushed));
+            let change = pair.replace(pushed, impulse);
+            pair.turn_at(&batch.rows.spin_shares, row, change);
             shove = shove + change;
         }
+        pair.shove(batch, [shove]);
     }
-    pair.shove(batch, [shove]);
     pair.scatter(bodies, &batch.slots);
 }

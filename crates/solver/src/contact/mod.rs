@@ -1,6 +1,7 @@
 //! The state of a contact between two bodies.
 
 mod batch;
+mod gains;
 pub(crate) mod kernel;
 mod rows;
 

@@ -2,10 +2,11 @@
 
 use instep_math::{Real, Vec3, Wide, lit};
 
+use super::gains::{gain, point_gains};
 use super::{Contact, MAX_POINTS};
 use crate::body::{Basis, Body, Shares, unlocked};
 use crate::scalar::{Scalar, Word, coefficient};
-use crate::tuning::{MAX_FRICTION, MAX_GAIN, MIN_YIELD};
+use crate::tuning::MAX_FRICTION;
 
 /// What each body's spin adds to a row's speed. An impulse changes the spins in the same measure.
 pub(crate) type Levers<T> = [[T; 3]; 2];
@@ -14,8 +15,10 @@ pub(crate) type Levers<T> = [[T; 3]; 2];
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PointRow<T> {
     pub(crate) levers: Levers<T>,
-    /// The impulse that changes the row's speed by one.
+    /// The impulse with which it answers a speed of one.
     pub(crate) gain: T,
+    /// The part that it adds of the sum of all the points' answers.
+    pub(crate) blend: T,
 }
 
 /// Rows of friction that are limited together.
@@ -36,8 +39,6 @@ pub(crate) struct Rows<T> {
     /// Each body's share of an impulse along each world axis, which is zero on a locked one.
     pub(crate) linear_shares: [[T; 3]; 2],
     pub(crate) spin_shares: [T; 2],
-    /// How much an impulse along the normal changes the centres' speed along it.
-    pub(crate) linear_yield: T,
     pub(crate) points: [PointRow<T>; MAX_POINTS],
     pub(crate) slide: GripRows<T, 2>,
     pub(crate) twist: GripRows<T, 1>,
@@ -55,8 +56,7 @@ impl<T: Copy> Rows<T> {
             directions: [[value; 3]; 3],
             linear_shares: [[value; 3]; 2],
             spin_shares: [value; 2],
-            linear_yield: value,
-            points: [PointRow { levers: [[value; 3]; 2], gain: value }; MAX_POINTS],
+            points: [PointRow { levers: [[value; 3]; 2], gain: value, blend: value }; MAX_POINTS],
             slide: GripRows::filled(value),
             twist: GripRows::filled(value),
         }
@@ -150,6 +150,19 @@ impl<'a, R: Scalar> Pair<'a, R> {
         (one[0].dot(other[0]).wide_mul(a) + one[1].dot(other[1]).wide_mul(b)).narrow()
     }
 
+    /// How much an impulse at each point changes the speed at each.
+    fn point_yields(&self, normal: Vec3<R>, levers: &[[Vec3<R>; 2]]) -> [[R; MAX_POINTS]; MAX_POINTS] {
+        let linear = self.linear_yield(normal, normal);
+        let mut yields = [[R::ZERO; MAX_POINTS]; MAX_POINTS];
+        for (row, one) in (0..MAX_POINTS).zip(levers) {
+            for (column, other) in (0..MAX_POINTS).zip(levers).take(row + 1) {
+                yields[row][column] = linear + self.spin_yield(one, other);
+                yields[column][row] = yields[row][column];
+            }
+        }
+        yields
+    }
+
     /// A bound on the yield of two rows in any combination: Gershgorin's.
     fn joint_yield(&self, directions: [Vec3<R>; 2], levers: &[[Vec3<R>; 2]; 2]) -> R {
         let ([s, t], [p, q]) = (directions, levers);
@@ -176,10 +189,10 @@ impl<'a, R: Scalar> Pair<'a, R> {
         levers.as_flattened_mut().iter_mut().for_each(|lever| *lever *= unit);
         let mut rows = GripRows::filled(R::Word::ZERO);
         rows.levers.iter_mut().zip(&levers).for_each(|(row, levers)| *row = words(levers));
-        rows.gain = gain(match N {
+        rows.gain = coefficient(gain(match N {
             1 => self.spin_yield(&levers[0], &levers[0]),
             _ => self.joint_yield([Vec3::ZERO; 2], &levers),
-        });
+        }));
         rows.limit = coefficient((length * scale).scale_pow2(exponent).min(R::of(MAX_FRICTION)));
         rows
     }
@@ -193,14 +206,6 @@ fn largest<R: Real>(vectors: &[Vec3<R>]) -> R {
 #[inline]
 fn words<R: Scalar>([a, b]: &[Vec3<R>; 2]) -> Levers<R::Word> {
     [a.map(coefficient).to_array(), b.map(coefficient).to_array()]
-}
-
-#[inline]
-fn gain<R: Scalar>(row_yield: R) -> R::Word {
-    if row_yield < R::of(MIN_YIELD) {
-        return R::Word::ZERO;
-    }
-    coefficient(row_yield.recip().min(R::of(MAX_GAIN)))
 }
 
 impl<R: Scalar> Contact<R> {
@@ -252,7 +257,7 @@ impl<R: Scalar> Contact<R> {
         }
 
         let [scaled_normal, scaled_tangents @ ..] = directions;
-        let linear_yield = pair.linear_yield(scaled_normal, scaled_normal);
+        let gains = point_gains(&pair.point_yields(scaled_normal, used), count);
         let friction = crate::scalar::from_coefficient::<R>(self.material[0]);
         let twist_length =
             friction * spread + self.extras.map_or(R::ZERO, |extras| extras.spinning);
@@ -261,15 +266,14 @@ impl<R: Scalar> Contact<R> {
         rows.directions = directions.map(|direction| direction.map(coefficient).to_array());
         rows.linear_shares = words(&pair.linear_shares);
         rows.spin_shares = pair.shares.map(coefficient);
-        rows.linear_yield = coefficient(linear_yield);
         rows.points = Rows::filled(R::Word::ZERO).points;
-        for (row, levers) in rows.points.iter_mut().zip(&*used) {
-            let gain = gain(linear_yield + pair.spin_yield(levers, levers));
-            *row = PointRow { levers: words(levers), gain };
+        for ((row, levers), gains) in rows.points.iter_mut().zip(&*used).zip(gains) {
+            let [gain, blend] = gains.map(coefficient);
+            *row = PointRow { levers: words(levers), gain, blend };
         }
         rows.slide = GripRows {
             levers: [words(&slide[0]), words(&slide[1])],
-            gain: gain(pair.joint_yield(scaled_tangents, &slide)),
+            gain: coefficient(gain(pair.joint_yield(scaled_tangents, &slide))),
             limit: self.material[0],
         };
         rows.twist = if twist_length > R::ZERO {

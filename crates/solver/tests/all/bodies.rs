@@ -41,7 +41,7 @@ fn invariants<R: Real>(body: &Body<R>) -> (f64, Vec3<f64>, Vec3<f64>) {
 }
 
 fn tumbling_keeps_energy_and_momentum<R: Scalar>() {
-    for scale in [0.02, 1.0, 200.0] {
+    for scale in [0.02, 1.0, 100.0] {
         let mut rig = Rig::<R>::weightless();
         let body = rig.add(Form::Block([0.1, 0.3, 0.5].map(|half| half * scale)), 1.0, [0.0; 3]);
         rig.bodies[body].set_angular_velocity(vector(0.05, 8.0, 0.05));

@@ -128,6 +128,7 @@ fn conveyor_and_platform_carry_a_block<R: Scalar>() {
     assert!(rig.bodies[1].velocity().abs_diff_eq(vector(1.0, 0.0, -2.0), real(1e-3)));
 
     let mut rig = on_slope::<R>(CUBE, 0.0, 0.0);
+    rig.bodies[0].set_mass(Form::Ball(5.0).mass(0.0));
     rig.bodies[0].set_kind(BodyKind::Kinematic);
     rig.bodies[0].set_velocity(vector(1.0, 0.5, 0.0));
     rig.bodies[0].set_angular_velocity(vector(0.0, 0.3, 0.0));
