@@ -1,1 +1,16 @@
-fn main(){}
+//! Times Instep beside its peers. `cargo xtask bench` builds and runs it.
+//!
+//! Arguments are parts of names: only benchmarks whose name holds one of them run. Each suite is
+//! a module behind a feature, with one function `run` that takes the [`Bench`].
+
+mod frame;
+#[cfg(feature = "world")]
+mod world;
+
+use frame::Bench;
+
+fn main() {
+    let bench = Bench::new(std::env::args().skip(1).collect());
+    #[cfg(feature = "world")]
+    world::run(&bench);
+}

@@ -1,0 +1,105 @@
+//! Whole worlds: the time of a step in Instep and in Rapier, on one thread.
+
+mod rapier;
+mod scenes;
+
+use std::time::Duration;
+
+use instep_math::Pose;
+
+use crate::frame::{Bench, print_row, time};
+use scenes::{Point, Quality, Scene};
+
+/// Steps that each engine takes in its turn: enough to warm the caches, and few enough that all
+/// meet the same state of the machine.
+const TURN: usize = 20;
+
+trait Engine {
+    fn step(&mut self);
+    /// The pose and velocity of one of the scene's parts.
+    fn state(&self, part: usize) -> (Pose<f64>, Point);
+}
+
+struct Runner {
+    name: &'static str,
+    engine: Box<dyn Engine>,
+    taken: Duration,
+    widest_gap: f64,
+}
+
+impl Runner {
+    fn new(name: &'static str, engine: impl Engine + 'static) -> Self {
+        Self { name, engine: Box::new(engine), taken: Duration::ZERO, widest_gap: 0.0 }
+    }
+
+    fn step(&mut self, scene: &Scene) {
+        self.taken += time(|| self.engine.step());
+        for link in &scene.links {
+            let [first, second] = link.parts.map(|part| {
+                let anchor = scene.parts[part].pose.inverse_transform_point(link.frame.position);
+                self.engine.state(part).0.transform_point(anchor)
+            });
+            self.widest_gap = self.widest_gap.max(first.distance(second));
+        }
+    }
+
+    fn quality(&self, scene: &Scene) -> String {
+        let last = scene.parts.len() - 1;
+        let sag = scene.parts[last].pose.position.y - self.engine.state(last).0.position.y;
+        let speeds: f64 = (0..=last).map(|part| self.engine.state(part).1.length()).sum();
+        let moving = scene.parts.iter().filter(|part| !part.is_static).count();
+        match scene.quality {
+            Quality::Sag => format!("top sinks {:.1} mm", sag * 1e3),
+            Quality::Calm => {
+                format!("mean speed at the end {:.2} mm/s", speeds / moving as f64 * 1e3)
+            }
+            Quality::Gap => format!("widest joint gap {:.1} mm", self.widest_gap * 1e3),
+        }
+    }
+}
+
+/// Prints a row for each engine, and returns their names and ratios to Rapier.
+fn race(name: &str, scene: &Scene) -> Vec<(&'static str, f64)> {
+    let mut runners = [Runner::new("rapier f32", rapier::Rapier::load(scene))];
+    let [untimed, timed] = scene.steps;
+    for runner in &mut runners {
+        (0..untimed).for_each(|_| runner.engine.step());
+    }
+    for _ in 0..timed / TURN {
+        for runner in &mut runners {
+            (0..TURN).for_each(|_| runner.step(scene));
+        }
+    }
+    let report = |runner: &Runner| {
+        let ratio = runner.taken.div_duration_f64(runners[0].taken);
+        let seconds = runner.taken.as_secs_f64() / timed as f64;
+        print_row(name, runner.name, seconds, Some(ratio), &runner.quality(scene));
+        (runner.name, ratio)
+    };
+    runners.iter().map(report).collect()
+}
+
+type Named = (&'static str, fn() -> Scene);
+
+const SCENES: [Named; 7] = [
+    ("world/pyramid20", || scenes::pyramid(20)),
+    ("world/pyramid50", || scenes::pyramid(50)),
+    ("world/pile", scenes::pile),
+    ("world/chains", scenes::chains),
+    ("world/hulls", scenes::hull_pile),
+    ("world/ragdolls", scenes::ragdolls),
+    ("world/sleepers", scenes::sleepers),
+];
+
+pub fn run(bench: &Bench) {
+    let wanted = SCENES.iter().filter(|(name, _)| bench.wants(name));
+    let races: Vec<_> = wanted.map(|(name, scene)| race(name, &scene())).collect();
+    if races.len() > 1 {
+        for (engine, (name, _)) in races[0].iter().enumerate().skip(1) {
+            let ratios = || races.iter().map(|race| race[engine].1);
+            let mean = (ratios().map(f64::ln).sum::<f64>() / races.len() as f64).exp();
+            let worst = ratios().fold(0.0, f64::max);
+            println!("{name}: geometric mean {mean:.2}x, worst scene {worst:.2}x");
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! A scene in Rapier, with its default settings.
+
+use instep_math as math;
+use rapier3d::prelude::*;
+
+use super::Engine;
+use super::scenes::{Bend, Form, Point, Scene};
+
+pub struct Rapier {
+    world: PhysicsWorld,
+    handles: Vec<RigidBodyHandle>,
+}
+
+fn vector(point: Point) -> Vector {
+    Vector::from_array(point.to_array().map(|value| value as f32))
+}
+
+fn pose(pose: math::Pose<f64>) -> Pose {
+    let rotation = Rotation::from_array(pose.rotation.to_array().map(|value| value as f32));
+    Pose::from_parts(vector(pose.position), rotation)
+}
+
+fn collider(form: &Form) -> ColliderBuilder {
+    let vectors = |points: &[Point]| points.iter().copied().map(vector).collect::<Vec<_>>();
+    match form {
+        Form::Sphere(radius) => ColliderBuilder::ball(*radius as f32),
+        Form::Cuboid([x, y, z]) => ColliderBuilder::cuboid(*x as f32, *y as f32, *z as f32),
+        Form::Capsule { half_height, radius } => {
+            ColliderBuilder::capsule_y(*half_height as f32, *radius as f32)
+        }
+        Form::Hull(points) => {
+            ColliderBuilder::convex_hull(&vectors(points)).expect("a rock has volume")
+        }
+        Form::Mesh(points, triangles) => {
+            let flags = TriMeshFlags::FIX_INTERNAL_EDGES;
+            ColliderBuilder::trimesh_with_flags(vectors(points), triangles.clone(), flags)
+                .expect("the mesh is sound")
+        }
+    }
+    .density(1000.0)
+}
+
+fn joint(bend: Bend) -> GenericJointBuilder {
+    let ball = GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES);
+    let both_ways = |angle: f64| [-angle as f32, angle as f32];
+    match bend {
+        Bend::Ball => ball,
+        Bend::LimitedBall { twist, swing } => ball
+            .limits(JointAxis::AngX, both_ways(twist))
+            .limits(JointAxis::AngY, both_ways(swing))
+            .limits(JointAxis::AngZ, both_ways(swing)),
+        Bend::Hinge(limits) => GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
+            .limits(JointAxis::AngX, limits.map(|angle| angle as f32)),
+    }
+}
+
+impl Rapier {
+    pub fn load(scene: &Scene) -> Self {
+        let mut world = PhysicsWorld::new();
+        let colliders: Vec<_> = scene.forms.iter().map(collider).collect();
+        let mut handles = Vec::new();
+        for part in &scene.parts {
+            let body = if part.is_static {
+                RigidBodyBuilder::fixed()
+            } else {
+                RigidBodyBuilder::dynamic()
+            };
+            let body = body.pose(pose(part.pose)).can_sleep(scene.sleep);
+            handles.push(world.insert(body, colliders[part.form].clone()).0);
+        }
+        for link in &scene.links {
+            let [first, second] =
+                link.parts.map(|part| pose(scene.parts[part].pose.inv_mul(&link.frame)));
+            let joint =
+                joint(link.bend).local_frame1(first).local_frame2(second).contacts_enabled(false);
+            world.insert_impulse_joint(handles[link.parts[0]], handles[link.parts[1]], joint);
+        }
+        Self { world, handles }
+    }
+}
+
+impl Engine for Rapier {
+    fn step(&mut self) {
+        self.world.step();
+    }
+
+    fn state(&self, part: usize) -> (math::Pose<f64>, Point) {
+        let body = &self.world.bodies[self.handles[part]];
+        let point = |vector: Vector| Point::from_array(vector.to_array().map(f64::from));
+        let rotation = math::Quat::from_array(body.rotation().to_array().map(f64::from));
+        (math::Pose::new(point(body.translation()), rotation), point(body.linvel()))
+    }
+}

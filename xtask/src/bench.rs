@@ -1,0 +1,27 @@
+//! Builds the benchmarks for this processor and runs them.
+
+use anyhow::Result;
+
+use crate::shell::{self, cargo};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Run only benchmarks whose name holds one of these, such as `world/pile`.
+    filters: Vec<String>,
+    /// Build only these suites, and so only their peers. They are the features of crates/bench.
+    #[arg(long, value_delimiter = ',')]
+    suites: Vec<String>,
+    /// Build for any processor of this architecture, as a shipped game would be.
+    #[arg(long)]
+    portable: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let mut command = cargo();
+    command.args(["run", "--release", "--manifest-path", "crates/bench/Cargo.toml"]);
+    if !arguments.suites.is_empty() {
+        command.args(["--no-default-features", "--features", &arguments.suites.join(",")]);
+    }
+    command.env("RUSTFLAGS", if arguments.portable { "" } else { "-C target-cpu=native" });
+    shell::run(command.arg("--").args(&arguments.filters))
+}
