@@ -14,6 +14,7 @@ mod lanes;
 mod scalar;
 mod scratch;
 mod settings;
+mod stage;
 mod step;
 mod tuning;
 

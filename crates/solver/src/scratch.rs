@@ -64,15 +64,14 @@ pub(crate) struct Links {
     pub(crate) body: u32,
     /// A slot no later than its own in the same island. Once islands are found, their first.
     pub(crate) parent: u32,
-    /// The place in the joints' scratch of a joint that tracks its rotation, plus one.
-    pub(crate) tracker: u32,
-    /// The colours of its contacts and of its joints.
-    pub(crate) colours: [u16; 2],
+    /// The colours of its contacts, as bits.
+    pub(crate) colours: u16,
     /// No speed that it brings to the lanes reaches two to this power.
     pub(crate) peak: i8,
     /// Fraction bits of its island's speeds.
     pub(crate) bits: u8,
     pub(crate) is_constrained: bool,
+    pub(crate) is_jointed: bool,
     /// On an island's first slot: whether any of its bodies has yet to rest for long enough.
     pub(crate) is_restless: bool,
 }
@@ -91,11 +90,12 @@ impl<W: Word> BodyScratch<W> {
             links: Links {
                 body: 0,
                 parent: 0,
-                tracker: 0,
-                colours: [0; 2],
+
+                colours: 0,
                 peak: 0,
                 bits: 0,
                 is_constrained: false,
+                is_jointed: false,
                 is_restless: false,
             },
         }
@@ -128,6 +128,14 @@ impl<W: Word> BodyScratch<W> {
         self.velocity = combined(self.velocity, gain, W::plus);
     }
 
+    /// Adds a joint's change, which is not to be repeated because its rows will have changed.
+    #[inline(always)]
+    pub(crate) fn add_unrepeated(&mut self, change: Motion<W>) {
+        let velocity = combined(self.velocity, change, |old, change| old.plus(change).held());
+        let change = combined(velocity, self.velocity, W::minus);
+        (self.velocity, self.previous) = (velocity, combined(self.previous, change, W::plus));
+    }
+
     #[inline]
     pub(crate) fn move_on(&mut self) {
         self.stride = self.velocity;
@@ -148,11 +156,7 @@ impl<W: Word> Default for BodyScratch<W> {
 }
 
 #[inline(always)]
-pub(crate) fn combined<W: Word>(
-    mut a: Motion<W>,
-    b: Motion<W>,
-    by: impl Fn(W, W) -> W,
-) -> Motion<W> {
+fn combined<W: Word>(mut a: Motion<W>, b: Motion<W>, by: impl Fn(W, W) -> W) -> Motion<W> {
     for (a, b) in a.iter_mut().zip(b) {
         *a = by(*a, b);
     }

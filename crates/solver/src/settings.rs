@@ -112,8 +112,6 @@ pub(crate) struct Clock<R> {
     pub(crate) count: u32,
     /// One over `count`.
     pub(crate) share: R,
-    /// In s. With few bits in `Fixed`, so good for small corrections only.
-    pub(crate) substep: R,
     /// Substeps a second.
     pub(crate) substep_rate: R,
 }
@@ -123,6 +121,6 @@ impl<R: Real> Clock<R> {
         let substeps = R::from_int(settings.substeps as i32);
         let substep_rate = R::from_int(settings.rate as i32) * substeps;
         let (step, share) = (settings.time_step(), substeps.recip());
-        Self { step, count: settings.substeps, share, substep: substep_rate.recip(), substep_rate }
+        Self { step, count: settings.substeps, share, substep_rate }
     }
 }

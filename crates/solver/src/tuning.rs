@@ -50,6 +50,18 @@ pub(crate) const MAX_BLEND: Literal = Literal::new(0.5);
 /// A row that yields less than this cannot move either body, and is left out.
 pub(crate) const MIN_YIELD: Literal = Literal::new(1.0 / 65_536.0);
 
+/// The fastest that a joint between slow bodies corrects an error, in m/s.
+pub(crate) const JOINT_PUSH_SPEED: Literal = Literal::new(4.0);
+/// A joint's rows saturate here, in m/s: a thousand times a body's mass at the speed limit.
+pub(crate) const MAX_JOINT_SPEED: Literal = Literal::new(1e6);
+/// The impulses on its axes saturate here, in m/s or m²/s, so that 32 substeps of three add up.
+pub(crate) const MAX_JOINT_IMPULSE: Literal = Literal::new(2e7);
+/// A row of less norm, pure or in 1/m, moves neither body. The largest radius gives twice this.
+pub(crate) const MIN_JOINT_NORM: Literal = Literal::new(1.0 / 8192.0);
+/// A row that keeps less than two to this power of its norm repeats the rows before it, as far as
+/// `f32` can tell. An arm may therefore be 30,000 times a body's radius of gyration.
+pub(crate) const REDUNDANT_EXPONENT: i32 = -15;
+
 /// Fraction bits of the speeds in a calm island: steps of 6e-8 m/s, and a range of ±128 m/s.
 pub(crate) const FINEST_BITS: u32 = 24;
 /// Fraction bits in the most violent island, whose impulses reach 1e7 m/s.
@@ -66,6 +78,8 @@ pub(crate) struct Softness {
     pub(crate) correction: i32,
     /// Share of the rigid impulse that the spring gives, likewise.
     pub(crate) firmness: i32,
+    /// Half the inverse of `correction`, likewise.
+    pub(crate) foresight: i32,
 }
 
 impl Softness {
@@ -74,7 +88,11 @@ impl Softness {
         let sum = 2.0 * damping_ratio + angle;
         let one = (1 << COEFFICIENT_BITS) as f64;
         let firmness = angle * sum / (1.0 + angle * sum);
-        Self { correction: (angle / sum * one) as i32, firmness: (firmness * one) as i32 }
+        Self {
+            correction: (angle / sum * one) as i32,
+            firmness: (firmness * one) as i32,
+            foresight: (0.5 * sum / angle * one) as i32,
+        }
     }
 }
 

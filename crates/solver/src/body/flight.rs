@@ -20,6 +20,15 @@ fn damped<R: Real>(velocity: Vec3<R>, rate: R, time: R) -> Vec3<R> {
     if kept.exponent() < -60 { Vec3::ZERO } else { kept }
 }
 
+/// How a body has turned in the substeps so far.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Turning<R> {
+    /// Its rotation when the step began.
+    from: Quat<R>,
+    /// In the last substep, as an axis times an angle.
+    last: Vec3<R>,
+}
+
 impl<R: Scalar> Body<R> {
     /// Applies damping, and turns the accelerations into the step's change of velocity, which
     /// they hold until [`Self::advance`]. Returns whether the body can move in this step.
@@ -69,20 +78,44 @@ impl<R: Scalar> Body<R> {
         );
     }
 
+    /// Roughly the fastest that its spin moves its surface, in m/s.
+    pub(crate) fn surface_speed(&self) -> R {
+        self.angular_velocity.abs().max_element() * self.mass.extent()
+    }
+
+    /// Turns it by its last stride. Joints need that each substep, where contacts make do with
+    /// one turn at the end.
+    pub(crate) fn turn_by_substep(&mut self, slot: &BodyScratch<R::Word>, clock: &Clock<R>) {
+        let Some(basis) = self.basis_in_step() else { return };
+        let (_, spin) = from_motion::<R>(&slot.stride, slot.bits());
+        let last = basis.angular_velocity(spin * clock.share) * clock.step;
+        let from = self.turning.0.map_or(self.pose.rotation, |turning| turning.from);
+        self.pose.rotation = rotation_by(last) * self.pose.rotation;
+        self.turning.0 = Some(Turning { from, last });
+    }
+
+    /// A guess at its turn in the next substep.
+    #[inline]
+    pub(crate) fn coming_turn(&self, clock: &Clock<R>) -> Vec3<R> {
+        match self.turning.0 {
+            Some(turning) => turning.last,
+            None if self.slot.0 == 0 => Vec3::ZERO,
+            None => self.angular_velocity * (clock.share * clock.step),
+        }
+    }
+
+    pub(crate) fn last_turn(&self) -> Vec3<R> {
+        self.turning.0.map_or(Vec3::ZERO, |turning| turning.last)
+    }
+
     /// Adds a change of velocity and of angular velocity that the lanes could not carry.
     pub(crate) fn add_late_change(&mut self, [linear, angular]: [Vec3<R>; 2]) {
         self.acceleration += linear;
         self.angular_acceleration += angular;
     }
 
-    /// Ends the step of a body that was in the lanes. `turned` is its rotation over the step, if
-    /// its joints have tracked that.
-    pub(crate) fn leave_lanes(
-        &mut self,
-        slot: &BodyScratch<R::Word>,
-        turned: Option<Quat<R>>,
-        clock: &Clock<R>,
-    ) {
+    /// Ends the step of a body that was in the lanes.
+    pub(crate) fn leave_lanes(&mut self, slot: &BodyScratch<R::Word>, clock: &Clock<R>) {
         let Some(basis) = self.basis_in_step() else { return };
         // The lanes give only what the constraints changed, so the rest keeps its full precision.
         let (push, twist) = from_motion(&slot.constraint_change(), slot.bits());
@@ -91,7 +124,7 @@ impl<R: Scalar> Body<R> {
         let turn = basis.angular_velocity(spin * clock.share) * clock.step;
         self.acceleration += push;
         self.angular_acceleration += twist;
-        self.advance(travel * clock.share * clock.step, turn, turned, clock);
+        self.advance(travel * clock.share * clock.step, turn, clock);
     }
 
     /// Ends the step of a body that nothing acted on, as the substeps would have.
@@ -99,31 +132,35 @@ impl<R: Scalar> Body<R> {
         let weight = (R::ONE + clock.share) * R::HALF;
         let travel = (self.velocity + self.acceleration * weight) * clock.step;
         let turn = (self.angular_velocity + self.angular_acceleration * weight) * clock.step;
-        self.advance(travel, turn, None, clock);
+        if let Some(turning) = self.turning.0.take() {
+            self.pose.rotation = turning.from;
+        }
+        self.advance(travel, turn, clock);
     }
 
-    fn advance(
-        &mut self,
-        travel: Vec3<R>,
-        turn: Vec3<R>,
-        turned: Option<Quat<R>>,
-        clock: &Clock<R>,
-    ) {
+    fn advance(&mut self, travel: Vec3<R>, turn: Vec3<R>, clock: &Clock<R>) {
         self.velocity += core::mem::replace(&mut self.acceleration, Vec3::ZERO);
         self.angular_velocity += core::mem::replace(&mut self.angular_acceleration, Vec3::ZERO);
         self.constrain();
         let farthest = R::of(MAX_SPEED) * clock.step;
         let is_far = travel.abs().max_element() > farthest * R::HALF;
         self.pose.position += if is_far { travel.clamp_length_max(farthest) } else { travel };
-        if turn == Vec3::ZERO && turned.is_none() {
+        let turned_from = self.turning.0.take().map(|turning| turning.from);
+        if turn == Vec3::ZERO && turned_from.is_none() {
             return;
         }
-        let tumbles = self.kind == BodyKind::Dynamic && self.locks.angular == [false; 3];
-        if tumbles && !self.mass.is_isotropic() {
-            self.tumble(turn, turned, clock);
-        } else {
-            let turned = turned.unwrap_or_else(|| rotation_by(turn));
-            self.pose.rotation = (turned * self.pose.rotation).renormalize();
+        let tumble = self.tumble(turned_from.unwrap_or(self.pose.rotation), clock);
+        if turned_from.is_none() {
+            // Turning at the mean spin keeps the momentum's direction. It would tear a joint.
+            let half_step = clock.step * R::HALF;
+            let turn =
+                tumble.map_or(turn, |[_, change]| turn + self.pose.rotation * (change * half_step));
+            self.pose.rotation = rotation_by(turn) * self.pose.rotation;
+        }
+        self.pose.rotation = self.pose.rotation.renormalize();
+        if let Some([before, change]) = tumble {
+            self.angular_velocity = self.pose.rotation * (before + change);
+            self.constrain();
         }
         if self.has_left_datum() {
             self.datum = self.pose.rotation;
@@ -132,20 +169,16 @@ impl<R: Scalar> Body<R> {
         }
     }
 
-    /// Turns a body whose spin changes as it turns.
-    fn tumble(&mut self, turn: Vec3<R>, turned: Option<Quat<R>>, clock: &Clock<R>) {
-        let Some(basis) = self.basis_in_step() else { return };
-        let rotation = self.pose.rotation;
+    /// If its spin changes as it turns: its angular velocity in its own axes at `rotation`, and
+    /// the change in that over a step.
+    #[inline]
+    fn tumble(&self, rotation: Quat<R>, clock: &Clock<R>) -> Option<[Vec3<R>; 2]> {
+        let is_free = self.kind == BodyKind::Dynamic && self.locks.angular == [false; 3];
+        let basis = self.basis_in_step().filter(|_| is_free && !self.mass.is_isotropic())?;
         let before = rotation.inverse_mul_vec3(self.angular_velocity);
         let spin = before.component_mul(basis.radii);
-        let change = (tumbled(spin, basis.radii, basis.inverse_radii, clock.step) - spin)
-            .component_mul(basis.inverse_radii);
-        // Turning at the mean spin keeps the momentum's direction. A joint would be torn by it.
-        let turned = turned
-            .unwrap_or_else(|| rotation_by(turn + rotation * (change * (clock.step * R::HALF))));
-        self.pose.rotation = (turned * rotation).renormalize();
-        self.angular_velocity = self.pose.rotation * (before + change);
-        self.constrain();
+        let change = tumbled(spin, basis.radii, basis.inverse_radii, clock.step) - spin;
+        Some([before, change.component_mul(basis.inverse_radii)])
     }
 
     fn has_left_datum(&self) -> bool {
@@ -162,8 +195,9 @@ impl<R: Scalar> Body<R> {
                 settings.sleep_speed.min(settings.sleep_speed * extent * R::of(PER_FULL_SIZE));
             // A body being pushed out of an overlap moves without any velocity.
             let creep = (self.pose.position - before).abs().max_element();
-            let spin = self.angular_velocity.abs().max_element() * extent;
-            self.velocity.abs().max_element() + spin <= limit && creep <= limit * clock.step
+
+            self.velocity.abs().max_element() + self.surface_speed() <= limit
+                && creep <= limit * clock.step
         } else {
             self.velocity == Vec3::ZERO && self.angular_velocity == Vec3::ZERO
         };

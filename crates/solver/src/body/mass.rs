@@ -2,7 +2,7 @@
 
 use instep_math::{Hashed, Real, Vec3, hashed_fields};
 
-use super::{Body, BodyKind, Locks};
+use super::{Body, BodyKind, Locks, unlocked};
 use crate::error::{Error, require, up_to};
 use crate::tuning::{FAINT_SHARE_EXPONENT, MAX_LENGTH, MAX_MASS, MIN_MASS, MIN_RADIUS, MIN_REACH};
 
@@ -55,7 +55,7 @@ impl<R: Real> Mass<R> {
 ///
 /// Impulses are kept over the pair's reduced mass, as speeds. A body's velocity changes by its
 /// share of that speed: a ratio, because the inverse of a large mass would round to zero.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Shares<R> {
     /// From 0 to 1. They add up to 1 unless neither body yields.
     pub(crate) each: [R; 2],
@@ -84,6 +84,19 @@ impl<R: Real> Shares<R> {
     /// The shares that apply in the step under way.
     pub(crate) fn in_step(bodies: [&Body<R>; 2]) -> Self {
         Self::new(bodies, bodies.map(Body::yields_in_step))
+    }
+
+    /// Those that the lanes carry, which are zero where the true one is faint.
+    #[inline]
+    pub(crate) fn felt(&self) -> [R; 2] {
+        self.each.map(|share| if Self::is_faint(share) { R::ZERO } else { share })
+    }
+
+    /// The same along each world axis, which is zero on a locked one.
+    #[inline]
+    pub(crate) fn along_axes(&self, [a, b]: [&Body<R>; 2]) -> [Vec3<R>; 2] {
+        let [first, second] = self.felt().map(Vec3::splat);
+        [unlocked(first, a.locks.linear), unlocked(second, b.locks.linear)]
     }
 
     /// Whether a share is too small for the lanes.

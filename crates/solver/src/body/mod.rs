@@ -15,6 +15,7 @@ use crate::tuning::{
 };
 
 pub(crate) use basis::Basis;
+use flight::Turning;
 pub use mass::Mass;
 pub(crate) use mass::Shares;
 
@@ -73,7 +74,7 @@ impl Hashed for Locks {
 
 /// `vector` without its locked components.
 #[inline]
-pub(crate) fn unlocked<R: Real>(vector: Vec3<R>, [x, y, z]: [bool; 3]) -> Vec3<R> {
+fn unlocked<R: Real>(vector: Vec3<R>, [x, y, z]: [bool; 3]) -> Vec3<R> {
     let free = |value, locked| if locked { R::ZERO } else { value };
     Vec3::new(free(vector.x, x), free(vector.y, y), free(vector.z, z))
 }
@@ -112,12 +113,15 @@ pub struct Body<R: Real> {
     /// Its place in the scratch during a step in which it moves. Otherwise 0, which stands still.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) slot: Derived<u32>,
+    /// During a step in which it has joints, and so turns substep by substep.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    turning: Derived<Option<Turning<R>>>,
 }
 
 impl<R: Real> Hashed for Body<R> {
     hashed_fields!(
         kind, locks, pose, velocity, angular_velocity, mass, damping, gravity_scale, acceleration,
-        angular_acceleration, rest_steps, datum, revision; skip basis, slot
+        angular_acceleration, rest_steps, datum, revision; skip basis, slot, turning
     );
 }
 
@@ -140,6 +144,7 @@ impl<R: Real> Body<R> {
             revision: 0,
             basis: Derived(None),
             slot: Derived(0),
+            turning: Derived(None),
         }
     }
 

@@ -94,7 +94,7 @@ impl<R: Real> Body<R> {
     }
 
     /// The spin that a moment per unit mass gives.
-    fn spin_from(&self, moment: Vec3<R>) -> Vec3<R> {
+    pub(crate) fn spin_from(&self, moment: Vec3<R>) -> Vec3<R> {
         let basis = self.basis();
         let most = R::ONE.scale_pow2(MAX_ACCELERATION_EXPONENT);
         let over_radii = |vector: Vec3<R>| {

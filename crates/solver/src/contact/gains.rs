@@ -57,7 +57,8 @@ impl<R: Real> Modes<R> {
         count: usize,
         per_total: R,
     ) -> Self {
-        let (mut sum, mut squares, mut common, mut common_square) = (R::ZERO, R::ZERO, R::ZERO, R::ZERO);
+        let (mut sum, mut squares, mut common, mut common_square) =
+            (R::ZERO, R::ZERO, R::ZERO, R::ZERO);
         for (point, (row, &gain)) in yields.iter().zip(gains).enumerate().take(count) {
             let mut response = R::ZERO;
             for (&coupling, &other) in row.iter().zip(gains).take(count) {
@@ -83,8 +84,13 @@ impl<R: Real> Modes<R> {
         let sum = self.sum + added;
         let squares = self.squares + R::TWO * boost * self.common_square + added * added;
         let mean = sum * if self.has_three { lit!(1.0 / 3.0) } else { R::HALF };
-        let spread = (squares - sum * mean) * if self.has_three { lit!(2.0 / 3.0) } else { R::HALF };
+        let spread =
+            (squares - sum * mean) * if self.has_three { lit!(2.0 / 3.0) } else { R::HALF };
         let (most, room) = (R::of(MAX_OVERSHOOT), R::of(MAX_OVERSHOOT) - mean);
-        if room >= R::ZERO && spread <= room * room { R::ONE } else { most / (mean + spread.sqrt()) }
+        if room >= R::ZERO && spread <= room * room {
+            R::ONE
+        } else {
+            most / (mean + spread.sqrt())
+        }
     }
 }

@@ -3,8 +3,8 @@
 //! Everything here is inlined into one function for each instruction set, and so has no closures
 //! that the compiler might leave outside it.
 
-use super::{ContactScratch, MAX_POINTS};
 use super::rows::{GripRows, Levers, PointRow};
+use super::{ContactScratch, MAX_POINTS};
 use crate::lanes::{Column, Lanes, dot, load3};
 use crate::scalar::{COEFFICIENT_BITS, Word};
 use crate::scratch::{BodyScratch, Motion};
@@ -129,7 +129,9 @@ impl<L: Lanes> Pair<L> {
         let (rows, count) = (&batch.rows, usize::from(batch.needs.points));
         let (parting, zero) = (self.linear_speed(&rows.directions[0]), self.splat(L::Word::ZERO));
         let (mut sum, mut loads) = (zero, [zero; MAX_POINTS]);
-        for (((row, impulse), answer), load) in rows.points.iter().zip(impulses).zip(&mut biases).zip(&mut loads).take(count) {
+        for (((row, impulse), answer), load) in
+            rows.points.iter().zip(impulses).zip(&mut biases).zip(&mut loads).take(count)
+        {
             let impulse = self.load(impulse);
             let excess = (parting + self.spin_speed(&row.levers) + *answer) * self.load(&row.gain);
             *answer = impulse - excess;
@@ -138,7 +140,9 @@ impl<L: Lanes> Pair<L> {
             sum = sum + zero.if_less(*load, excess, zero);
         }
         if count > 1 {
-            for ((row, answer), &load) in rows.points.iter().zip(&mut biases).zip(&loads).take(count) {
+            for ((row, answer), &load) in
+                rows.points.iter().zip(&mut biases).zip(&loads).take(count)
+            {
                 *answer = zero.if_less(load, *answer - sum * self.load(&row.blend), zero);
             }
         }
@@ -252,7 +256,9 @@ pub(crate) fn relax<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &
     let moved = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.stride);
     let (count, zero) = (batch.needs.points.into(), moved.splat(L::Word::ZERO));
     let (parted, mut biases) = (moved.linear_speed(&batch.rows.directions[0]), [zero; MAX_POINTS]);
-    for ((row, gap), bias) in batch.rows.points.iter().zip(&mut batch.gaps).zip(&mut biases).take(count) {
+    for ((row, gap), bias) in
+        batch.rows.points.iter().zip(&mut batch.gaps).zip(&mut biases).take(count)
+    {
         let new_gap = moved.load(gap) + parted + moved.spin_speed(&row.levers);
         new_gap.store(access, gap);
         *bias = new_gap.max(zero);

@@ -4,6 +4,7 @@ mod batch;
 mod gains;
 pub(crate) mod kernel;
 mod rows;
+mod solver;
 
 use instep_math::{Hashed, Real, Vec3, hashed_fields, lit};
 
@@ -15,6 +16,7 @@ use crate::tuning::{FINEST_BITS, MAX_FRICTION, MAX_LENGTH, MAX_SPEED};
 
 pub use batch::ContactScratch;
 use rows::{Prepared, has_low_seam, tangents};
+pub(crate) use solver::ContactSolver;
 
 /// The most points that a contact has.
 pub const MAX_POINTS: usize = 4;

@@ -4,8 +4,8 @@ use instep_math::{Real, Vec3, Wide, lit};
 
 use super::gains::{gain, point_gains};
 use super::{Contact, MAX_POINTS};
-use crate::body::{Basis, Body, Shares, unlocked};
-use crate::scalar::{Scalar, Word, coefficient};
+use crate::body::{Basis, Body, Shares};
+use crate::scalar::{Scalar, Word, coefficient, from_coefficient};
 use crate::tuning::MAX_FRICTION;
 
 /// What each body's spin adds to a row's speed. An impulse changes the spins in the same measure.
@@ -112,13 +112,11 @@ pub(super) struct Pair<'a, R> {
 impl<'a, R: Scalar> Pair<'a, R> {
     pub(super) fn new(bodies: [&'a Body<R>; 2]) -> Self {
         let [a, b] = bodies;
-        let felt = |share| if Shares::is_faint(share) { R::ZERO } else { share };
-        let shares = Shares::in_step(bodies).each.map(felt);
-        let linear = |body: &Body<R>, share| unlocked(Vec3::splat(share), body.locks().linear);
+        let shares = Shares::in_step(bodies);
         Self {
             bases: [a.basis_in_step(), b.basis_in_step()],
-            shares,
-            linear_shares: [linear(a, shares[0]), linear(b, shares[1])],
+            shares: shares.felt(),
+            linear_shares: shares.along_axes(bodies),
         }
     }
 
@@ -151,7 +149,11 @@ impl<'a, R: Scalar> Pair<'a, R> {
     }
 
     /// How much an impulse at each point changes the speed at each.
-    fn point_yields(&self, normal: Vec3<R>, levers: &[[Vec3<R>; 2]]) -> [[R; MAX_POINTS]; MAX_POINTS] {
+    fn point_yields(
+        &self,
+        normal: Vec3<R>,
+        levers: &[[Vec3<R>; 2]],
+    ) -> [[R; MAX_POINTS]; MAX_POINTS] {
         let linear = self.linear_yield(normal, normal);
         let mut yields = [[R::ZERO; MAX_POINTS]; MAX_POINTS];
         for (row, one) in (0..MAX_POINTS).zip(levers) {
@@ -258,7 +260,7 @@ impl<R: Scalar> Contact<R> {
 
         let [scaled_normal, scaled_tangents @ ..] = directions;
         let gains = point_gains(&pair.point_yields(scaled_normal, used), count);
-        let friction = crate::scalar::from_coefficient::<R>(self.material[0]);
+        let friction = from_coefficient::<R>(self.material[0]);
         let twist_length =
             friction * spread + self.extras.map_or(R::ZERO, |extras| extras.spinning);
         let prepared = &mut self.prepared.0;

@@ -2,16 +2,19 @@
 
 mod def;
 mod geometry;
+mod row;
+mod rows;
 mod solver;
 
 use instep_math::{Hashed, Real, Vec3, hashed_fields, lit};
 
 use crate::body::Body;
 use crate::error::{Error, require, within};
+use crate::tuning::MAX_JOINT_IMPULSE;
 
 pub use def::{Freedom, JointDef, JointKind, Motor, Spring, Target};
-use geometry::Frames;
-pub use solver::JointScratch;
+use geometry::{Anchors, Attitude};
+pub use rows::JointScratch;
 pub(crate) use solver::JointSolver;
 
 /// A joint, and the impulses found for it.
@@ -81,19 +84,23 @@ impl<R: Real> Joint<R> {
     /// A slider's travel or a distance joint's length, in m. For every other kind, the twist about
     /// the axis, in rad; a hinge's counts whole turns, as does any twist that something acts on.
     pub fn position(&self, first: &Body<R>, second: &Body<R>) -> R {
-        let frames = Frames::new(&self.def, [first, second]);
+        let [travel, _, _, twist, ..] = self.positions(first, second);
         match self.def.kind {
-            JointKind::Slider(_) => frames.travel().x,
-            JointKind::Distance(_) => frames.gap.length(),
-            _ => frames.twist(self.twist),
+            JointKind::Slider(_) => travel,
+            JointKind::Distance(_) => {
+                Anchors::new(&self.def, [first, second], Vec3::ZERO).gap.length()
+            }
+            _ => twist,
         }
     }
 
     /// Its positions on the six axes of [`JointKind::General`], whatever its kind.
     pub fn positions(&self, first: &Body<R>, second: &Body<R>) -> [R; 6] {
-        let frames = Frames::new(&self.def, [first, second]);
-        let (travel, swing) = (frames.travel(), frames.swing().scaled_axis());
-        [travel.x, travel.y, travel.z, frames.twist(self.twist), swing.x, swing.y]
+        let attitude = Attitude::new(&self.def, [first, second]);
+        let gap = Anchors::new(&self.def, [first, second], Vec3::ZERO).gap;
+        let (Vec3 { x, y, z }, [swing_y, swing_z]) =
+            (attitude.axes.transpose_mul_vec3(gap), attitude.swings());
+        [x, y, z, attitude.twist_angle(self.twist), swing_y.position, swing_z.position]
     }
 
     /// The mean force that it put on the second body in the last step, in N and world axes. Each
@@ -121,11 +128,14 @@ impl<R: Real> Joint<R> {
             return Err(Error::SameBody);
         }
         self.def.validate()?;
-        let possible =
-            self.impulses.as_flattened().iter().all(|&impulse| within(impulse, lit!(2e7)))
-                && within(self.twist, lit!(1.1e9))
-                && self.force.is_finite()
-                && self.torque.is_finite();
+        let possible = self
+            .impulses
+            .as_flattened()
+            .iter()
+            .all(|&impulse| within(impulse, R::of(MAX_JOINT_IMPULSE)))
+            && within(self.twist, lit!(1.1e9))
+            && self.force.is_finite()
+            && self.torque.is_finite();
         require(possible, "a joint's state", "one that a step can produce")
     }
 }

@@ -5,3 +5,4 @@ mod rig;
 
 mod bodies;
 mod contacts;
+mod joints;

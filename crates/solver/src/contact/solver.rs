@@ -1,0 +1,127 @@
+//! The contacts during a step.
+
+use super::{Contact, ContactScratch, MAX_POINTS};
+use crate::body::Body;
+use crate::colour::{self, Layout};
+use crate::dispatch::{Kernels, Pass};
+use crate::island::{self, edit, links};
+use crate::scalar::Scalar;
+use crate::scratch::BodyScratch;
+use crate::settings::LaneWidth;
+use crate::stage::{Stage, pair};
+
+/// The group of a contact that has nothing to do.
+const IDLE: u8 = u8::MAX;
+
+pub(crate) struct ContactSolver<'a, R: Scalar> {
+    pool: &'a mut [Contact<R>],
+    batches: &'a mut [ContactScratch<R::Word>],
+    /// Batches before the serial ones.
+    parallel: usize,
+}
+
+/// Prepares and colours a contact, and joins its bodies' islands. Returns its group.
+#[inline]
+fn enlist<R: Scalar>(contact: &mut Contact<R>, stage: &mut Stage<'_, '_, R>) -> Option<u8> {
+    let bodies @ [a, b] =
+        pair(stage.bodies, contact.bodies()).filter(|_| contact.point_count() > 0)?;
+    let colours = |body: &Body<R>, slots: &[BodyScratch<_>]| {
+        body.yields_in_step().then(|| links(slots, body.slot.0).colours)
+    };
+    let sets = [colours(a, stage.slots), colours(b, stage.slots)];
+    if sets == [None; 2] {
+        return None;
+    }
+    contact.prepare(bodies);
+    let (group, colour) = colour::deal(sets, MAX_POINTS - contact.point_count());
+    let slots = [a.slot.0, b.slot.0];
+    for slot in slots {
+        edit(stage.slots, slot, |links| links.colours |= colour);
+    }
+    island::connect(
+        stage.slots,
+        slots,
+        if R::IS_FIXED { contact.peak_exponent(&stage.clock) } else { 0 },
+    );
+    Some(group)
+}
+
+impl<'a, R: Scalar> ContactSolver<'a, R> {
+    /// Gives a lane to each contact that has points and a body to move.
+    pub(crate) fn link(
+        pool: &'a mut [Contact<R>],
+        active: &[u32],
+        batches: &'a mut [ContactScratch<R::Word>],
+        stage: &mut Stage<'_, '_, R>,
+    ) -> Self {
+        let mut layout = Layout::new();
+        for &index in active {
+            let Some(contact) = pool.get_mut(index as usize) else { continue };
+            let group = enlist(contact, stage).inspect(|&group| _ = layout.take(group));
+            contact.set_group(group.unwrap_or(IDLE));
+        }
+        layout.arrange(&mut |batch, lanes| {
+            if let Some(batch) = batches.get_mut(batch) {
+                batch.open(lanes);
+            }
+        });
+        for &index in active {
+            if let Some(contact) = pool.get(index as usize)
+                && contact.group() != IDLE
+                && let (batch, lane) = layout.take(contact.group())
+                && let Some(batch) = batches.get_mut(batch)
+            {
+                batch.contacts[lane] = index;
+            }
+        }
+        let batches = batches.get_mut(..layout.batches).unwrap_or_default();
+        Self { pool, batches, parallel: layout.parallel }
+    }
+
+    pub(crate) fn enter_lanes(&mut self, stage: &Stage<'_, '_, R>) {
+        for batch in self.batches.iter_mut() {
+            for (lane, index) in
+                batch.contacts.into_iter().enumerate().take(batch.needs.lanes.into())
+            {
+                if let Some(contact) = self.pool.get(index as usize)
+                    && let Some(bodies @ [a, b]) = pair(stage.bodies, contact.bodies())
+                {
+                    let bits = stage.bits([a.slot.0, b.slot.0]);
+                    contact.enter_lanes(
+                        bodies,
+                        (batch, lane),
+                        bits,
+                        (stage.settings, &stage.clock),
+                    );
+                }
+            }
+        }
+    }
+
+    pub(crate) fn pass(&mut self, pass: Pass, stage: &mut Stage<'_, '_, R>) {
+        if let Some((parallel, serial)) = self.batches.split_at_mut_checked(self.parallel) {
+            R::Word::contact_pass(pass, stage.settings.lane_width, parallel, stage.slots);
+            R::Word::contact_pass(pass, LaneWidth::One, serial, stage.slots);
+        }
+    }
+
+    pub(crate) fn leave_lanes(&mut self, stage: &mut Stage<'_, '_, R>) {
+        for batch in self.batches.iter() {
+            let slots = batch.slots[0].into_iter().zip(batch.slots[1]);
+            for (lane, (index, (a, b))) in
+                batch.contacts.into_iter().zip(slots).enumerate().take(batch.needs.lanes.into())
+            {
+                let Some(contact) = self.pool.get_mut(index as usize) else { continue };
+                let bits = stage.bits([a, b]);
+                contact.leave_lanes((batch, lane), bits, &stage.clock);
+                if contact.has_faint_share()
+                    && let Some(bodies) = pair(stage.bodies, contact.bodies())
+                    && let (heavy, change) = contact.faint_change(bodies, (batch, lane), bits)
+                    && let Some(heavy) = stage.bodies.get_mut(heavy as usize)
+                {
+                    heavy.add_late_change(change);
+                }
+            }
+        }
+    }
+}

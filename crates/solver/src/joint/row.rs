@@ -1,0 +1,208 @@
+//! The one kind of row that every joint is made of, and the pair of bodies that it acts on.
+
+use instep_math::{Real, Vec3, Wide, lit};
+
+use super::def::{Freedom, Motor, Spring, Target};
+use super::geometry::Axis;
+use crate::scalar::{Scalar, Word, from_coefficient};
+use crate::settings::Clock;
+use crate::tuning::{JOINT_SOFTNESS, MAX_JOINT_SPEED, MAX_SPEED};
+
+/// What the bodies' velocities and spins add to a row's speed, or an impulse on all of them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Jacobian<R> {
+    /// For the second body's velocity, and negated for the first's.
+    pub(super) linear: Vec3<R>,
+    pub(super) levers: [Vec3<R>; 2],
+}
+
+impl<R: Real> Jacobian<R> {
+    pub(super) const ZERO: Self = Self { linear: Vec3::ZERO, levers: [Vec3::ZERO; 2] };
+
+    #[inline(always)]
+    pub(super) fn dot(&self, other: &Self) -> R::Wide {
+        let ([a, b], [p, q]) = (self.levers, other.levers);
+        self.linear.dot_wide(other.linear) + a.dot_wide(p) + b.dot_wide(q)
+    }
+
+    #[inline(always)]
+    pub(super) fn times(&self, factor: R) -> Self {
+        let [a, b] = self.levers;
+        Self { linear: self.linear * factor, levers: [a * factor, b * factor] }
+    }
+
+    #[inline(always)]
+    pub(super) fn add_times(&mut self, other: &Self, factor: R) {
+        self.linear += other.linear * factor;
+        self.levers[0] += other.levers[0] * factor;
+        self.levers[1] += other.levers[1] * factor;
+    }
+}
+
+/// Each body's share of an impulse.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Yields<R> {
+    /// Along each world axis, which is zero on a locked one.
+    pub(super) linear: [Vec3<R>; 2],
+    pub(super) spin: [R; 2],
+}
+
+impl<R: Real> Yields<R> {
+    /// The change in relative velocity and in the spins that `impulse` makes.
+    #[inline(always)]
+    pub(super) fn response(&self, impulse: &Jacobian<R>) -> Jacobian<R> {
+        Jacobian {
+            linear: impulse.linear.component_mul(self.linear[0] + self.linear[1]),
+            levers: [impulse.levers[0] * self.spin[0], impulse.levers[1] * self.spin[1]],
+        }
+    }
+}
+
+/// One axis of a joint, made independent of the locked axes before it and scaled to unit yield.
+///
+/// So the locked axes are solved exactly in one go, a limit or a motor feels the inertia about the
+/// anchor and not about the centre of mass, and every impulse and target is a plain speed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Row<R> {
+    pub(super) axis: u8,
+    pub(super) jacobian: Jacobian<R>,
+    /// The axis's own Jacobian is `norm` times this row's, plus these times the locked rows'.
+    pub(super) overlaps: [R; 5],
+    pub(super) norm: R,
+    /// Zero if the bodies cannot move along the row.
+    pub(super) per_norm: R,
+    /// Of a lock or the limits, the spring and the motor.
+    pub(super) impulses: [R; 3],
+    /// A lock's bias first. Otherwise the speeds that reach the lower and upper limits in a substep.
+    pub(super) room: [R; 2],
+    /// Where a lock holds its axis.
+    pub(super) locked_at: R,
+    pub(super) direction: Vec3<R>,
+    /// The axis's own impulses, summed over the substeps.
+    pub(super) total: R,
+    drive: Drive<R>,
+}
+
+/// What acts on a row that is not locked.
+#[derive(Clone, Copy, Debug)]
+struct Drive<R> {
+    has_limits: bool,
+    /// The share of the rigid impulse that the spring gives, and what its stretch adds.
+    spring: [R; 2],
+    /// The motor's speed, and its greatest impulse.
+    motor: [R; 2],
+}
+
+#[inline]
+pub(super) fn correction<R: Scalar>() -> R {
+    from_coefficient(R::Word::from_fraction(JOINT_SOFTNESS.correction))
+}
+
+#[inline]
+pub(super) fn firmness<R: Scalar>() -> R {
+    from_coefficient(R::Word::from_fraction(JOINT_SOFTNESS.firmness))
+}
+
+#[inline]
+pub(super) fn foresight<R: Scalar>() -> R {
+    from_coefficient(R::Word::from_fraction(JOINT_SOFTNESS.foresight))
+}
+
+#[inline]
+pub(super) fn held<R: Real>(value: R, limit: R) -> R {
+    value.clamp(-limit, limit)
+}
+
+/// `a * b`, held to what a joint's speeds may reach.
+#[inline]
+pub(super) fn bounded<R: Real>(a: R, b: R) -> R {
+    held(a.saturating_mul(b), R::of(MAX_JOINT_SPEED))
+}
+
+impl<R: Scalar> Row<R> {
+    pub(super) const EMPTY: Self = Self {
+        axis: 0,
+        jacobian: Jacobian::ZERO,
+        overlaps: [R::ZERO; 5],
+        norm: R::ZERO,
+        per_norm: R::ZERO,
+        impulses: [R::ZERO; 3],
+        room: [R::ZERO; 2],
+        locked_at: R::ZERO,
+        direction: Vec3::ZERO,
+        total: R::ZERO,
+        drive: Drive { has_limits: false, spring: [R::ZERO; 2], motor: [R::ZERO; 2] },
+    };
+
+    /// Sets the limits, spring and motor of a row that is not locked. `mass` is the reduced mass.
+    pub(super) fn aim(&mut self, freedom: &Freedom<R>, axis: &Axis<R>, mass: R, clock: &Clock<R>) {
+        // From the present position to another, in m of the row.
+        let distance = |to: R| bounded(to.saturating_sub(axis.position), self.per_norm);
+        self.drive = Self::EMPTY.drive;
+        if let Some(limits) = freedom.limits {
+            self.drive.has_limits = true;
+            self.room = limits.map(|limit| bounded(distance(limit), clock.substep_rate));
+        }
+        if let Some(Spring { rest, frequency, damping_ratio }) = freedom.spring {
+            let rate = R::TAU * frequency;
+            let angle = rate * clock.share * clock.step;
+            let stiffness = angle * (R::TWO * damping_ratio + angle);
+            let softness = (R::ONE + stiffness).recip();
+            let pull = bounded(distance(rest), rate * (angle * softness));
+            self.drive.spring = [stiffness * softness, pull];
+        }
+        if let Some(Motor { target, max_force }) = freedom.motor {
+            let acceleration = max_force.saturating_div(mass).saturating_mul(self.norm);
+            let speed = match target {
+                Target::Velocity(velocity) => bounded(velocity, self.per_norm),
+                Target::Position(position) => {
+                    let distance = distance(position);
+                    // It plans to brake with half of its force, and keeps the rest for the load.
+                    let stoppable = distance.abs().wide_mul(acceleration.min(lit!(1e9))).sqrt();
+                    held(bounded(distance, clock.substep_rate * correction()), stoppable)
+                }
+            };
+            let most = bounded(acceleration * clock.share, clock.step);
+            self.drive.motor = [held(speed, R::of(MAX_SPEED) * R::TWO), most];
+        }
+    }
+
+    /// The greatest speed that the row may give the bodies of its own accord.
+    pub(super) fn ambition(&self) -> R {
+        let [speed, most] = self.drive.motor;
+        let warm = self.impulses.iter().fold(R::ZERO, |most, impulse| most.max(impulse.abs()));
+        warm.max(speed.abs().min(most)).max(self.drive.spring[1].abs().min(R::of(MAX_SPEED)))
+    }
+
+    /// Solves the spring, the motor and the limits in that order, so that the limits have the last
+    /// word, and returns the change of impulse. Past a limit it is pushed back at up to `push`.
+    pub(super) fn drive(&mut self, speed: R, push: Option<R>) -> R {
+        let Drive { has_limits, spring: [firm, pull], motor: [target, most] } = self.drive;
+        let [limit, spring, motor] = self.impulses;
+        let unsprung = speed - spring;
+        let new_spring = pull - firm * unsprung;
+        let undriven = unsprung + new_spring - motor;
+        let new_motor = held(target - undriven, most);
+        let unlimited = undriven + new_motor - limit;
+        // The impulse that keeps a speed of approach from using more than its room.
+        let stop = |room: R, approach: R| match push {
+            _ if room >= R::ZERO => approach - room,
+            Some(push) => (approach + (-room * correction()).min(push)) * firmness(),
+            None => approach,
+        };
+        let [lower, upper] = self.room;
+        let new_limit = if has_limits {
+            stop(-lower, -unlimited).max(R::ZERO) - stop(upper, unlimited).max(R::ZERO)
+        } else {
+            R::ZERO
+        };
+        self.impulses =
+            [new_limit, new_spring, new_motor].map(|new| held(new, R::of(MAX_JOINT_SPEED)));
+        self.impulse() - (limit + spring + motor)
+    }
+
+    #[inline]
+    pub(super) fn impulse(&self) -> R {
+        self.impulses[0] + self.impulses[1] + self.impulses[2]
+    }
+}
