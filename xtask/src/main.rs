@@ -1,6 +1,7 @@
 //! The project's automation. Each subcommand is a module with `Arguments` and `run`.
 
 mod api;
+mod bench;
 mod bless;
 mod cross;
 mod features;
@@ -18,6 +19,8 @@ use clap::Parser;
 enum Task {
     /// Check that the public API is still compatible with that of a commit.
     Api(api::Arguments),
+    /// Time Instep beside its peers.
+    Bench(bench::Arguments),
     /// Rewrite the golden hashes. Changing one needs a higher simulation version.
     Bless,
     /// Run the golden suite on ten targets and compare its hashes.
@@ -33,6 +36,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Api(arguments) => api::run(&arguments),
+        Task::Bench(arguments) => bench::run(&arguments),
         Task::Bless => bless::run(),
         Task::Cross(arguments) => cross::run(&arguments),
         Task::Features => features::run(),
