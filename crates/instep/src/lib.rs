@@ -35,6 +35,7 @@
 //! | Reading | [`BodyRef`], [`JointRef`], [`BodyId`], [`ColliderId`], [`JointId`] |
 //! | Querying | [`Filter`], [`Hit`], [`Closest`], [`ContactPoint`], [`Camera`] |
 //! | Drawing | [`World::draw`], [`Mark`] |
+//! | Robots | [`ik`], [`SelfCollision`] |
 //! | Memory | [`Storage`], [`inline_storage!`], [`Capacity`] |
 //! | The stages, each of use alone | [`math`], [`store`], [`broadphase`], [`shapes`], [`narrowphase`], [`ccd`], [`solver`], [`ik`] |
 
@@ -63,6 +64,7 @@ mod material;
 mod memory;
 mod query;
 mod roster;
+mod self_collision;
 mod slots;
 mod state;
 mod step;
@@ -97,6 +99,7 @@ pub use self::layers::Layers;
 pub use self::mass::Mass;
 pub use self::material::{Combine, Material};
 pub use self::query::{Camera, Closest, ContactPoint, Filter, Hit};
+pub use self::self_collision::SelfCollision;
 #[cfg(feature = "alloc")]
 pub use self::storage::Heap;
 pub use self::storage::Storage;
