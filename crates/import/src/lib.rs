@@ -27,7 +27,7 @@
 //! | Scenes | [`Scene`], [`Simulation`] |
 //! | OBJ and STL | [`MeshData`] |
 //! | Shapes in TOML and JSON | [`ShapeSpec`], [`PlacedShape`], [`ShapeLoader`] |
-//! | Robots | [`Urdf`], [`LinkShape`] |
+//! | Robots | [`Urdf`], [`LinkShape`], [`Placement`], [`Rig`] |
 
 mod error;
 mod file;
@@ -41,4 +41,4 @@ pub use error::ImportError;
 pub use mesh::{MAX_MESH_MIB, MeshData};
 pub use scene::{MAX_SCENE_MIB, Scene, Simulation};
 pub use shape::{PlacedShape, ShapeLoader, ShapeSpec};
-pub use urdf::{LinkShape, MAX_LINKS, MAX_URDF_MIB, Urdf};
+pub use urdf::{LinkShape, MAX_LINKS, MAX_URDF_MIB, Placement, Rig, Urdf};

@@ -9,7 +9,7 @@ use instep_import::{LinkShape, Urdf};
 use instep_math::{Pose, Real, ScalarKind, Vec3};
 
 const ATTRIBUTES: &str =
-    "#[allow(clippy::approx_constant, clippy::excessive_precision)]\n#[rustfmt::skip]";
+    "#[allow(dead_code, clippy::approx_constant, clippy::excessive_precision)]\n#[rustfmt::skip]";
 
 pub(super) fn write<R: Real>(
     out: &mut dyn Write,
@@ -32,26 +32,26 @@ pub(super) fn write<R: Real>(
     }
     writeln!(
         out,
-        "\n/// The `N` of a `Robot` that fits.\npub const LINK_COUNT: usize = {};",
+        "\n/// The `N` of a `Robot` that fits.\n#[allow(dead_code)]\npub const LINK_COUNT: usize = {};",
         links.len()
     )?;
     writeln!(
         out,
-        "/// The length of a slice of joint values.\npub const JOINT_COUNT: usize = {};",
+        "/// The length of a slice of joint values.\n#[allow(dead_code)]\npub const JOINT_COUNT: usize = {};",
         joint_names.len()
     )?;
     writeln!(
         out,
-        "/// By link.\n#[rustfmt::skip]\npub static LINK_NAMES: [&str; LINK_COUNT] = {link_names:?};"
+        "/// By link.\n#[allow(dead_code)]\n#[rustfmt::skip]\npub static LINK_NAMES: [&str; LINK_COUNT] = {link_names:?};"
     )?;
     writeln!(
         out,
-        "/// By joint.\n#[rustfmt::skip]\npub static JOINT_NAMES: [&str; JOINT_COUNT] = {joint_names:?};"
+        "/// By joint.\n#[allow(dead_code)]\n#[rustfmt::skip]\npub static JOINT_NAMES: [&str; JOINT_COUNT] = {joint_names:?};"
     )?;
     if let Some(Tip { link, .. }) = tip {
         writeln!(
             out,
-            "/// For `Robot::set_tool`.\npub const TOOL: Tip<{scalar}> = Tip::new({link});"
+            "/// For `Robot::set_tool`.\n#[allow(dead_code)]\npub const TOOL: Tip<{scalar}> = Tip::new({link});"
         )?;
     }
 

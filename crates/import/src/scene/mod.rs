@@ -5,6 +5,7 @@ mod body;
 mod collider;
 mod joint;
 mod names;
+mod robot;
 mod script;
 mod settings;
 mod simulation;
@@ -53,6 +54,8 @@ pub struct Scene {
     spec: SceneSpec,
     bodies: Names,
     joints: Names,
+    /// Each with its place in the file, in the order of their names.
+    robots: Vec<(usize, robot::LoadedRobot)>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -63,6 +66,7 @@ struct SceneSpec {
     world: settings::WorldSpec,
     body: Vec<body::BodySpec>,
     joint: Vec<joint::JointSpec>,
+    robot: Vec<robot::RobotSpec>,
     exclude: Vec<ExclusionSpec>,
     change: Vec<script::ChangeSpec>,
 }
@@ -115,8 +119,15 @@ impl Scene {
             "joint",
             spec.joint.iter().map(|joint| (joint.id, joint.name.as_deref())).collect(),
         );
-        let (bodies, joints) = (bodies.map_err(located)?, joints.map_err(located)?);
-        Ok(Self { path: path.to_owned(), text: text.to_owned(), spec, bodies, joints })
+        let (mut bodies, mut joints) = (bodies.map_err(located)?, joints.map_err(located)?);
+        let mut order: Vec<_> = spec.robot.iter().enumerate().collect();
+        order.sort_by_key(|(_, robot)| &robot.name);
+        let load = |(item, robot): (usize, &robot::RobotSpec)| {
+            let loaded = robot.load(path.parent().unwrap_or(path), &mut bodies, &mut joints);
+            Ok((item, loaded.in_item("robot", item).map_err(located)?))
+        };
+        let robots = order.into_iter().map(load).collect::<Result<_, ImportError>>()?;
+        Ok(Self { path: path.to_owned(), text: text.to_owned(), spec, bodies, joints, robots })
     }
 
     /// How many steps the scene asks to be run for.

@@ -54,6 +54,19 @@ impl Names {
         Ok(names)
     }
 
+    /// Gives ids above all the others to objects that have no table, and returns the first.
+    pub(super) fn append(&mut self, names: impl Iterator<Item = String>) -> Result<u32, Fault> {
+        let appended = self.by_id.keys().next_back().map(|&id| id as u32);
+        let first = self.ids.iter().copied().chain(appended).max().map_or(0, |id| id + 1);
+        for (name, id) in names.zip(u64::from(first)..) {
+            if self.by_name.insert(name.clone(), id).is_some() {
+                return Err(Fault::new(format!("an earlier {} is named {name:?}", self.noun)));
+            }
+            self.by_id.insert(id, name);
+        }
+        Ok(first)
+    }
+
     pub(super) fn find(&self, name: &str) -> Result<u64, Fault> {
         self.by_name
             .get(name)

@@ -7,6 +7,7 @@ use instep::{Heap, Scalar, World};
 use super::Scene;
 use super::blame::{Fault, Within};
 use super::body::Assembly;
+use super::robot::Performer;
 use crate::{ImportError, ShapeLoader};
 
 /// A running scene. Made by [`Scene::build`].
@@ -18,6 +19,7 @@ pub struct Simulation<'a, R: Scalar> {
     cues: BTreeMap<u64, Cue<R>>,
     /// The changes that have started and not ended, by their place in the file.
     running: BTreeSet<usize>,
+    robots: Vec<Performer<R>>,
 }
 
 /// Bodies to add and changes to start, each with its place in the file.
@@ -62,7 +64,13 @@ impl<'a, R: Scalar> Simulation<'a, R> {
     fn new(scene: &'a Scene) -> Result<Self, Fault> {
         let (spec, folder) = (&scene.spec, scene.path.parent().unwrap_or(&scene.path));
         let world = spec.world.build().at("world")?;
-        let mut this = Self { world, scene, cues: BTreeMap::new(), running: BTreeSet::new() };
+        let mut this = Self {
+            world,
+            scene,
+            cues: BTreeMap::new(),
+            running: BTreeSet::new(),
+            robots: Vec::new(),
+        };
 
         let mut shapes = ShapeLoader::new(folder);
         for (id, item) in scene.bodies.in_order() {
@@ -72,6 +80,10 @@ impl<'a, R: Scalar> Simulation<'a, R> {
                 Some(step) => this.cue(step.0.into()).bodies.push((item, assembly)),
                 None => assembly.add_to(&mut this.world).in_item("body", item)?,
             }
+        }
+        for (item, loaded) in &scene.robots {
+            this.robots
+                .push(spec.robot[*item].add_to(&mut this.world, loaded).in_item("robot", *item)?);
         }
         for (id, item) in scene.joints.in_order() {
             let joint = &spec.joint[item];
@@ -102,6 +114,7 @@ impl<'a, R: Scalar> Simulation<'a, R> {
             }
             self.running.extend(changes);
         }
+        self.robots.iter_mut().try_for_each(|robot| robot.drive(&mut self.world))?;
         let script = &self.scene.spec.change;
         self.running.retain(|item| script[*item].steps().contains(&now));
         let mut due = self.running.iter();

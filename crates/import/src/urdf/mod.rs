@@ -1,7 +1,9 @@
 //! Robots from URDF files.
 
 mod convert;
+mod masses;
 mod outline;
+mod rig;
 mod solids;
 mod tree;
 
@@ -11,6 +13,7 @@ use instep_ik::{Error, JointKind, Link, Robot};
 use instep_math::Real;
 
 use self::outline::Outline;
+pub use self::rig::{Placement, Rig};
 pub use self::solids::LinkShape;
 use crate::{ImportError, file};
 
@@ -22,7 +25,7 @@ pub const MAX_URDF_MIB: u64 = 16;
 /// A robot as a URDF file describes it, in no particular scalar.
 ///
 /// Links are numbered depth first from the root, and siblings by the names of their joints, so the
-/// order of the file does not matter. Meshes are read only by [`shapes`](Self::shapes).
+/// order of the file does not matter. Meshes are read only when shapes are asked for.
 ///
 /// ```
 /// use instep_ik::Robot;
@@ -58,6 +61,7 @@ struct Details {
     joint: Option<String>,
     /// A fault here must not stand in the way of kinematics, so it waits until shapes are wanted.
     collisions: Vec<Result<urdf_rs::Collision, ImportError>>,
+    visuals: Vec<Result<urdf_rs::Collision, ImportError>>,
 }
 
 impl Urdf {

@@ -1,7 +1,7 @@
-//! Cuts a URDF file into its links, joints and collision shapes.
+//! Cuts a URDF file into its links, joints and shapes.
 //!
 //! `urdf-rs` reads each piece alone. So an error can name its element and line, and what is not
-//! used here (visuals, materials, vendors' tags) cannot get a robot refused.
+//! used here (materials, transmissions, vendors' tags) cannot get a robot refused.
 
 use quick_xml::Reader;
 use quick_xml::escape::escape;
@@ -15,11 +15,12 @@ use crate::error::line_of;
 const MAX_DEPTH: usize = 64;
 
 /// Each element that is used, with the elements within it that are.
-const GRAMMAR: [(&str, &[&str]); 6] = [
+const GRAMMAR: [(&str, &[&str]); 7] = [
     ("robot", &["link", "joint"]),
-    ("link", &["inertial", "collision"]),
+    ("link", &["inertial", "collision", "visual"]),
     ("inertial", &["origin", "mass", "inertia"]),
     ("collision", &["origin", "geometry"]),
+    ("visual", &["origin", "geometry"]),
     ("geometry", &["box", "cylinder", "capsule", "sphere", "mesh"]),
     ("joint", &["origin", "parent", "child", "axis", "limit", "mimic"]),
 ];
@@ -35,15 +36,15 @@ const DEFAULTS: [(&str, &str, &str); 5] = [
 const TEXTS: [&str; 4] = ["name", "link", "joint", "filename"];
 const XACRO: &str = "this is unexpanded xacro; convert it first, with `xacro FILE > robot.urdf`";
 
-/// A link, a joint or a collision shape.
+/// A link, a joint or a shape.
 pub(super) struct Piece {
     /// The link's or the joint's name.
     pub(super) name: String,
-    tag: String,
+    pub(super) tag: String,
     /// Where it starts in the file, in bytes.
     offset: usize,
     xml: String,
-    pub(super) collisions: Vec<Piece>,
+    pub(super) shapes: Vec<Piece>,
 }
 
 pub(super) struct Outline<'a> {
@@ -108,9 +109,9 @@ impl<'a> Outline<'a> {
         let (xml, name) = opening_tag(tag, start)?;
         match (tag, pieces.last_mut()) {
             ("robot", _) => (self.opening, self.name) = (xml, name),
-            ("link" | "joint" | "collision", link) => {
+            ("link" | "joint" | "collision" | "visual", link) => {
                 let name = link.map_or(name, |link| link.name.clone());
-                pieces.push(Piece { name, tag: tag.to_owned(), offset, xml, collisions: vec![] });
+                pieces.push(Piece { name, tag: tag.to_owned(), offset, xml, shapes: vec![] });
             }
             (_, piece) => piece.into_iter().for_each(|piece| piece.xml += &xml),
         }
@@ -121,7 +122,7 @@ impl<'a> Outline<'a> {
         pieces.last_mut().into_iter().for_each(|piece| piece.xml += &format!("</{tag}>"));
         if let Some(piece) = pieces.pop_if(|piece| piece.tag == tag) {
             match (pieces.last_mut(), tag) {
-                (Some(link), _) => link.collisions.push(piece),
+                (Some(link), _) => link.shapes.push(piece),
                 (None, "link") => self.links.push(piece),
                 (None, _) => self.joints.push(piece),
             }
@@ -140,9 +141,16 @@ impl<'a> Outline<'a> {
         self.decode(piece, &piece.xml, |mut robot| robot.joints.pop())
     }
 
-    pub(super) fn collision(&self, piece: &Piece) -> Result<urdf_rs::Collision, ImportError> {
+    /// A visual shape comes back in the same form as a collision shape.
+    pub(super) fn shape(&self, piece: &Piece) -> Result<urdf_rs::Collision, ImportError> {
         let xml = format!("<link name=\"\">{}</link>", piece.xml);
-        self.decode(piece, &xml, |mut robot| robot.links.pop()?.collision.pop())
+        self.decode(piece, &xml, |mut robot| {
+            let mut link = robot.links.pop()?;
+            let Some(urdf_rs::Visual { name, origin, geometry, .. }) = link.visual.pop() else {
+                return link.collision.pop();
+            };
+            Some(urdf_rs::Collision { name, origin, geometry })
+        })
     }
 
     fn decode<T>(
@@ -159,8 +167,9 @@ impl<'a> Outline<'a> {
 
     /// An error that names a piece and its line.
     pub(super) fn blame(&self, piece: &Piece, cause: impl std::fmt::Display) -> ImportError {
-        let what = if piece.tag == "collision" { "collision shape of link" } else { &piece.tag };
-        ImportError::new(format!("{what} {:?}: {cause}", piece.name))
+        let Piece { tag, name, .. } = piece;
+        let owner = if tag == "link" || tag == "joint" { "" } else { " shape of link" };
+        ImportError::new(format!("{tag}{owner} {name:?}: {cause}"))
             .on_line(self.text, line_of(self.text, piece.offset))
     }
 }

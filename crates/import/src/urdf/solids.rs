@@ -1,4 +1,4 @@
-//! A robot's collision shapes, and the search for its mesh files.
+//! A robot's shapes, and the search for its mesh files.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use super::{Urdf, convert};
 use crate::value::{real, vector};
 use crate::{ImportError, MeshData};
 
-/// A collision shape on a link.
+/// A shape on a link.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct LinkShape<R: Real> {
@@ -17,13 +17,20 @@ pub struct LinkShape<R: Real> {
     pub link: usize,
     /// Where the shape is, in the link's frame.
     pub pose: Pose<R>,
-    /// The shape. A mesh becomes its convex hull.
+    /// The shape.
     pub geometry: Geometry<R>,
+}
+
+#[derive(Clone, Copy)]
+enum Purpose {
+    Collision { max_vertices: usize },
+    Visual,
 }
 
 impl Urdf {
     /// Builds the collision shapes, in the order of the links. Each can fail alone, so a caller
-    /// may go on without a mesh that is missing. Hulls are cut down to `max_vertices`.
+    /// may go on without a mesh that is missing. A mesh becomes its convex hull, cut down to
+    /// `max_vertices`.
     ///
     /// `package://NAME/PATH` is looked for as `NAME/PATH` and then as `PATH`, under the file's
     /// folder and each folder above it.
@@ -31,12 +38,27 @@ impl Urdf {
         &self,
         max_vertices: usize,
     ) -> impl Iterator<Item = Result<LinkShape<R>, ImportError>> {
+        self.solids(Purpose::Collision { max_vertices })
+    }
+
+    /// The same for the shapes that are drawn. Their meshes keep their triangles.
+    pub fn visuals<R: Real>(&self) -> impl Iterator<Item = Result<LinkShape<R>, ImportError>> {
+        self.solids(Purpose::Visual)
+    }
+
+    fn solids<R: Real>(
+        &self,
+        purpose: Purpose,
+    ) -> impl Iterator<Item = Result<LinkShape<R>, ImportError>> {
         self.details.iter().enumerate().flat_map(move |(link, details)| {
-            details.collisions.iter().map(move |collision| {
-                let collision =
-                    collision.as_ref().map_err(|error| self.refusal(error.to_string()))?;
-                let (pose, geometry) = self.solid(collision, max_vertices).map_err(|error| {
-                    self.refusal(format!("collision shape of link {:?}: {error}", details.link))
+            let (tag, elements) = match purpose {
+                Purpose::Collision { .. } => ("collision", &details.collisions),
+                Purpose::Visual => ("visual", &details.visuals),
+            };
+            elements.iter().map(move |element| {
+                let element = element.as_ref().map_err(|error| self.refusal(error.to_string()))?;
+                let (pose, geometry) = self.solid(element, purpose).map_err(|error| {
+                    self.refusal(format!("{tag} shape of link {:?}: {error}", details.link))
                 })?;
                 Ok(LinkShape { link, pose, geometry })
             })
@@ -46,7 +68,7 @@ impl Urdf {
     fn solid<R: Real>(
         &self,
         collision: &urdf_rs::Collision,
-        max_vertices: usize,
+        purpose: Purpose,
     ) -> Result<(Pose<R>, Geometry<R>), ImportError> {
         use urdf_rs::Geometry::{Box, Capsule, Cylinder, Mesh, Sphere};
         let mut pose = convert::pose(&collision.origin);
@@ -63,8 +85,14 @@ impl Urdf {
             Sphere { radius } => Shape::sphere(real(radius)?),
             Mesh { ref filename, scale } => {
                 let mesh = MeshData::load(&self.locate(filename)?)?;
-                let points = mesh.scaled(scale.map_or([1.0; 3], |scale| scale.0)).points()?;
-                return Ok((pose, Geometry::hull_within(&points, max_vertices)?));
+                let mesh = mesh.scaled(scale.map_or([1.0; 3], |scale| scale.0));
+                let geometry = match purpose {
+                    Purpose::Collision { max_vertices } => {
+                        Geometry::hull_within(&mesh.points()?, max_vertices)
+                    }
+                    Purpose::Visual => Geometry::mesh(mesh.points()?, &mesh.triangles),
+                };
+                return Ok((pose, geometry?));
             }
         };
         shape.validate()?;

@@ -43,10 +43,15 @@ pub(super) fn assemble(outline: &Outline<'_>) -> Result<Urdf, ImportError> {
             }
         }
         urdf.links.push(link.with_inertia(convert::inertia(&outline.link(piece)?.inertial)));
+        let shapes = |tag: &str| {
+            let tagged = piece.shapes.iter().filter(|shape| shape.tag == tag);
+            tagged.map(|shape| outline.shape(shape)).collect()
+        };
         urdf.details.push(Details {
             link: piece.name.clone(),
             joint: edge.map(|edge| edge.piece.name.clone()),
-            collisions: piece.collisions.iter().map(|piece| outline.collision(piece)).collect(),
+            collisions: shapes("collision"),
+            visuals: shapes("visual"),
         });
     }
     Ok(urdf)
