@@ -26,6 +26,8 @@ macro_rules! scalar_module {
             #[doc(inline)]
             pub use $vec3 as vec3;
 
+            pub use crate::math::Real;
+
             /// The scalar.
             pub type Number = $scalar;
             /// A world on the heap.
@@ -39,7 +41,7 @@ macro_rules! scalar_module {
             aliases!(math: Aabb, Mat3, Pose, Quat, Ray, Vec2, Vec3);
             aliases!(shapes: Geometry, MassProperties);
             aliases!(solver: Freedom, JointKind, Motor, Settings, Spring, Target);
-            aliases!(: Body, Camera, Collider, Event, Joint, Mass, Material, Mount);
+            aliases!(: Body, Camera, Character, Collider, Event, Joint, Mass, Material, Mount);
         }
     };
 }

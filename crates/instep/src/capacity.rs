@@ -65,6 +65,8 @@ resources! {
     overlaps Overlaps,
     /// One more than the largest index of a joint. Inline default: none.
     joints Joints,
+    /// Characters. Inline default: none.
+    characters Characters,
     /// Pairs of bodies that are excluded from colliding. Inline default: none.
     exclusions Exclusions,
     /// Events that one step could report at worst. Inline default: enough for full buffers.
@@ -90,6 +92,7 @@ impl Capacity {
             contacts,
             overlaps,
             joints,
+            characters: or(self.characters, 0),
             exclusions: or(self.exclusions, 0),
             events: or(self.events, 2 * (contacts + overlaps + bodies) + joints),
         }

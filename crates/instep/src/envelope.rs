@@ -46,6 +46,9 @@ quantities! {
     StaticSize: "longest side of a shape", 0.001 ..= 2_000 " m";
     Thickness: "shortest side of a solid", 0.001 ..= 2_000 " m";
     Gyration: "radius of gyration", 0.0001 ..= 250 " m";
+    Slope: "steepest slope", 0 ..= 1.5 " rad";
+    Stride: "step height or snap distance", 0 ..= 250 " m";
+    PushForce: "push force", 0 ..= 1_000_000_000 " N";
     Friction: "friction", 0 ..= 10 "";
     Restitution: "restitution", 0 ..= 1 "";
     RollingFriction: "rolling or spinning friction", 0 ..= 10 " m";

@@ -63,6 +63,12 @@ pub enum Error {
     /// A body that is not kinematic was given a target.
     #[error("only a kinematic body can be moved to a target, and {0} is not one")]
     NotKinematic(BodyId),
+    /// The id is not of a character's body.
+    #[error("{0} is not a character")]
+    NotCharacter(BodyId),
+    /// A character was given another kind of body or shape.
+    #[error("a character needs a kinematic body whose collider is a capsule")]
+    NotKinematicCapsule,
     /// A joint or an exclusion names one body twice.
     #[error("two bodies are needed, but the same body is named twice")]
     SameBody,
@@ -75,4 +81,7 @@ pub enum Error {
     /// A query is invalid.
     #[error(transparent)]
     Query(#[from] QueryError),
+    /// A shape cast is invalid.
+    #[error(transparent)]
+    Sweep(#[from] instep_ccd::SweepError),
 }

@@ -142,6 +142,15 @@ impl<R: Scalar, S: Storage> Index<R, S> {
         }
     }
 
+    /// [`follow`](Self::follow), for a body that is moved a second time in one step.
+    pub(crate) fn follow_further(&mut self, slot: u32, record: &ColliderRecord<R>, body: &Pose<R>) {
+        let so_far = self.placement(slot).map_or(R::ZERO, |placement| placement.travel);
+        self.follow(slot, record, body);
+        if let Some(Some(placement)) = self.placements.get_mut(slot as usize) {
+            placement.travel += so_far;
+        }
+    }
+
     /// Forgets all history: the tree holds just the bounds, and every pair will be found afresh.
     pub(crate) fn rebuild(&mut self) {
         self.tree.clear();

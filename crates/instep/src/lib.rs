@@ -31,8 +31,8 @@
 //! |---|---|
 //! | One scalar, without type parameters | [`fixed`], [`float32`], [`float64`], [`fast_float32`] |
 //! | Simulating | [`World`], [`Settings`], [`Event`], [`Error`] |
-//! | Describing | [`Body`], [`Collider`], [`Material`], [`Layers`], [`Mass`], [`Joint`] |
-//! | Reading | [`BodyRef`], [`JointRef`], [`BodyId`], [`ColliderId`], [`JointId`] |
+//! | Describing | [`Body`], [`Collider`], [`Material`], [`Layers`], [`Mass`], [`Joint`], [`Character`] |
+//! | Reading | [`BodyRef`], [`JointRef`], [`CharacterState`], [`BodyId`], [`ColliderId`], [`JointId`] |
 //! | Querying | [`Filter`], [`Hit`], [`Closest`], [`ContactPoint`], [`Camera`] |
 //! | Drawing | [`World::draw`], [`Mark`] |
 //! | Robots | [`ik`], [`SelfCollision`] |
@@ -48,6 +48,7 @@ mod aliases;
 mod body;
 mod capacity;
 mod changes;
+mod character;
 mod collider;
 mod draw;
 mod edit;
@@ -86,6 +87,7 @@ pub use {
 pub use self::aliases::{fast_float32, fixed, float32, float64};
 pub use self::body::Body;
 pub use self::capacity::{Capacity, Resource};
+pub use self::character::{Character, CharacterState, Ground};
 pub use self::collider::Collider;
 pub use self::draw::Mark;
 #[doc(hidden)]

@@ -41,6 +41,7 @@ macro_rules! for_each_buffer {
         visit!(Joints, state.joints.slots);
         visit!(Joints, state.constraints);
         visit!(Joints, index.roster.joints);
+        visit!(Characters, state.characters);
         visit!(Exclusions, state.exclusions);
         visit!(Events, state.events);
     }};

@@ -6,6 +6,7 @@ use instep_math::{Aabb, Digest, Hashed, Pose, Real, Vec3, hashed_fields};
 use instep_solver::{self as solver, BodyKind, Scalar, Settings};
 use instep_store::{Buffer, Inline};
 
+use crate::character::CharacterState;
 use crate::collider::Collider;
 use crate::envelope::Quantity;
 use crate::event::{Event, Overlap};
@@ -38,6 +39,8 @@ pub(crate) struct State<R: Scalar, S: Storage> {
     pub(crate) joints: Slots<JointId, JointRecord<R>, S::Joints<Slot<JointRecord<R>>>>,
     /// The solver's view of each joint, at the same index.
     pub(crate) constraints: S::Joints<solver::Joint<R>>,
+    /// Sorted by body.
+    pub(crate) characters: S::Characters<CharacterState<R>>,
     pub(crate) touches: Touches<R, S>,
     /// Sorted.
     pub(crate) overlaps: S::Overlaps<Overlap>,
@@ -182,6 +185,7 @@ impl<R: Scalar, S: Storage> State<R, S> {
         colliders: Slots::EMPTY,
         joints: Slots::EMPTY,
         constraints: Buffer::EMPTY,
+        characters: Buffer::EMPTY,
         touches: Touches::EMPTY,
         overlaps: Buffer::EMPTY,
         exclusions: Buffer::EMPTY,
@@ -248,6 +252,7 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
             colliders: _,
             joints,
             constraints,
+            characters,
             touches,
             overlaps,
             exclusions,
@@ -270,6 +275,6 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
         {
             digest.add(slot).add(&slot.item.and(Some(constraint)));
         }
-        digest.add(touches).add(&**overlaps).add(&**exclusions);
+        digest.add(&**characters).add(touches).add(&**overlaps).add(&**exclusions);
     }
 }

@@ -30,6 +30,8 @@ pub trait Storage: Clone + 'static {
     #[doc(hidden)]
     type Joints<T: Clone>: Buffer<T> + Clone;
     #[doc(hidden)]
+    type Characters<T: Clone>: Buffer<T> + Clone;
+    #[doc(hidden)]
     type Exclusions<T: Clone>: Buffer<T> + Clone;
     #[doc(hidden)]
     type Events<T: Clone>: Buffer<T> + Clone;
@@ -57,6 +59,7 @@ impl Storage for Heap {
     type Contacts<T: Clone> = instep_store::Heap<T>;
     type Overlaps<T: Clone> = instep_store::Heap<T>;
     type Joints<T: Clone> = instep_store::Heap<T>;
+    type Characters<T: Clone> = instep_store::Heap<T>;
     type Exclusions<T: Clone> = instep_store::Heap<T>;
     type Events<T: Clone> = instep_store::Heap<T>;
     type SolverBodies<T: Clone> = instep_store::Heap<T>;
@@ -116,6 +119,7 @@ macro_rules! inline_storage {
                 type Contacts<T: Clone> = Inline<T, { SIZES.contacts }>;
                 type Overlaps<T: Clone> = Inline<T, { SIZES.overlaps }>;
                 type Joints<T: Clone> = Inline<T, { SIZES.joints }>;
+                type Characters<T: Clone> = Inline<T, { SIZES.characters }>;
                 type Exclusions<T: Clone> = Inline<T, { SIZES.exclusions }>;
                 type Events<T: Clone> = Inline<T, { SIZES.events }>;
                 // The counts are the same for every scalar.

@@ -30,3 +30,25 @@ pub(crate) const ONE_WAY_COSINE: Literal = Literal::new(0.5);
 
 /// A body is fast, and is swept, if a step moves a collider by this share of its inner radius.
 pub(crate) const FAST_SHARE: Literal = Literal::new(0.5);
+
+/// A character keeps this far from everything, in metres, so that rounding never puts it inside.
+pub(crate) const SKIN: Literal = Literal::new(0.01);
+
+/// A character's sweeps stop this far from a surface, in metres. It is well inside the skin, so a
+/// sweep never grazes the floor or the wall that the character is sliding along.
+pub(crate) const CORE_GAP: Literal = Literal::new(0.005);
+
+/// To a character, an edge that stands no more than this above a surface is part of it, in metres.
+pub(crate) const SEAM_HEIGHT: Literal = Literal::new(0.0005);
+
+/// How far past the rim of a step a character looks for its top, in metres.
+pub(crate) const LEDGE_INSET: Literal = Literal::new(0.005);
+
+/// A character ignores moves and overlaps smaller than this, in metres, and so can stand quite still.
+pub(crate) const PLANE_SLOP: Literal = Literal::new(2e-5);
+
+/// Planes at an angle whose sine is less than this have no edge that rounding would not ruin.
+pub(crate) const PARALLEL_PLANES: Literal = Literal::new(0.002);
+
+/// A normal with less than this along a direction (3° off square) gives no support in it.
+pub(crate) const GRAZING_COSINE: Literal = Literal::new(0.05);

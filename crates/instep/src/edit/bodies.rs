@@ -69,6 +69,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
             self.unlink_joint(joint);
         }
         self.state.exclusions.retain(|pair| !pair.contains(&id));
+        self.state.characters.retain(|character| character.body != id);
         let mut slot = self.state.bodies.remove(id).map_or(NONE, |body| body.colliders[0]);
         while let Some(record) = self.release_collider(slot) {
             slot = record.next;
@@ -171,6 +172,9 @@ impl<R: Scalar, S: Storage> World<R, S> {
         let (body, motion) = self.body_mut(id)?;
         (body.pose, body.previous, body.target) = (pose, pose, None);
         motion.set_pose(body.centre());
+        if let Ok(character) = self.character_mut(id) {
+            (character.ground, character.drift) = (None, Vec3::ZERO);
+        }
         self.place_colliders(id);
         Ok(())
     }
@@ -259,7 +263,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
     }
 
     /// Wakes what is close to a collider. A dynamic body's island already holds all that it touches.
-    pub(super) fn wake_around(&mut self, slot: u32) {
+    pub(crate) fn wake_around(&mut self, slot: u32) {
         let (state, index) = (&mut self.state, &mut self.index);
         let Some(own) = index.placement(slot).filter(|own| !own.sensor) else { return };
         // Nothing sleeps before the first step, so a level loads without a search for each piece.

@@ -5,6 +5,7 @@
 //! Each of them checks and reserves first, and writes only once nothing can fail.
 
 mod bodies;
+mod characters;
 mod colliders;
 mod joints;
 mod rules;
@@ -13,6 +14,7 @@ use instep_math::{Aabb, Pose, Real, Vec3};
 use instep_solver::{BodyKind, Locks, Scalar, Settings};
 
 use crate::body::Body;
+use crate::character::Character;
 use crate::collider::Collider;
 use crate::error::Error;
 use crate::id::{BodyId, ColliderId, JointId};
@@ -42,6 +44,9 @@ pub enum Change<'a, R: Real> {
     AddJoint(Joint<R>),
     SetJoint(JointId, Joint<R>),
     RemoveJoint(JointId),
+    AddCharacter(Body<R>, Character<R>),
+    SetCharacter(BodyId, Character<R>),
+    Launch(BodyId, Vec3<R>),
     SetExcluded([BodyId; 2], bool),
     SetSettings(Settings<R>),
     SetBounds(Aabb<R>),
@@ -101,6 +106,9 @@ impl<R: Scalar, S: Storage> World<R, S> {
             Change::AddJoint(joint) => self.insert_joint(joint),
             Change::SetJoint(id, joint) => self.replace_joint(*id, joint),
             Change::RemoveJoint(id) => self.delete_joint(*id),
+            Change::AddCharacter(body, controls) => self.insert_character(body, controls),
+            Change::SetCharacter(id, controls) => self.steer_character(*id, controls),
+            Change::Launch(id, velocity) => self.launch_character(*id, *velocity),
             Change::SetExcluded(pair, excluded) => self.change_exclusion(*pair, *excluded),
             Change::SetSettings(settings) => self.change_settings(settings),
             Change::SetBounds(bounds) => self.change_bounds(bounds),

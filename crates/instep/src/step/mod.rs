@@ -49,6 +49,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
         self.sweep_fast_bodies();
         self.move_bodies();
         self.put_to_sleep();
+        self.move_characters();
         self.state.step = self.state.step.wrapping_add(1);
         Ok(())
     }
@@ -71,7 +72,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
 }
 
 impl<R: Scalar, S: Storage> State<R, S> {
-    fn report(&mut self, event: Event<R>) {
+    pub(crate) fn report(&mut self, event: Event<R>) {
         reserved(self.events.push(event));
     }
 }
