@@ -1,4 +1,11 @@
 //! Tests of the whole engine.
 
+mod bodies;
+mod characters;
+mod determinism;
+mod events;
 mod fast_bodies;
 mod golden;
+mod queries;
+mod refusals;
+mod support;

@@ -121,7 +121,9 @@ impl<R: Scalar, S: Storage> Probe<'_, R, S> {
                 }
                 _ => return,
             };
-            if time < first.map_or(R::ONE, |(time, _)| time) && (!one_way || self.is_held(piece, normal)) {
+            if time < first.map_or(R::ONE, |(time, _)| time)
+                && (!one_way || self.is_held(piece, normal))
+            {
                 let early = (R::of(SKIN) - gap).saturating_div(motion.dot(normal).abs());
                 first = Some((time, (time - early).max(R::ZERO)));
             }

@@ -55,7 +55,8 @@ impl<R: Scalar, S: Storage> World<R, S> {
         }
         Quantity::Position.check_pose(motion.start())?;
         let moving = Moving::new(shape, *motion);
-        let Corridor { bounds, velocity } = moving.corridor(options).map_err(|_| instep_narrowphase::QueryError::NotFinite)?;
+        let Corridor { bounds, velocity } =
+            moving.corridor(options).map_err(|_| instep_narrowphase::QueryError::NotFinite)?;
         let cast = Cast::aabb(&bounds, velocity, options.max_time);
 
         let mut first: Option<(R, ColliderId, Outcome<R>)> = None;
