@@ -65,6 +65,8 @@ pub use closest::{closest_between_segments, closest_on_segment, closest_on_trian
 pub use contact::Contact;
 pub use error::QueryError;
 pub use manifold::{Manifold, ManifoldPoint, Proximity, manifold};
+#[doc(hidden)]
+pub use manifold::{face_at, manifold_along};
 pub use pair::Pair;
 pub use project::Projection;
 pub use query::{cast_ray, contact, distance, intersects, project_point};

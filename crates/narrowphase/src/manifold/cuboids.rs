@@ -17,20 +17,14 @@ struct Cuboids<R> {
 /// A unit direction from the near cuboid to the far one, and their separation along it.
 type Axis<R> = (Vec3<R>, R);
 
-pub(super) fn manifold<R: Real>(
-    a: Vec3<R>,
-    b: Vec3<R>,
-    b_in_a: &Pose<R>,
-    margin: R,
-) -> Proximity<R> {
-    let (reach_a, reach_b) = (a.max_element(), b.max_element());
-    let limits = Limits::new(reach_a, reach_b, b_in_a.position, margin);
+pub(super) fn manifold<R: Real>(a: Vec3<R>, b: Vec3<R>, b_in_a: &Pose<R>, margin: R) -> Proximity<R> {
+    let limits = Limits::new(a.max_element(), b.max_element(), b_in_a.position, margin);
     let from_a = Cuboids { near: a, far: b, frame: Frame::new(b_in_a) };
     let face_a = from_a.face_axis();
     if face_a.1 > margin {
         return limits.apart(face_a.1);
     }
-    let from_b = Cuboids { near: b, far: a, frame: from_a.frame.inverse() };
+    let from_b = from_a.swapped();
     let face_b = from_b.face_axis();
     if face_b.1 > margin {
         return limits.apart(face_b.1);
@@ -38,24 +32,35 @@ pub(super) fn manifold<R: Real>(
 
     // Near ties go to A's face and then to B's, which keeps a resting contact's ids.
     let face_separation = face_a.1.max(face_b.1);
-    let (normal, is_from_b) = match from_a.edge_axis(face_separation + limits.slack) {
+    let manifold = match from_a.edge_axis(face_separation + limits.slack) {
         Some((_, separation)) if separation > margin => return limits.apart(separation),
-        Some((normal, _)) => {
-            let seen_from_b = -from_a.frame.vector_in(normal);
-            let is_from_b = seen_from_b.abs().max_element() > normal.abs().max_element();
-            (if is_from_b { seen_from_b } else { normal }, is_from_b)
-        }
-        None if face_b.1 > face_a.1 + limits.slack.scale_pow2(-2) => (face_b.0, true),
-        None => (face_a.0, false),
+        Some((normal, _)) => from_a.clip_to_squarer(normal, &limits),
+        None if face_b.1 > face_a.1 + limits.slack.scale_pow2(-2) => from_b.clip(face_b.0, &limits).flipped(&from_a.frame),
+        None => from_a.clip(face_a.0, &limits),
     };
-    let mut manifold = if is_from_b { &from_b } else { &from_a }.clip(normal, &limits);
-    if is_from_b {
-        manifold.flip(&from_a.frame);
-    }
     limits.conclude(manifold, face_separation)
 }
 
+/// The manifold along a chosen normal, which may have no points.
+pub(super) fn along<R: Real>(a: Vec3<R>, b: Vec3<R>, frame: Frame<R>, normal: Vec3<R>, limits: &Limits<R>) -> Manifold<R> {
+    Cuboids { near: a, far: b, frame }.clip_to_squarer(normal, limits)
+}
+
 impl<R: Real> Cuboids<R> {
+    #[inline]
+    fn swapped(&self) -> Self {
+        Self { near: self.far, far: self.near, frame: self.frame.inverse() }
+    }
+
+    /// Clips to whichever cuboid has the face that is squarer to `normal`.
+    fn clip_to_squarer(&self, normal: Vec3<R>, limits: &Limits<R>) -> Manifold<R> {
+        let seen_from_far = -self.frame.vector_in(normal);
+        match seen_from_far.abs().max_element() > normal.abs().max_element() {
+            true => self.swapped().clip(seen_from_far, limits).flipped(&self.frame),
+            false => self.clip(normal, limits),
+        }
+    }
+
     /// The best of the near cuboid's face normals.
     #[inline]
     fn face_axis(&self) -> Axis<R> {

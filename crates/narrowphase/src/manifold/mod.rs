@@ -6,6 +6,7 @@ mod feature;
 mod patch;
 mod points;
 mod polygon;
+mod redirect;
 mod seam;
 
 use instep_math::{Pose, Real, Vec3};
@@ -17,6 +18,7 @@ use crate::{Contact, Pair, project};
 use deepest::Deepest;
 use patch::Meeting;
 pub use points::{Manifold, ManifoldPoint, Proximity};
+pub use redirect::{face_at, manifold_along};
 
 /// The kinds whose manifolds take a search and general clipping.
 const GENERAL: ShapeKinds = ShapeKinds::of(&[
@@ -71,7 +73,7 @@ pub fn manifold<R: Real>(
     let mut proximity =
         ordered(kinds, first, second, &if is_flipped { frame.inverse() } else { frame }, margin);
     if let (Proximity::Touching(manifold), true) = (&mut proximity, is_flipped) {
-        manifold.flip(&frame);
+        *manifold = manifold.flipped(&frame);
     }
     proximity
 }

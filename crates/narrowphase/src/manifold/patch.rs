@@ -68,10 +68,8 @@ impl<R: Real> Meeting<'_, R> {
         let witness =
             deepest.map(|contact| (self.frame.point_in(contact.point_b), contact.distance));
         let a_in_b = self.frame.inverse();
-        let mut manifold =
-            Patch::new(&on_b, &on_a, &a_in_b, seen_from_b, self.limits)?.manifold(witness)?;
-        manifold.flip(self.frame);
-        Some(manifold)
+        let manifold = Patch::new(&on_b, &on_a, &a_in_b, seen_from_b, self.limits)?.manifold(witness)?;
+        Some(manifold.flipped(self.frame))
     }
 }
 
