@@ -17,7 +17,12 @@ struct Cuboids<R> {
 /// A unit direction from the near cuboid to the far one, and their separation along it.
 type Axis<R> = (Vec3<R>, R);
 
-pub(super) fn manifold<R: Real>(a: Vec3<R>, b: Vec3<R>, b_in_a: &Pose<R>, margin: R) -> Proximity<R> {
+pub(super) fn manifold<R: Real>(
+    a: Vec3<R>,
+    b: Vec3<R>,
+    b_in_a: &Pose<R>,
+    margin: R,
+) -> Proximity<R> {
     let limits = Limits::new(a.max_element(), b.max_element(), b_in_a.position, margin);
     let from_a = Cuboids { near: a, far: b, frame: Frame::new(b_in_a) };
     let face_a = from_a.face_axis();
@@ -35,14 +40,22 @@ pub(super) fn manifold<R: Real>(a: Vec3<R>, b: Vec3<R>, b_in_a: &Pose<R>, margin
     let manifold = match from_a.edge_axis(face_separation + limits.slack) {
         Some((_, separation)) if separation > margin => return limits.apart(separation),
         Some((normal, _)) => from_a.clip_to_squarer(normal, &limits),
-        None if face_b.1 > face_a.1 + limits.slack.scale_pow2(-2) => from_b.clip(face_b.0, &limits).flipped(&from_a.frame),
+        None if face_b.1 > face_a.1 + limits.slack.scale_pow2(-2) => {
+            from_b.clip(face_b.0, &limits).flipped(&from_a.frame)
+        }
         None => from_a.clip(face_a.0, &limits),
     };
     limits.conclude(manifold, face_separation)
 }
 
 /// The manifold along a chosen normal, which may have no points.
-pub(super) fn along<R: Real>(a: Vec3<R>, b: Vec3<R>, frame: Frame<R>, normal: Vec3<R>, limits: &Limits<R>) -> Manifold<R> {
+pub(super) fn along<R: Real>(
+    a: Vec3<R>,
+    b: Vec3<R>,
+    frame: Frame<R>,
+    normal: Vec3<R>,
+    limits: &Limits<R>,
+) -> Manifold<R> {
     Cuboids { near: a, far: b, frame }.clip_to_squarer(normal, limits)
 }
 
@@ -134,7 +147,7 @@ impl<R: Real> Cuboids<R> {
             }
         }
         let faces = faces_id(face_id(axis, slope < R::ZERO), face_id(far_axis, is_negative));
-        polygon.manifold(normal, faces, limits.margin, limits.slack)
+        polygon.manifold(normal, faces, limits)
     }
 }
 

@@ -3,6 +3,7 @@
 mod cuboids;
 pub(crate) mod deepest;
 mod feature;
+mod outriggers;
 mod patch;
 mod points;
 mod polygon;
@@ -121,10 +122,19 @@ fn ordered<R: Real>(
         Err(bound) => limits.apart(bound),
         Ok(contact) if kinds.intersects(GENERAL.with(ShapeKind::Plane)) => {
             let meeting = Meeting { a: &a.shape, b: &b.shape, frame, limits: &limits };
-            limits.conclude(spread(&meeting, a, convex_b.centre(), &contact), contact.lower_bound)
+            let mut manifold = spread(&meeting, a, convex_b.centre(), &contact);
+            if kinds.contains(ShapeKind::Hull) && can_rock(&a.shape, &b.shape) {
+                manifold = outriggers::add(&meeting, manifold);
+            }
+            limits.conclude(manifold, contact.lower_bound)
         }
         Ok(contact) => Proximity::Touching(patch::single(&contact)),
     }
+}
+
+/// Whether a hull meets something that it could rock on.
+fn can_rock<R: Real>(a: &Shape<'_, R>, b: &Shape<'_, R>) -> bool {
+    matches!((a, b), (_, Shape::Hull(_)) | (Shape::Hull(_), Shape::Cylinder(_) | Shape::Cone(_)))
 }
 
 /// Spreads the deepest contact over the patch that the shapes share.

@@ -68,7 +68,8 @@ impl<R: Real> Meeting<'_, R> {
         let witness =
             deepest.map(|contact| (self.frame.point_in(contact.point_b), contact.distance));
         let a_in_b = self.frame.inverse();
-        let manifold = Patch::new(&on_b, &on_a, &a_in_b, seen_from_b, self.limits)?.manifold(witness)?;
+        let manifold =
+            Patch::new(&on_b, &on_a, &a_in_b, seen_from_b, self.limits)?.manifold(witness)?;
         Some(manifold.flipped(self.frame))
     }
 }
@@ -127,8 +128,7 @@ impl<'a, R: Real> Patch<'a, R> {
         Some(corners.manifold(
             self.normal,
             faces_id(self.reference.id, self.incident.id),
-            margin,
-            slack,
+            self.limits,
         ))
     }
 

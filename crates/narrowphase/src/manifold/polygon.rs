@@ -2,7 +2,7 @@
 
 use instep_math::{Real, Vec3, Wide};
 
-use super::{Manifold, ManifoldPoint};
+use super::{Limits, Manifold, ManifoldPoint};
 use crate::tolerance::CLEARLY_BETTER;
 
 /// Marks the label of a clipping side, to tell it from the polygon's own edges.
@@ -122,12 +122,26 @@ impl<R: Real, const N: usize> Polygon<R, N> {
         &mut self,
         normal: Vec3<R>,
         faces: u32,
-        margin: R,
-        slack: R,
+        limits: &Limits<R>,
     ) -> Manifold<R> {
-        self.retain(|corner| corner.separation <= margin);
+        self.weighted_manifold(normal, faces, limits, &|_| R::ONE)
+    }
+
+    /// The same, where a corner's reach counts only by its `worth`, from 0 to 1.
+    pub(super) fn weighted_manifold(
+        &mut self,
+        normal: Vec3<R>,
+        faces: u32,
+        limits: &Limits<R>,
+        worth: &impl Fn(&ManifoldPoint<R>) -> R,
+    ) -> Manifold<R> {
+        self.retain(|corner| corner.separation <= limits.margin);
         let mut manifold = Manifold::new(normal);
-        let chosen = if self.count > 4 { widest_four(self.corners(), normal, slack) } else { !0 };
+        let chosen = if self.count > 4 {
+            widest_four(self.corners(), normal, limits.slack, worth)
+        } else {
+            !0
+        };
         for (index, corner) in self.corners().iter().enumerate() {
             if chosen >> (index & 31) & 1 != 0 {
                 manifold.push(ManifoldPoint { id: corner.id | faces, ..*corner });
@@ -152,7 +166,12 @@ pub(super) fn between<R: Real>(
 /// One bit for each of the deepest corner and up to three more that span most area with it.
 ///
 /// Near ties go to the earlier corner, so that a resting body keeps its choice.
-fn widest_four<R: Real>(corners: &[ManifoldPoint<R>], normal: Vec3<R>, slack: R) -> u32 {
+fn widest_four<R: Real>(
+    corners: &[ManifoldPoint<R>],
+    normal: Vec3<R>,
+    slack: R,
+    worth: &impl Fn(&ManifoldPoint<R>) -> R,
+) -> u32 {
     let deepest = corners.iter().fold(R::MAX, |least, corner| least.min(corner.separation));
     let is_deepest =
         |corner: &ManifoldPoint<R>| corner.separation <= deepest + slack.scale_pow2(-3);
@@ -160,10 +179,10 @@ fn widest_four<R: Real>(corners: &[ManifoldPoint<R>], normal: Vec3<R>, slack: R)
     let Some((first, &ManifoldPoint { position: a, .. })) = first else { return 0 };
 
     let mut chosen = 1 << (first & 31);
-    let mut choose = |score: &dyn Fn(Vec3<R>) -> R::Wide| {
+    let mut choose = |score: &dyn Fn(Vec3<R>, R) -> R::Wide| {
         let (mut best, mut to_beat) = ((first, a), R::Wide::ZERO);
         for (index, corner) in corners.iter().enumerate() {
-            let score = score(corner.position);
+            let score = score(corner.position, worth(corner));
             if score > to_beat {
                 (best, to_beat) = ((index, corner.position), score.times(R::of(CLEARLY_BETTER)));
             }
@@ -171,14 +190,14 @@ fn widest_four<R: Real>(corners: &[ManifoldPoint<R>], normal: Vec3<R>, slack: R)
         chosen |= 1 << (best.0 & 31);
         best.1
     };
-    let b = choose(&|point| point.distance_squared_wide(a));
+    let b = choose(&|point, worth| ((point - a) * worth).length_squared_wide());
     let right_of_ab = (b - a).cross(normal);
-    let c = choose(&|point| right_of_ab.dot_wide(point - a).abs());
+    let c = choose(&|point, worth| right_of_ab.dot_wide(point - a).abs().times(worth));
     let (a, b) = if right_of_ab.dot_wide(c - a) > R::Wide::ZERO { (b, a) } else { (a, b) };
     let sides = [(a, b), (b, c), (c, a)].map(|(start, end)| (start, (end - start).cross(normal)));
-    choose(&|point| {
+    choose(&|point, worth| {
         let beyond = sides.iter().map(|&(start, outward)| outward.dot_wide(point - start));
-        beyond.fold(R::Wide::ZERO, Wide::max)
+        beyond.fold(R::Wide::ZERO, Wide::max).times(worth)
     });
     chosen
 }

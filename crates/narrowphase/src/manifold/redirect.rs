@@ -20,7 +20,8 @@ pub fn manifold_along<R: Real>(
     normal: Vec3<R>,
     margin: R,
 ) -> Manifold<R> {
-    let limits = &Limits::new(a.among(kinds).reach(), b.among(kinds).reach(), b_in_a.position, margin);
+    let limits =
+        &Limits::new(a.among(kinds).reach(), b.among(kinds).reach(), b_in_a.position, margin);
     let frame = Frame::new(b_in_a);
     match (a, b) {
         (Shape::Cuboid(a), Shape::Cuboid(b)) if kinds.contains(ShapeKind::Cuboid) => {
@@ -52,7 +53,8 @@ pub fn face_at<R: Real>(
     match shape {
         Shape::Cuboid(cuboid) if kinds.contains(ShapeKind::Cuboid) => {
             for index in 0..6 {
-                let normal = Vec3::ZERO.with(index / 2, if index % 2 == 0 { R::ONE } else { R::NEG_ONE });
+                let normal =
+                    Vec3::ZERO.with(index / 2, if index % 2 == 0 { R::ONE } else { R::NEG_ONE });
                 offer(Plane { normal, offset: cuboid.half_extents.get(index / 2) });
             }
         }

@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use instep_math::{Pose, Quat, Real, Vec2};
-use instep_narrowphase::{Manifold, Proximity, manifold};
+use instep_narrowphase::{Manifold, ManifoldPoint, Proximity, manifold};
 use instep_shapes::{Geometry, Part, Shape, ShapeKinds};
 
 use crate::cases::{Case, Model, V, for_seeds, height, narrow, pose, real, widen};
@@ -13,6 +13,7 @@ in_every_scalar!(
     every_point_is_on_both_shapes_and_the_deepest_is_among_them,
     flat_things_rest_on_four_points_and_lying_things_on_two,
     ids_survive_a_tremble,
+    a_nearly_flat_end_of_many_faces_stands_on_its_rim,
     nothing_catches_on_the_inner_edges_of_a_floor,
     a_box_beside_a_step_is_not_lifted_on_to_it,
 );
@@ -151,6 +152,28 @@ fn flat_things_rest_on_four_points_and_lying_things_on_two<R: Real>() {
             "{found:?} {case:?}"
         );
     }
+}
+
+fn a_nearly_flat_end_of_many_faces_stands_on_its_rim<R: Real>() {
+    for_seeds(10, &|rng| {
+        // A flange 8 cm across, whose ends bulge by 20 micrometres.
+        let point = |index: u32| {
+            let radius = if index < 80 { 0.04 } else { rng.range(0.0, 0.04) };
+            let Vec2 { x, y: z } = Vec2::from_angle(rng.range(0.0, 6.3)) * radius;
+            V::new(x, (0.02 - 0.0125 * radius * radius) * [1.0, -1.0][index as usize % 2], z)
+        };
+        let flange = Model::Hull((0..200).map(point).collect());
+        for lower in [Model::Cuboid(V::new(50.0, 0.5, 50.0)), flange.clone()] {
+            let mut case = Case { a: lower, b: flange.clone(), b_in_a: Pose::IDENTITY };
+            case.rest(V::Y, -1e-4);
+            let found = touching::<R>(&case);
+            let spread = |point: &ManifoldPoint<R>| widen(point.position).with(1, 0.0).length();
+            assert!(
+                found.points().iter().filter(|point| spread(point) > 0.03).count() >= 3,
+                "{found:?}"
+            );
+        }
+    });
 }
 
 fn ids_survive_a_tremble<R: Real>() {

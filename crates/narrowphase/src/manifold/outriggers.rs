@@ -1,0 +1,141 @@
+//! Wider support for a hull of many small faces.
+//!
+//! The flat end of a scanned or finely tessellated part is often dozens of faces that are only
+//! nearly in one plane. Standing on one of them at a time, it would rock for ever. So corners of
+//! the hull that are nearly as low as the deepest point may join the manifold: those that it would
+//! come down on first, whichever way it tipped.
+
+use instep_math::{Ray, Real, Vec2, Vec3, lit};
+use instep_shapes::{Hull, Shape};
+
+use super::patch::Meeting;
+use super::polygon::Polygon;
+use super::{Manifold, ManifoldPoint};
+use crate::frame::Frame;
+use crate::ray::Line;
+use crate::tolerance::{OUTRIGGER_HEIGHT, OUTRIGGER_SOFTNESS};
+
+/// The upper halves of the ids of A's and B's corners, whose lower halves are their indices.
+const OF_HULL: [u32; 2] = [0x7ffe << 16, 0x7fff << 16];
+
+/// The manifold of the best four among its own points and the low corners of either hull.
+#[inline(never)]
+pub(super) fn add<R: Real>(meeting: &Meeting<'_, R>, manifold: Manifold<R>) -> Manifold<R> {
+    let Meeting { a, b, frame, limits } = *meeting;
+    let deepest = manifold
+        .points()
+        .iter()
+        .reduce(|best, next| if next.separation < best.separation { next } else { best });
+    let Some(&deepest) = deepest else { return manifold };
+    let mut points = Polygon::<R, 20>::EMPTY;
+    manifold.points().iter().for_each(|point| points.push(*point));
+
+    let normal = manifold.normal;
+    let reach = |shape: &Shape<'_, R>| shape.as_convex().map_or(R::MAX, |convex| convex.reach());
+    let smaller = reach(a).min(reach(b));
+    let softness = smaller * R::of(OUTRIGGER_SOFTNESS);
+    let highest = (limits.margin - deepest.separation).min(smaller * R::of(OUTRIGGER_HEIGHT));
+    let identity = &Frame::IDENTITY;
+    for (own, other, [own_frame, frame], is_b) in
+        [(a, b, [identity, frame], false), (b, a, [frame, identity], true)]
+    {
+        let Shape::Hull(hull) = own else { continue };
+        let (down, pivot) = match is_b {
+            true => (-normal, deepest.position + normal * deepest.separation),
+            false => (normal, deepest.position),
+        };
+        let ground = Ground {
+            shape: other,
+            frame,
+            down,
+            lowest: deepest.separation - limits.slack,
+            highest,
+        };
+        for index in low_corners(
+            hull,
+            own_frame.point_in(pivot),
+            own_frame.vector_in(down),
+            highest,
+            softness,
+        ) {
+            let Some((foot, separation)) =
+                ground.under(own_frame.point_out(hull.vertex(index)), pivot)
+            else {
+                continue;
+            };
+            let position = if is_b { foot + down * separation } else { foot };
+            let is_known = |known: &ManifoldPoint<R>| {
+                known.position.abs_diff_eq(position, limits.slack.scale_pow2(2))
+            };
+            if !points.corners().iter().any(is_known) {
+                points.push(ManifoldPoint {
+                    position,
+                    separation,
+                    id: OF_HULL[usize::from(is_b)] | u32::from(index),
+                });
+            }
+        }
+    }
+    let level = deepest.separation.max(R::ZERO);
+    points.weighted_manifold(normal, 0, limits, &|point| worth(point.separation - level, softness))
+}
+
+/// How much a point's leverage counts, from 0 to 1, when it is `height` above the lowest.
+fn worth<R: Real>(height: R, softness: R) -> R {
+    softness / (softness + height.max(R::ZERO))
+}
+
+/// The shape that a hull stands on.
+struct Ground<'a, R: Real> {
+    shape: &'a Shape<'a, R>,
+    frame: &'a Frame<R>,
+    down: Vec3<R>,
+    /// No separation is less than this.
+    lowest: R,
+    /// How much more than that is still of use.
+    highest: R,
+}
+
+impl<R: Real> Ground<'_, R> {
+    /// A point of the hull that is over the ground, and how far: `corner`, or if that overhangs, a
+    /// point on the way from it to `pivot`.
+    fn under(&self, corner: Vec3<R>, pivot: Vec3<R>) -> Option<(Vec3<R>, R)> {
+        [R::ZERO, lit!(0.125), R::HALF].into_iter().find_map(|share| {
+            let foot = corner.lerp(pivot, share);
+            let start = self.frame.point_in(foot + self.down * self.lowest);
+            let drop =
+                Line::new(Ray::new(start, self.frame.vector_in(self.down))).meet(self.shape)?.time;
+            (drop > R::ZERO && drop <= self.highest).then_some((foot, self.lowest + drop))
+        })
+    }
+}
+
+/// For each of eight directions across `down`, the corner that rises least steeply from `pivot`,
+/// among those no more than `highest` above it.
+fn low_corners<R: Real>(
+    hull: &Hull<'_, R>,
+    pivot: Vec3<R>,
+    down: Vec3<R>,
+    highest: R,
+    softness: R,
+) -> impl Iterator<Item = u16> {
+    let (right, ahead) = down.any_orthonormal_pair();
+    let floor = down.dot(pivot);
+    let mut best = [(None, R::ZERO); 8];
+    for (index, &corner) in (0..=u16::MAX).zip(hull.vertices()) {
+        let height = floor - down.dot(corner);
+        if height > highest {
+            continue;
+        }
+
+        let Vec2 { x, y } = Vec2::new(right.dot(corner - pivot), ahead.dot(corner - pivot))
+            * worth(height, softness);
+
+        for (best, score) in best.iter_mut().zip([x, y, x + y, x - y, -x, -y, -x - y, y - x]) {
+            if score > best.1 {
+                *best = (Some(index), score);
+            }
+        }
+    }
+    best.into_iter().filter_map(|(index, _)| index)
+}
