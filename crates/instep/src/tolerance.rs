@@ -52,3 +52,15 @@ pub(crate) const PARALLEL_PLANES: Literal = Literal::new(0.002);
 
 /// A normal with less than this along a direction (3° off square) gives no support in it.
 pub(crate) const GRAZING_COSINE: Literal = Literal::new(0.05);
+
+/// Pieces of ground are flush within this height, in metres: half the smallest feature.
+pub(crate) const FLUSH_HEIGHT: Literal = Literal::new(0.0005);
+
+/// How far, in metres, a flat body may tip into a gap and still ride on to the next piece.
+pub(crate) const FLUSH_DIP: Literal = Literal::new(0.005);
+
+/// Normals whose components differ by less than this are one.
+pub(crate) const SAME_NORMAL: Literal = Literal::new(0.001);
+
+/// A flat contact whose normal is this near a face's is that face's, tilted by the body on it.
+pub(crate) const NEAR_NORMAL: Literal = Literal::new(0.03);

@@ -94,18 +94,9 @@ impl<R: Scalar, S: Storage> Scene<'_, R, S> {
         let Meeting::Touching(manifold, frame) = self.collide(pair, touch.parts) else {
             return None;
         };
-        // Relative to the first body, so that far from the origin no bit is different.
-        let frame = Pose::new(frame.position - a.pose().position, frame.rotation);
+        fill(contact, [a, b], pair, &manifold, &frame);
         let normal = frame.transform_vector(manifold.normal);
         touch.passing = self.lets_through(pair, normal, &manifold, touch.passing);
-
-        let mut points =
-            [ContactPoint { offset: Vec3::ZERO, separation: R::ZERO, feature: 0 }; MAX_POINTS];
-        for (point, found) in points.iter_mut().zip(manifold.points()) {
-            let offset = frame.transform_point(found.position);
-            *point = ContactPoint { offset, separation: found.separation, feature: found.id };
-        }
-        contact.refresh(a, b, normal, points.get(..manifold.points().len())?, &surface(pair));
         Some(())
     }
 
@@ -138,6 +129,26 @@ impl<R: Scalar, S: Storage> Scene<'_, R, S> {
             && platform.placement.pose.transform_vector(Vec3::Y).dot(outward)
                 >= R::of(ONE_WAY_COSINE)
     }
+}
+
+/// Gives a contact the points of a manifold whose frame stands at `frame` in the world.
+pub(super) fn fill<R: Scalar>(
+    contact: &mut Contact<R>,
+    [a, b]: [&solver::Body<R>; 2],
+    pair: [Placed<'_, R>; 2],
+    manifold: &Manifold<R>,
+    frame: &Pose<R>,
+) {
+    // Relative to the first body, so that far from the origin no bit is different.
+    let frame = Pose::new(frame.position - a.pose().position, frame.rotation);
+    let mut points =
+        [ContactPoint { offset: Vec3::ZERO, separation: R::ZERO, feature: 0 }; MAX_POINTS];
+    for (point, found) in points.iter_mut().zip(manifold.points()) {
+        let offset = frame.transform_point(found.position);
+        *point = ContactPoint { offset, separation: found.separation, feature: found.id };
+    }
+    let points = points.get(..manifold.points().len()).unwrap_or(&[]);
+    contact.refresh(a, b, frame.transform_vector(manifold.normal), points, &surface(pair));
 }
 
 fn surface<R: Real>(pair: [Placed<'_, R>; 2]) -> Surface<R> {

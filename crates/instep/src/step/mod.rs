@@ -7,6 +7,7 @@ pub(crate) mod collide;
 pub(crate) mod contacts;
 pub(crate) mod motion;
 mod pairs;
+mod seams;
 mod sensors;
 pub(crate) mod sleep;
 pub(crate) mod solve;
@@ -42,6 +43,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
         if self.wake_touched() {
             self.update_contacts();
         }
+        self.smooth_seams();
         self.commit_overlaps();
         self.solve();
         self.report_contacts();

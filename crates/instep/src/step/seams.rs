@@ -1,0 +1,250 @@
+//! Keeps bodies from catching where two pieces of ground meet.
+//!
+//! Seen alone, the next tile of a floor has a side, and a body that slides toward it meets that
+//! side. The body's contact with the tile under it shows that the side is buried: nothing of the
+//! next tile rises above the plane that the body rests on. Such a contact is made again along that
+//! plane's normal. The test needs no shared corners, so it serves separate static bodies, the
+//! children of a compound and the triangles of different meshes alike.
+
+use instep_math::{Pose, Real, Vec3};
+use instep_narrowphase::{face_at, manifold_along};
+use instep_shapes::{Shape, ShapeKinds};
+use instep_solver::{self as solver, BodyKind, Contact, Scalar};
+use instep_store::{Buffer, sort_by_key};
+
+use super::collide::{Scene, scene};
+use super::contacts::fill;
+use crate::capacity::reserved;
+use crate::storage::Storage;
+use crate::tolerance::{CONTACT_MARGIN, FLUSH_DIP, FLUSH_HEIGHT, NEAR_NORMAL, SAME_NORMAL};
+use crate::touch::Touch;
+use crate::world::World;
+
+/// The place of an active touch, times two, plus which of its colliders is the ground.
+#[derive(Clone, Copy)]
+struct Entry(u32);
+
+impl Entry {
+    fn place(self) -> usize {
+        self.0 as usize / 2
+    }
+
+    fn ground(self) -> usize {
+        self.0 as usize % 2
+    }
+}
+
+impl<R: Scalar, S: Storage> World<R, S> {
+    /// The ground is first whatever does not yield, and then each dynamic body of several pieces.
+    #[inline(never)]
+    pub(super) fn smooth_seams(&mut self) {
+        let Self { state, index, scratch, .. } = self;
+        // The solver's list is free until it runs, and has room for every touch.
+        let entries = &mut scratch.solver.contacts;
+        let (touches, motions) = (&*state.touches.active, &*state.motions);
+        let mut seams =
+            Seams { scene: scene!(state, index), touches, motions, pool: &mut state.touches.pool };
+        let yields =
+            |body: usize| motions.get(body).is_some_and(|body| body.kind() == BodyKind::Dynamic);
+        let has_pieces = |side: usize| {
+            touches
+                .iter()
+                .any(|touch| touch.parts[side & 1] != 0 || touch.colliders[side & 1].ordinal() != 0)
+        };
+        for yielding_side in [None, Some(0), Some(1)] {
+            if yielding_side.is_some_and(|side| !has_pieces(side)) {
+                continue;
+            }
+            entries.clear();
+            for (place, touch) in (0..).zip(touches).filter(|(_, touch)| !touch.passing) {
+                let ground = match (touch.bodies().map(yields), yielding_side) {
+                    ([false, true], None) => 0,
+                    ([true, false], None) => 1,
+                    ([true, true], Some(side)) if seams.is_piece(touch, side) => side,
+                    _ => continue,
+                };
+                reserved(entries.push(2 * place + ground as u32));
+            }
+            seams.smooth(entries);
+        }
+    }
+}
+
+struct Seams<'a, R: Scalar, S: Storage> {
+    scene: Scene<'a, R, S>,
+    touches: &'a [Touch],
+    motions: &'a [solver::Body<R>],
+    pool: &'a mut [Contact<R>],
+}
+
+/// A convex part, placed relative to the centre of the body that rides on the ground.
+struct Piece<'a, R: Real> {
+    shape: Shape<'a, R>,
+    pose: Pose<R>,
+}
+
+/// A contact, seen from the ground.
+#[derive(Clone, Copy)]
+struct Footing<R> {
+    /// From the ground toward the rider.
+    up: Vec3<R>,
+    /// On the ground, relative to the rider's centre.
+    point: Vec3<R>,
+    separation: R,
+    /// Whether the rider lies on a face of its own.
+    is_flat: bool,
+}
+
+impl<'a, R: Scalar, S: Storage> Seams<'a, R, S> {
+    const KINDS: ShapeKinds = S::SHAPES.with_parts();
+
+    fn is_piece(&self, touch: &Touch, side: usize) -> bool {
+        let body = self.scene.bodies.get(touch.colliders[side & 1].body());
+        let placed = self.scene.placed(touch.slots[side & 1]);
+        body.is_some_and(|body| body.colliders[0] != body.colliders[1])
+            || placed.is_some_and(|placed| placed.placement.kind.is_composite())
+    }
+
+    /// Holds each contact against the others of the same convex part of its rider.
+    fn smooth(&mut self, entries: &mut [u32]) {
+        let touches = self.touches;
+        let rider = |&entry: &u32| {
+            let side = 1 - Entry(entry).ground();
+            touches
+                .get(Entry(entry).place())
+                .map(|touch| (touch.colliders[side], touch.parts[side]))
+        };
+        sort_by_key(entries, |entry| (rider(entry), *entry));
+        let mut rest = &*entries;
+        while let Some(first) = rest.first() {
+            let group = super::take_while(&mut rest, |entry| rider(entry) == rider(first));
+            for &entry in group.iter().filter(|_| group.len() > 1) {
+                if let Some(up) = self.better_normal(Entry(entry), group) {
+                    self.redirect(Entry(entry), up);
+                }
+            }
+        }
+    }
+
+    /// The normal that a contact should have, if another in `group` shows that its own is buried.
+    fn better_normal(&self, entry: Entry, group: &[u32]) -> Option<Vec3<R>> {
+        let (own, flush) = (self.footing(entry)?, R::of(FLUSH_HEIGHT));
+        let differs = |up: Vec3<R>| !up.abs_diff_eq(own.up, R::of(SAME_NORMAL));
+        group.iter().find_map(|&other| {
+            let floor = self.footing(Entry(other)).filter(|floor| differs(floor.up))?;
+            // What the rider rests on is nearer to it than anything that this hides.
+            let dip = if floor.is_flat { R::of(FLUSH_DIP) } else { flush.scale_pow2(-4) };
+            if floor.separation > own.separation + dip {
+                return None;
+            }
+            let up = self.true_up(Entry(other), &floor);
+            let is_buried = |point: Vec3<R>| up.dot(point - floor.point) <= flush;
+            if !self.points(entry)?.all(is_buried) {
+                return None;
+            }
+            let piece = self.piece(entry, entry.ground())?;
+            // A piece that rises from a buried edge is a ramp, and is met on its slope.
+            let better = if is_buried(piece.summit(Self::KINDS, up)?) {
+                up
+            } else {
+                piece
+                    .face_at(Self::KINDS, own.point, up)
+                    .filter(|face| face.dot(up) > own.up.dot(up))?
+            };
+            differs(better).then_some(better)
+        })
+    }
+
+    /// A flat contact may have the normal of the rider's face, which misses a distant piece by
+    /// millimetres at the slightest tilt.
+    fn true_up(&self, entry: Entry, floor: &Footing<R>) -> Vec3<R> {
+        let face =
+            || self.piece(entry, entry.ground())?.face_at(Self::KINDS, floor.point, floor.up);
+        let face = floor.is_flat.then(face).flatten();
+        face.filter(|face| face.abs_diff_eq(floor.up, R::of(NEAR_NORMAL))).unwrap_or(floor.up)
+    }
+
+    /// Makes a contact again along `up`.
+    fn redirect(&mut self, entry: Entry, up: Vec3<R>) -> Option<()> {
+        let (touch, bodies) = self.touch(entry)?;
+        let (a, b) = (self.piece(entry, 0)?, self.piece(entry, 1)?);
+        let normal = a.pose.inverse_transform_vector(if entry.ground() == 0 { up } else { -up });
+        let b_in_a = a.pose.inv_mul(&b.pose);
+        let manifold = manifold_along(
+            Self::KINDS,
+            [&a.shape, &b.shape],
+            &b_in_a,
+            normal,
+            R::of(CONTACT_MARGIN),
+        );
+
+        let pair = [self.scene.placed(touch.slots[0])?, self.scene.placed(touch.slots[1])?];
+        let frame = Pose::new(
+            a.pose.position + bodies[1 - entry.ground()].pose().position,
+            a.pose.rotation,
+        );
+        let contact = self.pool.get_mut(touch.contact as usize)?;
+        fill(contact, bodies, pair, &manifold, &frame);
+        if manifold.points().is_empty() {
+            // What buried it may be gone by the next step.
+            contact.expire();
+        }
+        Some(())
+    }
+
+    fn touch(&self, entry: Entry) -> Option<(&'a Touch, [&'a solver::Body<R>; 2])> {
+        let touch = self.touches.get(entry.place())?;
+        let [first, second] = touch.bodies();
+        Some((touch, [self.motions.get(first)?, self.motions.get(second)?]))
+    }
+
+    /// The part on one side of a touch.
+    fn piece(&self, entry: Entry, side: usize) -> Option<Piece<'a, R>> {
+        let (touch, bodies) = self.touch(entry)?;
+        let placed = self.scene.placed(touch.slots[side & 1])?;
+        let part = placed.shape().among(S::SHAPES).part(touch.parts[side & 1])?;
+        let Pose { position, rotation } = part.placed(&placed.placement.pose);
+        let pose = Pose::new(position - bodies[1 - entry.ground()].pose().position, rotation);
+        Some(Piece { shape: part.shape, pose })
+    }
+
+    /// A contact's points on the ground, relative to the rider's centre.
+    fn points(&self, entry: Entry) -> Option<impl Iterator<Item = Vec3<R>>> {
+        let (touch, [first, second]) = self.touch(entry)?;
+        let contact = self.pool.get(touch.contact as usize)?;
+        let (span, normal) = (second.pose().position - first.pose().position, contact.normal());
+        Some(contact.points().map(move |point| match entry.ground() {
+            0 => point.offset - span,
+            _ => point.offset + normal * point.separation,
+        }))
+    }
+
+    fn footing(&self, entry: Entry) -> Option<Footing<R>> {
+        let contact = self.pool.get(self.touches.get(entry.place())?.contact as usize)?;
+        Some(Footing {
+            up: if entry.ground() == 0 { contact.normal() } else { -contact.normal() },
+            point: self.points(entry)?.next()?,
+            separation: contact.separation()?,
+            is_flat: contact.point_count() >= 3,
+        })
+    }
+}
+
+impl<R: Real> Piece<'_, R> {
+    /// The furthest point along `up`. A plane has none.
+    #[inline(always)]
+    fn summit(&self, kinds: ShapeKinds, up: Vec3<R>) -> Option<Vec3<R>> {
+        let convex = self.shape.among(kinds).as_convex()?;
+        let core = convex.support(self.pose.inverse_transform_vector(up));
+        Some(self.pose.transform_point(core) + up * convex.rounding())
+    }
+
+    /// Of the faces that hold `point`, the normal nearest `up`.
+    #[inline(always)]
+    fn face_at(&self, kinds: ShapeKinds, point: Vec3<R>, up: Vec3<R>) -> Option<Vec3<R>> {
+        let (point, up) =
+            (self.pose.inverse_transform_point(point), self.pose.inverse_transform_vector(up));
+        let face = face_at(kinds, &self.shape, point, up, R::of(FLUSH_HEIGHT))?;
+        Some(self.pose.transform_vector(face))
+    }
+}
