@@ -35,6 +35,15 @@ macro_rules! scalar_module {
             pub type World = crate::World<Number, crate::Heap>;
             /// A world in a storage declared with [`inline_storage!`](crate::inline_storage).
             pub type InlineWorld<S> = crate::World<Number, S>;
+            /// A snapshot of a world on the heap.
+            #[cfg(feature = "alloc")]
+            pub type Snapshot = crate::Snapshot<Number, crate::Heap>;
+            /// Snapshots of the last `N` steps of a world on the heap.
+            #[cfg(feature = "alloc")]
+            pub type History<const N: usize> = crate::History<Number, crate::Heap, N>;
+            /// [`GeometrySet`](crate::GeometrySet) in this scalar.
+            #[cfg(all(feature = "alloc", feature = "serde"))]
+            pub type GeometrySet = crate::GeometrySet<Number>;
             /// A [`Shape`](crate::shapes::Shape) that is a primitive, or whose tables are constants.
             pub type Shape = crate::shapes::Shape<'static, Number>;
 

@@ -10,6 +10,7 @@ use crate::mass::Mass;
 /// Describes a body for [`World::add`](crate::World::add).
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 #[non_exhaustive]
 pub struct Body<R: Real> {
     /// The index of its id, up to [`MAX_INDEX`](crate::MAX_INDEX). By default, the lowest free one.

@@ -12,6 +12,7 @@ use crate::material::Material;
 /// A shape on a body, with its surface and the rules for what it meets.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 #[non_exhaustive]
 pub struct Collider<R: Real> {
     /// Its form.

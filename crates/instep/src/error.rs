@@ -43,6 +43,9 @@ pub enum Error {
     /// Likewise of a joint.
     #[error("there is no {0}")]
     NoJoint(JointId),
+    /// A [`History`](crate::History) has no frame of this step: it is too old, or was never saved.
+    #[error("the history holds no frame of step {0}")]
+    NoFrame(u64),
     /// Another object of the same kind has the chosen index.
     #[error("the id {0} is taken")]
     IndexTaken(u32),

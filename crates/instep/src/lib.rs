@@ -36,6 +36,7 @@
 //! | Querying | [`Filter`], [`Hit`], [`Closest`], [`ContactPoint`], [`Camera`] |
 //! | Drawing | [`World::draw`], [`Mark`] |
 //! | Robots | [`ik`], [`SelfCollision`] |
+//! | Saving | [`Snapshot`], [`History`]; with `serde`, `World::encode`, `Snapshot::decode` and `GeometrySet` |
 //! | Memory | [`Storage`], [`inline_storage!`], [`Capacity`] |
 //! | The stages, each of use alone | [`math`], [`store`], [`broadphase`], [`shapes`], [`narrowphase`], [`ccd`], [`solver`], [`ik`] |
 
@@ -58,6 +59,8 @@ mod event;
 mod id;
 mod index;
 mod joint;
+#[cfg(feature = "alloc")]
+mod journal;
 mod layers;
 mod macros;
 mod mass;
@@ -67,6 +70,7 @@ mod query;
 mod roster;
 mod self_collision;
 mod slots;
+mod snapshot;
 mod state;
 mod step;
 mod storage;
@@ -97,11 +101,22 @@ pub use self::error::Error;
 pub use self::event::{ContactInfo, Event, Overlap};
 pub use self::id::{BodyId, ColliderId, JointId, MAX_INDEX};
 pub use self::joint::{Joint, Mount};
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub use self::journal::{Bookmark, Journal};
 pub use self::layers::Layers;
 pub use self::mass::Mass;
 pub use self::material::{Combine, Material};
 pub use self::query::{Camera, Closest, ContactPoint, Filter, Hit};
 pub use self::self_collision::SelfCollision;
+#[cfg(all(feature = "serde", feature = "alloc"))]
+pub use self::snapshot::portable::GeometrySet;
+#[cfg(feature = "serde")]
+pub use self::snapshot::portable::{DecodeError, FORMAT_VERSION, GeometrySource, Header, Section};
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub use self::snapshot::portable::{Subject, Visitor, inspect};
+pub use self::snapshot::{History, Snapshot};
 #[cfg(feature = "alloc")]
 pub use self::storage::Heap;
 pub use self::storage::Storage;

@@ -8,7 +8,8 @@ use instep_store::{Buffer, Full};
 use crate::error::Error;
 use crate::id::{MAX_GENERATION, MAX_INDEX, SlotId};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Slot<T> {
     /// That of the object here, or of the next one to come.
     pub(crate) generation: u32,
@@ -30,6 +31,12 @@ impl<I: SlotId, T: Clone, B: Buffer<Slot<T>>> Slots<I, T, B> {
 
     pub(crate) fn count(&self) -> usize {
         self.count as usize
+    }
+
+    /// Completes a copy of another table's slots.
+    pub(crate) fn copy_counts(&mut self, source: &Self) {
+        let Self { slots: _, first_free, count, types: _ } = *source;
+        (self.first_free, self.count) = (first_free, count);
     }
 
     pub(crate) fn get(&self, id: I) -> Option<&T> {

@@ -11,6 +11,8 @@ use crate::error::Error;
 use crate::event::{ContactInfo, Event, Overlap};
 use crate::id::{BodyId, ColliderId, JointId};
 use crate::index::{Index, Pair};
+#[cfg(feature = "alloc")]
+use crate::journal::Listener;
 use crate::state::State;
 use crate::step::contacts::describe;
 use crate::step::solve::SolverScratch;
@@ -26,6 +28,8 @@ pub struct World<R: Scalar, S: Storage> {
     pub(crate) state: State<R, S>,
     pub(crate) index: Index<R, S>,
     pub(crate) scratch: Scratch<R, S>,
+    #[cfg(feature = "alloc")]
+    pub(crate) journal: Listener<R, S>,
 }
 
 /// What a step writes before it reads. Nothing here lasts from one step to the next.
@@ -46,7 +50,13 @@ impl<R: Scalar, S: Storage> World<R, S> {
             overlaps: Buffer::EMPTY,
             solver: SolverScratch::EMPTY,
         };
-        Self { state: State::EMPTY, index: Index::EMPTY, scratch }
+        Self {
+            state: State::EMPTY,
+            index: Index::EMPTY,
+            scratch,
+            #[cfg(feature = "alloc")]
+            journal: Listener::NONE,
+        }
     }
 
     /// A hash of all that bears on the future. Equal worlds have equal hashes on every machine,

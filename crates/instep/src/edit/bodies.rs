@@ -301,7 +301,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
 }
 
 impl<R: Real> BodyRecord<R> {
-    fn new(body: &Body<R>, pose: Pose<R>, mass: Mass<R>, frame: Pose<R>) -> Self {
+    pub(crate) fn new(body: &Body<R>, pose: Pose<R>, mass: Mass<R>, frame: Pose<R>) -> Self {
         let Body { kind, enabled, ccd, drops_through, tag, .. } = *body;
         Self {
             kind,

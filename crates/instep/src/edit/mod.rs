@@ -33,6 +33,11 @@ pub type MoreColliders<'a, R> = &'a [Collider<R>];
 /// One change to a world. For recorders; not public API.
 #[doc(hidden)]
 #[derive(Clone, Debug)]
+#[cfg_attr(
+    all(feature = "serde", feature = "alloc"),
+    derive(serde::Serialize, serde::Deserialize),
+    serde(bound = "")
+)]
 pub enum Change<'a, R: Real> {
     AddBody(Body<R>, MoreColliders<'a, R>),
     RemoveBody(BodyId),
@@ -112,6 +117,9 @@ impl<R: Scalar, S: Storage> World<R, S> {
             Change::SetExcluded(pair, excluded) => self.change_exclusion(*pair, *excluded),
             Change::SetSettings(settings) => self.change_settings(settings),
             Change::SetBounds(bounds) => self.change_bounds(bounds),
-        }
+        }?;
+        #[cfg(feature = "alloc")]
+        self.tell_journal(|journal, _| journal.changed(change));
+        Ok(())
     }
 }

@@ -1,0 +1,79 @@
+//! Where a recorder listens. For `instep-replay`; not public API.
+//!
+//! A world changes in three ways only: [`World::apply`], [`World::step`] and [`World::restore`].
+//! Each tells the journal once it has succeeded, so code that holds a `&mut World` cannot get round it.
+
+use alloc::boxed::Box;
+use core::any::Any;
+
+use instep_solver::Scalar;
+
+use crate::edit::Change;
+use crate::storage::Storage;
+use crate::world::World;
+
+/// Hears of all that happens to a world.
+#[doc(hidden)]
+pub trait Journal<R: Scalar, S: Storage>: Any + Send + Sync {
+    fn changed(&mut self, change: &Change<'_, R>);
+    fn stepped(&mut self, world: &World<R, S>);
+    /// `bookmark` is the snapshot's, if it was saved under a journal.
+    fn restored(&mut self, world: &World<R, S>, bookmark: Option<Bookmark>);
+    fn bookmark(&self) -> Bookmark;
+}
+
+/// Where a journal stood when a snapshot was saved.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bookmark {
+    /// A hash of all that had been recorded.
+    pub timeline: u64,
+    /// A hash of the changes that went into the last step.
+    pub changes: u64,
+}
+
+pub(crate) struct Listener<R: Scalar, S: Storage> {
+    journal: Option<Box<dyn Journal<R, S>>>,
+    /// In a copy of a world, where the original's journal stood.
+    copied: Option<Bookmark>,
+}
+
+impl<R: Scalar, S: Storage> Listener<R, S> {
+    pub(crate) const NONE: Self = Self { journal: None, copied: None };
+
+    pub(crate) fn copy_bookmark(&mut self, source: &Self) {
+        self.copied = source.bookmark();
+    }
+
+    fn bookmark(&self) -> Option<Bookmark> {
+        self.journal.as_ref().map(|journal| journal.bookmark()).or(self.copied)
+    }
+}
+
+/// What is done to a copy of a world is not recorded.
+impl<R: Scalar, S: Storage> Clone for Listener<R, S> {
+    fn clone(&self) -> Self {
+        Self { journal: None, copied: self.bookmark() }
+    }
+}
+
+#[doc(hidden)]
+impl<R: Scalar, S: Storage> World<R, S> {
+    pub fn journal_mut(&mut self) -> &mut Option<Box<dyn Journal<R, S>>> {
+        &mut self.journal.journal
+    }
+
+    /// Where the journal stands, or stood when this copy was made.
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        self.journal.bookmark()
+    }
+
+    #[inline]
+    pub(crate) fn tell_journal(&mut self, tell: impl FnOnce(&mut dyn Journal<R, S>, &Self)) {
+        self.journal.copied = None;
+        if let Some(mut journal) = self.journal.journal.take() {
+            tell(&mut *journal, self);
+            self.journal.journal = Some(journal);
+        }
+    }
+}
