@@ -53,6 +53,8 @@ impl<R: Scalar, S: Storage> World<R, S> {
         self.put_to_sleep();
         self.move_characters();
         self.state.step = self.state.step.wrapping_add(1);
+        #[cfg(feature = "alloc")]
+        self.tell_journal(|journal, world| journal.stepped(world));
         Ok(())
     }
 

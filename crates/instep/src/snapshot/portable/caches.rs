@@ -10,13 +10,13 @@ use super::container::Reader;
 use super::decode::{UNSORTED, admit, check_pose};
 use super::error::{DecodeError, Flaw, Section, require};
 use super::records::{BodyCache, Life, SavedTouch};
-use super::{CENTRE_SLACK, UNIT_SLACK};
 use crate::capacity::{Capacity, Resource};
 use crate::envelope::Quantity;
 use crate::error::Error;
 use crate::id::ColliderId;
 use crate::state::{NONE, State};
 use crate::storage::Storage;
+use crate::tolerance::{CENTRE_SLACK, UNIT_SLACK};
 use crate::touch::Touch;
 use crate::world::World;
 

@@ -5,7 +5,6 @@ use instep_solver::{self as solver, BodyKind, JointDef, JointKind, Scalar};
 use instep_store::Buffer;
 
 use super::Lookup;
-use super::UNIT_SLACK;
 use super::container::{Reader, SNAPSHOT};
 use super::error::{DecodeError, Flaw, Section, require};
 use super::geometry::attach;
@@ -23,6 +22,7 @@ use crate::mass::Physique;
 use crate::slots::{Slot, Slots};
 use crate::state::BodyRecord;
 use crate::storage::Storage;
+use crate::tolerance::UNIT_SLACK;
 use crate::world::World;
 
 impl<R: Scalar, S: Storage> World<R, S> {

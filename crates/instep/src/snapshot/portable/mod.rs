@@ -78,10 +78,3 @@ impl<R: Scalar, S: Storage> Snapshot<R, S> {
         Ok(snapshot)
     }
 }
-/// A decoded rotation or normal may be this far from unit length, which is far more than rounding.
-pub(crate) const UNIT_SLACK: instep_math::Literal = instep_math::Literal::new(0.001);
-
-/// A decoded centre of mass may be this far from where its body's pose puts it, in metres. It allows
-/// for `f32`, whose positions are 6 cm apart at the edge of the envelope.
-pub(crate) const CENTRE_SLACK: instep_math::Literal =
-    instep_math::Literal::per_scalar(0.001, 0.5, 0.001);
