@@ -1,5 +1,7 @@
 //! `cargo xtask cross`: the golden suite on ten targets.
 
+use std::thread;
+
 use anyhow::{Result, bail, ensure};
 
 use crate::report::{Fault, Report};
@@ -45,14 +47,15 @@ const TARGETS: [Target; 10] = [
     target("i686-unknown-linux-gnu", BARE_LINUX, &[]),
     // The x87 does not round as IEEE 754 requires.
     Target { scalars: &["fixed"], ..target("i586-unknown-linux-gnu", BARE_LINUX, &[]) },
-    target("aarch64-unknown-none", &[], &["qemu-aarch64"]),
+    // Optimised, because here a compiler could fuse a multiply with an add and lose a rounding.
+    target("aarch64-unknown-none", &["-Copt-level=2"], &["qemu-aarch64"]),
     target(
         "wasm32-unknown-unknown",
         &["-Ctarget-feature=+simd128"],
         &["node tests/runner/wasm.mjs"],
     ),
     target("powerpc-unknown-linux-gnu", BARE_LINUX, &["qemu-ppc"]),
-    // Optimised code uses MDEBR, which QEMU 7.2 gets wrong. This also covers an unoptimised build.
+    // Optimised code uses MDEBR, which QEMU 7.2 gets wrong.
     target("s390x-unknown-linux-gnu", &[LLD, STATIC, "-Copt-level=0"], &["qemu-s390x"]),
     target("thumbv7em-none-eabihf", &[], &[QEMU_ARM, "-M mps2-an386 -kernel"]),
     // A real Cortex-M0, with more memory than a micro:bit has.
@@ -123,11 +126,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 
     print_row("target", &SCALARS.map(Into::into));
     let mut faults = Vec::new();
-    for target in &targets {
-        let (verdicts, found) = target.check(&golden);
-        print_row(target.triple, &verdicts);
-        faults.extend(found.iter().map(|fault| format!("{}: {fault}", target.name())));
-    }
+    thread::scope(|scope| {
+        let checks: Vec<_> =
+            targets.iter().map(|target| scope.spawn(|| target.check(&golden))).collect();
+        for (target, check) in targets.iter().zip(checks) {
+            let (verdicts, found) = check.join().expect("a check does not panic");
+            print_row(target.triple, &verdicts);
+            faults.extend(found.iter().map(|fault| format!("{}: {fault}", target.name())));
+        }
+    });
     ensure!(faults.is_empty(), "not every target gave the golden hashes\n{}", faults.join("\n"));
     Ok(())
 }

@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use wait_timeout::ChildExt;
 
 /// How long an emulated program may run. Firmware that faults spins for ever.
-const PATIENCE: Duration = Duration::from_secs(300);
+const PATIENCE: Duration = Duration::from_secs(900);
 
 /// The top of the repository.
 pub(crate) fn root() -> &'static Path {
