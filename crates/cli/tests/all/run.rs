@@ -1,0 +1,62 @@
+//! `instep run`, and through it the conventions that all commands share.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::{instep, json_lines};
+
+const PYRAMID: &str = "tests/scenes/pyramid.toml";
+
+fn frames(options: &[&str]) -> Vec<Value> {
+    json_lines(&instep(&["run", PYRAMID, "--json"]).args(options).output().unwrap())
+}
+
+#[test]
+fn every_nth_step_and_the_last_are_printed_once() {
+    let steps = |last| {
+        let frames = frames(&["--every", "2", "--steps", last]);
+        frames.iter().map(|frame| frame["step"].as_u64().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!([steps("0"), steps("4"), steps("5")], [vec![0], vec![2, 4], vec![2, 4, 5]]);
+}
+
+#[test]
+fn each_scalar_keeps_the_pyramid_up_under_a_hash_of_its_own() {
+    let [fixed, single, double, _] = ["fixed", "f32", "f64", "fast-f32"].map(|scalar| {
+        let frame = frames(&["--steps", "30", "--scalar", scalar]).remove(0);
+        let (ground, top) = (&frame["bodies"][0], &frame["bodies"][55]);
+        assert_eq!((&ground["position"], &top["name"]), (&json!([0.0, -1.0, 0.0]), &json!("top")));
+        assert!((top["position"][1].as_f64().unwrap() - 9.5).abs() < 0.01);
+        frame["hash"].as_str().unwrap().to_owned()
+    });
+    assert!(fixed != single && single != double && fixed.len() == 16);
+
+    let for_people = instep(&["run", PYRAMID, "--steps", "30"]).output().unwrap().stdout;
+    assert!(String::from_utf8(for_people).unwrap().ends_with(&format!("step 30  hash {fixed}\n")));
+}
+
+#[test]
+fn bad_input_is_named_on_standard_error_with_status_2() {
+    let cases: [(&[&str], &str); 4] = [
+        (&["gone.toml"], "gone.toml: cannot read the file"),
+        (&["Cargo.toml"], "Cargo.toml: line "),
+        (&[PYRAMID, "--every", "0"], "invalid value '0' for '--every"),
+        (&[PYRAMID, "--scalar", "f16"], "fixed, f32, f64, fast-f32"),
+    ];
+    for (arguments, expected) in cases {
+        let output = instep(&["run", "--json"]).args(arguments).output().unwrap();
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(expected), "{output:?}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let mut command = instep(&["run", PYRAMID, "--json", "--every", "1", "--steps", "1000000"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
