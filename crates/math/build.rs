@@ -1,4 +1,6 @@
 //! Names the targets on which flash is scarcer than time: bare metal of 32 bits or fewer.
+//!
+//! There the crate stops asking for inlining, which more than doubles a program in `Fixed`.
 
 use std::env;
 

@@ -59,7 +59,8 @@ impl Digest {
         hasher.finish()
     }
 
-    #[inline]
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline)]
     fn add_word<const N: usize>(&mut self, word: [u8; N]) {
         match self.buffer.get_mut(self.filled..).and_then(<[u8]>::first_chunk_mut) {
             Some(slot) => {

@@ -40,7 +40,7 @@ impl<R: Real> Mat3<R> {
     }
 
     /// The matrix that scales each axis.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub const fn from_diagonal(diagonal: Vec3<R>) -> Self {
         Self::new(
             Vec3::new(diagonal.x, R::ZERO, R::ZERO),
@@ -50,7 +50,7 @@ impl<R: Real> Mat3<R> {
     }
 
     /// The matrix of a rotation.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn from_quat(rotation: Quat<R>) -> Self {
         let Quat { x, y, z, w } = rotation;
         let (x2, y2, z2) = (x + x, y + y, z + z);
@@ -65,13 +65,13 @@ impl<R: Real> Mat3<R> {
     }
 
     /// The outer product: the matrix that takes `v` to `a * b.dot(v)`.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn from_outer_product(a: Vec3<R>, b: Vec3<R>) -> Self {
         Self::new(a * b.x, a * b.y, a * b.z)
     }
 
     /// The matrix that takes `v` to `a.cross(v)`.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn from_cross(a: Vec3<R>) -> Self {
         Self::new(
             Vec3::new(R::ZERO, a.z, -a.y),
@@ -81,13 +81,13 @@ impl<R: Real> Mat3<R> {
     }
 
     /// The columns in order.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub const fn to_cols(&self) -> [Vec3<R>; 3] {
         [self.x_axis, self.y_axis, self.z_axis]
     }
 
     /// Column 0, 1 or 2. Larger numbers mean 2.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn col(&self, index: usize) -> Vec3<R> {
         match index {
             0 => self.x_axis,
@@ -97,79 +97,79 @@ impl<R: Real> Mat3<R> {
     }
 
     /// Row 0, 1 or 2. Larger numbers mean 2.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn row(&self, index: usize) -> Vec3<R> {
         Vec3::new(self.x_axis.get(index), self.y_axis.get(index), self.z_axis.get(index))
     }
 
     /// The entries on the diagonal.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn diagonal(&self) -> Vec3<R> {
         Vec3::new(self.x_axis.x, self.y_axis.y, self.z_axis.z)
     }
 
     /// Applies a function to each column.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn map_cols(&self, mut function: impl FnMut(Vec3<R>) -> Vec3<R>) -> Self {
         Self::new(function(self.x_axis), function(self.y_axis), function(self.z_axis))
     }
 
     /// Whether no entry is NaN or infinite.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn is_finite(&self) -> bool {
         self.x_axis.is_finite() && self.y_axis.is_finite() && self.z_axis.is_finite()
     }
 
     /// The magnitude of each entry.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn abs(&self) -> Self {
         self.map_cols(Vec3::abs)
     }
 
     /// The [exponent](Real::exponent) of the entry of largest magnitude.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn exponent(&self) -> i32 {
         self.x_axis.abs().max(self.y_axis.abs()).max(self.z_axis.abs()).max_element().exponent()
     }
 
     /// This matrix times `2^power`.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn scale_pow2(&self, power: i32) -> Self {
         self.map_cols(|column| column.scale_pow2(power))
     }
 
     /// This matrix times a scalar.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn mul_scalar(&self, factor: R) -> Self {
         self.map_cols(|column| column * factor)
     }
 
     /// Rows for columns. For a rotation, the inverse.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn transpose(&self) -> Self {
         Self::new(self.row(0), self.row(1), self.row(2))
     }
 
     /// `self * vector`, each component rounded once.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn mul_vec3(&self, vector: Vec3<R>) -> Vec3<R> {
         Vec3::new(self.row(0).dot(vector), self.row(1).dot(vector), self.row(2).dot(vector))
     }
 
     /// `self.transpose() * vector`.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn transpose_mul_vec3(&self, vector: Vec3<R>) -> Vec3<R> {
         Vec3::new(self.x_axis.dot(vector), self.y_axis.dot(vector), self.z_axis.dot(vector))
     }
 
     /// `self.transpose() * other`.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn transpose_mul(&self, other: &Self) -> Self {
         other.map_cols(|column| self.transpose_mul_vec3(column))
     }
 
     /// The determinant. It grows as the cube of the entries, so in `Fixed` it overflows early.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn determinant(&self) -> R {
         self.x_axis.dot(self.y_axis.cross(self.z_axis))
     }
@@ -234,7 +234,7 @@ impl<R: Real> Mat3<R> {
 }
 
 impl<R: Real> Default for Mat3<R> {
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn default() -> Self {
         Self::IDENTITY
     }
@@ -242,7 +242,7 @@ impl<R: Real> Default for Mat3<R> {
 
 impl<R: Real> Mul<Vec3<R>> for Mat3<R> {
     type Output = Vec3<R>;
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn mul(self, vector: Vec3<R>) -> Vec3<R> {
         self.mul_vec3(vector)
     }
@@ -250,7 +250,7 @@ impl<R: Real> Mul<Vec3<R>> for Mat3<R> {
 
 impl<R: Real> Mul for Mat3<R> {
     type Output = Self;
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn mul(self, other: Self) -> Self {
         other.map_cols(|column| self.mul_vec3(column))
     }
@@ -258,7 +258,7 @@ impl<R: Real> Mul for Mat3<R> {
 
 impl<R: Real> Add for Mat3<R> {
     type Output = Self;
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn add(self, other: Self) -> Self {
         Self::new(
             self.x_axis + other.x_axis,
@@ -269,7 +269,7 @@ impl<R: Real> Add for Mat3<R> {
 }
 
 impl<R: Real> AddAssign for Mat3<R> {
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
@@ -277,7 +277,7 @@ impl<R: Real> AddAssign for Mat3<R> {
 
 impl<R: Real> Sub for Mat3<R> {
     type Output = Self;
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn sub(self, other: Self) -> Self {
         self + -other
     }
@@ -285,7 +285,7 @@ impl<R: Real> Sub for Mat3<R> {
 
 impl<R: Real> Neg for Mat3<R> {
     type Output = Self;
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn neg(self) -> Self {
         self.map_cols(Vec3::neg)
     }

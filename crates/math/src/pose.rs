@@ -20,55 +20,55 @@ impl<R: Real> Pose<R> {
     pub const IDENTITY: Self = Self::new(Vec3::ZERO, Quat::IDENTITY);
 
     /// A pose of these parts.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub const fn new(position: Vec3<R>, rotation: Quat<R>) -> Self {
         Self { position, rotation }
     }
 
     /// A pose that only translates.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub const fn from_position(position: Vec3<R>) -> Self {
         Self::new(position, Quat::IDENTITY)
     }
 
     /// A pose that only rotates.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub const fn from_rotation(rotation: Quat<R>) -> Self {
         Self::new(Vec3::ZERO, rotation)
     }
 
     /// Whether no component is NaN or infinite.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn is_finite(&self) -> bool {
         self.position.is_finite() && self.rotation.is_finite()
     }
 
     /// Takes a point from this frame to its parent.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn transform_point(&self, point: Vec3<R>) -> Vec3<R> {
         self.position + self.rotation * point
     }
 
     /// Takes a direction from this frame to its parent.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn transform_vector(&self, vector: Vec3<R>) -> Vec3<R> {
         self.rotation * vector
     }
 
     /// Takes a point from the parent into this frame.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn inverse_transform_point(&self, point: Vec3<R>) -> Vec3<R> {
         self.rotation.inverse_mul_vec3(point - self.position)
     }
 
     /// Takes a direction from the parent into this frame.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn inverse_transform_vector(&self, vector: Vec3<R>) -> Vec3<R> {
         self.rotation.inverse_mul_vec3(vector)
     }
 
     /// The pose that undoes this one. Far from the origin, prefer [`inv_mul`](Self::inv_mul).
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn inverse(&self) -> Self {
         Self::new(self.inverse_transform_vector(-self.position), self.rotation.inverse())
     }
@@ -76,7 +76,7 @@ impl<R: Real> Pose<R> {
     /// `other` as seen from this frame.
     ///
     /// Positions are subtracted first, so in `Fixed` moving both poses alike changes no bit.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn inv_mul(&self, other: &Self) -> Self {
         Self::new(
             self.inverse_transform_point(other.position),
@@ -91,14 +91,14 @@ impl<R: Real> Pose<R> {
 }
 
 impl<R: Real> Default for Pose<R> {
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn default() -> Self {
         Self::IDENTITY
     }
 }
 
 impl<R: Real> From<Vec3<R>> for Pose<R> {
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn from(position: Vec3<R>) -> Self {
         Self::from_position(position)
     }
@@ -107,7 +107,7 @@ impl<R: Real> From<Vec3<R>> for Pose<R> {
 /// `parent * child` is the child's pose in the parent's own parent.
 impl<R: Real> Mul for Pose<R> {
     type Output = Self;
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn mul(self, child: Self) -> Self {
         Self::new(self.transform_point(child.position), self.rotation * child.rotation)
     }

@@ -82,7 +82,7 @@ impl<R: Real> Quat<R> {
     }
 
     /// A right-handed turn about a unit axis, in radians.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn from_axis_angle(axis: Vec3<R>, angle: R) -> Self {
         let (sine, cosine) = angle.scale_pow2(-1).sin_cos();
         Self::from_parts(axis * sine, cosine)
@@ -150,41 +150,41 @@ impl<R: Real> Quat<R> {
     }
 
     /// Whether no component is NaN or infinite.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn is_finite(self) -> bool {
         self.xyz().is_finite() && self.w.is_finite()
     }
 
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn dot_wide(self, other: Self) -> R::Wide {
         self.xyz().dot_wide(other.xyz()) + self.w.wide_mul(other.w)
     }
 
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn largest_magnitude(self) -> R {
         self.xyz().abs().max_element().max(self.w.abs())
     }
 
     /// The dot product: the cosine of half the angle between two rotations.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn dot(self, other: Self) -> R {
         self.dot_wide(other).narrow()
     }
 
     /// The squared length.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn length_squared(self) -> R {
         self.dot(self)
     }
 
     /// The length.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn length(self) -> R {
         self.dot_wide(self).sqrt()
     }
 
     /// Whether the squared length is within 2e-4 of 1.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn is_normalized(self) -> bool {
         self.largest_magnitude() < R::TWO && (self.length_squared() - R::ONE).abs() <= lit!(2e-4)
     }
@@ -201,38 +201,38 @@ impl<R: Real> Quat<R> {
     }
 
     /// The unit quaternion along this one, or the identity if there is none.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn normalize(self) -> Self {
         self.try_normalize().unwrap_or(Self::IDENTITY)
     }
 
     /// Removes drift without a root: an error `e` in length becomes `1.5 e^2`.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn renormalize(self) -> Self {
         let scale = R::ONE + (R::ONE - self.length_squared()).scale_pow2(-1);
         self.map(|value| value * scale)
     }
 
     /// The quaternion with its vector part negated.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn conjugate(self) -> Self {
         Self::from_parts(-self.xyz(), self.w)
     }
 
     /// The opposite rotation.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn inverse(self) -> Self {
         self.conjugate()
     }
 
     /// `self.inverse() * other`.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn inv_mul(self, other: Self) -> Self {
         self.conjugate() * other
     }
 
     /// The rotation by `other`, then by this. The same as `self * other`.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn mul_quat(self, other: Self) -> Self {
         let (a, b) = (self.xyz(), other.xyz());
         let scaled = a.zip_map(b, |a, b| a.wide_mul(other.w) + b.wide_mul(self.w));
@@ -241,7 +241,7 @@ impl<R: Real> Quat<R> {
     }
 
     /// Rotates a vector. The same as `self * vector`.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn mul_vec3(self, vector: Vec3<R>) -> Vec3<R> {
         let half = self.xyz().cross(vector);
         let twice = half + half;
@@ -250,7 +250,7 @@ impl<R: Real> Quat<R> {
     }
 
     /// Rotates a vector the opposite way.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn inverse_mul_vec3(self, vector: Vec3<R>) -> Vec3<R> {
         self.conjugate().mul_vec3(vector)
     }
@@ -276,7 +276,7 @@ impl<R: Real> Quat<R> {
 }
 
 impl<R: Real> Default for Quat<R> {
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn default() -> Self {
         Self::IDENTITY
     }
@@ -285,14 +285,14 @@ impl<R: Real> Default for Quat<R> {
 /// `a * b` rotates by `b`, then by `a`.
 impl<R: Real> Mul for Quat<R> {
     type Output = Self;
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn mul(self, other: Self) -> Self {
         self.mul_quat(other)
     }
 }
 
 impl<R: Real> MulAssign for Quat<R> {
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn mul_assign(&mut self, other: Self) {
         *self = *self * other;
     }
@@ -300,7 +300,7 @@ impl<R: Real> MulAssign for Quat<R> {
 
 impl<R: Real> Mul<Vec3<R>> for Quat<R> {
     type Output = Vec3<R>;
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn mul(self, vector: Vec3<R>) -> Vec3<R> {
         self.mul_vec3(vector)
     }
@@ -309,7 +309,7 @@ impl<R: Real> Mul<Vec3<R>> for Quat<R> {
 /// The same rotation, with every component negated.
 impl<R: Real> Neg for Quat<R> {
     type Output = Self;
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     fn neg(self) -> Self {
         self.map(R::neg)
     }

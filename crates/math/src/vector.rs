@@ -33,7 +33,7 @@ pub struct Vec3<R> {
 }
 
 /// Whether a float's sum of squares is far from both underflow and overflow.
-#[inline]
+#[cfg_attr(not(microcontroller), inline)]
 fn is_moderate<R: Real>(square: R::Wide) -> bool {
     square > lit!(R, 1e-30).widen() && square < lit!(R, 1e30).widen()
 }
@@ -92,33 +92,33 @@ macro_rules! vector {
                 self.map(R::to_f64).to_array()
             }
             /// Whether no component is NaN or infinite.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn is_finite(self) -> bool {
                 $(self.$axis.is_finite())&&*
             }
             /// The dot product, before rounding.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn dot_wide(self, other: Self) -> R::Wide {
                 self.$first.wide_mul(other.$first) $(+ self.$rest.wide_mul(other.$rest))*
             }
             /// The dot product, rounded once.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn dot(self, other: Self) -> R {
                 self.dot_wide(other).narrow()
             }
             /// The squared length, before rounding.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn length_squared_wide(self) -> R::Wide {
                 self.dot_wide(self)
             }
             /// The squared length. In `Fixed` it overflows for lengths past 46,340 and vanishes
             /// below 1e-5: compare [`length_squared_wide`](Self::length_squared_wide) instead.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn length_squared(self) -> R {
                 self.dot(self)
             }
             /// The length, for a vector of any size. Saturates.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn length(self) -> R {
                 if R::IS_FIXED {
                     // Squares that overflow when summed belong to a length far out of range.
@@ -136,17 +136,17 @@ macro_rules! vector {
                 length.scale_pow2(power).min(R::MAX)
             }
             /// The distance to another point.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn distance(self, other: Self) -> R {
                 (self - other).length()
             }
             /// The squared distance to another point, before rounding.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn distance_squared_wide(self, other: Self) -> R::Wide {
                 (self - other).length_squared_wide()
             }
             /// The unit vector along this one, at any size. `None` if it is zero or not finite.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn try_normalize(self) -> Option<Self> {
                 if !R::IS_FIXED {
                     let square = self.length_squared_wide();
@@ -166,115 +166,115 @@ macro_rules! vector {
                 Some(if R::IS_FIXED { scaled * square.inv_sqrt() } else { scaled / square.sqrt() })
             }
             /// The unit vector along this one, or `fallback` if there is none.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn normalize_or(self, fallback: Self) -> Self {
                 self.try_normalize().unwrap_or(fallback)
             }
             /// The unit vector along this one, or zero if there is none.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn normalize_or_zero(self) -> Self {
                 self.normalize_or(Self::ZERO)
             }
             /// The unit vector along this one and the length, or `None` as for
             /// [`try_normalize`](Self::try_normalize).
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn try_normalize_and_length(self) -> Option<(Self, R)> {
                 Some((self.try_normalize()?, self.length()))
             }
             /// Whether the squared length is within 2e-4 of 1.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn is_normalized(self) -> bool {
                 self.abs().max_element() < R::TWO
                     && (self.length_squared() - R::ONE).abs() <= lit!(2e-4)
             }
             /// This vector, shortened to `limit` if it is longer.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn clamp_length_max(self, limit: R) -> Self {
                 let is_longer = self.length_squared_wide() > limit.wide_mul(limit);
                 if is_longer { self.normalize_or_zero() * limit } else { self }
             }
             /// The part of this vector along a unit vector.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn project_onto_normalized(self, unit: Self) -> Self {
                 unit * self.dot(unit)
             }
             /// The part of this vector at right angles to a unit vector.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn reject_from_normalized(self, unit: Self) -> Self {
                 self - self.project_onto_normalized(unit)
             }
             /// `self` at `t = 0` and `other` at `t = 1`.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn lerp(self, other: Self, t: R) -> Self {
                 self + (other - self) * t
             }
             /// The point halfway to another.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn midpoint(self, other: Self) -> Self {
                 self + (other - self).scale_pow2(-1)
             }
             /// The magnitude of each component.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn abs(self) -> Self {
                 self.map(R::abs)
             }
             /// The smaller of each pair of components.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn min(self, other: Self) -> Self {
                 self.zip_map(other, R::min)
             }
             /// The larger of each pair of components.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn max(self, other: Self) -> Self {
                 self.zip_map(other, R::max)
             }
             /// Each component held between its bounds.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn clamp(self, low: Self, high: Self) -> Self {
                 self.max(low).min(high)
             }
             /// Each component's magnitude with the sign of its counterpart.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn copysign(self, signs: Self) -> Self {
                 self.zip_map(signs, R::copysign)
             }
             /// The product of each pair of components.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn component_mul(self, other: Self) -> Self {
                 self.zip_map(other, R::mul)
             }
             /// The quotient of each pair of components.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn component_div(self, other: Self) -> Self {
                 self.zip_map(other, R::div)
             }
             /// The smallest component.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn min_element(self) -> R {
                 self.$first$(.min(self.$rest))*
             }
             /// The largest component.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn max_element(self) -> R {
                 self.$first$(.max(self.$rest))*
             }
             /// The sum of the components.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn element_sum(self) -> R {
                 self.$first $(+ self.$rest)*
             }
             /// The [exponent](Real::exponent) of the component of largest magnitude.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn exponent(self) -> i32 {
                 self.abs().max_element().exponent()
             }
             /// This vector times `2^power`.
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn scale_pow2(self, power: i32) -> Self {
                 self.map(|value| value.scale_pow2(power))
             }
             /// This vector times a factor, [rounded toward zero](Real::mul_toward_zero).
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn mul_toward_zero(self, factor: R) -> Self {
                 self.map(|value| value.mul_toward_zero(factor))
             }
@@ -286,35 +286,35 @@ macro_rules! vector {
 
         impl<R: Real> Neg for $name<R> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(microcontroller), inline(always))]
             fn neg(self) -> Self {
                 Self { $($axis: -self.$axis),* }
             }
         }
         impl<R: Real> Add for $name<R> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(microcontroller), inline(always))]
             fn add(self, other: Self) -> Self {
                 Self { $($axis: self.$axis + other.$axis),* }
             }
         }
         impl<R: Real> Sub for $name<R> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(microcontroller), inline(always))]
             fn sub(self, other: Self) -> Self {
                 Self { $($axis: self.$axis - other.$axis),* }
             }
         }
         impl<R: Real> Mul<R> for $name<R> {
             type Output = Self;
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             fn mul(self, factor: R) -> Self {
                 Self { $($axis: self.$axis * factor),* }
             }
         }
         impl<R: Real> Div<R> for $name<R> {
             type Output = Self;
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             fn div(self, divisor: R) -> Self {
                 Self { $($axis: self.$axis / divisor),* }
             }
@@ -328,13 +328,13 @@ macro_rules! vector {
             }
         }
         impl<R: Copy> From<[R; $size]> for $name<R> {
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             fn from(components: [R; $size]) -> Self {
                 Self::from_array(components)
             }
         }
         impl<R: Copy> From<$name<R>> for [R; $size] {
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             fn from(vector: $name<R>) -> Self {
                 vector.to_array()
             }
@@ -350,7 +350,7 @@ macro_rules! vector {
     };
     (@assign $name:ident, $($trait:ident<$other:ty> $assign:ident $method:ident),*) => {$(
         impl<R: Real> $trait<$other> for $name<R> {
-            #[inline]
+            #[cfg_attr(not(microcontroller), inline)]
             fn $assign(&mut self, other: $other) {
                 *self = self.$method(other);
             }
@@ -379,44 +379,44 @@ impl<R: Real> Vec2<R> {
     pub const Y: Self = Self::new(R::ZERO, R::ONE);
 
     /// The unit vector at an angle anticlockwise from X, in radians.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn from_angle(angle: R) -> Self {
         let (sine, cosine) = angle.sin_cos();
         Self::new(cosine, sine)
     }
 
     /// The angle anticlockwise from X, from -π to π.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn to_angle(self) -> R {
         self.y.atan2(self.x)
     }
 
     /// This vector after a quarter turn anticlockwise.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn perp(self) -> Self {
         Self::new(-self.y, self.x)
     }
 
     /// The signed area of the parallelogram with `other`, before rounding.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn perp_dot_wide(self, other: Self) -> R::Wide {
         self.x.wide_mul(other.y) - self.y.wide_mul(other.x)
     }
 
     /// The signed area of the parallelogram with `other`: positive if that lies anticlockwise.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn perp_dot(self, other: Self) -> R {
         self.perp_dot_wide(other).narrow()
     }
 
     /// `other` turned by this vector's angle and scaled by its length.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn rotate(self, other: Self) -> Self {
         Self::new(Self::new(self.x, -self.y).dot(other), Self::new(self.y, self.x).dot(other))
     }
 
     /// This vector with a third component.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub const fn extend(self, z: R) -> Vec3<R> {
         Vec3::new(self.x, self.y, z)
     }
@@ -439,7 +439,7 @@ impl<R: Real> Vec3<R> {
     pub const AXES: [Self; 3] = [Self::X, Self::Y, Self::Z];
 
     /// The component on axis 0, 1 or 2. Larger numbers mean 2.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn get(self, axis: usize) -> R {
         match axis {
             0 => self.x,
@@ -449,7 +449,7 @@ impl<R: Real> Vec3<R> {
     }
 
     /// This vector with the component on one axis replaced. Axes are as for [`get`](Self::get).
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn with(self, axis: usize, value: R) -> Self {
         match axis {
             0 => Self { x: value, ..self },
@@ -459,25 +459,25 @@ impl<R: Real> Vec3<R> {
     }
 
     /// The axis of the largest component; the first of equals.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn max_position(self) -> usize {
         if self.z > self.x.max(self.y) { 2 } else { usize::from(self.y > self.x) }
     }
 
     /// The axis of the smallest component; the first of equals.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn min_position(self) -> usize {
         if self.z < self.x.min(self.y) { 2 } else { usize::from(self.y < self.x) }
     }
 
     /// The first two components.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub const fn truncate(self) -> Vec2<R> {
         Vec2::new(self.x, self.y)
     }
 
     /// The cross product, before rounding.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn cross_wide(self, other: Self) -> Vec3<R::Wide> {
         Vec3::new(
             self.y.wide_mul(other.z) - self.z.wide_mul(other.y),
@@ -487,21 +487,21 @@ impl<R: Real> Vec3<R> {
     }
 
     /// The cross product, each component rounded once.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn cross(self, other: Self) -> Self {
         self.cross_wide(other).map(Wide::narrow)
     }
 
     /// A wide vector scaled by a power of two until its largest component is from 1/2 to 1. This
     /// keeps the direction of a cross product that is too small or too large to round.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn from_wide_direction(wide: Vec3<R::Wide>) -> Self {
         let power = wide.x.abs().max(wide.y.abs()).max(wide.z.abs()).exponent();
         wide.map(|value| value.scale_pow2(-1 - power).narrow())
     }
 
     /// The unit vector along the cross product, or `None` if that is zero.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn try_unit_cross(self, other: Self) -> Option<Self> {
         let cross = self.cross_wide(other);
         if R::IS_FIXED { Self::from_wide_direction(cross) } else { cross.map(Wide::narrow) }
@@ -517,7 +517,7 @@ impl<R: Real> Vec3<R> {
     /// Two unit vectors `(a, b)` such that `a`, `b` and this unit vector are right-handed axes.
     ///
     /// The method is from Duff and others, "Building an Orthonormal Basis, Revisited" (2017).
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn any_orthonormal_pair(self) -> (Self, Self) {
         let Self { x, y, z } = self;
         let signed = |value: R| if z < R::ZERO { -value } else { value };
@@ -531,7 +531,7 @@ impl<R: Real> Vec3<R> {
     }
 
     /// A unit vector at right angles to this unit vector.
-    #[inline]
+    #[cfg_attr(not(microcontroller), inline)]
     pub fn any_orthonormal_vector(self) -> Self {
         self.any_orthonormal_pair().1
     }

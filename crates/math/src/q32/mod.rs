@@ -13,7 +13,6 @@ use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, Sub, S
 
 use fixed::types::I32F32;
 
-use crate::Wide;
 pub use wide::WideFixed;
 
 /// A Q32.32 number: from -2^31 to just under 2^31, in steps of 2^-32 (about 2.3e-10).
@@ -183,7 +182,8 @@ impl Mul for Fixed {
     #[cfg_attr(microcontroller, inline(never))]
     #[cfg_attr(not(microcontroller), inline)]
     fn mul(self, other: Self) -> Self {
-        WideFixed::from_bits(multiply::wide_in_line(self.to_bits(), other.to_bits())).narrow()
+        WideFixed::from_bits(multiply::wide_in_line(self.to_bits(), other.to_bits()))
+            .narrow_in_line()
     }
 }
 

@@ -87,7 +87,8 @@ impl Real for Fixed {
     fn round(self) -> Self {
         (self + Self::from_bits((1 << 31) - i64::from(self < Self::ZERO))).floor()
     }
-    #[inline]
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline)]
     fn exponent(self) -> i32 {
         31 - self.to_bits().unsigned_abs().leading_zeros() as i32
     }
@@ -110,7 +111,8 @@ impl Real for Fixed {
     fn widen(self) -> WideFixed {
         WideFixed::from_bits(i128::from(self.to_bits()) << 32)
     }
-    #[inline]
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline)]
     fn mul_toward_zero(self, other: Self) -> Self {
         let product = self.wide_mul(other).to_bits() / (1 << 32);
         Self::from_bits(wrap((product as i64, i128::from(product as i64) != product)))
@@ -151,7 +153,8 @@ impl Real for Fixed {
     fn recip(self) -> Self {
         Self::ONE / self
     }
-    #[inline]
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline)]
     fn sqrt(self) -> Self {
         self.widen().sqrt()
     }

@@ -43,6 +43,12 @@ impl WideFixed {
         Fixed::from_bits((self.0.wrapping_add(i128::from(half)) >> 32) as i64)
     }
 
+    #[inline(always)]
+    pub(super) fn narrow_in_line(self) -> Fixed {
+        let is_trapped = cfg!(instep_trap_overflow) && self.checked_narrow().is_none();
+        wrap((self.wrapping_narrow(), is_trapped))
+    }
+
     #[inline]
     pub(super) fn checked_narrow(self) -> Option<Fixed> {
         i64::try_from(self.rounded()).ok().map(Fixed::from_bits)
@@ -55,12 +61,10 @@ impl Wide<Fixed> for WideFixed {
     const ZERO: Self = Self(0);
     const MAX: Self = Self(i128::MAX);
 
-    #[inline(always)]
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline(always))]
     fn narrow(self) -> Fixed {
-        wrap((
-            self.wrapping_narrow(),
-            cfg!(instep_trap_overflow) && self.checked_narrow().is_none(),
-        ))
+        self.narrow_in_line()
     }
 
     #[cfg_attr(microcontroller, inline(never))]
@@ -95,7 +99,8 @@ impl Wide<Fixed> for WideFixed {
         Self(if (self.0 < 0) == (factor.to_bits() < 0) { product } else { product.wrapping_neg() })
     }
 
-    #[inline]
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline)]
     fn exponent(self) -> i32 {
         63 - self.0.unsigned_abs().leading_zeros() as i32
     }
