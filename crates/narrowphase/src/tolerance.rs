@@ -57,7 +57,7 @@ pub(crate) const OUTRIGGER_SOFTNESS: Literal = Literal::new(1.0 / 256.0);
 /// step, whose underside is far below the tread, does not.
 pub(crate) const SEAM_DEPTH_RATIO: Literal = Literal::new(8.0);
 /// Cosine of the angle within which a mesh's corner that counts as flat still bears a load.
-pub(crate) const FLAT_CORNER_COSINE: Literal = Literal::new(0.98);
+pub(crate) const FLAT_CORNER_COSINE: Literal = Literal::new(0.999);
 
 /// Iterations of GJK and MPR. Polyhedra take about 6 and curved shapes about 25.
 pub(crate) const MAX_ITERATIONS: u32 = 96;

@@ -20,6 +20,10 @@ use crate::tolerance::{CONTACT_MARGIN, FLUSH_DIP, FLUSH_HEIGHT, NEAR_NORMAL, SAM
 use crate::touch::Touch;
 use crate::world::World;
 
+/// The most normals of one rider that are tried as its floor, which keeps the work linear on rough
+/// ground. A corner of a room takes three.
+const MOST_FLOORS: usize = 6;
+
 /// The place of an active touch, times two, plus which of its colliders is the ground.
 #[derive(Clone, Copy)]
 struct Entry(u32);
@@ -60,12 +64,12 @@ impl<R: Scalar, S: Storage> World<R, S> {
                 let ground = match (touch.bodies().map(yields), yielding_side) {
                     ([false, true], None) => 0,
                     ([true, false], None) => 1,
-                    ([true, true], Some(side)) if seams.is_piece(touch, side) => side,
+                    (yielding, Some(side)) if yielding[side] && seams.is_piece(touch, side) => side,
                     _ => continue,
                 };
                 reserved(entries.push(2 * place + ground as u32));
             }
-            seams.smooth(entries);
+            seams.smooth(entries, yielding_side.is_some());
         }
     }
 }
@@ -86,6 +90,7 @@ struct Piece<'a, R: Real> {
 /// A contact, seen from the ground.
 #[derive(Clone, Copy)]
 struct Footing<R> {
+ entry: Entry,
     /// From the ground toward the rider.
     up: Vec3<R>,
     /// On the ground, relative to the rider's centre.
@@ -105,59 +110,65 @@ impl<'a, R: Scalar, S: Storage> Seams<'a, R, S> {
             || placed.is_some_and(|placed| placed.placement.kind.is_composite())
     }
 
-    /// Holds each contact against the others of the same convex part of its rider.
-    fn smooth(&mut self, entries: &mut [u32]) {
+    /// Smooths the contacts of each convex part of a rider. With `by_body`, those with different
+    /// bodies are kept apart.
+    fn smooth(&mut self, entries: &mut [u32], by_body: bool) {
         let touches = self.touches;
-        let rider = |&entry: &u32| {
-            let side = 1 - Entry(entry).ground();
-            touches
-                .get(Entry(entry).place())
-                .map(|touch| (touch.colliders[side], touch.parts[side]))
+        let key = |&entry: &u32| {
+            let (touch, ground) = (touches.get(Entry(entry).place())?, Entry(entry).ground());
+            let body = if by_body { touch.bodies()[ground] } else { 0 };
+            Some((touch.colliders[1 - ground], touch.parts[1 - ground], body))
         };
-        sort_by_key(entries, |entry| (rider(entry), *entry));
-        let mut rest = &*entries;
-        while let Some(first) = rest.first() {
-            let group = super::take_while(&mut rest, |entry| rider(entry) == rider(first));
-            for &entry in group.iter().filter(|_| group.len() > 1) {
-                if let Some(up) = self.better_normal(Entry(entry), group) {
-                    self.redirect(Entry(entry), up);
+        sort_by_key(entries, |entry| (key(entry), *entry));
+        for group in entries.chunk_by(|a, b| key(a) == key(b)).filter(|group| group.len() > 1) {
+            self.smooth_group(group.iter().map(|&entry| Entry(entry)));
+        }
+    }
+
+    /// Lets each normal in turn, nearest first, act as the floor and hide what is buried under it.
+    fn smooth_group(&mut self, group: impl Iterator<Item = Entry> + Clone) {
+        let mut tried = [Vec3::ZERO; MOST_FLOORS];
+        for round in 0..MOST_FLOORS {
+            let footings = group.clone().filter_map(|entry| self.footing(entry));
+            let untried = footings.filter(|footing| !tried.iter().any(|&up| is_same(up, footing.up)));
+            let nearest = untried.reduce(|best, next| if next.separation < best.separation { next } else { best });
+            let Some(floor) = nearest else { return };
+            tried[round] = floor.up;
+            let mut true_up = None;
+            for entry in group.clone() {
+                // What the rider rests on is nearer to it than anything that this hides.
+                let dip = if floor.is_flat { R::of(FLUSH_DIP) } else { R::of(FLUSH_HEIGHT).scale_pow2(-4) };
+                if let Some(own) = self.footing(entry)
+                    && !is_same(own.up, floor.up)
+                    && floor.separation <= own.separation + dip
+                    && let up = *true_up.get_or_insert_with(|| self.true_up(&floor))
+                    && let Some(better) = self.better_normal(&own, up, floor.point)
+                {
+                    self.redirect(entry, better);
                 }
             }
         }
     }
 
-    /// The normal that a contact should have, if another in `group` shows that its own is buried.
-    fn better_normal(&self, entry: Entry, group: &[u32]) -> Option<Vec3<R>> {
-        let (own, flush) = (self.footing(entry)?, R::of(FLUSH_HEIGHT));
-        let differs = |up: Vec3<R>| !up.abs_diff_eq(own.up, R::of(SAME_NORMAL));
-        group.iter().find_map(|&other| {
-            let floor = self.footing(Entry(other)).filter(|floor| differs(floor.up))?;
-            // What the rider rests on is nearer to it than anything that this hides.
-            let dip = if floor.is_flat { R::of(FLUSH_DIP) } else { flush.scale_pow2(-4) };
-            if floor.separation > own.separation + dip {
-                return None;
-            }
-            let up = self.true_up(Entry(other), &floor);
-            let is_buried = |point: Vec3<R>| up.dot(point - floor.point) <= flush;
-            if !self.points(entry)?.all(is_buried) {
-                return None;
-            }
-            let piece = self.piece(entry, entry.ground())?;
-            // A piece that rises from a buried edge is a ramp, and is met on its slope.
-            let better = if is_buried(piece.summit(Self::KINDS, up)?) {
-                up
-            } else {
-                piece
-                    .face_at(Self::KINDS, own.point, up)
-                    .filter(|face| face.dot(up) > own.up.dot(up))?
-            };
-            differs(better).then_some(better)
-        })
+    /// The normal that a contact should have, if it is buried under the plane through `level`.
+    fn better_normal(&self, own: &Footing<R>, up: Vec3<R>, level: Vec3<R>) -> Option<Vec3<R>> {
+        let is_buried = |point: Vec3<R>| up.dot(point - level) <= R::of(FLUSH_HEIGHT);
+        if !self.points(own.entry)?.all(is_buried) {
+            return None;
+        }
+        let piece = self.piece(own.entry, own.entry.ground())?;
+        // A piece that rises from a buried edge is a ramp, and is met on its slope.
+        let better = match is_buried(piece.summit(Self::KINDS, up)?) {
+            true => up,
+            false => piece.face_at(Self::KINDS, own.point, up).filter(|face| face.dot(up) > own.up.dot(up))?,
+        };
+        (!is_same(better, own.up)).then_some(better)
     }
 
     /// A flat contact may have the normal of the rider's face, which misses a distant piece by
     /// millimetres at the slightest tilt.
-    fn true_up(&self, entry: Entry, floor: &Footing<R>) -> Vec3<R> {
+    fn true_up(&self, floor: &Footing<R>) -> Vec3<R> {
+ let entry = floor.entry;
         let face =
             || self.piece(entry, entry.ground())?.face_at(Self::KINDS, floor.point, floor.up);
         let face = floor.is_flat.then(face).flatten();
@@ -221,7 +232,7 @@ impl<'a, R: Scalar, S: Storage> Seams<'a, R, S> {
 
     fn footing(&self, entry: Entry) -> Option<Footing<R>> {
         let contact = self.pool.get(self.touches.get(entry.place())?.contact as usize)?;
-        Some(Footing {
+        Some(Footing { entry,
             up: if entry.ground() == 0 { contact.normal() } else { -contact.normal() },
             point: self.points(entry)?.next()?,
             separation: contact.separation()?,
@@ -247,4 +258,8 @@ impl<R: Real> Piece<'_, R> {
         let face = face_at(kinds, &self.shape, point, up, R::of(FLUSH_HEIGHT))?;
         Some(self.pose.transform_vector(face))
     }
+}
+
+fn is_same<R: Real>(normal: Vec3<R>, other: Vec3<R>) -> bool {
+    normal.abs_diff_eq(other, R::of(SAME_NORMAL))
 }
