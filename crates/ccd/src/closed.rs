@@ -9,8 +9,8 @@ use instep_shapes::Shape;
 use crate::linear::onto_plane;
 use crate::piece::{self, Form, Path, Piece};
 use crate::spheres::chord;
-use crate::tolerance::PARALLEL_SINE;
-use crate::{Impact, Options, Outcome};
+use crate::tolerance::{self, PARALLEL_SINE};
+use crate::{Impact, Moving, Options, Outcome};
 
 /// One, two or three corners.
 #[derive(Clone, Copy)]
@@ -199,6 +199,42 @@ fn first_touch<R: Real>(
         offer(&|_| face.as_ref()?.pierced(moving));
     }
     first
+}
+
+/// Two spheres that start apart and do not spin, which need no frame of their own. `None` for any
+/// other sweep.
+#[inline]
+pub(crate) fn two_spheres<R: Real>(
+    a: &Moving<R>,
+    b: &Moving<R>,
+    options: &Options<R>,
+) -> Option<Outcome<R>> {
+    let (Shape::Sphere(first), Shape::Sphere(second)) = (a.shape()?, b.shape()?) else {
+        return None;
+    };
+    let (a, b) = (&a.motion, &b.motion);
+    let (offset, radius) =
+        (b.start.position - a.start.position, first.radius + second.radius + options.gap);
+    let span = offset.abs().max_element();
+    let touching = radius + tolerance::touching(first.radius.min(second.radius), span, false);
+    if a.spins() || b.spins() || offset.length_squared_wide() <= touching.wide_mul(touching) {
+        return None;
+    }
+    let velocity = b.velocity - a.velocity;
+    let direction = velocity.try_normalize()?;
+    let impact = chord(offset, direction, radius).and_then(|(nearest, half_chord)| {
+        let (travel, speed) = (nearest - half_chord, velocity.dot(direction));
+        let time = travel
+            .checked_div(speed)
+            .filter(|&time| travel > R::ZERO && time <= options.max_time)?;
+        let normal = (offset + direction * travel).normalize_or(-direction);
+        Some(Impact::new(
+            time,
+            a.start.position + a.velocity * time + normal * first.radius,
+            normal,
+        ))
+    });
+    Some(impact.map_or(Outcome::Miss, Outcome::touch))
 }
 
 pub(crate) fn closed<R: Real>(a: &Piece<R>, b: &Piece<R>, options: &Options<R>) -> Outcome<R> {

@@ -26,26 +26,29 @@ pub(crate) fn linear<R: Real>(a: &Piece<R>, b: &Piece<R>, options: &Options<R>) 
         (Form::Convex(shape_a), Form::Convex(shape_b)) => {
             let path = Path::new(a, b, options.max_time);
             let tolerance = piece::touching(a, b, path.start.position);
-            ray_cast(shape_a, shape_b, &path, tolerance, options)
+            let radius = a.rounding + b.rounding + options.gap;
+            let outcome = ray_cast([shape_a, shape_b], &path, radius, tolerance, options.budget);
+            outcome
+                .map(|impact| Impact { point: impact.point + impact.normal * a.rounding, ..impact })
         }
         _ => onto_plane(a, b, options),
     }
 }
 
+/// Finds where the cores first come within `radius`. The point is on the first core.
 fn ray_cast<R: Real>(
-    a: &dyn SupportMap<R>,
-    b: &dyn SupportMap<R>,
+    [a, b]: [&dyn SupportMap<R>; 2],
     path: &Path<R>,
+    radius: R,
     tolerance: R,
-    options: &Options<R>,
+    budget: u32,
 ) -> Outcome<R> {
     let pair = Pair::new(a, b, &path.start);
-    let radius = a.rounding() + b.rounding() + options.gap;
-    let mut direction = (path.start.transform_point(b.centre()) - a.centre()).normalize_or(Vec3::Y);
+    let mut direction = path.start.position.normalize_or(Vec3::Y);
     let (mut simplex, mut normal, mut travel) = (Simplex::EMPTY, direction, R::ZERO);
     let (mut least, mut stalls) = (R::MAX, 0);
 
-    let mut steps = 0..=options.budget;
+    let mut steps = 0..=budget;
     let touches = loop {
         if steps.next().is_none() {
             break false;
@@ -75,8 +78,7 @@ fn ray_cast<R: Real>(
         (direction, least) = (toward, least.min(distance));
     };
 
-    let impact =
-        Impact::new(path.time(travel), simplex.witnesses().0 + normal * a.rounding(), normal);
+    let impact = Impact::new(path.time(travel), simplex.witnesses().0, normal);
     if touches { Outcome::touch(impact) } else { Outcome::Unfinished(impact) }
 }
 

@@ -4,7 +4,8 @@ use instep_math::{Ray, Real, Vec3};
 use instep_narrowphase::{cast_ray, project_point};
 use instep_shapes::{Shape, ShapeKind};
 
-use crate::moving::{check, sweep};
+use crate::moving::{check, earliest};
+use crate::piece::Method;
 use crate::{
     Impact, Motion, Moving, Options, Outcome, SweepError, advance, bilateral, closed, linear,
 };
@@ -19,7 +20,7 @@ pub fn time_of_impact<R: Real>(
     b: &Moving<R>,
     options: &Options<R>,
 ) -> Result<Outcome<R>, SweepError> {
-    sweep(linear::quickest, a, b, options)
+    with_shortcut(linear::quickest, a, b, options)
 }
 
 /// The time of impact of any two shapes that do not spin, by a GJK ray cast.
@@ -53,7 +54,7 @@ pub fn closed_form<R: Real>(
             Some(Sphere | Capsule | Plane | Triangle | Mesh | HeightField),
         ]
         | [Some(Plane | Triangle | Mesh | HeightField), Some(Sphere | Capsule)] => {
-            sweep(closed::closed, a, b, options)
+            with_shortcut(closed::closed, a, b, options)
         }
         _ => Err(SweepError::Unsupported),
     }
@@ -127,6 +128,28 @@ pub fn particle_cast<R: Real>(
     Ok(touch.map_or(Outcome::Miss, |(time, normal, part_a)| {
         Outcome::touch(Impact { part_a, ..Impact::new(time, particle.at(time), normal) })
     }))
+}
+
+/// Sweeps by a method, unless the shapes are two plain spheres.
+#[inline]
+fn with_shortcut<R: Real>(
+    method: Method<R>,
+    a: &Moving<R>,
+    b: &Moving<R>,
+    options: &Options<R>,
+) -> Result<Outcome<R>, SweepError> {
+    check(&a.motion, &b.motion, options)?;
+    closed::two_spheres(a, b, options).map_or_else(|| earliest(method, a, b, options), Ok)
+}
+
+fn sweep<R: Real>(
+    method: Method<R>,
+    a: &Moving<R>,
+    b: &Moving<R>,
+    options: &Options<R>,
+) -> Result<Outcome<R>, SweepError> {
+    check(&a.motion, &b.motion, options)?;
+    earliest(method, a, b, options)
 }
 
 fn forbid_spin<R: Real>(a: &Motion<R>, b: &Motion<R>) -> Result<(), SweepError> {

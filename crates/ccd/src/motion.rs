@@ -30,8 +30,12 @@ impl<R: Real> Motion<R> {
     /// This motion with a spin, given in the world's axes. It turns about `pivot`, a point in the
     /// shape's own frame such as its centre of mass, to which the velocity then belongs.
     #[must_use]
+    #[inline]
     pub fn spinning(self, angular_velocity: Vec3<R>, pivot: Vec3<R>) -> Self {
-        match angular_velocity.try_normalize_and_length() {
+        match (angular_velocity != Vec3::ZERO)
+            .then(|| angular_velocity.try_normalize_and_length())
+            .flatten()
+        {
             Some((axis, rate)) => Self { axis, rate, arm: self.start.rotation * pivot, ..self },
             // Zero, or not finite, which a sweep will find here and refuse.
             None => Self { axis: angular_velocity, rate: R::ZERO, arm: Vec3::ZERO, ..self },
@@ -100,8 +104,11 @@ impl<R: Real> Motion<R> {
         Self { start, velocity: self.velocity - other.velocity, ..*self }
     }
 
+    #[inline]
     pub(crate) fn is_finite(&self) -> bool {
-        let vectors = [self.velocity, self.axis, self.arm];
-        self.start.is_finite() && vectors.iter().all(|vector| vector.is_finite())
+        // A sum is finite unless a term is not, or is far out of range.
+        let Pose { position, rotation } = self.start;
+        let sum = || position + rotation.xyz() + self.velocity + self.axis + self.arm;
+        R::IS_FIXED || (sum().element_sum() + rotation.w).is_finite()
     }
 }

@@ -176,6 +176,7 @@ impl<R: Real> Corridor<R> {
     }
 }
 
+#[inline]
 pub(crate) fn check<R: Real>(
     a: &Motion<R>,
     b: &Motion<R>,
@@ -202,17 +203,19 @@ pub(crate) fn check<R: Real>(
 ///
 /// Each pair is swept over the whole interval, because an iterative root depends on its bracket,
 /// and the answer must not depend on the order in which a tree offers parts.
-pub(crate) fn sweep<R: Real>(
+pub(crate) fn earliest<R: Real>(
     method: Method<R>,
     a: &Moving<R>,
     b: &Moving<R>,
     options: &Options<R>,
 ) -> Result<Outcome<R>, SweepError> {
-    check(&a.motion, &b.motion, options)?;
     let is_plane =
         |moving: &Moving<R>| moving.shape().is_some_and(|shape| shape.kind() == ShapeKind::Plane);
     if is_plane(a) && is_plane(b) {
         return Err(SweepError::Unsupported);
+    }
+    if let Some((a, b)) = a.piece().zip(b.piece()) {
+        return Ok(pair(method, &a, &b, options));
     }
     let order = |impact: &Impact<R>| (impact.time, impact.part_a, impact.part_b);
     let mut first = Outcome::Miss;

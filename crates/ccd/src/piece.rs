@@ -179,8 +179,8 @@ pub(crate) struct Path<R> {
 impl<R: Real> Path<R> {
     pub(crate) fn new(a: &Piece<R>, b: &Piece<R>, max_time: R) -> Self {
         let velocity = b.motion.velocity - a.motion.velocity;
-        let (direction, speed) =
-            velocity.try_normalize_and_length().unwrap_or((Vec3::ZERO, R::ZERO));
+        let direction = velocity.normalize_or_zero();
+        let speed = velocity.dot(direction);
         Self {
             start: a.motion.start.inv_mul(&b.motion.start),
             direction: a.motion.start.inverse_transform_vector(direction),

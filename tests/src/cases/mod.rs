@@ -3,11 +3,12 @@
 mod contacts;
 mod maths;
 mod stage;
+mod sweeps;
 
 use crate::Trace;
 
 /// Every module's cases.
-pub(crate) const ALL: &[&[Case]] = &[maths::CASES, contacts::CASES];
+pub(crate) const ALL: &[&[Case]] = &[maths::CASES, contacts::CASES, sweeps::CASES];
 
 type Run = fn(&mut Trace<'_>);
 

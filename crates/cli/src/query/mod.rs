@@ -1,5 +1,6 @@
 //! `instep query`: collision queries, one JSON object a line.
 
+mod sweep;
 #[cfg(test)]
 mod tests;
 
@@ -23,6 +24,7 @@ const POLYTOPE_SLOTS: usize = 1024;
 const REQUESTS: &str = r#"Requests, where A and B are {"shape": ..., "position": ..., "rotation": ...}:
   {"query": "distance", "a": A, "b": B}
   {"query": "ray", "a": A, "origin": [x, y, z], "direction": [x, y, z], "max_time": t}
+  {"query": "sweep", "a": A, "b": B, "velocity": [x, y, z], "max_time": t}
   {"query": "point", "a": A, "point": [x, y, z]}
   {"query": "hull", "points": [[x, y, z], ...]}
 
@@ -40,6 +42,7 @@ pub(crate) struct Args {
 enum Request {
     Distance { a: PlacedShape, b: PlacedShape },
     Ray { a: PlacedShape, origin: [f64; 3], direction: [f64; 3], max_time: Option<f64> },
+    Sweep(sweep::Sweep),
     Point { a: PlacedShape, point: [f64; 3] },
     Hull { points: Vec<[f64; 3]> },
 }
@@ -71,6 +74,7 @@ impl<R: Real> Queries<R> {
                 let ray = Ray::new(vector("origin", origin)?, vector("direction", direction)?);
                 self.ray(&a, &ray, max_time.map_or(R::MAX, R::saturating_from_f64))
             }
+            Request::Sweep(sweep) => sweep.answer(&mut self.loader),
             Request::Point { a, point } => self.point(&a, vector("point", point)?),
             Request::Hull { points } => hull::<R>(points),
         }

@@ -17,9 +17,6 @@ fn reported_cases_are_answered<R: Real>(tolerance: f64) {
     for line in include_str!("reported.jsonl").lines() {
         let mut request: serde_json::Map<_, _> = serde_json::from_str(line).unwrap();
         let (id, expect) = (request.remove("id").unwrap(), request.remove("expect").unwrap());
-        if request["query"] == "sweep" {
-            continue;
-        }
         let (key, expected) = expect.as_object().unwrap().iter().next().unwrap();
         let found = match answer::<R>(request.into()) {
             Err(error) if error.contains("no area") && expected.is_null() => continue,
@@ -46,6 +43,18 @@ fn a_point_is_projected_on_to_the_surface() {
     let a = json!({ "shape": { "sphere": { "radius": 1 } }, "position": [0, 2, 0] });
     let found = answer::<Fixed>(json!({ "query": "point", "a": a, "point": [0, 5, 0] })).unwrap();
     assert_eq!((&found["distance"], &found["point"]), (&json!(2.0), &json!([0.0, 3.0, 0.0])));
+}
+
+#[test]
+fn a_sweep_says_how_it_ended() {
+    let ball = |x| json!({ "shape": { "sphere": { "radius": 1 } }, "position": [x, 0, 0] });
+    for (x, status, time) in [(1, "overlap", Some(0.0)), (6, "hit", Some(2.0)), (-6, "miss", None)]
+    {
+        let request =
+            json!({ "query": "sweep", "a": ball(0), "b": ball(x), "velocity": [-2, 0, 0] });
+        let found = answer::<Fixed>(request).unwrap();
+        assert_eq!((&found["status"], found["time"].as_f64()), (&json!(status), time));
+    }
 }
 
 #[test]
