@@ -1,10 +1,10 @@
 //! Nothing tunnels, and being swept costs a body neither its bounce nor its momentum.
 
-use instep::ccd::{Motion, Options, Outcome};
+use instep::ccd::{Motion, Options, Outcome, SweepError};
 use instep::math::{Fixed, Pose, Quat, Real, Rng, Vec3};
 use instep::shapes::{Geometry, Shape};
 use instep::solver::Scalar;
-use instep::{Body, BodyId, Collider, Event, Filter, Heap, Layers, World};
+use instep::{Body, BodyId, Collider, Error, Event, Filter, Heap, Layers, World};
 
 macro_rules! in_every_scalar {
     ($(fn $name:ident() $body:block)*) => {$(
@@ -313,7 +313,7 @@ in_every_scalar! {
         assert!(hit.point.abs_diff_eq(vector(3.5, 0.0, 0.0), real(1e-3)) && hit.normal.x < real(-0.999));
         assert_eq!(cast(R::MAX, Filter::SOLIDS.without_body(near)).unwrap().unwrap().collider.body(), far);
         assert_eq!(cast(R::ONE, Filter::SOLIDS), Ok(None));
-        assert!(cast(-R::ONE, Filter::SOLIDS).is_err());
+        assert_eq!(cast(-R::ONE, Filter::SOLIDS), Err(Error::Sweep(SweepError::MaxTime)));
 
         // An upright rod reaches the near wall only by turning, once its core reaches 3.4 m.
         let (rod, turning) = (Shape::capsule(real(3.45), real(0.1)), Motion::still(start).spinning(Vec3::Z, Vec3::ZERO));

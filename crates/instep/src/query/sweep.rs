@@ -55,8 +55,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
         }
         Quantity::Position.check_pose(motion.start())?;
         let moving = Moving::new(shape, *motion);
-        let Corridor { bounds, velocity } =
-            moving.corridor(options).map_err(|_| instep_narrowphase::QueryError::NotFinite)?;
+        let Corridor { bounds, velocity } = moving.corridor(options)?;
         let cast = Cast::aabb(&bounds, velocity, options.max_time);
 
         let mut first: Option<(R, ColliderId, Outcome<R>)> = None;
