@@ -19,7 +19,11 @@ fn main() -> Result<(), instep::Error> {
                 && let [other, own] = contact.colliders
                 && own.body() == ball
             {
-                println!("step {step}: the ball hits {} with {:.0} N s", other.body(), contact.impulse);
+                println!(
+                    "step {step}: the ball hits {} with {:.0} N s",
+                    other.body(),
+                    contact.impulse
+                );
             }
         }
     }

@@ -59,7 +59,7 @@ pub fn closest<R: Real>(pair: &Pair<'_, R>, warm: &mut WarmStart<R>) -> Option<C
 pub fn intersects<R: Real>(pair: &Pair<'_, R>) -> bool {
     match search(pair, &mut { Simplex::EMPTY }, R::ZERO) {
         Outcome::Beyond(_) => false,
-        Outcome::Apart(gap) => gap.distance <= pair.a.rounding() + pair.b.rounding(),
+        Outcome::Apart(gap) => gap.between_surfaces(pair) <= R::ZERO,
         Outcome::Overlap => true,
     }
 }
@@ -85,6 +85,10 @@ pub(crate) struct Gap<R> {
 }
 
 impl<R: Real> Gap<R> {
+    pub(crate) fn between_surfaces(&self, pair: &Pair<'_, R>) -> R {
+        self.distance - (pair.a.rounding() + pair.b.rounding())
+    }
+
     pub(crate) fn contact(&self, pair: &Pair<'_, R>, simplex: &Simplex<R>) -> Contact<R> {
         let (point_a, _) = simplex.witnesses();
         Contact {

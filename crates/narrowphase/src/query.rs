@@ -150,7 +150,7 @@ fn first_part_hit<R: Real>(shape: &Shape<'_, R>, line: &Line<R>, range: R) -> Op
 
 /// What a search for the nearest parts is for.
 enum Want<'m, R> {
-    /// Any overlap is as good as another.
+    /// No points are needed, and any overlap is as good as another.
     Distance,
     Depth(&'m mut [Slot<R>]),
 }
@@ -264,11 +264,13 @@ fn of_parts<R: Real>(
     if is_curved(a) || is_curved(b) {
         pair = pair.with_tolerance(pair.smaller * R::of(CURVED_QUERY));
     }
+    let unplaced = |distance| Contact::exact(Vec3::ZERO, Vec3::Y, distance);
     let mut simplex = Simplex::EMPTY;
     match (gjk::search(&pair, &mut simplex, limit.max(R::ZERO).saturating_add(pair.noise)), want) {
         (Outcome::Beyond(_), _) => None,
-        (Outcome::Apart(gap), _) => Some(gap.contact(&pair, &simplex)),
+        (Outcome::Apart(gap), Want::Depth(_)) => Some(gap.contact(&pair, &simplex)),
+        (Outcome::Apart(gap), Want::Distance) => Some(unplaced(gap.between_surfaces(&pair))),
         (Outcome::Overlap, Want::Depth(memory)) => Some(epa::expand(&pair, &simplex, memory)),
-        (Outcome::Overlap, Want::Distance) => Some(Contact::exact(Vec3::ZERO, Vec3::Y, R::ZERO)),
+        (Outcome::Overlap, Want::Distance) => Some(unplaced(R::ZERO)),
     }
 }

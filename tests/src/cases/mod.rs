@@ -2,13 +2,14 @@
 
 mod contacts;
 mod maths;
+mod seams;
 mod stage;
 mod sweeps;
 
 use crate::Trace;
 
 /// Every module's cases.
-pub(crate) const ALL: &[&[Case]] = &[maths::CASES, contacts::CASES, sweeps::CASES];
+pub(crate) const ALL: &[&[Case]] = &[maths::CASES, contacts::CASES, seams::CASES, sweeps::CASES];
 
 type Run = fn(&mut Trace<'_>);
 

@@ -90,7 +90,7 @@ struct Piece<'a, R: Real> {
 /// A contact, seen from the ground.
 #[derive(Clone, Copy)]
 struct Footing<R> {
- entry: Entry,
+    entry: Entry,
     /// From the ground toward the rider.
     up: Vec3<R>,
     /// On the ground, relative to the rider's centre.
@@ -130,14 +130,20 @@ impl<'a, R: Scalar, S: Storage> Seams<'a, R, S> {
         let mut tried = [Vec3::ZERO; MOST_FLOORS];
         for round in 0..MOST_FLOORS {
             let footings = group.clone().filter_map(|entry| self.footing(entry));
-            let untried = footings.filter(|footing| !tried.iter().any(|&up| is_same(up, footing.up)));
-            let nearest = untried.reduce(|best, next| if next.separation < best.separation { next } else { best });
+            let untried =
+                footings.filter(|footing| !tried.iter().any(|&up| is_same(up, footing.up)));
+            let nearest = untried
+                .reduce(|best, next| if next.separation < best.separation { next } else { best });
             let Some(floor) = nearest else { return };
             tried[round] = floor.up;
             let mut true_up = None;
             for entry in group.clone() {
                 // What the rider rests on is nearer to it than anything that this hides.
-                let dip = if floor.is_flat { R::of(FLUSH_DIP) } else { R::of(FLUSH_HEIGHT).scale_pow2(-4) };
+                let dip = if floor.is_flat {
+                    R::of(FLUSH_DIP)
+                } else {
+                    R::of(FLUSH_HEIGHT).scale_pow2(-4)
+                };
                 if let Some(own) = self.footing(entry)
                     && !is_same(own.up, floor.up)
                     && floor.separation <= own.separation + dip
@@ -160,7 +166,9 @@ impl<'a, R: Scalar, S: Storage> Seams<'a, R, S> {
         // A piece that rises from a buried edge is a ramp, and is met on its slope.
         let better = match is_buried(piece.summit(Self::KINDS, up)?) {
             true => up,
-            false => piece.face_at(Self::KINDS, own.point, up).filter(|face| face.dot(up) > own.up.dot(up))?,
+            false => piece
+                .face_at(Self::KINDS, own.point, up)
+                .filter(|face| face.dot(up) > own.up.dot(up))?,
         };
         (!is_same(better, own.up)).then_some(better)
     }
@@ -168,7 +176,7 @@ impl<'a, R: Scalar, S: Storage> Seams<'a, R, S> {
     /// A flat contact may have the normal of the rider's face, which misses a distant piece by
     /// millimetres at the slightest tilt.
     fn true_up(&self, floor: &Footing<R>) -> Vec3<R> {
- let entry = floor.entry;
+        let entry = floor.entry;
         let face =
             || self.piece(entry, entry.ground())?.face_at(Self::KINDS, floor.point, floor.up);
         let face = floor.is_flat.then(face).flatten();
@@ -232,7 +240,8 @@ impl<'a, R: Scalar, S: Storage> Seams<'a, R, S> {
 
     fn footing(&self, entry: Entry) -> Option<Footing<R>> {
         let contact = self.pool.get(self.touches.get(entry.place())?.contact as usize)?;
-        Some(Footing { entry,
+        Some(Footing {
+            entry,
             up: if entry.ground() == 0 { contact.normal() } else { -contact.normal() },
             point: self.points(entry)?.next()?,
             separation: contact.separation()?,

@@ -33,7 +33,8 @@ pub(super) fn mend<R: Real>(
     let manifold = meeting.along(normal);
     if manifold.points().is_empty()
         && hidden == Hidden::FlatCorner
-        && cosine > R::of(FLAT_CORNER_COSINE) && contact.distance <= R::ZERO
+        && cosine > R::of(FLAT_CORNER_COSINE)
+        && contact.distance <= R::ZERO
     {
         // The top of a gentle dome belongs to no face, and something must hold a ball there.
         // Any earlier, the corner would brake what rolls toward it.
