@@ -4,7 +4,7 @@
 
 use std::fs;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::{firmware, shell, sysroot};
@@ -16,6 +16,7 @@ pub(crate) fn run() -> Result<()> {
     let listing =
         shell::read(shell::cargo().args(["metadata", "--no-deps", "--format-version=1"]))?;
     let metadata: Value = serde_json::from_str(&listing)?;
+    let mut broken = Vec::new();
     for package in metadata["packages"].as_array().context("no packages")? {
         let name = package["name"].as_str().context("no name")?;
         let source = package["targets"][0]["src_path"].as_str().context("no source")?;
@@ -31,9 +32,14 @@ pub(crate) fn run() -> Result<()> {
             cargo.args(["check", "--quiet", "--profile=cross", "--no-default-features"]);
             cargo.args(["--package", name, "--features", feature]);
             sysroot::add_targets(&mut cargo, &[(TRIPLE, &[])])?;
-            shell::run(&mut cargo)?;
+            if shell::run(&mut cargo).is_err() {
+                broken.push(format!("{name} [{feature}]"));
+                break;
+            }
         }
     }
     println!("instep-firmware");
-    firmware::lint()
+    broken.extend(firmware::lint().err().map(|_| "instep-firmware".into()));
+    ensure!(broken.is_empty(), "these do not build for {TRIPLE}: {}", broken.join(", "));
+    Ok(())
 }
