@@ -1,12 +1,14 @@
 //! How a body's colliders make up its mass and size.
 
-use instep_math::{Aabb, Digest, Hashed, Pose, Real, Vec3};
+use instep_math::{Aabb, Pose, Quat, Real, Vec3};
 use instep_shapes::{MassProperties, ShapeError, ShapeKind, Solid};
-use instep_solver::BodyKind;
+use instep_solver::{self as solver, BodyKind};
 
 use crate::collider::Collider;
 use crate::envelope::Quantity;
 use crate::error::Error;
+use crate::macros::hashed_discriminant;
+use crate::state::BodyRecord;
 use crate::storage::Storage;
 
 /// Where a dynamic body's mass comes from.
@@ -20,23 +22,62 @@ pub enum Mass<R> {
     FromColliders,
     /// This many kilograms, spread evenly through the colliders.
     Total(R),
-    /// This mass, centre and inertia, in the body's frame, whatever the colliders are.
+    /// This mass, centre and inertia, in the body's frame, whatever the colliders are. A
+    /// kinematic body spins about this centre too.
     Explicit(MassProperties<R>),
 }
 
-impl<R: Real> Hashed for Mass<R> {
-    fn hash_into(&self, digest: &mut Digest) {
-        match self {
-            Self::FromColliders => digest.add(&0_u8),
-            Self::Total(mass) => digest.add(&1_u8).add(mass),
-            Self::Explicit(MassProperties { mass, centre, axes, radii }) => {
-                digest.add(&2_u8).add(mass).add(centre).add(axes).add(radii)
-            }
-        };
+/// Which kind of [`Mass`] a body has. The numbers are those of its motion and its frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum MassRule {
+    FromColliders,
+    Total,
+    Explicit,
+}
+
+hashed_discriminant!(MassRule);
+
+impl<R: Real> BodyRecord<R> {
+    /// The mass, centre and inertia that the solver has.
+    pub(crate) fn inertia(&self, motion: &solver::Body<R>) -> MassProperties<R> {
+        let solver::Mass { mass, radii, .. } = motion.mass();
+        MassProperties { mass, centre: self.frame.position, axes: self.frame.rotation, radii }
+    }
+
+    /// The mass that the body was given.
+    pub(crate) fn mass(&self, motion: &solver::Body<R>) -> Mass<R> {
+        match self.mass_rule {
+            MassRule::FromColliders => Mass::FromColliders,
+            MassRule::Total => Mass::Total(motion.mass().mass),
+            MassRule::Explicit => Mass::Explicit(self.inertia(motion)),
+        }
     }
 }
 
 impl<R: Real> Mass<R> {
+    pub(crate) fn rule(&self) -> MassRule {
+        match self {
+            Self::FromColliders => MassRule::FromColliders,
+            Self::Total(_) => MassRule::Total,
+            Self::Explicit(_) => MassRule::Explicit,
+        }
+    }
+
+    /// All that is stated, with ones and the body's own frame for what is not.
+    fn stated(&self) -> MassProperties<R> {
+        let about_origin = |mass| MassProperties {
+            mass,
+            centre: Vec3::ZERO,
+            axes: Quat::IDENTITY,
+            radii: Vec3::ONE,
+        };
+        match *self {
+            Self::FromColliders => about_origin(R::ONE),
+            Self::Total(mass) => about_origin(mass),
+            Self::Explicit(given) => given,
+        }
+    }
+
     /// Checks the numbers, and normalises the axes.
     pub(crate) fn checked(mut self) -> Result<Self, Error> {
         match &mut self {
@@ -56,7 +97,7 @@ impl<R: Real> Mass<R> {
 /// What the solver needs to know of a body's form.
 #[derive(Clone, Copy)]
 pub(crate) struct Physique<R> {
-    /// In the body's frame. A body that is not dynamic has unit mass and radii, about its origin.
+    /// In the body's frame. A body that is not dynamic only keeps what it was given.
     pub(crate) inertia: MassProperties<R>,
     /// No point of the body is further than this from its centre, in metres.
     pub(crate) reach: R,
@@ -72,19 +113,12 @@ impl<R: Real> Physique<R> {
         mass: &Mass<R>,
         colliders: impl Iterator<Item = &'a Collider<R>> + Clone,
     ) -> Result<Self, Error> {
-        let unit = MassProperties {
-            mass: R::ONE,
-            centre: Vec3::ZERO,
-            axes: Pose::IDENTITY.rotation,
-            radii: Vec3::ONE,
-        };
         if kind == BodyKind::Static {
-            return Ok(Self { inertia: unit, reach: R::ZERO });
+            return Ok(Self { inertia: mass.stated(), reach: R::ZERO });
         }
         check_size::<R, S>(&mut colliders.clone())?;
         let inertia = match (kind, mass) {
-            (BodyKind::Dynamic, Mass::Explicit(given)) => *given,
-            (BodyKind::Dynamic, _) => {
+            (BodyKind::Dynamic, Mass::FromColliders | Mass::Total(_)) => {
                 let of = |sensors| {
                     inertia::<R, S>(
                         mass,
@@ -93,7 +127,7 @@ impl<R: Real> Physique<R> {
                 };
                 of(false).transpose().or_else(|| of(true).transpose()).ok_or(Error::NoMass)??
             }
-            _ => unit,
+            _ => mass.stated(),
         };
         let physique = Self { inertia, reach: reach::<R, S>(inertia.centre, &mut { colliders }) };
         physique.for_solver().validate(kind)?;
@@ -105,12 +139,8 @@ impl<R: Real> Physique<R> {
         Pose::new(self.inertia.centre, self.inertia.axes)
     }
 
-    pub(crate) fn for_solver(&self) -> instep_solver::Mass<R> {
-        instep_solver::Mass {
-            mass: self.inertia.mass,
-            radii: self.inertia.radii,
-            reach: self.reach,
-        }
+    pub(crate) fn for_solver(&self) -> solver::Mass<R> {
+        solver::Mass { mass: self.inertia.mass, radii: self.inertia.radii, reach: self.reach }
     }
 }
 

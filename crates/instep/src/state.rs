@@ -11,7 +11,7 @@ use crate::collider::Collider;
 use crate::envelope::Quantity;
 use crate::event::{Event, Overlap};
 use crate::id::{BodyId, ColliderId, JointId, SlotId};
-use crate::mass::Mass;
+use crate::mass::{Mass, MassRule};
 use crate::slots::{Slot, Slots};
 use crate::storage::Storage;
 use crate::touch::Touches;
@@ -68,7 +68,6 @@ impl SlotId for PoolSlot {
 }
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct BodyRecord<R> {
     pub(crate) kind: BodyKind,
     /// Of the body's origin. After a step it follows from the motion and the frame.
@@ -79,7 +78,7 @@ pub(crate) struct BodyRecord<R> {
     pub(crate) frame: Pose<R>,
     /// Where a kinematic body is to be after the next step.
     pub(crate) target: Option<Pose<R>>,
-    pub(crate) mass: Mass<R>,
+    pub(crate) mass_rule: MassRule,
     pub(crate) enabled: bool,
     pub(crate) ccd: bool,
     pub(crate) drops_through: bool,
@@ -91,26 +90,14 @@ pub(crate) struct BodyRecord<R> {
     pub(crate) next_ordinal: u32,
     pub(crate) tag: u64,
     /// The pool slots of its first and last colliders, which are linked in order of ordinal.
-    #[cfg_attr(feature = "serde", serde(skip, default = "no_colliders"))]
     pub(crate) colliders: [u32; 2],
     /// The index of one of its joints, which are linked in no particular order.
-    #[cfg_attr(feature = "serde", serde(skip, default = "none"))]
     pub(crate) first_joint: u32,
-}
-
-#[cfg(feature = "serde")]
-const fn none() -> u32 {
-    NONE
-}
-
-#[cfg(feature = "serde")]
-const fn no_colliders() -> [u32; 2] {
-    [NONE; 2]
 }
 
 impl<R: Real> Hashed for BodyRecord<R> {
     hashed_fields!(
-        kind, pose, previous, frame, target, mass, enabled, ccd, drops_through, asleep,
+        kind, pose, previous, frame, target, mass_rule, enabled, ccd, drops_through, asleep,
         reported_asleep, next_asleep, next_ordinal;
         skip tag, colliders, first_joint
     );
@@ -124,7 +111,12 @@ impl<R: Real> BodyRecord<R> {
 
     /// Where the centre of mass and the principal axes are.
     pub(crate) fn centre(&self) -> Pose<R> {
-        if self.frame == Pose::IDENTITY { self.pose } else { self.pose * self.frame }
+        self.centre_at(&self.pose)
+    }
+
+    /// Where they are when the body's origin is at `origin`.
+    pub(crate) fn centre_at(&self, origin: &Pose<R>) -> Pose<R> {
+        if self.frame == Pose::IDENTITY { *origin } else { *origin * self.frame }
     }
 
     /// The pose of the body's origin when its centre of mass and principal axes are at `centre`.
@@ -203,6 +195,12 @@ impl<R: Scalar, S: Storage> State<R, S> {
 
     pub(crate) fn motion(&self, body: BodyId) -> Option<&solver::Body<R>> {
         self.bodies.get(body).and(self.motions.get(body.index() as usize))
+    }
+
+    /// A body, and the mass that it was given.
+    pub(crate) fn body_and_mass(&self, id: BodyId) -> Option<(&BodyRecord<R>, Mass<R>)> {
+        let body = self.bodies.get(id)?;
+        Some((body, body.mass(self.motion(id)?)))
     }
 
     /// A body's colliders with their pool slots, in order of ordinal.

@@ -41,7 +41,7 @@ impl<R: Scalar> BodyRef<'_, R> {
         fn position() -> Vec3<R> = body.record.pose.position;
         /// How it is turned.
         fn rotation() -> Quat<R> = body.record.pose.rotation;
-        /// In the world. For a body that is not dynamic, its origin.
+        /// In the world. For a body that is not dynamic, its origin, unless its mass is explicit.
         fn centre_of_mass() -> Vec3<R> = body.motion.pose().position;
         /// Of its centre of mass, in m/s.
         fn velocity() -> Vec3<R> = body.motion.velocity();
@@ -69,13 +69,7 @@ impl<R: Scalar> BodyRef<'_, R> {
 
     /// Its mass, centre and inertia in its own frame, if it is dynamic.
     pub fn mass(&self) -> Option<MassProperties<R>> {
-        let (solver::Mass { mass, radii, .. }, frame) = (self.motion.mass(), self.record.frame);
-        (self.kind() == BodyKind::Dynamic).then_some(MassProperties {
-            mass,
-            centre: frame.position,
-            axes: frame.rotation,
-            radii,
-        })
+        (self.kind() == BodyKind::Dynamic).then(|| self.record.inertia(self.motion))
     }
 
     /// The velocity of the point of the body that is at `point` in the world, in m/s.

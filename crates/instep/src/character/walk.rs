@@ -114,7 +114,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
         self.state.wake(id.index(), &mut self.index.roster);
         let body = self.state.bodies.get_mut(id)?;
         body.pose.position += shift;
-        self.state.motions.get_mut(id.index() as usize)?.set_pose(body.pose);
+        self.state.motions.get_mut(id.index() as usize)?.set_pose(body.centre());
         let body = self.state.bodies.get(id)?;
         self.state
             .colliders_of(body)

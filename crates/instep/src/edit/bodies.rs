@@ -98,7 +98,8 @@ impl<R: Scalar, S: Storage> World<R, S> {
             }
             BodyEdit::Target(target) => {
                 let target = Quantity::Position.check_pose(target)?;
-                let [velocity, spin] = velocities_between(&body.pose, &target, rate);
+                let [velocity, spin] =
+                    velocities_between(&body.centre(), &body.centre_at(&target), rate);
                 set_velocities(&mut { *motion }, Some(velocity), Some(spin))?;
                 body.target = Some(target);
             }
@@ -186,8 +187,8 @@ impl<R: Scalar, S: Storage> World<R, S> {
         kind: Option<BodyKind>,
         mass: Option<Mass<R>>,
     ) -> Result<(), Error> {
-        let body = self.state.bodies.get(id).ok_or(Error::NoBody(id))?;
-        let (kind, mass) = (kind.unwrap_or(body.kind), mass.unwrap_or(body.mass).checked()?);
+        let (body, present) = self.state.body_and_mass(id).ok_or(Error::NoBody(id))?;
+        let (kind, mass) = (kind.unwrap_or(body.kind), mass.map_or(Ok(present), Mass::checked)?);
         let physique = Physique::of::<S>(
             kind,
             &mass,
@@ -198,7 +199,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
         if kind != body.kind {
             (body.previous, body.target, body.reported_asleep) = (body.pose, None, false);
         }
-        (body.kind, body.mass) = (kind, mass);
+        (body.kind, body.mass_rule) = (kind, mass.rule());
         motion.set_kind(kind);
         self.adopt(id, &physique);
         self.place_colliders(id);
@@ -309,7 +310,7 @@ impl<R: Real> BodyRecord<R> {
             previous: pose,
             frame,
             target: None,
-            mass,
+            mass_rule: mass.rule(),
             enabled,
             ccd,
             drops_through,

@@ -18,13 +18,13 @@ impl<R: Scalar, S: Storage> World<R, S> {
         id: BodyId,
         collider: &Collider<R>,
     ) -> Result<(), Error> {
-        let body = self.state.bodies.get(id).ok_or(Error::NoBody(id))?;
+        let (body, mass) = self.state.body_and_mass(id).ok_or(Error::NoBody(id))?;
         if body.next_ordinal >= MAX_ORDINAL {
             return Err(Error::IndexTooLarge(MAX_ORDINAL + 1));
         }
         Self::check_collider(collider)?;
         let present = self.state.colliders_of(body).map(|(_, record)| &record.collider);
-        let physique = Physique::of::<S>(body.kind, &body.mass, present.chain([collider]))?;
+        let physique = Physique::of::<S>(body.kind, &mass, present.chain([collider]))?;
         self.reserve_colliders(1)?;
 
         self.wake_body(id);
@@ -41,12 +41,12 @@ impl<R: Scalar, S: Storage> World<R, S> {
         new: Option<&Collider<R>>,
     ) -> Result<(), Error> {
         let (slot, _) = self.state.find_collider(id).ok_or(Error::NoCollider(id))?;
-        let body = self.state.bodies.get(id.body()).ok_or(Error::NoCollider(id))?;
+        let (body, mass) = self.state.body_and_mass(id.body()).ok_or(Error::NoCollider(id))?;
         new.map_or(Ok(()), Self::check_collider)?;
         let colliders = self.state.colliders_of(body);
         let after = colliders
             .filter_map(|(each, record)| if each == slot { new } else { Some(&record.collider) });
-        let physique = Physique::of::<S>(body.kind, &body.mass, after)?;
+        let physique = Physique::of::<S>(body.kind, &mass, after)?;
 
         self.wake_body(id.body());
         self.wake_around(slot);

@@ -17,7 +17,8 @@ impl<R: Scalar, S: Storage> World<R, S> {
                 && let Some(target) = body.target
                 && let Some(motion) = state.motions.get_mut(index as usize)
             {
-                let [velocity, spin] = velocities_between(&body.pose, &target, rate);
+                let [velocity, spin] =
+                    velocities_between(&body.centre(), &body.centre_at(&target), rate);
                 motion.set_velocity(velocity);
                 motion.set_angular_velocity(spin);
             }

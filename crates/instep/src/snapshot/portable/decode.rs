@@ -132,7 +132,8 @@ impl<R: Scalar, S: Storage> World<R, S> {
         let mut motion = solver::Body::new(BodyKind::Static, Pose::IDENTITY, solver::Mass::ZERO);
         if let (Some(saved), Some(&(mut body))) = (slot.item, state.bodies.at(index)) {
             let colliders = state.colliders_of(&body).map(|(_, record)| &record.collider);
-            let physique = Physique::of::<S>(body.kind, &body.mass, colliders)?;
+            let physique =
+                Physique::of::<S>(body.kind, &saved.definition.mass.checked()?, colliders)?;
             let ordinals = body.next_ordinal..=MAX_ORDINAL;
             require(ordinals.contains(&saved.next_ordinal), "its next ordinal is not free")?;
             (body.frame, body.next_ordinal) = (physique.frame(), saved.next_ordinal);
