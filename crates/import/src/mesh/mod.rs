@@ -90,3 +90,9 @@ fn check_triangle_count(count: usize) -> Result<(), ImportError> {
     };
     if count <= MAX_TRIANGLES { Ok(()) } else { Err(refusal()) }
 }
+
+/// The text of a file, with `\n` between its lines. Only names and comments can be other than ASCII,
+/// so a byte that is not UTF-8 does no harm.
+fn text_of(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}

@@ -4,12 +4,12 @@ use std::io::Cursor;
 
 use tobj::{LoadError, LoadOptions};
 
-use super::{MeshData, check_triangle_count, polygon};
+use super::{MeshData, check_triangle_count, polygon, text_of};
 use crate::ImportError;
 use crate::error::line_of;
 
 pub(super) fn parse(bytes: &[u8]) -> Result<MeshData, ImportError> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = text_of(bytes);
     let geometry = geometry_only(&text)?;
     let mut reader = Cursor::new(geometry.as_str());
     let loaded = tobj::load_obj_buf(&mut reader, &LoadOptions::default(), |_| {

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use super::{MeshData, check_triangle_count};
+use super::{MeshData, check_triangle_count, text_of};
 use crate::ImportError;
 
 /// Bytes of free text that open a binary file, before its count of triangles.
@@ -39,7 +39,7 @@ fn plain_binary(bytes: &[u8]) -> Result<Vec<u8>, ImportError> {
 
 /// The file as one solid in lower case, without its normals, which tools leave as NaN at times.
 fn plain_text(bytes: &[u8]) -> Result<Vec<u8>, ImportError> {
-    let text = encoding_rs::UTF_8.decode(bytes).0.to_ascii_lowercase();
+    let text = text_of(bytes).to_ascii_lowercase();
     if !text.trim_start().starts_with("solid") {
         return Err(ImportError::new(
             "not an STL file: it is not binary, and does not begin with \"solid\"",

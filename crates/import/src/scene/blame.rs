@@ -15,7 +15,7 @@ pub(super) struct Fault {
     cause: String,
     /// The way to the fault, innermost first.
     trail: Vec<Turn>,
-    /// Words about the fault, among which to look for a key of the table that the trail ends at.
+    /// Keys to suspect in the table that the trail ends at, likeliest first. `a|b` are as likely.
     topic: &'static str,
 }
 
@@ -50,17 +50,25 @@ impl Fault {
             };
             inner.unwrap_or(value)
         });
-        // The key named first, and of `mass` and `mass_of_x` the longer.
         let entries = reached.get_ref().as_table().into_iter().flatten();
-        let named = entries.filter_map(|(key, value)| {
-            let word = key.get_ref().trim_end_matches('s');
-            Some((self.topic.find(word)?, usize::MAX - word.len(), value.span().start))
+        let suspects = entries.filter_map(|(key, value)| {
+            Some((self.rank_of(key.get_ref())?, oddness(text.get(value.span())?), value.span()))
         });
-        error.on_line(
-            text,
-            line_of(text, named.min().map_or(reached.span().start, |(.., start)| start)),
-        )
+        let culprit = suspects.min_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        error.on_line(text, line_of(text, culprit.map_or(reached.span(), |(.., span)| span).start))
     }
+
+    /// Which word of the topic is `key`, plural or possessive as either may be.
+    fn rank_of(&self, key: &str) -> Option<usize> {
+        let stem = |word| str::trim_end_matches(word, ['s', '\'']);
+        self.topic.split(' ').position(|twins| twins.split('|').any(|word| stem(word) == stem(key)))
+    }
+}
+
+/// Of two keys that share a range from zero up, the one outside it is negative, or else the larger.
+fn oddness(number: &str) -> f64 {
+    let value = number.replace('_', "").parse().unwrap_or(0.0);
+    if value < 0.0 { f64::INFINITY } else { value }
 }
 
 /// Adds a turn to the trail of a fault.
@@ -97,7 +105,7 @@ impl From<Error> for Fault {
         let topic = match error {
             Error::OutOfRange(Quantity::Position | Quantity::Offset) => "position anchor inertia",
             Error::OutOfRange(Quantity::Speed) | Error::StaticVelocity => {
-                "velocity angular_velocity surface_velocity"
+                "velocity angular_velocity surface_velocity character"
             }
             Error::OutOfRange(Quantity::SurfaceSpeed) => "angular_velocity",
             Error::OutOfRange(Quantity::Mass) => "mass density shape",
@@ -105,10 +113,15 @@ impl From<Error> for Fault {
             Error::OutOfRange(Quantity::Gyration) => "inertia shape",
             Error::OutOfRange(Quantity::Friction) => "friction",
             Error::OutOfRange(Quantity::Restitution) => "restitution",
-            Error::OutOfRange(Quantity::RollingFriction) => "rolling_friction spinning_friction",
+            Error::OutOfRange(Quantity::RollingFriction) => "rolling_friction|spinning_friction",
+            Error::OutOfRange(Quantity::Slope | Quantity::Stride | Quantity::PushForce)
+            | Error::NotKinematicCapsule => "character",
             Error::OutOfRange(_) | Error::Shape(_) | Error::NoMass | Error::MovingPlane => "shape",
             Error::SameBody | Error::NoBody(_) => "bodies body",
             Error::Solver(solver::Error::ReversedLimits) => "limits twist linear angular",
+            Error::Solver(solver::Error::OutOfRange { quantity: "damping", .. }) => {
+                "linear_damping|angular_damping"
+            }
             Error::Solver(solver::Error::OutOfRange { quantity, .. }) => quantity,
             _ => "",
         };

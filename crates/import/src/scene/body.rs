@@ -1,6 +1,6 @@
 //! `[[body]]` tables.
 
-use instep::{Body, BodyKind, Collider, Heap, Locks, Mass, Scalar, World};
+use instep::{Body, BodyKind, Character, Collider, Heap, Locks, Mass, Scalar, World};
 use instep_math::Real;
 use instep_shapes::MassProperties;
 use serde::Deserialize;
@@ -28,6 +28,7 @@ with_surface! {
         velocity: Vector,
         #[serde(default)]
         angular_velocity: Vector,
+        character: Option<CharacterSpec>,
         inertia: Option<InertiaSpec>,
         linear_damping: Option<Number>,
         angular_damping: Option<Number>,
@@ -75,10 +76,33 @@ struct InertiaSpec {
     rotation: Rotation,
 }
 
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table, which may be empty")]
+struct CharacterSpec {
+    #[serde(default)]
+    walk: Vector,
+    max_slope: Option<Number>,
+    step_height: Option<Number>,
+    snap_distance: Option<Number>,
+    push_force: Option<Number>,
+}
+
+impl CharacterSpec {
+    fn build<R: Real>(self) -> Character<R> {
+        let mut character = Character::default().walking(self.walk.get());
+        set(&mut character.max_slope, self.max_slope);
+        set(&mut character.step_height, self.step_height);
+        set(&mut character.snap_distance, self.snap_distance);
+        set(&mut character.push_force, self.push_force);
+        character
+    }
+}
+
 /// A body whose shapes are built, ready for a world.
 pub(super) struct Assembly<R: Real> {
     body: Body<R>,
     colliders: Vec<Collider<R>>,
+    character: Option<Character<R>>,
 }
 
 impl BodySpec {
@@ -88,7 +112,12 @@ impl BodySpec {
         plane: Option<PlaneMode>,
         shapes: &mut ShapeLoader<R>,
     ) -> Result<Assembly<R>, Fault> {
-        let mut body = Body::new(self.kind.map_or(BodyKind::Dynamic, Into::into)).with_index(id);
+        let character = self.character.map(CharacterSpec::build);
+        if character.is_some() && !self.collider.is_empty() {
+            return Err(Fault::new("a character has one capsule, as its `shape`")).at("character");
+        }
+        let usual = if character.is_some() { BodyKind::Kinematic } else { BodyKind::Dynamic };
+        let mut body = Body::new(self.kind.map_or(usual, Into::into)).with_index(id);
         if let Some(shape) = &self.shape {
             let collider = body.collider.insert(Collider::new(shapes.load(shape).at("shape")?));
             self.dress(collider)?;
@@ -108,7 +137,7 @@ impl BodySpec {
         let colliders = self.collider.iter().enumerate();
         let colliders = colliders
             .map(|(item, collider)| collider.build(self, shapes).in_item("collider", item));
-        Ok(Assembly { body, colliders: colliders.collect::<Result<_, _>>()? })
+        Ok(Assembly { body, character, colliders: colliders.collect::<Result<_, _>>()? })
     }
 
     fn mass<R: Real>(&self) -> Result<Mass<R>, Fault> {
@@ -141,6 +170,9 @@ impl BodySpec {
 
 impl<R: Scalar> Assembly<R> {
     pub(super) fn add_to(&self, world: &mut World<R, Heap>) -> Result<(), Fault> {
+        if let Some(character) = self.character {
+            return Ok(world.add_character(self.body.clone(), character).map(drop)?);
+        }
         let Err(error) = world.add_with(self.body.clone(), &self.colliders) else { return Ok(()) };
         // A world does not say which collider it refused, so each is tried alone.
         let is_refused_alike = |collider: &Collider<R>| {

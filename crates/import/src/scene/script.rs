@@ -28,6 +28,8 @@ pub(super) struct ChangeSpec {
     move_to: Option<Vector>,
     velocity: Option<Vector>,
     angular_velocity: Option<Vector>,
+    walk: Option<Vector>,
+    launch: Option<Vector>,
     force: Option<Vector>,
     impulse: Option<Vector>,
     point: Option<Vector>,
@@ -53,6 +55,8 @@ impl ChangeSpec {
             self.move_to,
             self.velocity,
             self.angular_velocity,
+            self.walk,
+            self.launch,
             self.torque,
             self.angular_impulse,
         ];
@@ -133,6 +137,8 @@ impl ChangeSpec {
         given("angular_velocity", self.angular_velocity, |spin| {
             world.set_angular_velocity(id, spin.get())
         })?;
+        given("walk", self.walk, |velocity| world.walk(id, velocity.get()))?;
+        given("launch", self.launch, |velocity| world.launch(id, velocity.get()))?;
         given("force", self.force, |force| match point {
             Some(point) => world.apply_force_at(id, force.get(), point),
             None => world.apply_force(id, force.get()),

@@ -1,3 +1,4 @@
 //! Tests of the import crate.
 
 mod meshes;
+mod scenes;

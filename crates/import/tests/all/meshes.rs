@@ -39,6 +39,7 @@ fn obj_dialects_give_one_square() {
         format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let texts = [
         format!("\u{feff}{}", plain.replace('\n', "\r\n\r\n")),
+        plain.replace('\n', "\r"),
         format!("{POINTS}f -4 -3 -2 -1"),
         format!("mtllib gone.mtl\nusemtl\n{POINTS}vt 0\nvn 0 0 1\nf 1/1/1 2/9/1 3//1 4/1\nl 1 2\n"),
         format!("{POINTS}o a\nf 1 2 3 # first\ng b\n\tf\t1 \\\n 3 4\n"),
