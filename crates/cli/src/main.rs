@@ -8,10 +8,13 @@ mod scalar;
 
 mod console;
 mod decompose;
+mod diff;
 mod files;
 mod query;
+mod record;
 mod robot;
 mod run;
+mod verify;
 mod view;
 
 use std::process::ExitCode;
@@ -34,6 +37,14 @@ struct Cli {
 enum Command {
     /// Simulate a scene, and print the outcome and the state hash
     Run(run::Args),
+    /// Simulate a scene into a replay file
+    Record(record::Args),
+    /// Simulate replays again, and compare every step's hash
+    Verify(verify::Args),
+    /// Play an old replay's changes under this simulation version, and report how far poses drift
+    Rerecord(record::AgainArgs),
+    /// Find the first step, object and field at which two replays, dumps or snapshots part
+    Diff(diff::Args),
     /// Answer collision queries, one JSON object a line
     Query(query::Args),
     /// Write a page that plays a scene or a replay, compares two, or shows a URDF robot
@@ -48,6 +59,10 @@ impl Command {
     fn run(&self, console: &mut Console) -> anyhow::Result<Verdict> {
         match self {
             Self::Run(args) => run::run(args, console),
+            Self::Record(args) => record::run(args, console),
+            Self::Verify(args) => verify::run(args, console),
+            Self::Rerecord(args) => record::run_again(args, console),
+            Self::Diff(args) => diff::run(args, console),
             Self::Query(args) => query::run(args, console),
             Self::View(args) => view::run(args, console),
             Self::Decompose(args) => decompose::run(args, console),
