@@ -1,6 +1,6 @@
 //! The bodies during a step.
 
-use instep_math::Real;
+use instep_math::{Real, Vec3};
 
 use crate::body::Body;
 use crate::island::{edit, links};
@@ -66,17 +66,11 @@ impl<R: Scalar> Stage<'_, '_, R> {
         for number in 1..self.slots.len() {
             let Some(slot) = self.slots.get(number) else { continue };
             let Some(body) = self.bodies.get_mut(slot.links.body as usize) else { continue };
-            let before = body.pose().position;
+            // Joints have moved their bodies already, and one that stood still has no need.
             if body.slot.0 as usize == number {
-                if slot.links.is_constrained && body.yields() {
-                    body.leave_lanes(slot, clock);
-                } else {
-                    body.fly(clock);
-                }
-                body.slot.0 = 0;
-            }
-            if settings.sleep {
-                body.count_rest(before, settings, clock);
+                body.end_step(slot, None, settings, clock);
+            } else if !slot.links.is_jointed {
+                body.count_rest(Vec3::ZERO, settings, clock);
             }
             if !settings.sleep || body.rest_steps() < patience.max(1) as u32 {
                 edit(self.slots, slot.links.parent, |first| first.is_restless = true);

@@ -20,15 +20,6 @@ fn damped<R: Real>(velocity: Vec3<R>, rate: R, time: R) -> Vec3<R> {
     if kept.exponent() < -60 { Vec3::ZERO } else { kept }
 }
 
-/// How a body has turned in the substeps so far.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Turning<R> {
-    /// Its rotation when the step began.
-    from: Quat<R>,
-    /// In the last substep, as an axis times an angle.
-    last: Vec3<R>,
-}
-
 impl<R: Scalar> Body<R> {
     /// Applies damping, and turns the accelerations into the step's change of velocity, which
     /// they hold until [`Self::advance`]. Returns whether the body can move in this step.
@@ -83,29 +74,38 @@ impl<R: Scalar> Body<R> {
         self.angular_velocity.abs().max_element() * self.mass.extent()
     }
 
-    /// Turns it by its last stride. Joints need that each substep, where contacts make do with
-    /// one turn at the end.
-    pub(crate) fn turn_by_substep(&mut self, slot: &BodyScratch<R::Word>, clock: &Clock<R>) {
-        let Some(basis) = self.basis_in_step() else { return };
-        let (_, spin) = from_motion::<R>(&slot.stride, slot.bits());
-        let last = basis.angular_velocity(spin * clock.share) * clock.step;
-        let from = self.turning.0.map_or(self.pose.rotation, |turning| turning.from);
-        self.pose.rotation = rotation_by(last) * self.pose.rotation;
-        self.turning.0 = Some(Turning { from, last });
-    }
-
-    /// A guess at its turn in the next substep.
+    /// Its turn in the last substep, as an axis times an angle.
     #[inline]
-    pub(crate) fn coming_turn(&self, clock: &Clock<R>) -> Vec3<R> {
-        match self.turning.0 {
-            Some(turning) => turning.last,
-            None if self.slot.0 == 0 => Vec3::ZERO,
-            None => self.angular_velocity * (clock.share * clock.step),
-        }
+    pub(crate) fn last_turn(&self, slot: &BodyScratch<R::Word>, clock: &Clock<R>) -> Vec3<R> {
+        let Some(basis) = self.basis_in_step() else { return Vec3::ZERO };
+        let (_, spin) = from_motion::<R>(&slot.stride, slot.bits());
+        basis.angular_velocity(spin * clock.share) * clock.step
     }
 
-    pub(crate) fn last_turn(&self) -> Vec3<R> {
-        self.turning.0.map_or(Vec3::ZERO, |turning| turning.last)
+    /// Joints need their bodies turned each substep, where contacts make do with once at the end.
+    #[inline]
+    pub(crate) fn turn_by(&mut self, turn: Vec3<R>) {
+        self.pose.rotation = rotation_by(turn) * self.pose.rotation;
+    }
+
+    /// Moves it to the end of the step. `turned_from` is the rotation that it began with, if its
+    /// joints have turned it since.
+    pub(crate) fn end_step(
+        &mut self,
+        slot: &BodyScratch<R::Word>,
+        turned_from: Option<Quat<R>>,
+        settings: &Settings<R>,
+        clock: &Clock<R>,
+    ) {
+        let ([travel, turn], turned_from) = if slot.links.is_constrained && self.yields() {
+            (self.leave_lanes(slot, clock), turned_from)
+        } else {
+            self.pose.rotation = turned_from.unwrap_or(self.pose.rotation);
+            (self.flight(clock), None)
+        };
+        self.advance(travel, turn, turned_from, clock);
+        self.slot.0 = 0;
+        self.count_rest(travel, settings, clock);
     }
 
     /// Adds a change of velocity and of angular velocity that the lanes could not carry.
@@ -114,38 +114,40 @@ impl<R: Scalar> Body<R> {
         self.angular_acceleration += angular;
     }
 
-    /// Ends the step of a body that was in the lanes.
-    pub(crate) fn leave_lanes(&mut self, slot: &BodyScratch<R::Word>, clock: &Clock<R>) {
-        let Some(basis) = self.basis_in_step() else { return };
+    /// Takes on what the constraints did, and returns its travel and its turn.
+    #[inline]
+    fn leave_lanes(&mut self, slot: &BodyScratch<R::Word>, clock: &Clock<R>) -> [Vec3<R>; 2] {
+        let Some(basis) = self.basis_in_step() else { return [Vec3::ZERO; 2] };
         // The lanes give only what the constraints changed, so the rest keeps its full precision.
         let (push, twist) = from_motion(&slot.constraint_change(), slot.bits());
         let (travel, spin) = from_motion::<R>(&slot.travel, slot.bits());
-        let twist = basis.angular_velocity(twist);
         let turn = basis.angular_velocity(spin * clock.share) * clock.step;
-        self.acceleration += push;
-        self.angular_acceleration += twist;
-        self.advance(travel * clock.share * clock.step, turn, clock);
+        self.add_late_change([push, basis.angular_velocity(twist)]);
+        [travel * clock.share * clock.step, turn]
     }
 
-    /// Ends the step of a body that nothing acted on, as the substeps would have.
-    pub(crate) fn fly(&mut self, clock: &Clock<R>) {
+    /// The travel and turn of a body that nothing acted on, as the substeps would have made them.
+    fn flight(&self, clock: &Clock<R>) -> [Vec3<R>; 2] {
         let weight = (R::ONE + clock.share) * R::HALF;
-        let travel = (self.velocity + self.acceleration * weight) * clock.step;
-        let turn = (self.angular_velocity + self.angular_acceleration * weight) * clock.step;
-        if let Some(turning) = self.turning.0.take() {
-            self.pose.rotation = turning.from;
-        }
-        self.advance(travel, turn, clock);
+        [
+            (self.velocity + self.acceleration * weight) * clock.step,
+            (self.angular_velocity + self.angular_acceleration * weight) * clock.step,
+        ]
     }
 
-    fn advance(&mut self, travel: Vec3<R>, turn: Vec3<R>, clock: &Clock<R>) {
+    fn advance(
+        &mut self,
+        travel: Vec3<R>,
+        turn: Vec3<R>,
+        turned_from: Option<Quat<R>>,
+        clock: &Clock<R>,
+    ) {
         self.velocity += core::mem::replace(&mut self.acceleration, Vec3::ZERO);
         self.angular_velocity += core::mem::replace(&mut self.angular_acceleration, Vec3::ZERO);
         self.constrain();
         let farthest = R::of(MAX_SPEED) * clock.step;
         let is_far = travel.abs().max_element() > farthest * R::HALF;
         self.pose.position += if is_far { travel.clamp_length_max(farthest) } else { travel };
-        let turned_from = self.turning.0.take().map(|turning| turning.from);
         if turn == Vec3::ZERO && turned_from.is_none() {
             return;
         }
@@ -155,7 +157,7 @@ impl<R: Scalar> Body<R> {
             let half_step = clock.step * R::HALF;
             let turn =
                 tumble.map_or(turn, |[_, change]| turn + self.pose.rotation * (change * half_step));
-            self.pose.rotation = rotation_by(turn) * self.pose.rotation;
+            self.turn_by(turn);
         }
         self.pose.rotation = self.pose.rotation.renormalize();
         if let Some([before, change]) = tumble {
@@ -187,14 +189,17 @@ impl<R: Scalar> Body<R> {
         (half_angle + half_angle) * self.mass.extent() > self.tolerance()
     }
 
-    /// Counts a step of rest or restarts the count, given how far it moved from `before`.
-    pub(crate) fn count_rest(&mut self, before: Vec3<R>, settings: &Settings<R>, clock: &Clock<R>) {
+    /// Counts a step of rest or restarts the count, given how far it moved.
+    pub(crate) fn count_rest(&mut self, travel: Vec3<R>, settings: &Settings<R>, clock: &Clock<R>) {
+        if !settings.sleep {
+            return;
+        }
         let rests = if self.kind == BodyKind::Dynamic {
             let extent = self.mass.extent();
             let limit =
                 settings.sleep_speed.min(settings.sleep_speed * extent * R::of(PER_FULL_SIZE));
             // A body being pushed out of an overlap moves without any velocity.
-            let creep = (self.pose.position - before).abs().max_element();
+            let creep = travel.abs().max_element();
 
             self.velocity.abs().max_element() + self.surface_speed() <= limit
                 && creep <= limit * clock.step

@@ -15,7 +15,6 @@ use crate::tuning::{
 };
 
 pub(crate) use basis::Basis;
-use flight::Turning;
 pub use mass::Mass;
 pub(crate) use mass::Shares;
 
@@ -113,15 +112,12 @@ pub struct Body<R: Real> {
     /// Its place in the scratch during a step in which it moves. Otherwise 0, which stands still.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) slot: Derived<u32>,
-    /// During a step in which it has joints, and so turns substep by substep.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    turning: Derived<Option<Turning<R>>>,
 }
 
 impl<R: Real> Hashed for Body<R> {
     hashed_fields!(
         kind, locks, pose, velocity, angular_velocity, mass, damping, gravity_scale, acceleration,
-        angular_acceleration, rest_steps, datum, revision; skip basis, slot, turning
+        angular_acceleration, rest_steps, datum, revision; skip basis, slot
     );
 }
 
@@ -144,7 +140,6 @@ impl<R: Real> Body<R> {
             revision: 0,
             basis: Derived(None),
             slot: Derived(0),
-            turning: Derived(None),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use instep_math::Vec3;
 
-use super::rows::{GripRows, Levers, Pair, Rows, tangents};
+use super::rows::{GripRows, Pair, Rows, tangents};
 use super::{Contact, MAX_POINTS};
 use crate::body::{Body, Shares};
 use crate::colour::COLOURS;
@@ -46,6 +46,8 @@ pub(crate) struct Needs {
     pub(crate) twist: bool,
     pub(crate) roll: bool,
     pub(crate) bounce: bool,
+    /// A body's share is left out of the rows, to be given after the lanes.
+    pub(crate) faint: bool,
 }
 
 impl<W: Word> ContactScratch<W> {
@@ -66,7 +68,14 @@ impl<W: Word> ContactScratch<W> {
             restitution: zero,
             roll: GripRows::filled(zero),
             contacts: [0; LANES],
-            needs: Needs { lanes: 0, points: 0, twist: false, roll: false, bounce: false },
+            needs: Needs {
+                lanes: 0,
+                points: 0,
+                twist: false,
+                roll: false,
+                bounce: false,
+                faint: false,
+            },
         }
     };
 
@@ -110,6 +119,22 @@ impl<W: Word, const N: usize> GripRows<Column<W>, N> {
     }
 }
 
+impl<W: Word> Rows<Column<W>> {
+    #[inline(always)]
+    fn write(&mut self, lane: usize, rows: &Rows<W>, points: usize) {
+        spread(self.directions.as_flattened_mut(), lane, rows.directions.as_flattened());
+        spread(self.linear_shares.as_flattened_mut(), lane, rows.linear_shares.as_flattened());
+        spread(&mut self.spin_shares, lane, &rows.spin_shares);
+        for (column, row) in self.points.iter_mut().zip(&rows.points).take(points) {
+            spread(column.levers.as_flattened_mut(), lane, row.levers.as_flattened());
+            column.gain[lane & (LANES - 1)] = row.gain;
+            column.blend[lane & (LANES - 1)] = row.blend;
+        }
+        self.slide.write(lane, &rows.slide);
+        self.twist.write(lane, &rows.twist);
+    }
+}
+
 impl<R: Scalar> Contact<R> {
     pub(crate) fn group(&self) -> u8 {
         self.prepared.0.group
@@ -133,43 +158,39 @@ impl<R: Scalar> Contact<R> {
         impulse.max(gap).max(drift).exponent() + 1
     }
 
-    /// Writes a lane of `batch`, with speeds of `bits` fraction bits. Lanes are written in order,
-    /// and none has more points than the first.
+    /// Writes a lane of `batch`, with speeds of `bits` fraction bits.
     #[inline]
     pub(crate) fn enter_lanes(
-        &self,
+        &mut self,
         bodies: [&Body<R>; 2],
         (batch, lane): (&mut ContactScratch<R::Word>, usize),
         bits: u32,
         (settings, clock): (&Settings<R>, &Clock<R>),
     ) {
-        let (rows, lane, zero) = (&self.prepared.0.rows, lane & (LANES - 1), R::Word::ZERO);
+        let (lane, zero) = (lane & (LANES - 1), R::Word::ZERO);
+        // Lanes are written in order, and none has more points than the first.
+        batch.needs.points = batch.needs.points.max(self.flags.count);
+        let count = batch.needs.points.into();
+        self.with_rows(bodies, |rows| batch.rows.write(lane, rows, count));
+        spread(&mut batch.slots, lane, &[bodies[0].slot.0, bodies[1].slot.0]);
+        let is_left_out = |side: usize| {
+            batch.rows.spin_shares[side][lane] == zero && bodies[side].yields_in_step()
+        };
+        batch.needs.faint |= is_left_out(0) || is_left_out(1);
+
         let scale = self.row_scale();
         let speed =
             |value: R| if self.flags.halvings == 0 { value } else { value * scale }.to_word(bits);
         let rescaled = |word: R::Word| word.rescaled(self.flags.bits.into(), bits);
-        spread(&mut batch.slots, lane, &[bodies[0].slot.0, bodies[1].slot.0]);
-        let columns = &mut batch.rows;
-        spread(columns.directions.as_flattened_mut(), lane, rows.directions.as_flattened());
-        spread(columns.linear_shares.as_flattened_mut(), lane, rows.linear_shares.as_flattened());
-        spread(&mut columns.spin_shares, lane, &rows.spin_shares);
-        columns.slide.write(lane, &rows.slide);
-        columns.twist.write(lane, &rows.twist);
-
-        batch.needs.points = batch.needs.points.max(self.flags.count);
-        let sources = rows.points.iter().zip(self.separations).zip(self.pushes);
-        let targets = columns.points.iter_mut().zip(&mut batch.gaps).zip(&mut batch.pushes);
-        for (((column, gap), push), ((row, separation), warm)) in
-            targets.zip(sources).take(batch.needs.points.into())
+        let sources = self.separations.into_iter().zip(self.pushes);
+        for ((gap, push), (separation, warm)) in
+            batch.gaps.iter_mut().zip(&mut batch.pushes).zip(sources).take(count)
         {
-            spread(column.levers.as_flattened_mut(), lane, row.levers.as_flattened());
-            (column.gain[lane], column.blend[lane]) = (row.gain, row.blend);
-            gap[lane] = speed(separation * clock.substep_rate);
-            push[lane] = rescaled(warm);
+            (gap[lane], push[lane]) = (speed(separation * clock.substep_rate), rescaled(warm));
         }
 
         let mut grips = self.grips.map(rescaled);
-        if rows.twist.limit > zero {
+        if batch.rows.twist.limit[lane] > zero {
             batch.needs.twist = true;
         } else {
             grips[2] = zero;
@@ -235,39 +256,34 @@ impl<R: Scalar> Contact<R> {
         (self.pushed, self.flags.bits) = (pushed.0.settled(), bits as u8);
     }
 
-    pub(crate) fn has_faint_share(&self) -> bool {
-        self.prepared.0.has_faint_share
-    }
-
-    /// The body whose share was too small for the lanes, and the change of velocity and of angular
-    /// velocity that it is owed.
+    /// The body whose share was too small for the lanes, if either's was, and the change of
+    /// velocity and of angular velocity that it is owed.
     #[cold]
     pub(crate) fn faint_change(
         &self,
         bodies: [&Body<R>; 2],
         (batch, lane): (&ContactScratch<R::Word>, usize),
         bits: u32,
-    ) -> (u32, [Vec3<R>; 2]) {
-        let (rows, shares) = (&self.prepared.0.rows, Shares::in_step(bodies).each);
-        let side = usize::from(shares[1] < shares[0]);
-        let total = |column: &Column<R::Word>| R::from_word(column[lane & (LANES - 1)], bits);
-        let vector = |words: [R::Word; 3]| Vec3::from_array(words).map(from_coefficient::<R>);
-        let lever = |levers: &Levers<R::Word>| vector(levers[side]);
-        let [normal, along, across] = rows.directions.map(vector);
-        let roll = self.roll_rows(bodies).unwrap_or(GripRows::filled(R::Word::ZERO));
-
-        let mut push = along * total(&batch.gripped[0]) + across * total(&batch.gripped[1]);
+    ) -> Option<(u32, [Vec3<R>; 2])> {
+        let (rows, shares) = (&batch.rows, Shares::in_step(bodies).each);
+        let side = usize::from(shares[0] > shares[1]);
+        let share = Some(shares[side]).filter(|&share| Shares::is_faint(share))?;
+        let along = |columns: &[Column<R::Word>; 3], impulse: &Column<R::Word>| {
+            let direction = columns.map(|column| from_coefficient::<R>(column[lane & (LANES - 1)]));
+            Vec3::from_array(direction) * R::from_word(impulse[lane & (LANES - 1)], bits)
+        };
+        let [normal, first, second] = &rows.directions;
+        let mut push = along(first, &batch.gripped[0]) + along(second, &batch.gripped[1]);
         let mut spin = Vec3::ZERO;
         for (row, pushed) in rows.points.iter().zip(&batch.pushed).take(self.point_count()) {
-            push += normal * total(pushed);
-            spin += lever(&row.levers) * total(pushed);
+            push += along(normal, pushed);
+            spin += along(&row.levers[side], pushed);
         }
-        let grips = rows.slide.levers.iter().chain(&rows.twist.levers).chain(&roll.levers);
+        let grips = rows.slide.levers.iter().chain(&rows.twist.levers).chain(&batch.roll.levers);
         for (levers, gripped) in grips.zip(&batch.gripped) {
-            spin += lever(levers) * total(gripped);
+            spin += along(&levers[side], gripped);
         }
-        let push = if side == 0 { -push } else { push } * shares[side];
-        let turn = bodies[side].basis().angular_velocity(spin * shares[side]);
-        (self.bodies[side], [push, turn])
+        let push = if side == 0 { -push } else { push } * share;
+        Some((self.bodies[side], [push, bodies[side].basis().angular_velocity(spin * share)]))
     }
 }

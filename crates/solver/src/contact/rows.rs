@@ -63,21 +63,22 @@ impl<T: Copy> Rows<T> {
     }
 }
 
+/// A microcontroller has less memory to spare than time, and makes its rows every step.
+const KEPT_ROWS: usize = if cfg!(lanes) { 1 } else { 0 };
+
 /// What a contact keeps from step to step for speed alone.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Prepared<W> {
     /// Which of the bodies were moving when the rows were made, if they have been.
     made_for: Option<[bool; 2]>,
-    /// Whether one body's share is left out of the rows, to be given after the lanes.
-    pub(super) has_faint_share: bool,
     /// Which of the step's groups it is in.
     pub(super) group: u8,
-    pub(super) rows: Rows<W>,
+    rows: [Rows<W>; KEPT_ROWS],
 }
 
 impl<W: Word> Default for Prepared<W> {
     fn default() -> Self {
-        Self { made_for: None, has_faint_share: false, group: 0, rows: Rows::filled(W::ZERO) }
+        Self { made_for: None, group: 0, rows: [Rows::filled(W::ZERO); _] }
     }
 }
 
@@ -211,15 +212,19 @@ fn words<R: Scalar>([a, b]: &[Vec3<R>; 2]) -> Levers<R::Word> {
 }
 
 impl<R: Scalar> Contact<R> {
-    /// Makes the rows, unless those of an earlier step still hold.
+    /// Lends its rows, which it makes unless those of an earlier step still hold.
     #[inline]
-    pub(crate) fn prepare(&mut self, bodies: [&Body<R>; 2]) {
+    pub(super) fn with_rows(&mut self, bodies: [&Body<R>; 2], read: impl FnOnce(&Rows<R::Word>)) {
         let moving = [bodies[0].slot.0 != 0, bodies[1].slot.0 != 0];
         let is_unchanged = self.revisions == [bodies[0].revision(), bodies[1].revision()];
-        if self.prepared.0.made_for != Some(moving) || !is_unchanged {
-            self.make_rows(bodies);
-            self.prepared.0.made_for = is_unchanged.then_some(moving);
+        let is_kept = is_unchanged && self.prepared.0.made_for == Some(moving);
+        if let (true, Some(rows)) = (is_kept, self.prepared.0.rows.first()) {
+            return read(rows);
         }
+        let rows = self.make_rows(bodies);
+        self.prepared.0.rows = [rows; _];
+        self.prepared.0.made_for = is_unchanged.then_some(moving);
+        read(&rows);
     }
 
     /// What the rows are multiplied by, so that no coefficient reaches 8.
@@ -233,7 +238,7 @@ impl<R: Scalar> Contact<R> {
     }
 
     #[inline(never)]
-    fn make_rows(&mut self, bodies: [&Body<R>; 2]) {
+    fn make_rows(&mut self, bodies: [&Body<R>; 2]) -> Rows<R::Word> {
         let (pair, count) = (Pair::new(bodies), self.point_count());
         let normal = self.normal();
         let [along, across] = tangents(normal);
@@ -263,12 +268,10 @@ impl<R: Scalar> Contact<R> {
         let friction = from_coefficient::<R>(self.material[0]);
         let twist_length =
             friction * spread + self.extras.map_or(R::ZERO, |extras| extras.spinning);
-        let prepared = &mut self.prepared.0;
-        let rows = &mut prepared.rows;
+        let mut rows = Rows::filled(R::Word::ZERO);
         rows.directions = directions.map(|direction| direction.map(coefficient).to_array());
         rows.linear_shares = words(&pair.linear_shares);
         rows.spin_shares = pair.shares.map(coefficient);
-        rows.points = Rows::filled(R::Word::ZERO).points;
         for ((row, levers), gains) in rows.points.iter_mut().zip(&*used).zip(gains) {
             let [gain, blend] = gains.map(coefficient);
             *row = PointRow { levers: words(levers), gain, blend };
@@ -278,14 +281,10 @@ impl<R: Scalar> Contact<R> {
             gain: coefficient(gain(pair.joint_yield(scaled_tangents, &slide))),
             limit: self.material[0],
         };
-        rows.twist = if twist_length > R::ZERO {
-            pair.turning_rows([normal], twist_length, scale)
-        } else {
-            GripRows::filled(R::Word::ZERO)
-        };
-        let is_left_out = |body: &Body<R>, share| body.yields_in_step() && share == R::ZERO;
-        prepared.has_faint_share =
-            is_left_out(bodies[0], pair.shares[0]) || is_left_out(bodies[1], pair.shares[1]);
+        if twist_length > R::ZERO {
+            rows.twist = pair.turning_rows([normal], twist_length, scale);
+        }
+        rows
     }
 
     /// Where friction acts, from each body, and the points' mean distance from there, in m.

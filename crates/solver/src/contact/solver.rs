@@ -20,11 +20,10 @@ pub(crate) struct ContactSolver<'a, R: Scalar> {
     parallel: usize,
 }
 
-/// Prepares and colours a contact, and joins its bodies' islands. Returns its group.
+/// Colours a contact, and joins its bodies' islands. Returns its group.
 #[inline]
-fn enlist<R: Scalar>(contact: &mut Contact<R>, stage: &mut Stage<'_, '_, R>) -> Option<u8> {
-    let bodies @ [a, b] =
-        pair(stage.bodies, contact.bodies()).filter(|_| contact.point_count() > 0)?;
+fn enlist<R: Scalar>(contact: &Contact<R>, stage: &mut Stage<'_, '_, R>) -> Option<u8> {
+    let [a, b] = pair(stage.bodies, contact.bodies()).filter(|_| contact.point_count() > 0)?;
     let colours = |body: &Body<R>, slots: &[BodyScratch<_>]| {
         body.yields_in_step().then(|| links(slots, body.slot.0).colours)
     };
@@ -32,7 +31,6 @@ fn enlist<R: Scalar>(contact: &mut Contact<R>, stage: &mut Stage<'_, '_, R>) -> 
     if sets == [None; 2] {
         return None;
     }
-    contact.prepare(bodies);
     let (group, colour) = colour::deal(sets, MAX_POINTS - contact.point_count());
     let slots = [a.slot.0, b.slot.0];
     for slot in slots {
@@ -83,7 +81,7 @@ impl<'a, R: Scalar> ContactSolver<'a, R> {
             for (lane, index) in
                 batch.contacts.into_iter().enumerate().take(batch.needs.lanes.into())
             {
-                if let Some(contact) = self.pool.get(index as usize)
+                if let Some(contact) = self.pool.get_mut(index as usize)
                     && let Some(bodies @ [a, b]) = pair(stage.bodies, contact.bodies())
                 {
                     let bits = stage.bits([a.slot.0, b.slot.0]);
@@ -114,9 +112,9 @@ impl<'a, R: Scalar> ContactSolver<'a, R> {
                 let Some(contact) = self.pool.get_mut(index as usize) else { continue };
                 let bits = stage.bits([a, b]);
                 contact.leave_lanes((batch, lane), bits, &stage.clock);
-                if contact.has_faint_share()
+                if batch.needs.faint
                     && let Some(bodies) = pair(stage.bodies, contact.bodies())
-                    && let (heavy, change) = contact.faint_change(bodies, (batch, lane), bits)
+                    && let Some((heavy, change)) = contact.faint_change(bodies, (batch, lane), bits)
                     && let Some(heavy) = stage.bodies.get_mut(heavy as usize)
                 {
                     heavy.add_late_change(change);

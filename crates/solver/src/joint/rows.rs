@@ -1,6 +1,6 @@
 //! A joint's rows through a step: made afresh each substep, since the bodies turn under them.
 
-use instep_math::{Real, Vec3, Wide, lit};
+use instep_math::{Quat, Real, Vec3, Wide, lit};
 
 use super::geometry::{Anchors, Attitude, Axis, TWIST};
 use super::row::{Jacobian, Row, Yields, bounded, correction, firmness, foresight, held};
@@ -33,6 +33,10 @@ pub struct JointScratch<R: Scalar> {
     /// The fastest that an error is corrected, in m/s.
     push: R,
     pub(super) anchors: Anchors<R>,
+    /// Each body's turn in the last substep, as an axis times an angle.
+    pub(super) turns: [Vec3<R>; 2],
+    /// The rotation that a body began the step with, if this is the joint that turns it.
+    pub(super) turned_from: [Option<Quat<R>>; 2],
     rows: [Row<R>; 6],
 }
 
@@ -43,7 +47,7 @@ impl<R: Scalar> Default for JointScratch<R> {
 }
 
 impl<R: Scalar> JointScratch<R> {
-    /// All zero bytes. A step does not care what its scratch holds.
+    /// A step does not care what its scratch holds.
     pub const EMPTY: Self = Self {
         joint: 0,
         slots: [0; 2],
@@ -57,6 +61,8 @@ impl<R: Scalar> JointScratch<R> {
         shares: Shares { each: [R::ZERO; 2], mass: R::ZERO },
         push: R::ZERO,
         anchors: Anchors { arms: [Vec3::ZERO; 2], gap: Vec3::ZERO },
+        turns: [Vec3::ZERO; 2],
+        turned_from: [None; 2],
         rows: [Row::EMPTY; 6],
     };
 
@@ -113,14 +119,12 @@ impl<R: Scalar> JointScratch<R> {
         &mut self,
         joint: &mut Joint<R>,
         bodies: [&Body<R>; 2],
-        moved: Vec3<R>,
-        clock: &Clock<R>,
+        moved: Option<Vec3<R>>,
     ) -> [Axis<R>; 6] {
-        self.anchors = Anchors::new(&joint.def, bodies, moved);
-        let (turns, none) =
-            ([bodies[0].coming_turn(clock), bodies[1].coming_turn(clock)], Axis::NONE);
+        self.anchors = Anchors::new(&joint.def, bodies, moved.unwrap_or(Vec3::ZERO));
+        let none = Axis::NONE;
         let [x, y, z] =
-            if self.is_pivot { self.anchors.pivot(turns, foresight()) } else { [none; 3] };
+            if self.is_pivot { self.anchors.pivot(self.turns, foresight()) } else { [none; 3] };
         let cone = match joint.def.kind {
             JointKind::Ball { swing: None, twist: None } => return [x, y, z, none, none, none],
             JointKind::Distance(_) => return [self.anchors.length(), none, none, none, none, none],
@@ -129,8 +133,8 @@ impl<R: Scalar> JointScratch<R> {
         };
         let attitude = Attitude::new(&joint.def, bodies);
         let [x, y, z] = if self.is_pivot { [x, y, z] } else { self.anchors.travel(attitude.axes) };
-        if self.counts_twist {
-            joint.twist += attitude.axes.x_axis.dot(bodies[1].last_turn() - bodies[0].last_turn());
+        if self.counts_twist && moved.is_some() {
+            joint.twist += attitude.axes.x_axis.dot(self.turns[1] - self.turns[0]);
         }
         let [mut twist, ..] = attitude.weld();
         if self.drives_twist {
@@ -146,15 +150,15 @@ impl<R: Scalar> JointScratch<R> {
         [x, y, z, twist, first, second]
     }
 
-    /// Makes the rows for a substep, with the centres `moved` apart since the step began.
+    /// Makes the rows for a substep, with the centres `moved` apart unless it is the first.
     pub(super) fn linearise(
         &mut self,
         joint: &mut Joint<R>,
         bodies: [&Body<R>; 2],
-        moved: Vec3<R>,
+        moved: Option<Vec3<R>>,
         clock: &Clock<R>,
     ) {
-        let axes = self.measure(joint, bodies, moved, clock);
+        let axes = self.measure(joint, bodies, moved);
         let rate = clock.substep_rate * correction();
         let mut responses = [Jacobian::ZERO; 6];
         for index in 0..usize::from(self.count) {
@@ -293,7 +297,7 @@ impl<R: Scalar> JointScratch<R> {
     pub(super) fn count_turns(&self, joint: &mut Joint<R>, bodies: [&Body<R>; 2]) {
         if self.counts_twist {
             let attitude = Attitude::new(&joint.def, bodies);
-            let turn = attitude.axes.x_axis.dot(bodies[1].last_turn() - bodies[0].last_turn());
+            let turn = attitude.axes.x_axis.dot(self.turns[1] - self.turns[0]);
             // The count starts again before it could overflow.
             let expected =
                 if joint.twist.abs() < lit!(R, 1e9) { joint.twist + turn } else { R::ZERO };

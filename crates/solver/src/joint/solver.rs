@@ -8,7 +8,7 @@ use instep_math::Vec3;
 use super::row::{Jacobian, Yields};
 use super::{Joint, JointScratch};
 use crate::body::Shares;
-use crate::island::{self, edit};
+use crate::island::{self, edit, links};
 use crate::scalar::{Scalar, Word};
 use crate::scratch::{BodyScratch, from_motion, to_motion};
 use crate::stage::{Stage, pair};
@@ -34,14 +34,21 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
                 && let Some(work) = scratch.get_mut(count)
             {
                 work.plan(index, joint, bodies);
-                work.linearise(joint, bodies, Vec3::ZERO, &stage.clock);
+                // Until there is a last turn, the one that they would make alone stands in.
+                let substep = stage.clock.share * stage.clock.step;
+                work.turns = bodies.map(|body| {
+                    if body.slot.0 == 0 { Vec3::ZERO } else { body.angular_velocity() * substep }
+                });
+                work.linearise(joint, bodies, None, &stage.clock);
                 island::connect(
                     stage.slots,
                     work.slots,
                     if R::IS_FIXED { work.peak_exponent() } else { 0 },
                 );
-                for slot in work.slots {
-                    edit(stage.slots, slot, |links| links.is_jointed = true);
+                for (body, turned_from) in bodies.into_iter().zip(&mut work.turned_from) {
+                    let is_first = body.slot.0 != 0 && !links(stage.slots, body.slot.0).is_jointed;
+                    *turned_from = is_first.then_some(body.pose().rotation);
+                    edit(stage.slots, body.slot.0, |links| links.is_jointed = true);
                 }
                 count += 1;
             }
@@ -60,7 +67,7 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
                 let [(first, _), (second, _)] =
                     read(stage.slots, work.slots, bits, |slot| &slot.travel);
                 let moved = (second - first) * stage.clock.share * stage.clock.step;
-                work.linearise(joint, bodies, moved, &stage.clock);
+                work.linearise(joint, bodies, Some(moved), &stage.clock);
             }
             apply(stage.slots, work.slots, bits, &work.yields, &work.warm_start());
         }
@@ -69,12 +76,18 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
 
     /// Turns the jointed bodies by a substep, and takes back the speed that the corrections added.
     pub(crate) fn relax(&mut self, stage: &mut Stage<'_, '_, R>) {
-        for slot in stage.slots.iter().skip(1).filter(|slot| slot.links.is_jointed) {
-            if let Some(body) = stage.bodies.get_mut(slot.links.body as usize) {
-                body.turn_by_substep(slot, &stage.clock);
-            }
-        }
         for work in self.working.iter_mut() {
+            for side in 0..2 {
+                if let Some(slot) =
+                    stage.slots.get(work.slots[side] as usize).filter(|_| work.slots[side] != 0)
+                    && let Some(body) = stage.bodies.get_mut(slot.links.body as usize)
+                {
+                    work.turns[side] = body.last_turn(slot, &stage.clock);
+                    if work.turned_from[side].is_some() {
+                        body.turn_by(work.turns[side]);
+                    }
+                }
+            }
             sweep(work, stage, false);
             if let Some(joint) = self.pool.get_mut(work.joint as usize) {
                 work.keep_impulses(joint);
@@ -82,8 +95,23 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
         }
     }
 
-    /// Records each joint's reaction and turns, and breaks those that bore too much.
+    /// Ends the step of the joints, and of the bodies that they have been turning.
     pub(crate) fn finish(&mut self, stage: &mut Stage<'_, '_, R>) {
+        self.report(stage);
+        for (&slot, &turned_from) in
+            self.working.iter().flat_map(|work| work.slots.iter().zip(&work.turned_from))
+        {
+            if turned_from.is_some()
+                && let Some(slot) = stage.slots.get(slot as usize)
+                && let Some(body) = stage.bodies.get_mut(slot.links.body as usize)
+            {
+                body.end_step(slot, turned_from, stage.settings, &stage.clock);
+            }
+        }
+    }
+
+    /// Records each joint's reaction and turns, and breaks those that bore too much.
+    fn report(&mut self, stage: &mut Stage<'_, '_, R>) {
         let rate = R::from_int(stage.settings.rate as i32);
         for work in self.working.iter() {
             let Some(joint) = self.pool.get_mut(work.joint as usize) else { continue };
