@@ -6,7 +6,6 @@ mod scenes;
 
 use std::time::Duration;
 
-use instep::Scalar;
 use instep_math::{Fixed, Pose};
 
 use crate::frame::{Bench, print_row, time};
@@ -63,9 +62,11 @@ impl Runner {
 
 /// Prints a row for each engine, and returns their names and ratios to Rapier.
 fn race(name: &str, scene: &Scene) -> Vec<(&'static str, f64)> {
-    let mut runners = [Runner::new("rapier f32", rapier::Rapier::load(scene)),
-Runner::new("instep f32", Instep::<f32>::load(scene)),
-Runner::new("instep fixed", Instep::<Fixed>::load(scene))];
+    let mut runners = [
+        Runner::new("rapier f32", rapier::Rapier::load(scene)),
+        Runner::new("instep f32", Instep::<f32>::load(scene)),
+        Runner::new("instep fixed", Instep::<Fixed>::load(scene)),
+    ];
     let [untimed, timed] = scene.steps;
     for runner in &mut runners {
         (0..untimed).for_each(|_| runner.engine.step());
@@ -82,18 +83,6 @@ Runner::new("instep fixed", Instep::<Fixed>::load(scene))];
         (runner.name, ratio)
     };
     runners.iter().map(report).collect()
-}
-
-/// Prints the time and memory for each body, which should not grow with their number.
-fn scale<R: Scalar>(name: &str, count: u32) {
-    const STEPS: u32 = 20;
-    let (scene, mut loaded) = (scenes::field(count, 0), None);
-    let loading = time(|| loaded = Some(Instep::<R>::load(&scene))) / count;
-    let Some(mut world) = loaded else { return };
-    (0..STEPS).for_each(|_| world.step());
-    let taken = time(|| (0..STEPS).for_each(|_| world.step())) / STEPS;
-    let note = format!("a body; {} bytes, loaded in {loading:.1?}", world.memory() / count as usize);
-    print_row(name, &format!("instep {}", R::NAME), taken.as_secs_f64() / f64::from(count), None, &note);
 }
 
 type Named = (&'static str, fn() -> Scene);
@@ -117,12 +106,6 @@ pub fn run(bench: &Bench) {
             let mean = (ratios().map(f64::ln).sum::<f64>() / races.len() as f64).exp();
             let worst = ratios().fold(0.0, f64::max);
             println!("{name}: geometric mean {mean:.2}x, worst scene {worst:.2}x");
-        }
-    }
-    for (name, count) in [("scale/1k", 1_000), ("scale/10k", 10_000), ("scale/100k", 100_000)] {
-        if bench.wants(name) {
-            scale::<f32>(name, count);
-            scale::<Fixed>(name, count);
         }
     }
 }

@@ -26,9 +26,13 @@ fn geometry<R: Real>(form: &Form) -> Geometry<R> {
     match form {
         Form::Sphere(radius) => Shape::sphere(real(radius)).into(),
         Form::Cuboid(half_extents) => Shape::cuboid(vector(Vec3::from_array(*half_extents))).into(),
-        Form::Capsule { half_height, radius } => Shape::capsule(real(half_height), real(radius)).into(),
+        Form::Capsule { half_height, radius } => {
+            Shape::capsule(real(half_height), real(radius)).into()
+        }
         Form::Hull(points) => Geometry::hull(&vectors(points)).expect("a rock has volume"),
-        Form::Mesh(points, triangles) => Geometry::mesh(vectors(points), triangles).expect("the mesh is sound"),
+        Form::Mesh(points, triangles) => {
+            Geometry::mesh(vectors(points), triangles).expect("the mesh is sound")
+        }
     }
 }
 
@@ -39,33 +43,34 @@ fn kind<R: Real>(bend: Bend) -> JointKind<R> {
         Bend::LimitedBall { twist, swing } => {
             JointKind::Ball { swing: Some(real(swing)), twist: Some([-twist, twist].map(real)) }
         }
-        Bend::Hinge([lower, upper]) => JointKind::Hinge(Freedom::FREE.with_limits(real(lower), real(upper))),
+        Bend::Hinge([lower, upper]) => {
+            JointKind::Hinge(Freedom::FREE.with_limits(real(lower), real(upper)))
+        }
     }
 }
 
 impl<R: Scalar> Instep<R> {
     pub fn load(scene: &Scene) -> Self {
         let mut world = World::new();
-        world.update_settings(|settings| settings.sleep = scene.sleep).expect("the settings are valid");
+        world
+            .update_settings(|settings| settings.sleep = scene.sleep)
+            .expect("the settings are valid");
         let geometries: Vec<_> = scene.forms.iter().map(geometry).collect();
         let mut ids = Vec::new();
         for part in &scene.parts {
             let geometry = geometries[part.form].clone();
-            let mut body = if part.is_static { Body::stationary(geometry) } else { Body::dynamic(geometry) };
+            let mut body =
+                if part.is_static { Body::stationary(geometry) } else { Body::dynamic(geometry) };
             body.pose = pose(part.pose);
             ids.push(world.add(body).expect("the body is within the envelope"));
         }
         for link in &scene.links {
             let frames = link.parts.map(|part| pose(scene.parts[part].pose.inv_mul(&link.frame)));
-            let joint = Joint::new(link.parts.map(|part| ids[part]), kind(link.bend), Mount::Local(frames));
+            let joint =
+                Joint::new(link.parts.map(|part| ids[part]), kind(link.bend), Mount::Local(frames));
             world.add_joint(joint).expect("the joint is valid");
         }
         Self { world, ids }
-    }
-
-    /// In bytes, scratch included.
-    pub fn memory(&self) -> usize {
-        self.world.memory()
     }
 }
 
@@ -77,6 +82,9 @@ impl<R: Scalar> Engine for Instep<R> {
     fn state(&self, part: usize) -> (Pose<f64>, Point) {
         let body = self.world.body(self.ids[part]).expect("no body is removed");
         let Pose { position, rotation } = body.pose();
-        (Pose::new(position.map(R::to_f64), rotation.map(R::to_f64)), body.velocity().map(R::to_f64))
+        (
+            Pose::new(position.map(R::to_f64), rotation.map(R::to_f64)),
+            body.velocity().map(R::to_f64),
+        )
     }
 }

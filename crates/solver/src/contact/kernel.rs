@@ -137,7 +137,8 @@ impl<L: Lanes> Pair<L> {
             *answer = impulse - excess;
             // A point that neither pushes nor wants to takes no part in the blend.
             *load = impulse.max(*answer);
-            sum = sum + zero.if_less(*load, excess, zero);
+            // It cannot give back more than it holds, however wide its gap.
+            sum = sum + excess.min(impulse);
         }
         if count > 1 {
             for ((row, answer), &load) in
