@@ -28,7 +28,7 @@ enum Task {
     /// Check each `no_std` crate alone on a Cortex-M0, with each feature alone, and lint the firmware.
     Features,
     /// Make the README's picture. Needs Chromium.
-    Picture,
+    Picture(picture::Arguments),
     /// Run the Cortex-M programs under QEMU, and hold them to their budgets and proofs.
     Firmware(firmware::Arguments),
 }
@@ -40,7 +40,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bless => bless::run(),
         Task::Cross(arguments) => cross::run(&arguments),
         Task::Features => features::run(),
-        Task::Picture => picture::make(),
+        Task::Picture(arguments) => picture::run(&arguments),
         Task::Firmware(arguments) => firmware::run(&arguments),
     }
 }

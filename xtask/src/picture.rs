@@ -3,21 +3,33 @@
 use std::env;
 use std::f64::consts::TAU;
 use std::fs;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::shell::{cargo, command, read, root, run};
+use crate::shell::{self, cargo, command, read, root};
 
 /// The moment, the camera and the overlays.
 const VIEW: &str = "step=112&eye=7.5,6.5,17&target=0.6,2.6,0&show=joints&body=1";
 const WINDOW: &str = "1280,720";
 
-pub(crate) fn make() -> Result<()> {
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Use this `instep` binary, and build none.
+    #[arg(long)]
+    program: Option<PathBuf>,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let folder = root().join("target/picture");
     fs::create_dir_all(&folder)?;
     let (scene, page) = (folder.join("demolition.toml"), folder.join("demolition.html"));
     fs::write(&scene, demolition())?;
-    run(cargo().args(["run", "--quiet", "--", "view"]).arg(&scene).arg("--out").arg(&page))?;
+    let mut instep = arguments.program.as_ref().map_or_else(cargo, command);
+    if arguments.program.is_none() {
+        instep.args(["run", "--quiet", "--"]);
+    }
+    shell::run(instep.arg("view").arg(&scene).arg("--out").arg(&page))?;
 
     let mut chromium = command(env::var_os("CHROMIUM").unwrap_or("chromium".into()));
     chromium.args([
@@ -40,7 +52,7 @@ pub(crate) fn make() -> Result<()> {
     chromium.arg(format!("--user-data-dir={}", profile.path().display()));
     chromium.arg(format!("--window-size={WINDOW}"));
     chromium.arg(format!("--screenshot={}", root().join("docs/picture.png").display()));
-    run(chromium.arg(format!("file://{}#{VIEW}", page.display())))
+    shell::run(chromium.arg(format!("file://{}#{VIEW}", page.display())))
 }
 
 /// A ball on a chain swings through a wall, while other shapes pour into a concave bowl.

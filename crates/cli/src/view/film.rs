@@ -13,7 +13,7 @@ use super::studio::{Credits, Studio};
 const MOST_NAMED: usize = 3;
 
 pub(super) fn record(runs: &mut [Run], megabytes: u32, bar: &ProgressBar) -> Recording {
-    let start = runs.iter().map(|run| run.world().step()).min().unwrap_or(0);
+    let start = runs.iter().map(|run| run.step).min().unwrap_or(0);
     let first = runs[0].world();
     let (rate, up) = (first.rate(), first.up().to_array());
     let mut studio = Studio::new(megabytes, runs.len(), start, first.centre());
@@ -21,7 +21,7 @@ pub(super) fn record(runs: &mut [Run], megabytes: u32, bar: &ProgressBar) -> Rec
     let mut step = start;
     loop {
         let parts_here = comparison.look(runs, step);
-        let is_last = runs.iter().all(|run| run.world().step() <= step && run.steps_left == 0);
+        let is_last = runs.iter().all(|run| run.step <= step && run.steps_left == 0);
         if parts_here || is_last || studio.wants(step) {
             let takes = runs.iter().map(|run| take(run, step, &mut studio)).collect();
             studio.keep(Frame { step, takes }, parts_here || is_last);
@@ -29,20 +29,15 @@ pub(super) fn record(runs: &mut [Run], megabytes: u32, bar: &ProgressBar) -> Rec
         if is_last {
             break;
         }
-        for run in runs.iter_mut().filter(|run| run.world().step() == step && run.steps_left > 0) {
+        for run in runs.iter_mut().filter(|run| run.step == step && run.steps_left > 0) {
             run.advance();
         }
         // Two recordings may be far apart, with nothing to show between them.
-        step = runs
-            .iter()
-            .map(|run| run.world().step())
-            .filter(|&next| next > step)
-            .min()
-            .unwrap_or(step);
+        step = runs.iter().map(|run| run.step).filter(|&next| next > step).min().unwrap_or(step);
         bar.inc(1);
     }
 
-    runs.iter().flat_map(|run| &run.notes).for_each(|note| studio.note(note));
+    runs.iter().flat_map(Run::notes).for_each(|note| studio.note(note));
     if let ([_, _], None) = (&runs, comparison.hashes_part) {
         studio.note(format!(
             "The runs agree at every step that both have: {} in all.",
@@ -75,7 +70,7 @@ pub(super) fn record(runs: &mut [Run], megabytes: u32, bar: &ProgressBar) -> Rec
 
 fn take(run: &Run, step: u64, studio: &mut Studio) -> Option<Take> {
     let world = run.world();
-    (world.step() == step).then(|| Take {
+    (run.step == step).then(|| Take {
         caption: format!("{:016x}", run.hash()),
         ..world.take(&|body| run.name(body), studio)
     })
@@ -93,7 +88,7 @@ impl Comparison {
     /// Compares two runs that are both at this step, and says whether their hashes first part here.
     fn look(&mut self, runs: &[Run], step: u64) -> bool {
         let [a, b] = runs else { return false };
-        if self.bodies_part.is_some() || a.world().step() != step || b.world().step() != step {
+        if self.bodies_part.is_some() || a.step != step || b.step != step {
             return false;
         }
         self.compared += 1;

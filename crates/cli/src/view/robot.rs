@@ -1,11 +1,12 @@
-//! A robot's collision shapes, with each joint in turn swept through its range.
+//! A robot, with each joint in turn swept through its range.
 
+use std::collections::BTreeSet;
 use std::f64::consts::{FRAC_PI_2, TAU};
 use std::path::Path;
 
 use anyhow::anyhow;
 use instep_ik::{JointKind, Limits, Link, Robot};
-use instep_import::{LinkShape, MAX_LINKS, Urdf};
+use instep_import::{ImportError, LinkShape, MAX_LINKS, Urdf};
 use instep_math::{Pose, Vec3};
 
 use super::recording::{Figure, Frame, Recording, Take, shortened};
@@ -25,10 +26,7 @@ pub(super) fn record(path: &Path, megabytes: u32) -> anyhow::Result<Recording> {
     let links = urdf.links::<f64>();
     let robot = Robot::<f64, MAX_LINKS>::new(&links).map_err(explain)?;
     let mut studio = Studio::new(megabytes, 1, 0, Vec3::ZERO);
-    let shapes: Vec<_> = urdf
-        .shapes(HULL_VERTICES)
-        .filter_map(|shape| shape.map_err(|error| studio.note(error)).ok())
-        .collect();
+    let shapes = shapes_of(&urdf, &mut studio);
     let rig = Rig { names: urdf.link_names().collect(), links: &links, shapes };
 
     let joints: Vec<(&str, Limits<f64>)> = urdf.joint_names().zip(robot.limits()).collect();
@@ -48,11 +46,7 @@ pub(super) fn record(path: &Path, megabytes: u32) -> anyhow::Result<Recording> {
         let take = Take { caption, ..rig.take(&poses, &mut studio) };
         studio.keep(Frame { step, takes: vec![Some(take)] }, step == last);
     }
-    let summary = format!(
-        "{} links and their collision shapes · {} joints, each moved in turn",
-        links.len(),
-        joints.len()
-    );
+    let summary = format!("{} links · {} joints, each moved in turn", links.len(), joints.len());
     Ok(studio.finish(Credits {
         title: urdf.name().into(),
         runs: vec![summary],
@@ -60,6 +54,16 @@ pub(super) fn record(path: &Path, megabytes: u32) -> anyhow::Result<Recording> {
         up: [0.0, 0.0, 1.0],
         parting: None,
     }))
+}
+
+/// Each link's visual shapes, or its collision shapes if none of those can be read.
+fn shapes_of(urdf: &Urdf, studio: &mut Studio) -> Vec<LinkShape<f64>> {
+    let mut noted = |shape: Result<_, ImportError>| shape.map_err(|error| studio.note(error)).ok();
+    let mut shapes: Vec<LinkShape<f64>> = urdf.visuals().filter_map(&mut noted).collect();
+    let dressed: BTreeSet<usize> = shapes.iter().map(|shape| shape.link).collect();
+    let solids = urdf.shapes(HULL_VERTICES).filter_map(noted);
+    shapes.extend(solids.filter(|shape| !dressed.contains(&shape.link)));
+    shapes
 }
 
 /// From rest to the upper limit, to the lower and back, as `phase` goes from 0 to 1.

@@ -6,26 +6,47 @@ use anyhow::Context;
 use instep::{BodyId, Scalar};
 use instep_import::{Scene, Simulation};
 use instep_math::ScalarKind;
+use instep_replay::{Player, Replay};
 
+use super::has_extension;
 use super::recording::shortened;
 use super::world::Subject;
 
 /// A file that has been read.
 pub(super) enum Source {
     Scene(Box<Scene>),
+    /// Also a dump or a snapshot.
+    Replay(Box<Replay>),
 }
 
 impl Source {
     pub(super) fn read(path: &Path) -> anyhow::Result<Self> {
-        Ok(Self::Scene(Box::new(Scene::load(path)?)))
+        if has_extension(path, "toml") {
+            return Ok(Self::Scene(Box::new(Scene::load(path)?)));
+        }
+        let failed = || {
+            format!(
+                "cannot view {} as a replay (a scene ends in .toml, a robot in .urdf)",
+                path.display()
+            )
+        };
+        Ok(Self::Replay(Box::new(Replay::load(path).with_context(failed)?)))
     }
 }
 
 /// A source in play.
 trait Playback {
     fn world(&self) -> &dyn Subject;
-    fn name(&self, body: BodyId) -> Option<&str>;
+
     fn advance(&mut self) -> anyhow::Result<()>;
+
+    fn name(&self, _body: BodyId) -> Option<&str> {
+        None
+    }
+
+    fn recorded_hash(&self) -> Option<u64> {
+        None
+    }
 }
 
 struct Live<'a, R: Scalar>(&'a Scene, Simulation<'a, R>);
@@ -39,21 +60,46 @@ impl<R: Scalar> Playback for Live<'_, R> {
         &self.1.world
     }
 
-    fn name(&self, body: BodyId) -> Option<&str> {
-        self.0.body_name(body)
-    }
-
     fn advance(&mut self) -> anyhow::Result<()> {
         Ok(self.1.step()?)
     }
+
+    fn name(&self, body: BodyId) -> Option<&str> {
+        self.0.body_name(body)
+    }
 }
 
-/// A playback that knows when to stop.
+struct Recorded<'a, R: Scalar>(&'a Replay, Player<'a, R>);
+
+fn recorded<R: Scalar>(replay: &Replay) -> anyhow::Result<Box<dyn Playback + '_>> {
+    Ok(Box::new(Recorded(replay, Player::<R>::new(replay)?)))
+}
+
+impl<R: Scalar> Playback for Recorded<'_, R> {
+    fn world(&self) -> &dyn Subject {
+        self.1.world()
+    }
+
+    fn advance(&mut self) -> anyhow::Result<()> {
+        Ok(self.1.advance().map(drop)?)
+    }
+
+    fn recorded_hash(&self) -> Option<u64> {
+        self.0.frames().get(self.1.position()).map(|frame| frame.hash())
+    }
+}
+
+/// A playback that knows when to stop, and notes what went amiss.
 pub(super) struct Run<'a> {
     pub(super) title: String,
+    /// The place on the timeline: the world's step count, until a restore sets that back.
+    pub(super) step: u64,
     pub(super) steps_left: u64,
-    pub(super) notes: Vec<String>,
     playback: Box<dyn Playback + 'a>,
+    cut_short: bool,
+    strayed_at: Option<u64>,
+    rewound_at: Option<u64>,
+    failure: Option<anyhow::Error>,
 }
 
 impl<'a> Run<'a> {
@@ -63,21 +109,38 @@ impl<'a> Run<'a> {
         scalar: ScalarKind,
         steps: Option<u64>,
     ) -> anyhow::Result<Self> {
-        let title = path.file_name().context("the path names no file")?.display().to_string();
-        let (playback, steps_left) = match source {
+        let title = path.file_name().unwrap_or_default().display().to_string();
+        let (playback, steps_left, cut_short) = match source {
             Source::Scene(scene) => {
-                (with_scalar!(scalar, live(scene))?, steps.unwrap_or(scene.steps()))
+                (with_scalar!(scalar, live(scene))?, steps.unwrap_or(scene.steps()), false)
+            }
+            Source::Replay(replay) => {
+                let playback = with_scalar!(replay.scalar(), recorded(replay))
+                    .with_context(|| path.display().to_string())?;
+                let all = replay.frames().len().saturating_sub(1) as u64;
+                (playback, steps.map_or(all, |steps| steps.min(all)), !replay.is_whole())
             }
         };
-        Ok(Self { title, steps_left, notes: Vec::new(), playback })
+        let step = playback.world().step();
+        Ok(Self {
+            title,
+            step,
+            steps_left,
+            playback,
+            cut_short,
+            strayed_at: None,
+            rewound_at: None,
+            failure: None,
+        })
     }
 
     pub(super) fn world(&self) -> &dyn Subject {
         self.playback.world()
     }
 
+    /// A replay's is the recorded one, since two machines' desync need not happen again on this one.
     pub(super) fn hash(&self) -> u64 {
-        self.world().hash()
+        self.playback.recorded_hash().unwrap_or_else(|| self.world().hash())
     }
 
     pub(super) fn name(&self, body: BodyId) -> String {
@@ -88,8 +151,33 @@ impl<'a> Run<'a> {
     pub(super) fn advance(&mut self) {
         self.steps_left -= 1;
         if let Err(error) = self.playback.advance() {
-            self.steps_left = 0;
-            self.notes.push(format!("Stopped early: {error:#}"));
+            (self.steps_left, self.failure) = (0, Some(error));
+            return;
         }
+        let counted = self.world().step();
+        self.step = counted.max(self.step.saturating_add(1));
+        if counted != self.step {
+            self.rewound_at.get_or_insert(self.step);
+        }
+        if self.strayed_at.is_none()
+            && self.playback.recorded_hash().is_some_and(|hash| hash != self.world().hash())
+        {
+            self.strayed_at = Some(self.step);
+        }
+    }
+
+    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+        let strayed = |step| {
+            format!("plays differently here from step {step}; only its keyframes are as recorded.")
+        };
+        let notes = [
+            self.failure.as_ref().map(|error| format!("stopped early: {error:#}")),
+            self.cut_short.then(|| "is cut short.".to_owned()),
+            self.strayed_at.map(strayed),
+            self.rewound_at.map(|step| {
+                format!("goes back to an earlier state at step {step}; the timeline counts on.")
+            }),
+        ];
+        notes.into_iter().flatten().map(|note| format!("{} {note}", self.title))
     }
 }

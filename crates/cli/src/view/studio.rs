@@ -10,7 +10,7 @@ use super::wardrobe::Wardrobe;
 /// Bytes set aside for the title, the notes, the unit meshes and the like.
 const RESERVE: usize = 100_000;
 /// The most notes about the user's files; the rest are counted.
-const MOST_NOTES: usize = 6;
+const MOST_NOTES: usize = 4;
 /// The origin is a multiple of this, in metres, so that the grid's lines fall on round numbers.
 const ORIGIN_STEP: f64 = 500.0;
 /// One overlay of one take gets at most this part of the budget, so that overlays do not crowd out steps.

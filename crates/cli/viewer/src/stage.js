@@ -23,6 +23,9 @@ import { bodiesAt, vectors } from "viewer/recording.js";
 
 /** @typedef {{ run: number, id: number }} Choice The body that was clicked. */
 
+/** The first view takes in the bodies at this many moments. */
+const SURVEYED_FRAMES = 12;
+
 /** @type {(body: Body, choice: Choice | undefined) => boolean} */
 export const isChosen = (body, choice) => body.run === choice?.run && body.figure.id === choice.id;
 
@@ -131,7 +134,10 @@ export function survey(recording, surfaces) {
   /** @type {(body: Body) => boolean} */
   const moves = (body) => body.figure.kind !== "static";
   const last = recording.frames.length - 1;
-  const [start, ...later] = [0, last >> 2, last >> 1, last].map((frame) => bodiesAt(recording, frame));
+  const frames = Array.from({ length: SURVEYED_FRAMES }, (_, i) =>
+    Math.round((i * last) / (SURVEYED_FRAMES - 1)),
+  );
+  const [start, ...later] = [...new Set(frames)].map((frame) => bodiesAt(recording, frame));
   const whole = start.flatMap(extremes);
   const opening = start.some(moves) ? start.filter(moves).flatMap(extremes) : whole;
 

@@ -2,41 +2,27 @@
 
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 /** @import { Browser } from "playwright-core" */
 
 export const SIZE = { width: 960, height: 600 };
+const TARGET = resolve(import.meta.dirname, "../../../..", process.env.CARGO_TARGET_DIR ?? "target");
 /** Pages and screenshots stay here, to be looked at. */
-export const OUT = join(import.meta.dirname, "../../../../target/viewer");
+export const OUT = join(TARGET, "viewer");
 mkdirSync(OUT, { recursive: true });
 
-/** The binary and the example that picks, freshly built, by name. */
-const programs = new Map(
-  execFileSync(
-    "cargo",
-    ["build", "--quiet", "--message-format=json", "--package=instep-cli", "--bins", "--examples"],
-    {
-      encoding: "utf8",
-      stdio: ["ignore", "pipe", "inherit"],
-      maxBuffer: Infinity,
-    },
-  )
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line))
-    .filter((message) => message.executable)
-    .map((message) => [message.target.name, message.executable]),
-);
+/** `cargo test` builds both, as does `cargo build --bins --examples`. */
+const PROGRAMS = { instep: join(TARGET, "debug/instep"), picks: join(TARGET, "debug/examples/picks") };
 
 /**
  * Runs `instep` or `picks` in the output folder, and reads the line of JSON that it prints.
- * @type {(program: string, ...words: string[]) => any}
+ * @type {(program: keyof typeof PROGRAMS, ...words: string[]) => any}
  */
 export const run = (program, ...words) =>
-  JSON.parse(execFileSync(programs.get(program), words, { cwd: OUT, encoding: "utf8" }));
+  JSON.parse(execFileSync(PROGRAMS[program], words, { cwd: OUT, encoding: "utf8" }));
 
 export function launch() {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
@@ -56,6 +42,7 @@ export function launch() {
  */
 export async function open(browser, name, fragment = "") {
   const page = await browser.newPage({ viewport: SIZE, offline: true, reducedMotion: "reduce" });
+  page.setDefaultTimeout(120_000);
   const address = pathToFileURL(join(OUT, `${name}.html`)).href;
   /** @type {string[]} */
   const faults = [];

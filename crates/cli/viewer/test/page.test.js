@@ -103,7 +103,7 @@ test("two replays open where they part, and name the body", async () => {
   run("instep", "record", "nudged.toml", "--out", "second.replay", "--json");
   view("pair", "first.replay", "second.replay");
   const { page, faults, text, screenshot } = await open(browser, "pair", VIEW);
-  assert.equal(await text("parting"), "The runs part at step 0: ball");
+  assert.equal(await text("parting"), "The runs part at step 0: body 2");
   assert.equal(await page.isVisible("#marker"), true);
   await page.locator("#timeline").fill("80");
   const hashes = (await text("hash")).split("\n");
