@@ -189,10 +189,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     for build in builds {
         let (name, mut broken) = (build.words().join(" "), Vec::new());
         println!("{name}");
-        let (image, log) = build.run().with_context(|| name.clone())?;
-        if build.program != "scalars" {
-            rows.push(build.judge(&image, &log, &mut broken).with_context(|| name.clone())?);
-        }
+        let outcome = build.run().and_then(|(image, log)| {
+            if build.program != "scalars" {
+                rows.push(build.judge(&image, &log, &mut broken)?);
+            }
+            Ok(())
+        });
+        broken.extend(outcome.err().map(|error| format!("{error:#}")));
         faults.extend(broken.iter().map(|fault| format!("{name}: {fault}")));
     }
     if !rows.is_empty() {
