@@ -8,7 +8,12 @@ use crate::report::{Report, golden_path};
 use crate::shell;
 
 pub(crate) fn run() -> Result<()> {
-    let text = shell::read(shell::cargo().args(["run", "--quiet", "--package", "instep-runner"]))?;
+    let text = shell::read(shell::cargo().args([
+        "run",
+        "--quiet",
+        "--profile=cross",
+        "--package=instep-runner",
+    ]))?;
     let report = Report::parse(&text)?;
     if golden_path().exists() {
         check_succession(&Report::golden()?, &report)?;

@@ -32,6 +32,12 @@ fn build(world: &mut World<Number, Room>) -> Result<BodyId, Error> {
     Ok(top)
 }
 
+// Likewise: inlined, a step's frame would sit under `build` as well.
+#[inline(never)]
+fn advance(world: &mut World<Number, Room>) -> Result<(), Error> {
+    world.step()
+}
+
 #[cortex_m_rt::entry]
 fn main() -> ! {
     // `entry` turns this into a `&'static mut`. An empty world is all zeros, so it takes no flash.
@@ -40,7 +46,7 @@ fn main() -> ! {
     let top = unwrap!(build(WORLD));
     let (mut meter, mut history) = (Meter::start(), Digest::new());
     for step in 1..=120 {
-        unwrap!(meter.measure(|| WORLD.step()));
+        unwrap!(meter.measure(|| advance(WORLD)));
         history.add(&WORLD.hash());
         if step % 40 == 0 {
             let height = unwrap!(WORLD.body(top)).position().y * lit!(Number, 1000);

@@ -25,6 +25,17 @@ impl<R: Scalar, S: Storage> World<R, S> {
         body: &Body<R>,
         more: &[Collider<R>],
     ) -> Result<(), Error> {
+        let id = self.admit_body(body, more)?;
+        body.collider.iter().chain(more).for_each(|collider| self.attach(id, collider));
+        self.state.enrol(id.index(), &mut self.index.roster);
+        self.disturb(id);
+        Ok(())
+    }
+
+    /// Checks a body and its colliders, makes room for them, and stores the body alone.
+    // Out of line, so that its large frame is gone before the colliders enter the tree.
+    #[inline(never)]
+    fn admit_body(&mut self, body: &Body<R>, more: &[Collider<R>]) -> Result<BodyId, Error> {
         let id = self.state.bodies.vacancy(body.index)?;
         let colliders = body.collider.iter().chain(more);
         colliders.clone().try_for_each(Self::check_collider)?;
@@ -53,10 +64,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
         reserved(self.state.bodies.insert(id, record));
         reserved(self.state.motions.resize(len, vacant()));
         self.store_motion(id, motion);
-        colliders.for_each(|collider| self.attach(id, collider));
-        self.state.enrol(id.index(), &mut self.index.roster);
-        self.disturb(id);
-        Ok(())
+        Ok(id)
     }
 
     pub(super) fn delete_body(&mut self, id: BodyId) -> Result<(), Error> {

@@ -16,6 +16,7 @@ use crate::world::World;
 
 impl<R: Scalar, S: Storage> World<R, S> {
     /// Makes afresh each contact that cannot be recycled, and drops the touches left without points.
+    #[inline(never)]
     pub(super) fn update_contacts(&mut self) {
         let Self { state, index, .. } = self;
         let (touches, motions) = (&mut state.touches, &*state.motions);
@@ -47,6 +48,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
         });
     }
 
+    #[inline(never)]
     pub(super) fn report_contacts(&mut self) {
         let state = &mut self.state;
         let (pool, motions) = (&*state.touches.pool, &*state.motions);

@@ -9,6 +9,7 @@ use crate::world::World;
 
 impl<R: Scalar, S: Storage> World<R, S> {
     /// Gives each kinematic body that has a target the velocities that take it there.
+    #[inline(never)]
     pub(super) fn aim_at_targets(&mut self) {
         let state = &mut self.state;
         let rate = R::from_int(state.settings().rate as i32);
@@ -26,6 +27,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
     }
 
     /// Takes over the poses that the solver reached, and reports who woke or left the bounds.
+    #[inline(never)]
     pub(super) fn move_bodies(&mut self) {
         let bounds = self.state.bounds();
         for place in 0..self.index.roster.awake.len() {

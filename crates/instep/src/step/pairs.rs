@@ -14,6 +14,7 @@ use crate::storage::Storage;
 use crate::world::World;
 
 impl<R: Scalar, S: Storage> World<R, S> {
+    #[inline(never)]
     pub(super) fn find_pairs(&mut self) -> Result<(), Error> {
         // Padded boxes make more pairs, and how many depends on history. Whether a step fits must
         // not, so it is refused only if the pairs do not fit without padding either.

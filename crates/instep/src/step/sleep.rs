@@ -51,6 +51,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
     }
 
     /// Stops each island that has rested for long enough, and links its bodies into a ring.
+    #[inline(never)]
     pub(super) fn put_to_sleep(&mut self) {
         let Self { state, index, scratch, .. } = self;
         // A joint has broken or a body has left the bounds, and its island has yet to feel it.

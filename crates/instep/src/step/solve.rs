@@ -54,6 +54,7 @@ fn at_least<T: Clone>(buffer: &mut impl Buffer<T>, len: usize, filler: &T) {
 }
 
 impl<R: Scalar, S: Storage> World<R, S> {
+    #[inline(never)]
     pub(super) fn solve(&mut self) {
         let (state, roster, room) = (&mut self.state, &self.index.roster, &mut self.scratch.solver);
         room.contacts.clear();

@@ -20,6 +20,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
     /// new ones that the narrow phase finds. Returns how many of the present ones end.
     ///
     /// Manifolds are not kept from here, as that would take room for every contact twice over.
+    #[inline(never)]
     pub(super) fn plan_touches(&mut self) -> Result<usize, Error> {
         let Self { state, index, scratch, .. } = self;
         let scene = scene!(state, index);
@@ -43,6 +44,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
         Ok(state.touches.active.len().saturating_sub(kept))
     }
 
+    #[inline(never)]
     pub(super) fn commit_touches(&mut self) {
         let (state, planned) = (&mut self.state, &self.scratch.touches);
         let touches = &mut state.touches;

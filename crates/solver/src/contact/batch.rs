@@ -121,7 +121,7 @@ impl<W: Word, const N: usize> GripRows<Column<W>, N> {
 
 impl<W: Word> Rows<Column<W>> {
     #[inline(always)]
-    fn write(&mut self, lane: usize, rows: &Rows<W>, points: usize) {
+    pub(super) fn write(&mut self, lane: usize, rows: &Rows<W>, points: usize) {
         spread(self.directions.as_flattened_mut(), lane, rows.directions.as_flattened());
         spread(self.linear_shares.as_flattened_mut(), lane, rows.linear_shares.as_flattened());
         spread(&mut self.spin_shares, lane, &rows.spin_shares);
@@ -171,7 +171,7 @@ impl<R: Scalar> Contact<R> {
         // Lanes are written in order, and none has more points than the first.
         batch.needs.points = batch.needs.points.max(self.flags.count);
         let count = batch.needs.points.into();
-        self.with_rows(bodies, |rows| batch.rows.write(lane, rows, count));
+        self.write_rows(bodies, (&mut batch.rows, lane), count);
         spread(&mut batch.slots, lane, &[bodies[0].slot.0, bodies[1].slot.0]);
         let is_left_out = |side: usize| {
             batch.rows.spin_shares[side][lane] == zero && bodies[side].yields_in_step()

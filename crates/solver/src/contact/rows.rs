@@ -1,10 +1,11 @@
 //! Turns a contact's points into rows of pure numbers, which last for as long as it is recycled.
 
-use instep_math::{Real, Vec3, Wide, lit};
+use instep_math::{Digest, Hashed, Real, Vec3, Wide, hashed_fields, lit};
 
 use super::gains::{gain, point_gains};
 use super::{Contact, MAX_POINTS};
 use crate::body::{Basis, Body, Shares};
+use crate::lanes::Column;
 use crate::scalar::{Scalar, Word, coefficient, from_coefficient};
 use crate::tuning::MAX_FRICTION;
 
@@ -63,7 +64,20 @@ impl<T: Copy> Rows<T> {
     }
 }
 
-/// A microcontroller has less memory to spare than time, and makes its rows every step.
+impl<T: Hashed> Hashed for PointRow<T> {
+    hashed_fields!(levers, gain, blend);
+}
+
+impl<T: Hashed, const N: usize> Hashed for GripRows<T, N> {
+    hashed_fields!(levers, gain, limit);
+}
+
+impl<T: Hashed> Hashed for Rows<T> {
+    hashed_fields!(directions, linear_shares, spin_shares, points, slide, twist);
+}
+
+/// A microcontroller has no memory for a second copy of the rows. There a contact keeps their
+/// digest, which tells whether the scratch that it is given still holds them.
 const KEPT_ROWS: usize = if cfg!(lanes) { 1 } else { 0 };
 
 /// What a contact keeps from step to step for speed alone.
@@ -74,11 +88,12 @@ pub(super) struct Prepared<W> {
     /// Which of the step's groups it is in.
     pub(super) group: u8,
     rows: [Rows<W>; KEPT_ROWS],
+    digest: [u64; 1 - KEPT_ROWS],
 }
 
 impl<W: Word> Default for Prepared<W> {
     fn default() -> Self {
-        Self { made_for: None, group: 0, rows: [Rows::filled(W::ZERO); _] }
+        Self { made_for: None, group: 0, rows: [Rows::filled(W::ZERO); _], digest: [0; _] }
     }
 }
 
@@ -212,19 +227,29 @@ fn words<R: Scalar>([a, b]: &[Vec3<R>; 2]) -> Levers<R::Word> {
 }
 
 impl<R: Scalar> Contact<R> {
-    /// Lends its rows, which it makes unless those of an earlier step still hold.
+    /// Writes its rows to a lane. It makes them unless those of an earlier step still hold.
     #[inline]
-    pub(super) fn with_rows(&mut self, bodies: [&Body<R>; 2], read: impl FnOnce(&Rows<R::Word>)) {
+    pub(super) fn write_rows(
+        &mut self,
+        bodies: [&Body<R>; 2],
+        (columns, lane): (&mut Rows<Column<R::Word>>, usize),
+        points: usize,
+    ) {
         let moving = [bodies[0].slot.0 != 0, bodies[1].slot.0 != 0];
         let is_unchanged = self.revisions == [bodies[0].revision(), bodies[1].revision()];
-        let is_kept = is_unchanged && self.prepared.0.made_for == Some(moving);
-        if let (true, Some(rows)) = (is_kept, self.prepared.0.rows.first()) {
-            return read(rows);
+        if is_unchanged && self.prepared.0.made_for == Some(moving) {
+            if let Some(rows) = self.prepared.0.rows.first() {
+                return columns.write(lane, rows, points);
+            }
+            if self.prepared.0.digest.iter().any(|&digest| digest == Digest::of(columns)) {
+                return;
+            }
         }
         let rows = self.make_rows(bodies);
+        columns.write(lane, &rows, points);
         self.prepared.0.rows = [rows; _];
+        self.prepared.0.digest = core::array::from_fn(|_| Digest::of(columns));
         self.prepared.0.made_for = is_unchanged.then_some(moving);
-        read(&rows);
     }
 
     /// What the rows are multiplied by, so that no coefficient reaches 8.
