@@ -12,19 +12,11 @@ const SERIAL: u32 = COLOURS as u32 - 1;
 /// Kinds of constraint within a colour, kept together so that a batch does no more than it must.
 const CLASSES: usize = 4;
 
-/// Takes a colour that neither body has, given their sets of colours (`None` for a body that
-/// does not yield), and returns the group of a constraint of that colour and `class`.
-///
-/// Constraints against an unyielding body take late colours, and so have the last word.
+/// Takes the first colour that is not among those `taken` by a constraint's bodies. Returns the
+/// group of that colour and `class`, and the colour as a bit.
 #[inline]
-pub(crate) fn deal(sets: [Option<u16>; 2], class: usize) -> (u8, u16) {
-    let taken = sets[0].unwrap_or(0) | sets[1].unwrap_or(0);
-    let free = !taken & ((1 << SERIAL) - 1);
-    let colour = match sets {
-        _ if free == 0 => SERIAL,
-        [Some(_), Some(_)] => free.trailing_zeros(),
-        _ => u16::BITS - 1 - free.leading_zeros(),
-    };
+pub(crate) fn deal(taken: u16, class: usize) -> (u8, u16) {
+    let colour = taken.trailing_ones().min(SERIAL);
     ((colour as usize * CLASSES + class % CLASSES) as u8, 1 << colour)
 }
 

@@ -1,4 +1,58 @@
-//! A deterministic soft-step solver for contacts and joints.
+//! A deterministic solver for contacts and joints, which knows nothing of shapes.
+//!
+//! It takes bodies, joints and the contact points that the caller has found, and advances them by
+//! one [`step()`] in memory that the caller lends. The method is the soft step of Erin Catto's Box2D
+//! and Box3D, which Rapier also uses. Contacts are solved eight at a time in 32-bit lanes, in
+//! fixed point as in `f32`.
+//!
+//! # Invariants
+//!
+//! - The same state and lists give the same bits on every target and at every [`LaneWidth`].
+//! - Only differences of positions are used, so fixed point is exactly the same anywhere.
+//! - A step does not allocate or panic, and one that is refused changes nothing.
+//! - What is compared, hashed and saved is all of the state. The rest follows from it.
+//!
+//! # Example
+//!
+//! A pendulum. `examples/bounce.rs` supplies a contact.
+//!
+//! ```
+//! use instep_math::{Fixed, Pose, Vec3, fixed};
+//! use instep_solver::*;
+//!
+//! let mass = Mass { mass: fixed!(1), radii: Vec3::splat(fixed!(0.06)), reach: fixed!(0.1) };
+//! let poses = [Pose::<Fixed>::IDENTITY, Pose::from_position(Vec3::X)];
+//! let mut bodies =
+//!     [Body::new(BodyKind::Static, poses[0], Mass::ZERO), Body::new(BodyKind::Dynamic, poses[1], mass)];
+//! let hinge = JointDef::in_world(JointKind::Hinge(Freedom::FREE), poses, [Vec3::ZERO; 2], Vec3::Z)?;
+//! let mut joints = [Joint::new(0, 1, hinge)?];
+//!
+//! let (mut body_scratch, mut joint_scratch) = ([BodyScratch::EMPTY; 2], [JointScratch::EMPTY]);
+//! for _ in 0..36 {
+//!     let system = System {
+//!         bodies: &mut bodies,
+//!         awake: &[1],
+//!         contacts: &mut [],
+//!         active_contacts: &[],
+//!         joints: &mut joints,
+//!         active_joints: &[0],
+//!     };
+//!     let scratch = Scratch { bodies: &mut body_scratch, contacts: &mut [], joints: &mut joint_scratch };
+//!     step(&Settings::new(), system, scratch)?;
+//! }
+//! assert!(bodies[1].pose().position.y < fixed!(-0.99));
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! # Contents
+//!
+//! | Topic | Items |
+//! |---|---|
+//! | Bodies | [`Body`], [`BodyKind`], [`Mass`], [`Locks`] |
+//! | Contacts | [`Contact`], [`ContactPoint`], [`Surface`] |
+//! | Joints | [`Joint`], [`JointDef`], [`JointKind`], [`Freedom`], [`Spring`], [`Motor`], [`Target`] |
+//! | Stepping | [`step()`], [`step_without_joints`], [`System`], [`Settings`], [`Islands`] |
+//! | Memory | [`Scratch`], [`BodyScratch`], [`ContactScratch`], [`JointScratch`] |
 
 #![no_std]
 

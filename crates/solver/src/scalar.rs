@@ -97,13 +97,6 @@ pub trait Word:
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn magnitude(self) -> Self;
-    /// No farther from zero than [`Self::IMPULSE_LIMIT`].
-    #[inline(always)]
-    fn held(self) -> Self {
-        let (least, most) = (Self::ZERO.minus(Self::IMPULSE_LIMIT), Self::IMPULSE_LIMIT);
-        let raised = if self > least { self } else { least };
-        if raised < most { raised } else { most }
-    }
     fn product(self, coefficient: Self) -> Self::Sum;
     fn add_product(self, coefficient: Self, sum: Self::Sum) -> Self::Sum;
     fn round(sum: Self::Sum) -> Self;

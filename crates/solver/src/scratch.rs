@@ -4,6 +4,7 @@ use instep_math::Vec3;
 
 use crate::contact::ContactScratch;
 use crate::joint::JointScratch;
+use crate::lanes::{Lanes, Single};
 use crate::scalar::{Scalar, Word};
 
 /// The memory that a step borrows. What it holds beforehand changes no result.
@@ -129,9 +130,12 @@ impl<W: Word> BodyScratch<W> {
     }
 
     /// Adds a joint's change, which is not to be repeated because its rows will have changed.
+    /// No speed passes `limit`.
     #[inline(always)]
-    pub(crate) fn add_unrepeated(&mut self, change: Motion<W>) {
-        let velocity = combined(self.velocity, change, |old, change| old.plus(change).held());
+    pub(crate) fn add_unrepeated(&mut self, change: Motion<W>, limit: W) {
+        let (least, most) = (Single(W::ZERO.minus(limit)), Single(limit));
+        let held = |old: W, change| Single(old.plus(change)).max(least).min(most).0;
+        let velocity = combined(self.velocity, change, held);
         let change = combined(velocity, self.velocity, W::minus);
         (self.velocity, self.previous) = (velocity, combined(self.previous, change, W::plus));
     }

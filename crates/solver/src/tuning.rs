@@ -70,8 +70,8 @@ pub(crate) const COARSEST_BITS: u32 = 4;
 /// over two bodies, three axes and four substeps.
 pub(crate) const PEAK_BITS: i32 = 25;
 
-/// A stiff spring, solved implicitly. Its frequency is a quarter of the substep rate (60 Hz by
-/// default, at twice which tall stacks fall), so the coefficients do not depend on the settings.
+/// A stiff spring, solved implicitly. Its frequency is a share of the substep rate, so that the
+/// coefficients do not depend on the settings. A quarter is 60 Hz by default; at half, stacks fall.
 #[derive(Clone, Copy)]
 pub(crate) struct Softness {
     /// Share of an error that a substep sets out to remove, as a coefficient's bits.
@@ -83,8 +83,9 @@ pub(crate) struct Softness {
 }
 
 impl Softness {
-    const fn new(damping_ratio: f64) -> Self {
-        let angle = core::f64::consts::FRAC_PI_2;
+    /// `frequency` is a share of the substep rate.
+    const fn new(frequency: f64, damping_ratio: f64) -> Self {
+        let angle = core::f64::consts::TAU * frequency;
         let sum = 2.0 * damping_ratio + angle;
         let one = (1 << COEFFICIENT_BITS) as f64;
         let firmness = angle * sum / (1.0 + angle * sum);
@@ -97,6 +98,9 @@ impl Softness {
 }
 
 /// Heavily damped, so that overlaps part without a bounce.
-pub(crate) const CONTACT_SOFTNESS: Softness = Softness::new(10.0);
+pub(crate) const CONTACT_SOFTNESS: Softness = Softness::new(0.25, 10.0);
 /// Less damped than contacts, so that a whipping chain closes its gaps in time.
-pub(crate) const JOINT_SOFTNESS: Softness = Softness::new(2.0);
+pub(crate) const JOINT_SOFTNESS: Softness = Softness::new(0.25, 2.0);
+/// For a motor that drives to a position. Any stiffer, it would keep a chain of light
+/// links swinging, because one sweep does not carry its push to their ends.
+pub(crate) const SERVO_SOFTNESS: Softness = Softness::new(0.175, 15.0);

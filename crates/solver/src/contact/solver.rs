@@ -6,7 +6,6 @@ use crate::colour::{self, Layout};
 use crate::dispatch::{Kernels, Pass};
 use crate::island::{self, edit, links};
 use crate::scalar::Scalar;
-use crate::scratch::BodyScratch;
 use crate::settings::LaneWidth;
 use crate::stage::{Stage, pair};
 
@@ -24,14 +23,11 @@ pub(crate) struct ContactSolver<'a, R: Scalar> {
 #[inline]
 fn enlist<R: Scalar>(contact: &Contact<R>, stage: &mut Stage<'_, '_, R>) -> Option<u8> {
     let [a, b] = pair(stage.bodies, contact.bodies()).filter(|_| contact.point_count() > 0)?;
-    let colours = |body: &Body<R>, slots: &[BodyScratch<_>]| {
-        body.yields_in_step().then(|| links(slots, body.slot.0).colours)
-    };
-    let sets = [colours(a, stage.slots), colours(b, stage.slots)];
-    if sets == [None; 2] {
-        return None;
-    }
-    let (group, colour) = colour::deal(sets, MAX_POINTS - contact.point_count());
+    let taken =
+        |body: &Body<R>| body.yields_in_step().then(|| links(stage.slots, body.slot.0).colours);
+    let taken =
+        [taken(a), taken(b)].into_iter().flatten().reduce(|first, second| first | second)?;
+    let (group, colour) = colour::deal(taken, MAX_POINTS - contact.point_count());
     let slots = [a.slot.0, b.slot.0];
     for slot in slots {
         edit(stage.slots, slot, |links| links.colours |= colour);

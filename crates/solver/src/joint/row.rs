@@ -6,7 +6,7 @@ use super::def::{Freedom, Motor, Spring, Target};
 use super::geometry::Axis;
 use crate::scalar::{Scalar, Word, from_coefficient};
 use crate::settings::Clock;
-use crate::tuning::{JOINT_SOFTNESS, MAX_JOINT_SPEED, MAX_SPEED};
+use crate::tuning::{JOINT_SOFTNESS, MAX_JOINT_SPEED, MAX_SPEED, SERVO_SOFTNESS};
 
 /// What the bodies' velocities and spins add to a row's speed, or an impulse on all of them.
 #[derive(Clone, Copy, Debug)]
@@ -89,23 +89,14 @@ struct Drive<R> {
     has_limits: bool,
     /// The share of the rigid impulse that the spring gives, and what its stretch adds.
     spring: [R; 2],
-    /// The motor's speed, and its greatest impulse.
-    motor: [R; 2],
+    /// The motor's speed, its greatest impulse, and the share of the rigid impulse that it gives.
+    motor: [R; 3],
 }
 
+/// One of the numbers of a softness.
 #[inline]
-pub(super) fn correction<R: Scalar>() -> R {
-    from_coefficient(R::Word::from_fraction(JOINT_SOFTNESS.correction))
-}
-
-#[inline]
-pub(super) fn firmness<R: Scalar>() -> R {
-    from_coefficient(R::Word::from_fraction(JOINT_SOFTNESS.firmness))
-}
-
-#[inline]
-pub(super) fn foresight<R: Scalar>() -> R {
-    from_coefficient(R::Word::from_fraction(JOINT_SOFTNESS.foresight))
+pub(super) fn fraction<R: Scalar>(bits: i32) -> R {
+    from_coefficient(R::Word::from_fraction(bits))
 }
 
 #[inline]
@@ -131,7 +122,7 @@ impl<R: Scalar> Row<R> {
         locked_at: R::ZERO,
         direction: Vec3::ZERO,
         total: R::ZERO,
-        drive: Drive { has_limits: false, spring: [R::ZERO; 2], motor: [R::ZERO; 2] },
+        drive: Drive { has_limits: false, spring: [R::ZERO; 2], motor: [R::ZERO; 3] },
     };
 
     /// Sets the limits, spring and motor of a row that is not locked. `mass` is the reduced mass.
@@ -153,23 +144,24 @@ impl<R: Scalar> Row<R> {
         }
         if let Some(Motor { target, max_force }) = freedom.motor {
             let acceleration = max_force.saturating_div(mass).saturating_mul(self.norm);
-            let speed = match target {
-                Target::Velocity(velocity) => bounded(velocity, self.per_norm),
+            let (speed, firm) = match target {
+                Target::Velocity(velocity) => (bounded(velocity, self.per_norm), R::ONE),
                 Target::Position(position) => {
                     let distance = distance(position);
                     // It plans to brake with half of its force, and keeps the rest for the load.
                     let stoppable = distance.abs().wide_mul(acceleration.min(lit!(1e9))).sqrt();
-                    held(bounded(distance, clock.substep_rate * correction()), stoppable)
+                    let rate = clock.substep_rate * fraction(SERVO_SOFTNESS.correction);
+                    (held(bounded(distance, rate), stoppable), fraction(SERVO_SOFTNESS.firmness))
                 }
             };
             let most = bounded(acceleration * clock.share, clock.step);
-            self.drive.motor = [held(speed, R::of(MAX_SPEED) * R::TWO), most];
+            self.drive.motor = [held(speed, R::of(MAX_SPEED) * R::TWO), most, firm];
         }
     }
 
     /// The greatest speed that the row may give the bodies of its own accord.
     pub(super) fn ambition(&self) -> R {
-        let [speed, most] = self.drive.motor;
+        let [speed, most, _] = self.drive.motor;
         let warm = self.impulses.iter().fold(R::ZERO, |most, impulse| most.max(impulse.abs()));
         warm.max(speed.abs().min(most)).max(self.drive.spring[1].abs().min(R::of(MAX_SPEED)))
     }
@@ -177,17 +169,20 @@ impl<R: Scalar> Row<R> {
     /// Solves the spring, the motor and the limits in that order, so that the limits have the last
     /// word, and returns the change of impulse. Past a limit it is pushed back at up to `push`.
     pub(super) fn drive(&mut self, speed: R, push: Option<R>) -> R {
-        let Drive { has_limits, spring: [firm, pull], motor: [target, most] } = self.drive;
+        let Drive { has_limits, spring: [firm, pull], motor: [target, most, grip] } = self.drive;
         let [limit, spring, motor] = self.impulses;
         let unsprung = speed - spring;
         let new_spring = pull - firm * unsprung;
         let undriven = unsprung + new_spring - motor;
-        let new_motor = held(target - undriven, most);
+        let new_motor = held((target - undriven) * grip, most);
         let unlimited = undriven + new_motor - limit;
         // The impulse that keeps a speed of approach from using more than its room.
         let stop = |room: R, approach: R| match push {
             _ if room >= R::ZERO => approach - room,
-            Some(push) => (approach + (-room * correction()).min(push)) * firmness(),
+            Some(push) => {
+                (approach + (-room * fraction(JOINT_SOFTNESS.correction)).min(push))
+                    * fraction(JOINT_SOFTNESS.firmness)
+            }
             None => approach,
         };
         let [lower, upper] = self.room;

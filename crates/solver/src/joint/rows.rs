@@ -3,13 +3,14 @@
 use instep_math::{Quat, Real, Vec3, Wide, lit};
 
 use super::geometry::{Anchors, Attitude, Axis, TWIST};
-use super::row::{Jacobian, Row, Yields, bounded, correction, firmness, foresight, held};
+use super::row::{Jacobian, Row, Yields, bounded, fraction, held};
 use super::{Freedom, Joint, JointKind};
 use crate::body::{Body, Shares};
 use crate::scalar::Scalar;
 use crate::settings::Clock;
 use crate::tuning::{
-    JOINT_PUSH_SPEED, MAX_JOINT_IMPULSE, MAX_JOINT_SPEED, MIN_JOINT_NORM, REDUNDANT_EXPONENT,
+    JOINT_PUSH_SPEED, JOINT_SOFTNESS, MAX_JOINT_IMPULSE, MAX_JOINT_SPEED, MIN_JOINT_NORM,
+    REDUNDANT_EXPONENT,
 };
 
 /// Room for one joint during a step.
@@ -123,8 +124,11 @@ impl<R: Scalar> JointScratch<R> {
     ) -> [Axis<R>; 6] {
         self.anchors = Anchors::new(&joint.def, bodies, moved.unwrap_or(Vec3::ZERO));
         let none = Axis::NONE;
-        let [x, y, z] =
-            if self.is_pivot { self.anchors.pivot(self.turns, foresight()) } else { [none; 3] };
+        let [x, y, z] = if self.is_pivot {
+            self.anchors.pivot(self.turns, fraction(JOINT_SOFTNESS.foresight))
+        } else {
+            [none; 3]
+        };
         let cone = match joint.def.kind {
             JointKind::Ball { swing: None, twist: None } => return [x, y, z, none, none, none],
             JointKind::Distance(_) => return [self.anchors.length(), none, none, none, none, none],
@@ -159,7 +163,7 @@ impl<R: Scalar> JointScratch<R> {
         clock: &Clock<R>,
     ) {
         let axes = self.measure(joint, bodies, moved);
-        let rate = clock.substep_rate * correction();
+        let rate = clock.substep_rate * fraction(JOINT_SOFTNESS.correction);
         let mut responses = [Jacobian::ZERO; 6];
         for index in 0..usize::from(self.count) {
             let Some((before, [row, ..])) = self.rows.split_at_mut_checked(index) else { break };
@@ -244,7 +248,11 @@ impl<R: Scalar> JointScratch<R> {
         for row in locked {
             let old = row.impulses[0];
             let rigid = old - row.jacobian.dot(&motion).narrow();
-            let new = if is_biased { (rigid - row.room[0]) * firmness() } else { rigid };
+            let new = if is_biased {
+                (rigid - row.room[0]) * fraction(JOINT_SOFTNESS.firmness)
+            } else {
+                rigid
+            };
             row.impulses[0] = held(new, R::of(MAX_JOINT_SPEED));
             sum.add_times(&row.jacobian, row.impulses[0] - old);
         }

@@ -3,7 +3,7 @@
 //! They are solved in the order of their list, in the scalar's own precision, on the same words
 //! that the contacts' lanes use.
 
-use instep_math::Vec3;
+use instep_math::{Vec3, lit};
 
 use super::row::{Jacobian, Yields};
 use super::{Joint, JointScratch};
@@ -69,7 +69,7 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
                 let moved = (second - first) * stage.clock.share * stage.clock.step;
                 work.linearise(joint, bodies, Some(moved), &stage.clock);
             }
-            apply(stage.slots, work.slots, bits, &work.yields, &work.warm_start());
+            apply(stage, work.slots, bits, &work.yields, &work.warm_start());
         }
         self.working.iter_mut().for_each(|work| sweep(work, stage, true));
     }
@@ -142,7 +142,7 @@ fn sweep<R: Scalar>(work: &mut JointScratch<R>, stage: &mut Stage<'_, '_, R>, is
     let bits = stage.bits(work.slots);
     let [a, b] = read(stage.slots, work.slots, bits, |slot| &slot.velocity);
     let impulse = work.solve(Jacobian { linear: b.0 - a.0, levers: [a.1, b.1] }, is_biased);
-    apply(stage.slots, work.slots, bits, &work.yields, &impulse);
+    apply(stage, work.slots, bits, &work.yields, &impulse);
 }
 
 #[inline(always)]
@@ -164,24 +164,24 @@ fn read<R: Scalar>(
 /// the next step chooses a coarser one.
 #[inline(always)]
 fn apply<R: Scalar>(
-    slots: &mut [BodyScratch<R::Word>],
+    stage: &mut Stage<'_, '_, R>,
     pair: [u32; 2],
     bits: u32,
     yields: &Yields<R>,
     impulse: &Jacobian<R>,
 ) {
-    let most = Vec3::splat(R::from_word(R::Word::IMPULSE_LIMIT, bits));
+    // The sum over the substeps must fit as well.
+    let limit =
+        R::from_word(R::Word::IMPULSE_LIMIT, bits) * (stage.clock.share * lit!(4)).min(R::ONE);
+    let most = Vec3::splat(limit + limit);
     let fitted = |change: Vec3<R>| if R::IS_FIXED { change.clamp(-most, most) } else { change };
     for (side, linear) in [-impulse.linear, impulse.linear].into_iter().enumerate() {
         if yields.spin[side] > R::ZERO
-            && let Some(slot) = slots.get_mut(pair[side] as usize)
+            && let Some(slot) = stage.slots.get_mut(pair[side] as usize)
         {
             let linear = fitted(linear.component_mul(yields.linear[side]));
-            slot.add_unrepeated(to_motion(
-                linear,
-                fitted(impulse.levers[side] * yields.spin[side]),
-                bits,
-            ));
+            let spin = fitted(impulse.levers[side] * yields.spin[side]);
+            slot.add_unrepeated(to_motion(linear, spin, bits), limit.to_word(bits));
         }
     }
 }

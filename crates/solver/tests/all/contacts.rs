@@ -14,6 +14,7 @@ in_every_scalar!(
     light_ball_moves_a_heavy_block,
     conveyor_and_platform_carry_a_block,
     locked_block_stays_exactly_in_its_plane,
+    lifted_point_does_not_shove_the_others,
     islands_sleep_apart,
     every_width_gives_the_same_bits,
 );
@@ -149,6 +150,18 @@ fn locked_block_stays_exactly_in_its_plane<R: Scalar>() {
     assert_eq!([position.z, rotation.x, rotation.y], [real(0.25), R::ZERO, R::ZERO]);
     assert_near(position.y.to_f64(), 0.3 - 0.05 * 0.1_f64.tan(), 0.002);
     assert_near(rotation.z.to_f64(), 0.0, 1e-3);
+}
+
+fn lifted_point_does_not_shove_the_others<R: Scalar>() {
+    let mut rig = on_slope::<R>(CUBE, 0.0, 0.0);
+    rig.run(30);
+    let mut points: Vec<_> = rig.contacts[0].points().collect();
+    points[0].separation = real(0.018);
+    rig.contacts[0].refresh(&rig.bodies[0], &rig.bodies[1], Vec3::Y, &points, &rig.surface);
+    for _ in 0..5 {
+        rig.run(1);
+        assert_near(rig.position(1)[1], 0.5, 2e-4);
+    }
 }
 
 fn islands_sleep_apart<R: Scalar>() {

@@ -12,6 +12,7 @@ in_every_scalar!(
     whipping_chain_holds_together,
     motor_obeys_its_torque_and_counts_turns,
     servo_lifts_a_load_to_its_limit,
+    arm_of_light_links_comes_to_rest,
     weld_reports_its_load_and_breaks,
     slider_swings_on_its_spring,
     rope_is_slack_until_taut,
@@ -114,6 +115,21 @@ fn servo_lifts_a_load_to_its_limit<R: Scalar>() {
         rig.run(240);
         assert_near(position(&rig), expected, 0.001);
         assert_near(rig.joints[0].torque().z.to_f64(), 20.0 * G * f64::cos(expected), 0.5);
+    }
+}
+
+fn arm_of_light_links_comes_to_rest<R: Scalar>() {
+    let mut rig = Rig::<R>::new();
+    let servo =
+        JointKind::Hinge(Freedom::FREE.with_motor(Target::Position(real(0.1)), real(500.0)));
+    for (x, mass) in (0..).map(f64::from).zip([2.0, 0.5, 2.0, 0.5, 1.0]) {
+        let link = rig.add(Form::Block([0.1, 0.05, 0.05]), mass, [0.2 * x + 0.1, 0.0, 0.0]);
+        join(&mut rig, [link - 1, link], servo, [0.2 * x, 0.0, 0.0]);
+    }
+    rig.run(300);
+    for _ in 0..60 {
+        rig.run(1);
+        assert_near(rig.bodies[5].velocity().length().to_f64(), 0.0, 1e-3);
     }
 }
 

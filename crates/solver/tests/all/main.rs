@@ -5,4 +5,5 @@ mod rig;
 
 mod bodies;
 mod contacts;
+mod envelope;
 mod joints;
