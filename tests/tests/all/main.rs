@@ -8,4 +8,6 @@ mod fast_bodies;
 mod golden;
 mod queries;
 mod refusals;
+mod round;
+mod seams;
 mod support;
