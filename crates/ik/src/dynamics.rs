@@ -8,7 +8,7 @@
 use instep_math::{Pose, Real, Vec3, Wide};
 
 use crate::error::{require, require_length};
-use crate::kinematics::place;
+use crate::sparse::{place, rotate};
 use crate::tolerance::{MASS_EXPONENT, RANGE_EXPONENT};
 use crate::{Error, Inertia, Robot, Twist};
 
@@ -73,15 +73,15 @@ impl<R: Real, const N: usize> Robot<'_, R, N> {
         posture.write(&posture.newton_euler(speeds, accelerations, self.gravity()), efforts)
     }
 
-    /// Writes the torques and forces that hold the robot and its payload still. This takes a third
-    /// of the work of [`efforts`](Self::efforts).
+    /// Writes the torques and forces that hold the robot and its payload still. This is far less
+    /// work than [`efforts`](Self::efforts).
     pub fn gravity_efforts(&self, values: &[R], efforts: &mut [R]) -> Result<(), Error> {
         let still = &[R::ZERO; N][..self.joint_count()];
         let posture = Posture::new(self, values, still, still)?;
         let mut wrenches = [Wrench::ZERO; N];
         posture.for_each_mass(|link, frame, inertia| {
             let force = self.gravity() * -inertia.mass.scale_pow2(inertia.exponent - posture.unit);
-            let lever = frame.transform_point(inertia.centre);
+            let lever = frame.position + rotate(frame.rotation, inertia.centre);
             wrenches[link].add_at(lever, Wrench { force, torque: Vec3::ZERO });
         });
         posture.write(&posture.transmit(&mut wrenches), efforts)

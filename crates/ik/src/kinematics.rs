@@ -4,7 +4,7 @@ use instep_math::{Pose, Real, Vec3};
 
 use crate::error::require_length;
 use crate::linear::{dot, factor};
-use crate::link::compose;
+use crate::sparse::{place, rotate};
 use crate::{Error, JointKind, Robot, Tip};
 
 /// The velocity of a frame, in the axes of the base.
@@ -105,7 +105,7 @@ impl<R: Real, const N: usize> Robot<'_, R, N> {
     /// The velocity of a link's origin when only its own joint moves, at unit speed of its driver.
     pub(crate) fn joint_twist(&self, link: usize, pose: &Pose<R>) -> Option<(usize, Twist<R>)> {
         let drive = self.drives[link]?;
-        let axis = pose.rotation * self.links[link].axis;
+        let axis = rotate(pose.rotation, self.links[link].axis);
         let axis = if drive.scale == R::ONE { axis } else { axis * drive.scale };
         let twist = match self.links[link].kind {
             JointKind::Prismatic => Twist { linear: axis, angular: Vec3::ZERO },
@@ -127,14 +127,4 @@ impl<R: Real, const N: usize> Robot<'_, R, N> {
             Some((joint, twist))
         })
     }
-}
-
-/// `parent * child`, without the products that a trivial part makes needless.
-pub(crate) fn place<R: Real>(parent: &Pose<R>, child: &Pose<R>) -> Pose<R> {
-    let position = if child.position == Vec3::ZERO {
-        parent.position
-    } else {
-        parent.transform_point(child.position)
-    };
-    Pose::new(position, compose(parent.rotation, child.rotation))
 }

@@ -62,6 +62,7 @@ mod motion;
 mod problem;
 mod robot;
 mod search;
+mod sparse;
 mod tolerance;
 mod track;
 

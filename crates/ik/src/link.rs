@@ -4,6 +4,7 @@ use instep_math::{Pose, Quat, Real, Vec3};
 
 use crate::Inertia;
 use crate::error::{is_pose_within, within};
+use crate::sparse::{compose, rotate};
 use crate::tolerance::{MAX_LENGTH, MAX_MULTIPLIER, MAX_VALUE};
 
 /// How a link moves on its parent.
@@ -179,7 +180,9 @@ impl<R: Real> Link<R> {
         let Pose { position, rotation } = self.origin;
         match self.kind {
             JointKind::Fixed => self.origin,
-            JointKind::Prismatic => Pose::new(position + rotation * (self.axis * value), rotation),
+            JointKind::Prismatic => {
+                Pose::new(position + rotate(rotation, self.axis) * value, rotation)
+            }
             JointKind::Revolute | JointKind::Continuous => {
                 Pose::new(position, compose(rotation, Quat::from_axis_angle(self.axis, value)))
             }
@@ -212,18 +215,5 @@ impl<R: Real> Link<R> {
             (self.inertia.is_valid(), Inertia::<R>::RULE),
         ];
         rules.into_iter().find(|(holds, _)| !holds).map(|(_, rule)| rule)
-    }
-}
-
-/// `first * second`. Many rotations in a robot are the identity, and without a floating-point
-/// unit the comparison costs far less than sixteen products.
-#[inline]
-pub(crate) fn compose<R: Real>(first: Quat<R>, second: Quat<R>) -> Quat<R> {
-    if first == Quat::IDENTITY {
-        second
-    } else if second == Quat::IDENTITY {
-        first
-    } else {
-        first * second
     }
 }

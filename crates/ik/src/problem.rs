@@ -3,9 +3,9 @@
 use instep_math::{Pose, Real, Vec3, Wide};
 
 use crate::goal::Miss;
-use crate::kinematics::place;
 use crate::linear::{dot, factor, rounding, substitute};
 use crate::robot::Joint;
+use crate::sparse::place;
 use crate::tolerance::{
     CAUTIOUS_DAMPING, LEAST_DAMPING, MOST_DAMPING, ROTATION_WEIGHT, SEARCH_DAMPING,
 };

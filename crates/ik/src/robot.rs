@@ -206,7 +206,9 @@ impl<'a, R: Real, const N: usize> Robot<'a, R, N> {
     }
 
     pub(crate) fn link_value(&self, link: usize, values: &[R]) -> R {
-        self.drives[link].map_or(R::ZERO, |drive| drive.scale * values[drive.joint] + drive.offset)
+        self.drives[link].map_or(R::ZERO, |Drive { joint, scale, offset }| {
+            offset + if scale == R::ONE { values[joint] } else { scale * values[joint] }
+        })
     }
 
     /// A link and its ancestors, in that order.

@@ -1,5 +1,5 @@
 use instep_ik::{Calibration, Error, Link, Robot, Tip, Twist};
-use instep_math::{Pose, Rng, Vec3};
+use instep_math::{Pose, Quat, Rng, Vec3};
 
 use crate::arms::Arm;
 use crate::support::{advanced, assert_close, random_tree, random_values};
@@ -12,6 +12,21 @@ fn both_dh_conventions_give_the_published_zero_poses() {
     };
     assert_close(&flange(Arm::ur5()), &[-0.81725, -0.19145, -0.005491], 1e-12);
     assert_close(&flange(Arm::panda()), &[0.088, 0.0, 0.926], 1e-12);
+}
+
+#[test]
+fn axes_and_offsets_along_x_y_and_z_match_plain_products() {
+    let directions = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
+    let base = Pose::from_rotation(Rng::new(1).rotation::<f64>());
+    for (axis, offset) in
+        directions.into_iter().flat_map(|axis| directions.map(|to| (axis, to * 0.3)))
+    {
+        let links = [Link::fixed().at(base), Link::continuous(axis).child_of(0).at(offset.into())];
+        let found = Robot::<_, 2>::new(&links).unwrap().pose(Tip::new(1), &[0.7]).unwrap();
+        let expected = base * Pose::new(offset, Quat::from_axis_angle(axis, 0.7));
+        assert_close(&found.position.to_array(), &expected.position.to_array(), 1e-14);
+        assert_close(&found.rotation.to_array(), &expected.rotation.to_array(), 1e-14);
+    }
 }
 
 #[test]
