@@ -4,8 +4,11 @@
 
 #![no_std]
 
+pub mod arm;
+mod circle;
 mod meter;
 
+pub use circle::draw_circle;
 pub use meter::Meter;
 use {cortex_m as _, defmt_semihosting as _};
 

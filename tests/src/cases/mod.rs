@@ -2,6 +2,7 @@
 
 mod contacts;
 mod maths;
+mod robots;
 mod seams;
 mod stage;
 mod sweeps;
@@ -9,7 +10,8 @@ mod sweeps;
 use crate::Trace;
 
 /// Every module's cases.
-pub(crate) const ALL: &[&[Case]] = &[maths::CASES, contacts::CASES, seams::CASES, sweeps::CASES];
+pub(crate) const ALL: &[&[Case]] =
+    &[maths::CASES, contacts::CASES, seams::CASES, sweeps::CASES, robots::CASES];
 
 type Run = fn(&mut Trace<'_>);
 

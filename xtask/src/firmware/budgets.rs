@@ -29,6 +29,18 @@ const STACK: Build = Build {
     golden_case: Some("ten_cubes"),
 };
 
+/// A tick of a six-joint arm: tracking and gravity compensation.
+const ARM: Build = Build {
+    program: "arm",
+    board: Board::CortexM4,
+    scalar: "fixed",
+    flash: 48_000,
+    ram: 8_000,
+    mean_instructions: UNLIMITED,
+    most_instructions: 100_000,
+    golden_case: Some("arm_circle"),
+};
+
 pub(super) const BUILDS: &[Build] = &[
     STACK,
     Build { scalar: "f32", mean_instructions: 250_000, ..STACK },
@@ -40,6 +52,17 @@ pub(super) const BUILDS: &[Build] = &[
         mean_instructions: UNLIMITED,
         golden_case: Some("three_cubes"),
         ..STACK
+    },
+    ARM,
+    Build { scalar: "f32", ..ARM },
+    Build { scalar: "fast-f32", ..ARM },
+    Build { board: Board::CortexM0, most_instructions: UNLIMITED, ..ARM },
+    Build {
+        program: "five_joints",
+        board: Board::CortexM0,
+        most_instructions: 500_000,
+        golden_case: Some("five_joint_circle"),
+        ..ARM
     },
     SCALARS,
     Build { scalar: "f32", ..SCALARS },
