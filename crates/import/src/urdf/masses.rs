@@ -10,14 +10,21 @@ const NOMINAL_MASS: f64 = 1.0;
 /// No body is lighter than this share of the heaviest that moves. Files hold links of no mass
 /// between the axes of a wrist, and a solver of bodies cannot pass force through those.
 const LEAST_MASS_SHARE: f64 = 0.01;
-/// Likewise for a moment of inertia, as a share of that of all that the body's joint carries.
-const LEAST_MOMENT_SHARE: f64 = 0.02;
+/// No moment of inertia is less than this share of that of the links beyond. A slim link between
+/// two stiff motors otherwise rings for ever: at a tenth of this share, a desk arm swung by 3 cm.
+const LEAST_MOMENT_SHARE: f64 = 0.2;
+/// A limb of a free robot may bear all of its mass. This share of it counts, at the limb's centre.
+const BORNE_SHARE: f64 = 0.4;
 /// Metres. The least radius of gyration, which a point mass is given.
 const LEAST_RADIUS: f64 = 0.005;
 
 impl Urdf {
     /// By the link that owns a body.
-    pub(super) fn masses(&self, frames: &[(usize, Pose<f64>)]) -> Vec<MassProperties<f64>> {
+    pub(super) fn masses(
+        &self,
+        frames: &[(usize, Pose<f64>)],
+        is_fixed: bool,
+    ) -> Vec<MassProperties<f64>> {
         let mut own = vec![Moments::ZERO; frames.len()];
         for (link, (owner, frame)) in self.links.iter().zip(frames) {
             own[*owner].add(&link.inertia.transformed(frame));
@@ -26,7 +33,10 @@ impl Urdf {
         let least_mass = if heaviest > 0.0 { heaviest * LEAST_MASS_SHARE } else { NOMINAL_MASS };
 
         // What each body carries, as a mass on a straight lever: a bound for every pose.
-        let mut carried = vec![0.0; frames.len()];
+        let total: f64 = own.iter().map(|body| body.mass).sum();
+        let borne = if is_fixed { 0.0 } else { total * BORNE_SHARE };
+        let mut carried: Vec<_> =
+            own.iter().map(|body| borne * body.centre().length_squared()).collect();
         for link in self.body_links() {
             let (mut reach, mut at) = (own[link].centre().length(), link);
             while let Some(parent) = self.links[at].parent {

@@ -93,7 +93,8 @@ impl Urdf {
         let mut poses = vec![Pose::IDENTITY; links.len()];
         robot.link_poses(values, &mut poses).map_err(explain)?;
         let positions: Vec<_> = robot.link_values(values).map_err(explain)?.collect();
-        let (colliders, masses) = (self.colliders(&frames, placement)?, self.masses(&frames));
+        let (colliders, masses) =
+            (self.colliders(&frames, placement)?, self.masses(&frames, placement.is_fixed));
 
         let mut ordinal = 0;
         for (index, (link, &(owner, frame))) in links.iter().zip(&frames).enumerate() {

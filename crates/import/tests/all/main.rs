@@ -1,4 +1,6 @@
 //! Tests of the import crate.
 
 mod meshes;
+mod robots;
 mod scenes;
+mod urdf;
