@@ -71,7 +71,8 @@ fn own<R: Real>(name: &str, arm: &Arm<R>, targets: &[Pose<f64>], peer: f64) {
             iterations += outcome.iterations;
         }
     });
-    let note = format!("{}, {:.1} iterations", percent(solved), f64::from(iterations) / TARGETS as f64);
+    let note =
+        format!("{}, {:.1} iterations", percent(solved), f64::from(iterations) / TARGETS as f64);
     print_row(name, &format!("instep {}", R::NAME), seconds, Some(seconds / peer), &note);
 }
 
@@ -87,7 +88,8 @@ fn peer(name: &str, arm: &Arm<f64>, targets: &[Pose<f64>]) -> f64 {
             let mut rng = Rng::new(2);
             for target in targets {
                 solved += usize::from((0..attempts).any(|attempt| {
-                    let seed = if attempt == 0 { middle.clone() } else { random_values(arm, &mut rng) };
+                    let seed =
+                        if attempt == 0 { middle.clone() } else { random_values(arm, &mut rng) };
                     chain.set_joint_positions_clamped(&seed);
                     solver.solve(&chain, &isometry(target)).is_ok()
                 }));

@@ -4,6 +4,8 @@
 //! a module behind a feature, with one function `run` that takes the [`Bench`].
 
 mod frame;
+#[cfg(feature = "ik")]
+mod ik;
 #[cfg(feature = "world")]
 mod world;
 
@@ -13,4 +15,6 @@ fn main() {
     let bench = Bench::new(std::env::args().skip(1).collect());
     #[cfg(feature = "world")]
     world::run(&bench);
+    #[cfg(feature = "ik")]
+    ik::run(&bench);
 }
