@@ -1,4 +1,4 @@
-//! `cargo xtask bless`: rewrites the golden hashes.
+//! `cargo xtask bless`: rewrites the sample files and the golden hashes.
 
 use std::fs;
 
@@ -8,6 +8,10 @@ use crate::report::{Report, golden_path};
 use crate::shell;
 
 pub(crate) fn run() -> Result<()> {
+    // First, because the golden suite reads the sample snapshot.
+    let samples =
+        ["test", "--quiet", "--package", "instep-rollback-tests", "--", "--ignored", "bless"];
+    shell::run(shell::cargo().args(samples))?;
     let text = shell::read(shell::cargo().args([
         "run",
         "--quiet",

@@ -14,13 +14,25 @@ use crate::world::World;
 
 /// Hears of all that happens to a world.
 #[doc(hidden)]
-pub trait Journal<R: Scalar, S: Storage>: Any + Send + Sync {
+pub trait Journal<R: Scalar, S: Storage>: Any + Shareable {
     fn changed(&mut self, change: &Change<'_, R>);
     fn stepped(&mut self, world: &World<R, S>);
     /// `bookmark` is the snapshot's, if it was saved under a journal.
     fn restored(&mut self, world: &World<R, S>, bookmark: Option<Bookmark>);
     fn bookmark(&self) -> Bookmark;
 }
+
+/// `Send + Sync`, except on a target without atomic pointers, where shared geometry is neither.
+#[doc(hidden)]
+#[cfg(target_has_atomic = "ptr")]
+pub trait Shareable: Send + Sync {}
+#[cfg(target_has_atomic = "ptr")]
+impl<T: Send + Sync> Shareable for T {}
+#[doc(hidden)]
+#[cfg(not(target_has_atomic = "ptr"))]
+pub trait Shareable {}
+#[cfg(not(target_has_atomic = "ptr"))]
+impl<T> Shareable for T {}
 
 /// Where a journal stood when a snapshot was saved.
 #[doc(hidden)]

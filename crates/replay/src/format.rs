@@ -140,23 +140,26 @@ impl<'a> BlockReader<'a> {
         }
         let Some((body, (checksum, rest))) = rest
             .split_at_checked(length as usize)
-            .and_then(|(body, rest)| Some((body, rest.split_first_chunk()?)))
+            .and_then(|(body, rest)| Some((body, rest.split_first_chunk::<8>()?)))
         else {
             return Ok(None);
         };
-        match u64::from_le_bytes(*checksum) {
-            0 => self.broken_before(rest),
-            checksum if checksum == chain(self.checksum, body) => {
-                (self.rest, self.checksum) = (rest, checksum);
-                Ok(Some(body))
-            }
-            _ => Err(Error::Damaged { offset: self.offset() }),
+        let expected = chain(self.checksum, body);
+        let good =
+            checksum.iter().zip(expected.to_le_bytes()).take_while(|(a, b)| **a == *b).count();
+        if good < checksum.len() {
+            return self.broken_before(checksum.iter().skip(good).chain(rest));
         }
+        (self.rest, self.checksum) = (rest, expected);
+        Ok(Some(body))
     }
 
     /// After a power cut, a file may end in zeros where its last bytes never reached the disk.
-    fn broken_before(&self, rest: &[u8]) -> Result<Option<&'a [u8]>, Error> {
-        match rest.iter().all(|&byte| byte == 0) {
+    fn broken_before(
+        &self,
+        rest: impl IntoIterator<Item = &'a u8>,
+    ) -> Result<Option<&'a [u8]>, Error> {
+        match rest.into_iter().all(|&byte| byte == 0) {
             true => Ok(None),
             false => Err(Error::Damaged { offset: self.offset() }),
         }

@@ -3,15 +3,17 @@
 
 use std::sync::LazyLock;
 
-use instep::fixed::{GeometrySet, Number, Snapshot};
+use instep::fixed::{GeometrySet, Snapshot};
 use instep::math::{Digest, Fixed, ScalarKind};
 use instep::{Capacity, Heap, Scalar};
 use instep_replay::{Player, Replay, diff};
 
-/// The replay that the format's tests read, whose geometry the sample snapshot names.
+/// What the sample snapshot names.
 static GEOMETRY: LazyLock<GeometrySet> = LazyLock::new(|| {
-    let sample = include_bytes!("../samples/current.replay");
-    Replay::from_bytes(sample).and_then(|replay| replay.geometry::<Number>()).unwrap()
+    let (mut set, path) =
+        (GeometrySet::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/samples/yard.geometry"));
+    set.import(&std::fs::read(path).unwrap()).unwrap();
+    set
 });
 
 /// Room for the samples, and for no input to take long.

@@ -2,6 +2,7 @@
 
 mod ours;
 mod rapier;
+mod rollback;
 mod scenes;
 
 use std::time::Duration;
@@ -98,6 +99,7 @@ const SCENES: [Named; 7] = [
 ];
 
 pub fn run(bench: &Bench) {
+    rollback::run(bench);
     let wanted = SCENES.iter().filter(|(name, _)| bench.wants(name));
     let races: Vec<_> = wanted.map(|(name, scene)| race(name, &scene())).collect();
     if races.len() > 1 {

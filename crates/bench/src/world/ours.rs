@@ -8,7 +8,7 @@ use super::Engine;
 use super::scenes::{Bend, Form, Point, Scene};
 
 pub struct Instep<R: Scalar> {
-    world: World<R, Heap>,
+    pub world: World<R, Heap>,
     ids: Vec<BodyId>,
 }
 

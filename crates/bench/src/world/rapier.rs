@@ -77,6 +77,14 @@ impl Rapier {
         }
         Self { world, handles }
     }
+
+    /// All that a rollback must bring back. The pipelines hold only scratch.
+    pub fn clone_state(&self) -> impl Sized {
+        let world = &self.world;
+        let phases = (world.islands.clone(), world.broad_phase.clone(), world.narrow_phase.clone());
+        let joints = (world.impulse_joints.clone(), world.multibody_joints.clone());
+        (phases, world.bodies.clone(), world.colliders.clone(), joints)
+    }
 }
 
 impl Engine for Rapier {

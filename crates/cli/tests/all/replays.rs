@@ -1,0 +1,115 @@
+//! `instep record`, `verify`, `rerecord` and `diff`.
+
+use std::fs;
+use std::path::Path;
+
+use instep::fixed::{Body, Shape, World, real, vec3};
+use instep::math::Digest;
+use instep_replay::Recorder;
+use serde_json::{Value, json};
+
+use crate::instep;
+
+const SCENE: &str = r#"
+steps = 30
+
+[[body]]
+name = "ball"
+shape = { sphere = { radius = 0.5 } }
+
+[[change]]
+step = 10
+body = "ball"
+velocity = [SPEED, 0, 0]
+"#;
+
+/// The exit status and the JSON Lines of a command that is run in a folder.
+fn run(folder: &Path, command: &str) -> (i32, Vec<Value>) {
+    let arguments: Vec<_> = command.split(' ').chain(["--json"]).collect();
+    let output = instep(&arguments).current_dir(folder).output().unwrap();
+    let lines = String::from_utf8(output.stdout).unwrap();
+    (
+        output.status.code().unwrap(),
+        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect(),
+    )
+}
+
+fn record(folder: &Path, name: &str, speed: &str, options: &str) -> Value {
+    fs::write(folder.join("scene.toml"), SCENE.replace("SPEED", speed)).unwrap();
+    let (status, mut lines) = run(folder, &format!("record scene.toml --out {name}{options}"));
+    assert_eq!(status, 0);
+    lines.remove(0)
+}
+
+/// A replay whose world was pushed in step 3, unseen by the recorder.
+fn desynced() -> Vec<u8> {
+    let mut world = World::new();
+    let ball = world.add(Body::dynamic(Shape::sphere(real!(0.5)))).unwrap();
+    let recorder = Recorder::start(&mut world, Vec::new()).unwrap();
+    (0..2).for_each(|_| world.step().unwrap());
+    let journal = world.journal_mut().take();
+    world.add_velocity(ball, vec3!(1, 0, 0)).unwrap();
+    *world.journal_mut() = journal;
+    world.step().unwrap();
+    recorder.finish(&mut world).unwrap()
+}
+
+/// The start of a replay, as another simulation version would have written it.
+fn of_another_version(replay: &[u8]) -> Vec<u8> {
+    let chain = |earlier: u64, bytes: &[u8]| Digest::new().add(&earlier).add_bytes(bytes).finish();
+    let end = 25 + u32::from_le_bytes(replay[17..21].try_into().unwrap()) as usize;
+    let mut bytes = replay[..end].to_vec();
+    bytes[12] += 1;
+    bytes.extend(chain(chain(0, &bytes[..17]), &bytes[25..]).to_le_bytes());
+    bytes
+}
+
+#[test]
+fn a_recording_has_the_hash_of_a_run_and_verifies_in_its_own_scalar() {
+    let folder = tempfile::tempdir().unwrap();
+    let recorded = record(folder.path(), "a.replay", "1", " --scalar f32");
+    assert_eq!(recorded["hash"], run(folder.path(), "run scene.toml --scalar f32").1[0]["hash"]);
+    let verified = json!({ "file": "a.replay", "verdict": "verified", "steps": 30 });
+    assert_eq!(run(folder.path(), "verify a.replay"), (0, vec![verified]));
+}
+
+#[test]
+fn verify_gives_each_file_a_line_and_exits_with_the_worst() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    assert_eq!(run(folder, "verify .").0, 2, "finding no replay is an error");
+    record(folder, "a.replay", "1", "");
+    let good = fs::read(folder.join("a.replay")).unwrap();
+    fs::create_dir(folder.join("more")).unwrap();
+    let files = [
+        ("b.REPLAY", good[..good.len() - 5].to_vec(), "cut_short", 0),
+        ("c.replay", of_another_version(&good), "other_version", 3),
+        ("more/d.replay", desynced(), "desync", 1),
+        ("more/e.replay", b"steps = 30".to_vec(), "error", 2),
+    ];
+    for (count, (name, bytes, verdict, status)) in (2..).zip(files) {
+        fs::write(folder.join(name), bytes).unwrap();
+        let (found, lines) = run(folder, "verify .");
+        assert_eq!(
+            (found, lines.len(), &lines[count - 1]["verdict"]),
+            (status, count, &json!(verdict))
+        );
+    }
+    assert_eq!(run(folder, "diff a.replay c.replay").0, 3);
+    assert_eq!(run(folder, "rerecord c.replay --out c.replay").0, 0);
+    assert_eq!(run(folder, "verify c.replay").0, 0);
+}
+
+#[test]
+fn diff_names_the_step_the_field_and_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    record(folder.path(), "a.replay", "1", "");
+    record(folder.path(), "b.replay", "1.5", "");
+    let (status, lines) = run(folder.path(), "diff a.replay b.replay");
+    assert_eq!((status, &lines[0]["step"], &lines[0]["cause"]), (1, &json!(11), &json!("inputs")));
+    let field = json!({ "object": "body 0", "field": "velocity.x", "values": ["1", "1.5"] });
+    assert!(lines[0]["fields"].as_array().unwrap().contains(&field), "{lines:?}");
+
+    assert_eq!(run(folder.path(), "rerecord a.replay --out c.replay").1[0]["distance"], 0.0);
+    assert_eq!(run(folder.path(), "diff a.replay c.replay").0, 0);
+}

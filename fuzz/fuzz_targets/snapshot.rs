@@ -1,0 +1,7 @@
+//! Decodes snapshots and geometry, and steps whatever is accepted.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    instep_rollback_tests::hostile::snapshot(bytes);
+});

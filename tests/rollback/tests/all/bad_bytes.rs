@@ -1,0 +1,189 @@
+//! Bytes that are cut, flipped, oversized, foreign or impossible.
+
+use instep::fixed::{Number, Snapshot, real, vec3};
+use instep::math::{Rng, ScalarKind};
+use instep::{Capacity, DecodeError, Error, Heap, Quantity, Resource, Section};
+use instep_replay::{Replay, Verdict};
+use instep_rollback_tests::hostile::{self, seal_replay, seal_snapshot};
+use instep_rollback_tests::operations::{arena, operate};
+
+use crate::support::*;
+
+fn refusal(bytes: &[u8]) -> DecodeError {
+    Snapshot::decode(bytes, &[rock()]).unwrap_err()
+}
+
+fn sample() -> Vec<u8> {
+    stepped(yard(), 5).to_bytes()
+}
+
+fn flipped(bytes: &[u8], place: usize) -> Vec<u8> {
+    let mut flipped = bytes.to_vec();
+    flipped[place] ^= 1 << (place % 8);
+    flipped
+}
+
+/// Replaces the first occurrence of a number, which is a zigzag varint of its bits.
+fn replace(records: &mut Vec<u8>, old: Number, new: Number) {
+    let [old, new] = [old, new].map(|number| {
+        let bits = number.to_bits();
+        let rests = std::iter::successors(Some((bits << 1 ^ bits >> 63) as u64), |rest| {
+            Some(rest >> 7).filter(|&rest| rest > 0)
+        });
+        rests.map(|rest| rest as u8 & 0x7f | u8::from(rest > 0x7f) << 7).collect::<Vec<_>>()
+    });
+    let start = records.windows(old.len()).position(|window| window == old).unwrap();
+    records.splice(start..start + old.len(), new);
+}
+
+#[test]
+fn every_cut_and_every_flip_of_a_snapshot_is_refused() {
+    let bytes = sample();
+    for place in 0..bytes.len() {
+        assert!(matches!(refusal(&bytes[..place]), DecodeError::CutShort { .. }), "{place}");
+        let error = refusal(&flipped(&bytes, place));
+        assert!(place < 25 || error == DecodeError::Damaged, "{place}: {error}");
+    }
+}
+
+#[test]
+fn foreign_bytes_are_named() {
+    let bytes = sample();
+    let length = bytes.len() as u64;
+    assert_eq!(refusal(b"steps = 600\n"), DecodeError::WrongKind("a snapshot"));
+    assert_eq!(
+        refusal(&[&bytes[..], &[0; 9]].concat()),
+        DecodeError::TooLong { found: length + 9, expected: length }
+    );
+    assert_eq!(refusal(&[&bytes[..8], &[2, 0, 0, 0]].concat()), DecodeError::UnknownFormat(2));
+    assert_eq!(
+        Snapshot::decode(&bytes, &[]).err(),
+        Some(DecodeError::MissingGeometry(rock().fingerprint()))
+    );
+    let expected = DecodeError::OtherScalar { found: ScalarKind::Fixed, expected: ScalarKind::F32 };
+    assert_eq!(instep::Snapshot::<f32, Heap>::decode(&bytes, &[]).err(), Some(expected));
+}
+
+#[test]
+fn a_good_checksum_does_not_pass_a_value_outside_the_envelope() {
+    let mut world = yard();
+    world.set_velocity(CRATE, vec3!(123, 0, 0)).unwrap();
+    for (old, quantity) in [(real!(0.5), Quantity::Position), (real!(123), Quantity::Speed)] {
+        let bytes = edited(&world.to_bytes(), |sections| {
+            replace(&mut sections[BODIES], old, real!(2_000_000))
+        });
+        let expected = DecodeError::Refused {
+            section: Section::Bodies,
+            record: 1,
+            reason: Error::OutOfRange(quantity),
+        };
+        assert_eq!(refusal(&bytes), expected);
+    }
+    let bytes = edited(&world.to_bytes(), |sections| {
+        replace(&mut sections[FIRST_CACHE], real!(0.5), real!(90))
+    });
+    assert!(matches!(
+        refusal(&bytes),
+        DecodeError::Impossible { section: Section::BodyCaches, record: 1, .. }
+    ));
+}
+
+#[test]
+fn a_good_checksum_does_not_pass_an_index_out_of_range() {
+    let bytes = edited(&sample(), |sections| sections[CONTACTS][0] = 99);
+    let reason = Error::NoBody(instep::BodyId::from_bits(99));
+    assert_eq!(
+        refusal(&bytes),
+        DecodeError::Refused { section: Section::Contacts, record: 0, reason }
+    );
+}
+
+#[test]
+fn a_flood_of_unused_ids_stops_at_the_ceiling() {
+    let bytes = edited(&sample(), |sections| sections[BODIES].extend(vec![0; 2_000_000]));
+    let mut ceiling = Capacity::UNLIMITED;
+    ceiling.bodies = 100;
+    let reason = Error::Full { resource: Resource::Bodies, needed: 101, limit: 100 };
+    let expected = DecodeError::Refused { section: Section::Bodies, record: 100, reason };
+    assert_eq!(Snapshot::decode_within(&bytes, &[rock()], ceiling).err(), Some(expected));
+}
+
+#[test]
+fn every_flip_of_a_replay_is_refused() {
+    let bytes = record(6, |_, _| {});
+    assert!((0..bytes.len()).all(|place| Replay::from_bytes(&flipped(&bytes, place)).is_err()));
+    assert!(Replay::from_bytes(&[&bytes[..], b"more"].concat()).is_err());
+}
+
+#[test]
+fn a_replay_that_is_cut_anywhere_verifies_up_to_its_last_whole_step() {
+    let bytes = record(6, |_, _| {});
+    let mut seen = Vec::new();
+    for length in (0..bytes.len()).step_by(7) {
+        // After a power cut, the lost part may read as zeros.
+        let zeroed = [&bytes[..length], &vec![0; bytes.len() - length]].concat();
+        match Replay::from_bytes(&bytes[..length]) {
+            Ok(replay) => {
+                let Verdict::CutShort { steps } = replay.verify::<Number>().unwrap() else {
+                    panic!("{length}")
+                };
+                assert_eq!(read(&zeroed).frames().len(), replay.frames().len(), "{length}");
+                seen.push(steps);
+            }
+            Err(error) => assert!(
+                seen.is_empty() && matches!(error, instep_replay::Error::NoStart),
+                "{error}"
+            ),
+        }
+    }
+    seen.dedup();
+    assert_eq!(seen, [0, 1, 2, 3, 4, 5, 6]);
+}
+
+/// The quick form of the fuzzers. Returns how many of the mutants are accepted.
+fn mutate(samples: &[Vec<u8>], count: usize, target: fn(&[u8]) -> bool) -> usize {
+    let mut rng = Rng::new(7);
+    let mutants = samples.iter().cycle().take(count).map(|sample| {
+        let mut bytes = sample.clone();
+        for _ in 0..=rng.below(3) {
+            let place = rng.below(bytes.len() as u32) as usize;
+            match rng.below(4) {
+                0 => bytes[place] = [0, 1, 0x7f, 0xff][rng.below(4) as usize],
+                1 => bytes[place] = rng.next_u32() as u8,
+                _ => bytes[place] ^= 1 << rng.below(7),
+            }
+        }
+        bytes
+    });
+    mutants.filter(|bytes| target(bytes)).count()
+}
+
+#[test]
+fn mutated_snapshots_are_refused_or_safe_to_step() {
+    let mut floats = arena::<f32, Heap>();
+    for _ in 0..60 {
+        operate(&mut floats, 4);
+        floats.step().unwrap();
+    }
+    let tabled: Vec<_> = floats
+        .bodies()
+        .map(|body| body.id())
+        .filter(|&body| floats.colliders(body).any(|(_, collider)| collider.geometry.is_shared()))
+        .collect();
+    tabled.into_iter().for_each(|body| floats.remove(body).unwrap());
+    let geometry = instep::GeometrySet::of(&yard()).export(&[rock().fingerprint()]).unwrap();
+    let samples = [sample(), stepped(yard(), 70).to_bytes(), floats.to_bytes(), geometry];
+    assert!(
+        samples.iter().all(|sample| seal_snapshot(sample) == *sample && hostile::snapshot(sample))
+    );
+    let accepted = mutate(&samples, 4000, hostile::snapshot);
+    assert!((400..3600).contains(&accepted), "{accepted}");
+}
+
+#[test]
+fn mutated_replays_are_refused_or_safe_to_play() {
+    let bytes = record(8, |world, step| drop(operate(world, step)));
+    assert_eq!(seal_replay(&bytes), bytes);
+    let accepted = mutate(&[bytes], 600, hostile::replay);
+    assert!((60..590).contains(&accepted), "{accepted}");
+}

@@ -1,0 +1,172 @@
+//! Saving and restoring, in memory and through bytes.
+
+use instep::fixed::{Body, GeometrySet, History, Number, Ray, Shape, Snapshot, World, real, vec3};
+use instep::math::Pose;
+use instep::math::Real;
+use instep::solver::LaneWidth;
+use instep::{Capacity, DecodeError, Error, Filter, Header, Resource, SIMULATION_VERSION};
+
+use crate::support::*;
+
+#[test]
+fn worlds_and_snapshots_can_be_shared_between_threads() {
+    fn is_shareable<T: Send + Sync + Clone + 'static>() {}
+    is_shareable::<(World, Snapshot, History<2>)>();
+}
+
+#[test]
+fn a_restore_undoes_spawns_and_removals_and_hands_out_the_same_ids() {
+    let mut world = stepped(yard(), 70);
+    assert!(world.body(CRATE).unwrap().is_asleep());
+    let (saved, bytes) = (world.snapshot(), world.to_bytes());
+    let next = world.add(ball()).unwrap();
+    assert_eq!((next.index(), next.generation()), (6, 1));
+    for body in [ROCK, DOOR, WALKER, next] {
+        world.remove(body).unwrap();
+    }
+    world.wake(CRATE).unwrap();
+    world.step().unwrap();
+
+    world.restore(&saved).unwrap();
+    assert!(world.to_bytes() == bytes);
+    assert!(world.body(CRATE).unwrap().is_asleep() && world.character(WALKER).is_ok());
+    assert_eq!(world.collider(ROCK.collider(0)).unwrap().geometry, rock());
+    assert_eq!(world.add(ball()), Ok(next));
+}
+
+#[test]
+fn saving_again_takes_no_more_memory_while_the_world_takes_none() {
+    let (mut world, mut sizes) = (yard(), Capacity::default());
+    (sizes.bodies, sizes.colliders, sizes.pairs, sizes.contacts, sizes.events) =
+        (40, 40, 400, 200, 600);
+    sizes.overlaps = 40;
+    world.reserve(sizes).unwrap();
+    let mut snapshot = world.snapshot();
+    let room = snapshot.world().memory();
+    for place in 0..30 {
+        world.add(ball().at(vec3!(0.4, 0, 0) * Number::from_int(place))).unwrap();
+        world.step().unwrap();
+        world.save(&mut snapshot).unwrap();
+        assert_eq!((snapshot.world().memory(), snapshot.world().hash()), (room, world.hash()));
+    }
+}
+
+#[test]
+fn a_snapshot_past_the_ceiling_is_refused_and_changes_nothing() {
+    let (mut small, mut ceiling) = (World::new(), Capacity::UNLIMITED);
+    small.add(ball()).unwrap();
+    ceiling.contacts = 1;
+    small.set_ceiling(ceiling);
+    let before = small.to_bytes();
+    let outcome = small.restore(&stepped(yard(), 5).snapshot());
+    assert!(matches!(outcome, Err(Error::Full { resource: Resource::Contacts, limit: 1, .. })));
+    assert!(small.to_bytes() == before);
+}
+
+#[test]
+fn a_restore_keeps_the_lane_width() {
+    let mut world = World::new();
+    world.update_settings(|settings| settings.lane_width = LaneWidth::One).unwrap();
+    world.restore(&yard().snapshot()).unwrap();
+    assert_eq!(world.settings().lane_width, LaneWidth::One);
+}
+
+#[test]
+fn a_ring_keeps_the_last_frames_and_forgets_those_rolled_back() {
+    let (mut world, mut history) = (yard(), History::<4>::new());
+    let steps = |history: &History<4>| history.frames().map(World::step_count).collect::<Vec<_>>();
+    assert_eq!(history.at(0).err(), Some(Error::NoFrame(0)));
+    for _ in 0..10 {
+        world.step().unwrap();
+        history.save(&world).unwrap();
+    }
+    assert_eq!(steps(&history), [7, 8, 9, 10]);
+    assert_eq!(history.roll_back(&mut world, 6), Err(Error::NoFrame(6)));
+    history.roll_back(&mut world, 8).unwrap();
+    assert_eq!((steps(&history), world.step_count()), (vec![7, 8], 8));
+    assert_eq!(history.at(9).err(), Some(Error::NoFrame(9)));
+}
+
+#[test]
+fn queries_see_a_past_frame_as_it_was() {
+    let (mut world, mut history) = (World::new(), History::<16>::new());
+    let target = world
+        .add(Body::kinematic(Shape::sphere(real!(0.5))).with_velocity(vec3!(60, 0, 0)))
+        .unwrap();
+    for _ in 0..10 {
+        history.save(&world).unwrap();
+        world.step().unwrap();
+    }
+    world.remove(target).unwrap();
+    // It moves a metre in each step.
+    for (step, is_there) in [(3, false), (4, true), (5, false)] {
+        let past = history.at(step).unwrap();
+        let hit = past
+            .cast_ray(&Ray::new(vec3!(4, 0, 9), vec3!(0, 0, -1)), real!(20), Filter::SOLIDS)
+            .unwrap();
+        assert_eq!(hit.map(|hit| hit.collider.body()), is_there.then_some(target));
+        assert!(hit.is_none_or(|hit| (hit.time.to_f64() - 8.5).abs() < 1e-4));
+        let near = past.overlapping(
+            Shape::sphere(real!(0.1)),
+            Pose::from_position(vec3!(4, 0, 0)),
+            Filter::SOLIDS,
+        );
+        assert_eq!(near.unwrap().count(), usize::from(is_there));
+    }
+}
+
+#[test]
+fn a_short_buffer_is_told_the_length_it_needs() {
+    let world = stepped(yard(), 5);
+    let needed = world.encode(&mut [0; 100]).unwrap_err().needed;
+    assert!(world.encode(&mut vec![0; needed - 1]).is_err());
+    assert_eq!(world.encode(&mut vec![0xff; needed]).unwrap(), world.to_bytes());
+}
+
+#[test]
+fn a_late_joiner_asks_for_just_the_geometry_it_lacks() {
+    let mut host = stepped(yard(), 5);
+    let corners = vec![vec3!(0, 9, 0), vec3!(0, 9, 1), vec3!(1, 9, 0)];
+    let roof = instep::fixed::Geometry::mesh(corners, &[[0, 1, 2]]).unwrap();
+    host.add(Body::stationary(roof.clone())).unwrap();
+    host.add(Body::stationary(roof.clone())).unwrap();
+    let (bytes, mut known) = (host.to_bytes(), GeometrySet::new());
+    known.insert(&rock());
+
+    let wanted = known.missing(&bytes).unwrap();
+    assert_eq!(wanted, [roof.fingerprint()]);
+    assert_eq!(
+        Snapshot::decode(&bytes, &known).err(),
+        Some(DecodeError::MissingGeometry(wanted[0]))
+    );
+    known.import(&GeometrySet::of(&host).export(&wanted).unwrap()).unwrap();
+    let joiner = Snapshot::decode(&bytes, &known).unwrap().into_world();
+    assert_eq!(stepped(joiner, 30).hash(), stepped(host, 30).hash());
+}
+
+#[test]
+fn another_simulation_versions_snapshot_opens_without_its_caches() {
+    let old = stepped(yard(), 70);
+    let bytes = edited(&of_another_version(&old.to_bytes()), |sections| {
+        sections.truncate(FIRST_CACHE);
+        sections.push(b"caches of a layout not yet thought of".into());
+    });
+    assert_eq!(Header::of(&bytes).unwrap().simulation, SIMULATION_VERSION + 1);
+    let new = Snapshot::decode(&bytes, &[rock()]).unwrap().into_world();
+
+    let describe = |world: &World| {
+        let bodies: Vec<_> =
+            world.bodies().map(|body| (format!("{body:?}"), body.mass(), body.tag())).collect();
+        (
+            world.step_count(),
+            bodies,
+            world.joints().map(|joint| joint.definition()).collect::<Vec<_>>(),
+        )
+    };
+    assert_eq!(describe(&new), describe(&old));
+    assert_eq!(new.characters(), old.characters());
+    let [old, new] = [old, new].map(|world| stepped(world, 20));
+    for (old, new) in old.bodies().zip(new.bodies()) {
+        assert!(old.position().abs_diff_eq(new.position(), real!(0.01)), "{old:?} and {new:?}");
+    }
+}

@@ -1,0 +1,27 @@
+//! One encoded snapshot, which every target must read, write back and continue alike.
+
+use instep::fixed::{GeometrySet, Number, Snapshot, real};
+use instep_math::Real;
+
+use super::stage::advance;
+use super::{Case, assert_near};
+use crate::Trace;
+
+pub(super) const CASES: &[Case] =
+    &[Case { name: "encoded_snapshot", runs: &[(Number::NAME, encoded_snapshot)] }];
+
+/// Written on a desktop, with contacts, a hull, a joint, a sensor and a character.
+const SNAPSHOT: &[u8] = include_bytes!("../../rollback/samples/yard.snapshot");
+const GEOMETRY: &[u8] = include_bytes!("../../rollback/samples/yard.geometry");
+
+fn encoded_snapshot(trace: &mut Trace) {
+    let mut geometry = GeometrySet::new();
+    geometry.import(GEOMETRY).unwrap();
+    let mut world = Snapshot::decode(SNAPSHOT, &geometry).unwrap().into_world();
+    assert!(world.to_bytes() == SNAPSHOT, "this target writes other bytes");
+
+    advance(&mut world, trace, 55);
+    // The character has now walked for a second at 1 m/s.
+    let walker = world.body(world.characters()[0].body).unwrap();
+    assert_near(walker.position().x, real!(1), real!(0.001));
+}
