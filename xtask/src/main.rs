@@ -9,6 +9,7 @@ mod firmware;
 mod picture;
 mod report;
 mod shell;
+mod soak;
 mod sysroot;
 
 use clap::Parser;
@@ -21,7 +22,7 @@ enum Task {
     Api(api::Arguments),
     /// Time Instep beside its peers.
     Bench(bench::Arguments),
-    /// Rewrite the golden hashes. Changing one needs a higher simulation version.
+    /// Rewrite the sample files and the golden hashes. Changing one needs a higher simulation version.
     Bless,
     /// Run the golden suite on ten targets and compare its hashes.
     Cross(cross::Arguments),
@@ -31,6 +32,8 @@ enum Task {
     Picture(picture::Arguments),
     /// Run the Cortex-M programs under QEMU, and hold them to their budgets and proofs.
     Firmware(firmware::Arguments),
+    /// Compare a run that rolls back with one that does not, over a million random steps.
+    Soak(soak::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -40,6 +43,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bless => bless::run(),
         Task::Cross(arguments) => cross::run(&arguments),
         Task::Features => features::run(),
+        Task::Soak(arguments) => soak::run(&arguments),
         Task::Picture(arguments) => picture::run(&arguments),
         Task::Firmware(arguments) => firmware::run(&arguments),
     }

@@ -1,5 +1,6 @@
 //! Tests that drive the `instep` binary from outside.
 
+mod replays;
 mod robot;
 mod run;
 
