@@ -6,6 +6,8 @@
 mod frame;
 #[cfg(feature = "ik")]
 mod ik;
+#[cfg(feature = "narrow")]
+mod narrow;
 #[cfg(feature = "world")]
 mod world;
 
@@ -13,6 +15,8 @@ use frame::Bench;
 
 fn main() {
     let bench = Bench::new(std::env::args().skip(1).collect());
+    #[cfg(feature = "narrow")]
+    narrow::run(&bench);
     #[cfg(feature = "world")]
     world::run(&bench);
     #[cfg(feature = "ik")]

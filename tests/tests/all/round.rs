@@ -6,13 +6,7 @@ use instep::shapes::{Geometry, Shape};
 use instep::{Body, BodyId, Heap, Scalar, World};
 use instep_math::{Fixed, Quat, Real, Vec2, Vec3};
 
-fn real<R: Real>(value: f64) -> R {
-    R::from_f64(value).unwrap()
-}
-
-fn vector<R: Real>(x: f64, y: f64, z: f64) -> Vec3<R> {
-    Vec3::new(x, y, z).map(real)
-}
+use crate::seams::{real, vector};
 
 /// Worlds that never sleep, with a box, a plane and a height field for a floor.
 fn floors<R: Scalar>() -> [World<R, Heap>; 3] {

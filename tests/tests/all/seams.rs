@@ -6,11 +6,11 @@ use instep::shapes::{Geometry, Shape};
 use instep::{Body, BodyId, BodyKind, Collider, Heap, Scalar, World};
 use instep_math::{Fixed, Pose, Quat, Real, Vec2, Vec3};
 
-fn real<R: Real>(value: f64) -> R {
+pub(crate) fn real<R: Real>(value: f64) -> R {
     R::from_f64(value).unwrap()
 }
 
-fn vector<R: Real>(x: f64, y: f64, z: f64) -> Vec3<R> {
+pub(crate) fn vector<R: Real>(x: f64, y: f64, z: f64) -> Vec3<R> {
     Vec3::new(x, y, z).map(real)
 }
 
