@@ -10,7 +10,7 @@ use anyhow::Result;
 use crate::shell::{self, cargo, command, read, root};
 
 /// The moment, the camera and the overlays.
-const VIEW: &str = "step=112&eye=7.5,6.5,17&target=0.6,2.6,0&show=joints&body=1";
+const VIEW: &str = "step=107&eye=11.5,5.5,12.5&target=-0.8,2.75,0.5&show=joints&body=1";
 const WINDOW: &str = "1280,720";
 
 #[derive(clap::Args)]

@@ -42,6 +42,10 @@ test("clicks pick the bodies that the library's rays pick", async () => {
   const { page, faults } = await open(browser, "yard", VIEW);
   // The panels would catch clicks that are meant for the bodies behind them.
   await page.addStyleTag({ content: "aside, aside *, footer { pointer-events: none !important }" });
+  // A click draws its own id buffer. Repainting the lit picture after each would only take time.
+  await page.evaluate(() => {
+    window.requestAnimationFrame = () => 0;
+  });
   for (const step of ["0", "90"]) {
     await page.locator("#timeline").fill(step);
     /** @type {[x: number, y: number, name: string | null][]} */
