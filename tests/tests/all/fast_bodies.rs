@@ -234,7 +234,8 @@ in_every_scalar! {
         let strip: Vec<_> = (0..120).map(|i| [i, i + 1 + i % 2, i + 2 - i % 2]).collect();
         let mesh = Body::stationary(slick(Geometry::mesh(points.collect(), &strip).unwrap().into()));
         let plane = Body::stationary(slick(Shape::plane(Vec3::Y).into()));
-        for floor in [vec![tile(0.0, 90.0)], vec![plane], vec![mesh]] {
+        let tiles = (0..60).map(|x| tile(f64::from(x), 0.5)).collect();
+        for floor in [vec![tile(0.0, 90.0)], vec![plane], vec![mesh], tiles] {
             for shape in [ball(0.1), block(0.1, 0.1, 0.1), Shape::cylinder(real(0.1), real(0.2)).into()] {
                 let mut world = World::<R, Heap>::new();
                 for body in &floor {

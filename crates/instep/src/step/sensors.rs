@@ -2,6 +2,7 @@
 
 use instep_broadphase::{BroadPhase, Cast};
 use instep_ccd::{Motion, Moving, Options, Outcome, time_of_impact};
+use instep_math::Pose;
 use instep_solver::Scalar;
 use instep_store::{Buffer, Full, sort_by_key};
 
@@ -83,8 +84,15 @@ fn list_crossings<R: Scalar, S: Storage>(
 ) -> Result<(), Full> {
     let scene = scene!(state, index);
     let awake = || index.roster.awake.iter().copied();
-    let travels = awake().filter_map(|body| last_stride(state, body)).map(|stride| stride.travel());
-    let widest = travels.fold(R::ZERO, R::max) + R::of(CONTACT_MARGIN);
+    let (mut widest, mut has_fast) = (R::ZERO, false);
+    for (stride, body) in awake().filter_map(|body| last_stride(state, body).zip(state.bodies.at(body))) {
+        let mut placements = state.colliders_of(body).filter_map(|(slot, _)| index.placement(slot));
+        has_fast |= placements.any(|collider| stride.is_fast(collider, R::ZERO));
+        widest = widest.max(stride.travel() + R::of(CONTACT_MARGIN));
+    }
+    if !has_fast {
+        return Ok(());
+    }
     let mut outcome = Ok(());
     for body in awake() {
         let Some((stride, record)) = last_stride(state, body).zip(state.bodies.at(body)) else {
@@ -118,11 +126,8 @@ fn list_crossings<R: Scalar, S: Storage>(
 
 fn last_stride<R: Scalar, S: Storage>(state: &State<R, S>, index: u32) -> Option<Stride<R>> {
     let (body, motion) = (state.bodies.at(index)?, state.motions.get(index as usize)?);
-    Some(Stride::between(
-        &(body.previous * body.frame),
-        &(body.pose * body.frame),
-        motion.mass().reach,
-    ))
+    let previous = if body.frame == Pose::IDENTITY { body.previous } else { body.previous * body.frame };
+    Some(Stride::between(&previous, &body.centre(), motion.mass().reach))
 }
 
 fn crossed<R: Scalar, S: Storage>(state: &State<R, S>, pair @ [a, b]: [Placed<'_, R>; 2]) -> bool {

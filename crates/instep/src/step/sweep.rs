@@ -108,6 +108,12 @@ impl<R: Scalar, S: Storage> World<R, S> {
         }
     }
 
+    /// All that the stage does when no body is fast, for the benchmarks to time.
+    #[doc(hidden)]
+    pub fn has_fast_bodies(&self) -> bool {
+        self.survey().has_fast
+    }
+
     fn survey(&self) -> Traffic<R> {
         let mut traffic = Traffic::<R>::default();
         for &index in self.index.roster.awake.iter() {
