@@ -2,11 +2,11 @@
 
 use std::hint::black_box;
 
-use instep_broadphase::{
+use instep::broadphase::{
     BroadPhase, Builder, Bvh, Cast, DynamicTree, HashEntry, Node, SpatialHash, TreeNode,
 };
+use instep::store::Heap;
 use instep_math::{Aabb, Fixed, Ray, Real, Rng, Vec3};
-use instep_store::Heap;
 use parry3d::partitioning::{Bvh as PeerBvh, BvhBuildStrategy};
 use parry3d::query::RayCast;
 use parry3d::{bounding_volume::Aabb as PeerAabb, math::Vector, query::Ray as PeerRay};
@@ -28,7 +28,9 @@ struct Field<R> {
 impl<R: Real> Field<R> {
     fn new() -> Self {
         let (mut rng, real) = (Rng::new(1), |vector: Vec3<f64>| vector.map(R::saturating_from_f64));
-        let mut block = || Aabb::from_centre(real(rng.in_cube(50.0)), real(rng.in_cube(0.2) + Vec3::splat(0.3)));
+        let mut block = || {
+            Aabb::from_centre(real(rng.in_cube(50.0)), real(rng.in_cube(0.2) + Vec3::splat(0.3)))
+        };
         let boxes = (0..BOXES).map(|_| block()).collect();
         let rays = (0..QUERIES).map(|_| Ray::new(real(rng.in_cube(50.0)), real(rng.direction())));
         Self { boxes, rays: rays.collect() }
@@ -68,7 +70,8 @@ impl<R: Real> Field<R> {
     }
 
     fn overlaps(&self, structure: &impl BroadPhase<R>) -> usize {
-        let found = |ray: &Ray<R>| structure.overlapping(&Aabb::from_centre(ray.origin, Vec3::ONE)).count();
+        let found =
+            |ray: &Ray<R>| structure.overlapping(&Aabb::from_centre(ray.origin, Vec3::ONE)).count();
         self.rays.iter().map(found).sum()
     }
 }
@@ -88,33 +91,46 @@ fn peer(vector: Vec3<f32>) -> Vector {
 }
 
 fn beside_parry(bench: &Bench, single: &Field<f32>, fixed: &Field<Fixed>) {
-    let boxes: Vec<_> = single.boxes.iter().map(|each| PeerAabb::new(peer(each.min), peer(each.max))).collect();
+    let boxes: Vec<_> =
+        single.boxes.iter().map(|each| PeerAabb::new(peer(each.min), peer(each.max))).collect();
     let build = || PeerBvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
     let (mut single_room, mut fixed_room) = (single.room(), fixed.room());
-    for (name, builder) in [("broad/build-sah", Builder::Sah), ("broad/build-lbvh", Builder::Lbvh)] {
-        bench.compare(name, 1, &mut [
-            ("parry f32 SAH", &mut || keep(build())),
-            ("instep f32", &mut || keep(single.flat(builder, &mut single_room))),
-            ("instep fixed", &mut || keep(fixed.flat(builder, &mut fixed_room))),
-        ]);
+    for (name, builder) in [("broad/build-sah", Builder::Sah), ("broad/build-lbvh", Builder::Lbvh)]
+    {
+        bench.compare(
+            name,
+            1,
+            &mut [
+                ("parry f32 SAH", &mut || keep(build())),
+                ("instep f32", &mut || keep(single.flat(builder, &mut single_room))),
+                ("instep fixed", &mut || keep(fixed.flat(builder, &mut fixed_room))),
+            ],
+        );
     }
 
     let tree = build();
     let closest = |ray: &Ray<f32>| {
         let ray = PeerRay::new(peer(ray.origin), peer(ray.direction));
-        tree.cast_ray(&ray, f32::MAX, |id, best| boxes[id as usize].cast_local_ray(&ray, best, true))
+        tree.cast_ray(&ray, f32::MAX, |id, best| {
+            boxes[id as usize].cast_local_ray(&ray, best, true)
+        })
     };
-    let cast_rays = || single.rays.iter().filter_map(closest).map(|hit| f64::from(hit.1)).sum::<f64>();
+    let cast_rays =
+        || single.rays.iter().filter_map(closest).map(|hit| f64::from(hit.1)).sum::<f64>();
     let single_tree = single.flat(Builder::Sah, &mut single_room);
     let fixed_tree = fixed.flat(Builder::Sah, &mut fixed_room);
     for sum in [single.cast_rays(&single_tree), fixed.cast_rays(&fixed_tree)] {
         assert!((sum / cast_rays() - 1.0).abs() < 1e-3, "the trees found different hits");
     }
-    bench.compare("broad/rays", QUERIES, &mut [
-        ("parry f32", &mut || keep(cast_rays())),
-        ("instep f32", &mut || keep(single.cast_rays(&single_tree))),
-        ("instep fixed", &mut || keep(fixed.cast_rays(&fixed_tree))),
-    ]);
+    bench.compare(
+        "broad/rays",
+        QUERIES,
+        &mut [
+            ("parry f32", &mut || keep(cast_rays())),
+            ("instep f32", &mut || keep(single.cast_rays(&single_tree))),
+            ("instep fixed", &mut || keep(fixed.cast_rays(&fixed_tree))),
+        ],
+    );
 }
 
 fn beside_each_other<R: Real>(bench: &Bench, field: &Field<R>) {
@@ -122,15 +138,20 @@ fn beside_each_other<R: Real>(bench: &Bench, field: &Field<R>) {
     let mut rooms = BUILDERS.map(|_| field.room());
     let mut entries = vec![HashEntry::EMPTY; BOXES];
     let [first, second, third] = &mut rooms;
-    bench.compare(&name("build"), 1, &mut [
-        ("SAH", &mut || keep(field.flat(BUILDERS[0], first))),
-        ("HLBVH", &mut || keep(field.flat(BUILDERS[1], second))),
-        ("LBVH", &mut || keep(field.flat(BUILDERS[2], third))),
-        ("dynamic tree", &mut || keep(field.dynamic())),
-        ("spatial hash", &mut || keep(field.hash(&mut entries))),
-    ]);
+    bench.compare(
+        &name("build"),
+        1,
+        &mut [
+            ("SAH", &mut || keep(field.flat(BUILDERS[0], first))),
+            ("HLBVH", &mut || keep(field.flat(BUILDERS[1], second))),
+            ("LBVH", &mut || keep(field.flat(BUILDERS[2], third))),
+            ("dynamic tree", &mut || keep(field.dynamic())),
+            ("spatial hash", &mut || keep(field.hash(&mut entries))),
+        ],
+    );
 
-    let [sah, hlbvh, lbvh] = [(0, first), (1, second), (2, third)].map(|(i, room)| field.flat(BUILDERS[i], room));
+    let [sah, hlbvh, lbvh] =
+        [(0, first), (1, second), (2, third)].map(|(i, room)| field.flat(BUILDERS[i], room));
     let (dynamic, hash) = (field.dynamic(), field.hash(&mut entries));
     macro_rules! compare_all {
         ($work:literal, $items:expr, $structure:ident => $query:expr) => {
@@ -159,11 +180,16 @@ fn moves<R: Real>(bench: &Bench, field: &Field<R>) {
     let mut tree = Tree::new();
     let proxies: Vec<_> = (0..BOXES as u32).flat_map(|id| tree.insert(moved(id, 0), id)).collect();
     let mut refit = |steps| keep(Bvh::refit(&mut room[..len], |id| moved(id, steps)));
-    let mut update = |steps| (0..).zip(&proxies).for_each(|(id, &proxy)| tree.update(proxy, moved(id, steps)));
-    bench.compare(&format!("broad/{}/move", R::NAME), 2 * BOXES, &mut [
-        ("refit", &mut || [1, 0].into_iter().for_each(&mut refit)),
-        ("dynamic tree", &mut || [1, 0].into_iter().for_each(&mut update)),
-    ]);
+    let mut update =
+        |steps| (0..).zip(&proxies).for_each(|(id, &proxy)| tree.update(proxy, moved(id, steps)));
+    bench.compare(
+        &format!("broad/{}/move", R::NAME),
+        2 * BOXES,
+        &mut [
+            ("refit", &mut || [1, 0].into_iter().for_each(&mut refit)),
+            ("dynamic tree", &mut || [1, 0].into_iter().for_each(&mut update)),
+        ],
+    );
 }
 
 pub fn run(bench: &Bench) {

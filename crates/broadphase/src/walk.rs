@@ -4,6 +4,8 @@
 //! of its branches holds at most half of the leaves. Taking that child first halves what is left
 //! for each node that waits, so no more than `log2(MAX_BOXES)` wait at once, whatever the shape.
 
+use core::hint::black_box;
+
 use instep_math::{Aabb, Real};
 
 use crate::node::{MAX_BOXES, Node};
@@ -126,9 +128,17 @@ pub(crate) fn search<'a, R: Real>(
         match siblings {
             [a, b] => match (probe.reach(&a.bounds), probe.reach(&b.bounds)) {
                 (Some(to_a), Some(to_b)) => {
-                    let a_first = to_a < to_b && waiting.len < FREE_ORDER;
-                    waiting.push(if a_first { b } else { a });
-                    next = Some(if a_first { a } else { b });
+                    prefetch(tree, a);
+                    prefetch(tree, b);
+                    if to_a < to_b && waiting.len < FREE_ORDER {
+                        // Keeps this a branch, past which the processor can guess and load ahead.
+                        black_box(());
+                        waiting.push(b);
+                        next = Some(a);
+                    } else {
+                        waiting.push(a);
+                        next = Some(b);
+                    }
                 }
                 (Some(_), None) => next = Some(a),
                 (None, Some(_)) => next = Some(b),
@@ -162,5 +172,18 @@ pub(crate) fn search<'a, R: Real>(
                 stale = waiting.len;
             }
         };
+    }
+}
+
+/// Starts to load a node's children into the cache, for which a walk of a large tree spends half
+/// of its time waiting. A load that nothing depends on is the one hint that safe code can give.
+#[inline(always)]
+fn prefetch<'a, R: Real>(tree: impl Hierarchy<'a, R>, node: &Node<R>) {
+    if !cfg!(target_os = "none")
+        && !node.is_leaf()
+        && let [first, second] = tree.children(node)
+    {
+        black_box(first.bounds.min.x);
+        black_box(second.count);
     }
 }

@@ -3,8 +3,8 @@
 use std::hint::black_box;
 
 use instep::ccd::{self, Motion, Moving, Options, Outcome, SweepError};
-use instep_math::{Fixed, Pose, Real, Rng, Vec3};
 use instep::shapes::{Geometry, Shape};
+use instep_math::{Fixed, Pose, Real, Rng, Vec3};
 use parry3d::math::{Pose as PeerPose, Rotation, Vector};
 use parry3d::query::{NonlinearRigidMotion, ShapeCastOptions, cast_shapes, cast_shapes_nonlinear};
 use parry3d::shape::SharedShape;
@@ -26,15 +26,28 @@ fn shots() -> Vec<Shot> {
     let mut shot = || {
         let start = Pose::new(rng.direction() * 4.0, rng.rotation());
         let velocity = (rng.in_cube(1.2) - start.position) * 2.0;
-        Shot { target: Pose::from_rotation(rng.rotation()), start, velocity, spin: rng.direction() * 3.0 }
+        Shot {
+            target: Pose::from_rotation(rng.rotation()),
+            start,
+            velocity,
+            spin: rng.direction() * 3.0,
+        }
     };
     (0..SHOTS).map(|_| shot()).collect()
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Kind { Sphere, Capsule, Triangle, Cuboid, Cylinder, Hull }
+enum Kind {
+    Sphere,
+    Capsule,
+    Triangle,
+    Cuboid,
+    Cylinder,
+    Hull,
+}
 
-const CORNERS: [Vec3<f64>; 3] = [Vec3::new(-1.0, 0.0, -1.0), Vec3::new(0.0, 0.0, 1.0), Vec3::new(1.0, 0.0, -1.0)];
+const CORNERS: [Vec3<f64>; 3] =
+    [Vec3::new(-1.0, 0.0, -1.0), Vec3::new(0.0, 0.0, 1.0), Vec3::new(1.0, 0.0, -1.0)];
 const HALF: Vec3<f64> = Vec3::new(0.4, 0.5, 0.6);
 
 fn cloud() -> Vec<Vec3<f64>> {
@@ -59,7 +72,9 @@ impl Kind {
             Self::Triangle => Shape::triangle(a, b, c).into(),
             Self::Cuboid => Shape::cuboid(half).into(),
             Self::Cylinder => Shape::cylinder(half.y, half.x).into(),
-            Self::Hull => Geometry::hull(&cloud().into_iter().map(own).collect::<Vec<_>>()).expect("a volume"),
+            Self::Hull => {
+                Geometry::hull(&cloud().into_iter().map(own).collect::<Vec<_>>()).expect("a volume")
+            }
         }
     }
 
@@ -71,7 +86,10 @@ impl Kind {
             Self::Triangle => SharedShape::triangle(a, b, c),
             Self::Cuboid => SharedShape::cuboid(half.x, half.y, half.z),
             Self::Cylinder => SharedShape::cylinder(half.y, half.x),
-            Self::Hull => SharedShape::convex_hull(&cloud().into_iter().map(peer).collect::<Vec<_>>()).expect("a volume"),
+            Self::Hull => {
+                SharedShape::convex_hull(&cloud().into_iter().map(peer).collect::<Vec<_>>())
+                    .expect("a volume")
+            }
         }
     }
 }
@@ -80,12 +98,14 @@ type Method<R> = fn(&Moving<R>, &Moving<R>, &Options<R>) -> Result<Outcome<R>, S
 
 /// The work of casting every shot, which returns the sum of the times of impact.
 fn own_casts<R: Real>(method: Method<R>, kinds: [Kind; 2], spins: bool) -> impl Fn() -> f64 {
-    let pose = |pose: Pose<f64>| Pose::new(own(pose.position), pose.rotation.map(R::saturating_from_f64));
+    let pose =
+        |pose: Pose<f64>| Pose::new(own(pose.position), pose.rotation.map(R::saturating_from_f64));
     let prepare = |shot: &Shot| {
         let spin = if spins { own(shot.spin) } else { Vec3::ZERO };
         (pose(shot.target), pose(shot.start), own(shot.velocity), spin)
     };
-    let (shots, [a, b]): (Vec<_>, _) = (shots().iter().map(prepare).collect(), kinds.map(Kind::own::<R>));
+    let (shots, [a, b]): (Vec<_>, _) =
+        (shots().iter().map(prepare).collect(), kinds.map(Kind::own::<R>));
     move || {
         let (a, b) = (a.shape(), b.shape());
         let cast = |&(target, start, velocity, spin): &(_, _, _, _)| {
@@ -102,8 +122,10 @@ fn peer_casts(kinds: [Kind; 2], spins: bool) -> impl Fn() -> f64 {
         let rotation = Rotation::from_array(pose.rotation.map(|part| part as f32).to_array());
         PeerPose::from_parts(peer(pose.position), rotation)
     };
-    let prepare = |shot: &Shot| (pose(shot.target), pose(shot.start), peer(shot.velocity), peer(shot.spin));
-    let (shots, [a, b]): (Vec<_>, _) = (shots().iter().map(prepare).collect(), kinds.map(Kind::peer));
+    let prepare =
+        |shot: &Shot| (pose(shot.target), pose(shot.start), peer(shot.velocity), peer(shot.spin));
+    let (shots, [a, b]): (Vec<_>, _) =
+        (shots().iter().map(prepare).collect(), kinds.map(Kind::peer));
     move || {
         let cast = |&(target, start, velocity, spin): &(_, _, _, _)| {
             if spins {
@@ -125,7 +147,14 @@ fn keep(work: &impl Fn() -> f64) -> impl FnMut() {
 
 pub fn run(bench: &Bench) {
     use Kind::{Capsule, Cuboid, Cylinder, Hull, Sphere, Triangle};
-    let pairs = [[Sphere; 2], [Triangle, Sphere], [Triangle, Capsule], [Cuboid; 2], [Cuboid, Cylinder], [Hull; 2]];
+    let pairs = [
+        [Sphere; 2],
+        [Triangle, Sphere],
+        [Triangle, Capsule],
+        [Cuboid; 2],
+        [Cuboid, Cylinder],
+        [Hull; 2],
+    ];
     for (motion, spins) in [("linear", false), ("spin", true)] {
         for kinds @ [a, b] in pairs {
             let peer = peer_casts(kinds, spins);
@@ -134,19 +163,27 @@ pub fn run(bench: &Bench) {
             for sum in [single(), fixed()] {
                 assert!((sum / peer() - 1.0).abs() < 0.02, "the casts found different hits");
             }
-            bench.compare(&format!("sweep/{motion}/{a:?}-{b:?}").to_lowercase(), SHOTS, &mut [
-                ("parry f32", &mut keep(&peer)),
-                ("instep f32", &mut keep(&single)),
-                ("instep fixed", &mut keep(&fixed)),
-            ]);
+            bench.compare(
+                &format!("sweep/{motion}/{a:?}-{b:?}").to_lowercase(),
+                SHOTS,
+                &mut [
+                    ("parry f32", &mut keep(&peer)),
+                    ("instep f32", &mut keep(&single)),
+                    ("instep fixed", &mut keep(&fixed)),
+                ],
+            );
         }
     }
     let method = |method: Method<f32>| own_casts(method, [Triangle, Capsule], false);
-    bench.compare("sweep/methods", SHOTS, &mut [
-        ("linear", &mut keep(&method(ccd::linear_sweep))),
-        ("closed form", &mut keep(&method(ccd::closed_form))),
-        ("conservative", &mut keep(&method(ccd::conservative_advancement))),
-        ("bilateral", &mut keep(&method(ccd::bilateral_advancement))),
-        ("swept spheres", &mut keep(&method(ccd::swept_spheres))),
-    ]);
+    bench.compare(
+        "sweep/methods",
+        SHOTS,
+        &mut [
+            ("linear", &mut keep(&method(ccd::linear_sweep))),
+            ("closed form", &mut keep(&method(ccd::closed_form))),
+            ("conservative", &mut keep(&method(ccd::conservative_advancement))),
+            ("bilateral", &mut keep(&method(ccd::bilateral_advancement))),
+            ("swept spheres", &mut keep(&method(ccd::swept_spheres))),
+        ],
+    );
 }

@@ -85,7 +85,9 @@ fn list_crossings<R: Scalar, S: Storage>(
     let scene = scene!(state, index);
     let awake = || index.roster.awake.iter().copied();
     let (mut widest, mut has_fast) = (R::ZERO, false);
-    for (stride, body) in awake().filter_map(|body| last_stride(state, body).zip(state.bodies.at(body))) {
+    for (stride, body) in
+        awake().filter_map(|body| last_stride(state, body).zip(state.bodies.at(body)))
+    {
         let mut placements = state.colliders_of(body).filter_map(|(slot, _)| index.placement(slot));
         has_fast |= placements.any(|collider| stride.is_fast(collider, R::ZERO));
         widest = widest.max(stride.travel() + R::of(CONTACT_MARGIN));
@@ -126,7 +128,8 @@ fn list_crossings<R: Scalar, S: Storage>(
 
 fn last_stride<R: Scalar, S: Storage>(state: &State<R, S>, index: u32) -> Option<Stride<R>> {
     let (body, motion) = (state.bodies.at(index)?, state.motions.get(index as usize)?);
-    let previous = if body.frame == Pose::IDENTITY { body.previous } else { body.previous * body.frame };
+    let previous =
+        if body.frame == Pose::IDENTITY { body.previous } else { body.previous * body.frame };
     Some(Stride::between(&previous, &body.centre(), motion.mass().reach))
 }
 
