@@ -12,7 +12,6 @@ use crate::{BroadPhase, BuildError, Cast};
 
 type Cell = [i32; 3];
 
-const END: u32 = u32::MAX;
 /// Cell numbers stop here, well short of overflow. Boxes beyond count as large.
 const LAST_CELL: i32 = 1 << 29;
 
@@ -23,15 +22,15 @@ pub struct HashEntry<R> {
     bounds: Aabb<R>,
     id: u32,
     cell: Cell,
-    /// The next entry in the same bucket.
-    next: u32,
-    /// The first entry in the bucket that has this entry's position.
-    head: u32,
+    /// While building, the position that the entry must move to.
+    goal: u32,
+    /// Where the bucket whose number is this entry's position ends. It stays when entries move.
+    end: u32,
 }
 
 impl<R: Real> HashEntry<R> {
     /// An entry to fill lent memory with.
-    pub const EMPTY: Self = Self { bounds: Aabb::ZERO, id: 0, cell: [0; 3], next: 0, head: 0 };
+    pub const EMPTY: Self = Self { bounds: Aabb::ZERO, id: 0, cell: [0; 3], goal: 0, end: 0 };
 }
 
 /// A spatial hash, for many boxes of about one size that all move: build it again each step.
@@ -86,11 +85,11 @@ impl<'a, R: Real> SpatialHash<'a, R> {
                 large
             };
             if let Some(entry) = entries.get_mut(position) {
-                *entry = HashEntry { bounds, id, cell, next: END, head: END };
+                *entry = HashEntry { bounds, id, cell, goal: 0, end: 0 };
             }
         }
         let (small, large) = entries.split_at_mut_checked(small).unwrap_or_default();
-        link(small);
+        sort_into_buckets(small);
         Ok(Self { small, large, ..hash })
     }
 
@@ -119,11 +118,10 @@ impl<'a, R: Real> SpatialHash<'a, R> {
 
     #[inline]
     fn filed_under(&self, cell: Cell) -> impl Iterator<Item = &'a HashEntry<R>> + use<'a, R> {
-        let small = self.small;
-        let first =
-            small.get(bucket(cell, small.len())).and_then(|entry| small.get(entry.head as usize));
-        core::iter::successors(first, move |entry| small.get(entry.next as usize))
-            .filter(move |entry| entry.cell == cell)
+        let (small, bucket) = (self.small, bucket(cell, self.small.len()));
+        let end_of = |bucket: usize| small.get(bucket).map_or(0, |entry| entry.end as usize);
+        let entries = small.get(end_of(bucket.wrapping_sub(1))..end_of(bucket));
+        entries.unwrap_or_default().iter().filter(move |entry| entry.cell == cell)
     }
 
     /// The small boxes filed in a block: cell by cell, or box by box if the boxes are fewer.
@@ -190,23 +188,48 @@ fn offer<R: Real>(entry: &HashEntry<R>, cast: &mut Cast<R>, visit: &mut dyn FnMu
     }
 }
 
-/// Chains each entry into the bucket of its cell.
-fn link<R: Real>(entries: &mut [HashEntry<R>]) -> Option<()> {
-    for position in 0..entries.len() {
-        let bucket = bucket(entries.get(position)?.cell, entries.len());
-        let next = core::mem::replace(&mut entries.get_mut(bucket)?.head, position as u32);
-        entries.get_mut(position)?.next = next;
+/// A counting sort in place.
+fn sort_into_buckets<R: Real>(entries: &mut [HashEntry<R>]) -> Option<()> {
+    let len = entries.len();
+    for position in 0..len {
+        let bucket = bucket(entries.get(position)?.cell, len);
+        entries.get_mut(bucket)?.end += 1;
+    }
+    let mut total = 0;
+    for entry in entries.iter_mut() {
+        total += core::mem::replace(&mut entry.end, total);
+    }
+    for position in 0..len {
+        let bucket = bucket(entries.get(position)?.cell, len);
+        let end = &mut entries.get_mut(bucket)?.end;
+        let goal = core::mem::replace(end, *end + 1);
+        entries.get_mut(position)?.goal = goal;
+    }
+    // Each swap puts one entry where it belongs. Going round all entries, rather than along each
+    // cycle, lets the loads of many swaps overlap. A round halves what is left, at least.
+    for _ in 0..=len.checked_ilog2()? {
+        let mut moved = false;
+        for position in 0..len {
+            let goal = entries.get(position)?.goal as usize;
+            if let Ok([a, b]) = entries.get_disjoint_mut([position, goal]) {
+                (*a, *b, moved) =
+                    (HashEntry { end: a.end, ..*b }, HashEntry { end: b.end, ..*a }, true);
+            }
+        }
+        if !moved {
+            break;
+        }
     }
     Some(())
 }
 
-/// Multiplicative hashing, mapped onto the buckets without a division.
+/// Rows of cells are scattered, but the cells of a row stay side by side in memory.
 #[inline(always)]
-fn bucket(cell: Cell, buckets: usize) -> usize {
+fn bucket(cell: Cell, entries: usize) -> usize {
     let [x, y, z] = cell.map(i32::cast_unsigned);
-    let mixed = x.wrapping_mul(0xd1b5_4a33).wrapping_add(y.wrapping_mul(0xabc9_8389));
-    let mixed = mixed.wrapping_add(z.wrapping_mul(0x8cb9_2ba7));
-    ((u64::from(mixed) * buckets as u64) >> 32) as usize
+    let bits = (entries | 1).ilog2();
+    let row = y.wrapping_mul(0xc13f_a9a9).wrapping_add(z.wrapping_mul(0x91e1_0da5));
+    (x.wrapping_add(row.rotate_left(bits)) & ((1 << bits) - 1)) as usize
 }
 
 /// The cells from `low` to `high`, both included.

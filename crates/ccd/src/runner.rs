@@ -108,7 +108,8 @@ impl<'a, R: Real> Runner<'a, R> {
         Some(deep)
     }
 
-    fn keep_centre_out(&self, obstacle: &Piece<R>) -> Option<Impact<R>> {
+    /// As [`stop`](Self::stop), but as late as may be: only the centre is kept out.
+    pub fn keep_centre_out(&self, obstacle: &Piece<R>) -> Option<Impact<R>> {
         let ball = |radius: R| Shrunk {
             scale: Vec3::ZERO,
             rounding: radius,

@@ -4,7 +4,7 @@ use instep::ccd::{Motion, Options, Outcome, SweepError};
 use instep::math::{Fixed, Pose, Quat, Real, Rng, Vec3};
 use instep::shapes::{Geometry, Shape};
 use instep::solver::Scalar;
-use instep::{Body, BodyId, Collider, Error, Event, Filter, Heap, Layers, World};
+use instep::{Body, BodyId, Collider, Error, Event, Filter, Heap, Joint, Layers, World};
 
 macro_rules! in_every_scalar {
     ($(fn $name:ident() $body:block)*) => {$(
@@ -258,6 +258,20 @@ in_every_scalar! {
         for _ in 0..40 {
             run(&mut world, 1);
             assert!(along(&world, light).0 < 0.0 && along(&world, ram).0 < 0.0);
+        }
+    }
+
+    fn a_jointed_limb_is_moved_back_only_to_keep_it_from_passing_through() {
+        for (speed, most_stretch) in [(8.0, 0.01), (300.0, f64::MAX)] {
+            let mut world = weightless::<R>();
+            world.add(Body::stationary(block(0.005, 5.0, 5.0))).unwrap();
+            let limbs = [-1.04, -0.64].map(|x| fire(&mut world, Body::dynamic(block(0.2, 0.05, 0.05)), x, speed));
+            world.add_joint(Joint::ball(limbs, vector(-0.84, 0.0, 0.0))).unwrap();
+            for _ in 0..4 {
+                run(&mut world, 1);
+                let [thigh, shin] = limbs.map(|limb| along(&world, limb).0);
+                assert!(thigh < 0.0 && shin < 0.0 && (shin - thigh - 0.4).abs() < most_stretch);
+            }
         }
     }
 

@@ -12,7 +12,7 @@ use instep_solver::{BodyKind, Scalar};
 use super::collide::{Placed, scene};
 use crate::id::ColliderId;
 use crate::index::Placement;
-use crate::state::{BodyRecord, ColliderRecord};
+use crate::state::{BodyRecord, ColliderRecord, NONE};
 use crate::storage::Storage;
 use crate::tolerance::{CONTACT_MARGIN, FAST_SHARE};
 use crate::world::World;
@@ -251,16 +251,26 @@ impl<R: Scalar, S: Storage> World<R, S> {
         };
         let (own_motion, other_motion) = (motion(own)?, motion(other)?);
         let (own_shape, other_shape) = (own.shape(), other.shape());
+        // Moving one body back pulls its joints open, so it is put off for as long as is safe.
+        let body = self.state.bodies.get(own.placement.id.body())?;
+        let is_limb = S::LIMIT.joints > 0 && body.first_joint != NONE && !body.ccd;
         let kinds = const { S::SHAPES.with_parts() };
         let mut first: Option<R> = None;
         for index in 0..own_shape.among(S::SHAPES).part_count() {
             let Some(part) = own_shape.among(S::SHAPES).part(index) else { continue };
             let motion = own_motion.of_part(&part);
             let Some(runner) = Runner::of(kinds, &part.shape, &motion) else { continue };
+            let stop = |piece: &Piece<R>| {
+                if is_limb {
+                    runner.keep_centre_out(piece)
+                } else {
+                    runner.stop(piece, R::of(CONTACT_MARGIN))
+                }
+            };
             let mut try_part = |index| {
                 if let Some(part) = other_shape.among(S::SHAPES).part(index)
                     && let Some(piece) = Piece::of(kinds, &part.shape, other_motion.of_part(&part))
-                    && let Some(impact) = runner.stop(&piece, R::of(CONTACT_MARGIN))
+                    && let Some(impact) = stop(&piece)
                     && first.is_none_or(|first| impact.time < first)
                     && self.is_solid(own, other, &impact)
                 {
