@@ -3,11 +3,15 @@
 //! Arguments are parts of names: only benchmarks whose name holds one of them run. Each suite is
 //! a module behind a feature, with one function `run` that takes the [`Bench`].
 
+#[cfg(feature = "broad")]
+mod broad;
 mod frame;
 #[cfg(feature = "ik")]
 mod ik;
 #[cfg(feature = "narrow")]
 mod narrow;
+#[cfg(feature = "sweeps")]
+mod sweeps;
 #[cfg(feature = "world")]
 mod world;
 
@@ -21,4 +25,8 @@ fn main() {
     world::run(&bench);
     #[cfg(feature = "ik")]
     ik::run(&bench);
+    #[cfg(feature = "broad")]
+    broad::run(&bench);
+    #[cfg(feature = "sweeps")]
+    sweeps::run(&bench);
 }
