@@ -1,8 +1,10 @@
 //! Tests that drive the `instep` binary from outside.
 
+mod decompose;
 mod replays;
 mod robot;
 mod run;
+mod view;
 
 use std::path::Path;
 use std::process::{Command, Output};
