@@ -84,7 +84,7 @@ struct Flight<R> {
 
 impl<R: Real> Flight<R> {
     /// When a point that goes from `offset` by `velocity`, at most 1, is `radius` from the origin.
-    fn to_radius(&self, offset: Vec3<R>, velocity: Vec3<R>) -> Option<(R, Vec3<R>)> {
+    fn reach_ball(&self, offset: Vec3<R>, velocity: Vec3<R>) -> Option<(R, Vec3<R>)> {
         let touching = self.radius + self.tolerance;
         if offset.length_squared_wide() <= touching.wide_mul(touching) {
             return Some((R::ZERO, offset.normalize_or(Vec3::Y)));
@@ -99,7 +99,7 @@ impl<R: Real> Flight<R> {
 
     /// When a point that starts at `offset` is `radius` from a plane through the origin, and the
     /// plane's normal on that side.
-    fn to_slab(&self, offset: Vec3<R>, normal: Vec3<R>) -> Option<(R, Vec3<R>)> {
+    fn reach_slab(&self, offset: Vec3<R>, normal: Vec3<R>) -> Option<(R, Vec3<R>)> {
         let normal = if offset.dot(normal) < R::ZERO { -normal } else { normal };
         let (height, closing) = (offset.dot(normal) - self.radius, -self.direction.dot(normal));
         if height <= self.tolerance {
@@ -109,14 +109,14 @@ impl<R: Real> Flight<R> {
     }
 
     fn corner_corner(&self, still: Vec3<R>, moving: Vec3<R>) -> Option<Touch<R>> {
-        let (travel, normal) = self.to_radius(moving - still, self.direction)?;
+        let (travel, normal) = self.reach_ball(moving - still, self.direction)?;
         Some(Touch { travel, point: still, normal })
     }
 
     fn edge_corner(&self, still: &Edge<R>, moving: Vec3<R>) -> Option<Touch<R>> {
         let offset = moving - still.start;
         let across = |vector: Vec3<R>| vector.reject_from_normalized(still.direction);
-        let (travel, normal) = self.to_radius(across(offset), across(self.direction))?;
+        let (travel, normal) = self.reach_ball(across(offset), across(self.direction))?;
         let point = still.at((offset + self.direction * travel).dot(still.direction))?;
         Some(Touch { travel, point, normal })
     }
@@ -129,7 +129,8 @@ impl<R: Real> Flight<R> {
     fn edge_edge(&self, still: &Edge<R>, moving: &Edge<R>) -> Option<Touch<R>> {
         let (up, sine) = still.direction.cross(moving.direction).try_normalize_and_length()?;
         let offset = moving.start - still.start;
-        let (travel, normal) = self.to_slab(offset, up).filter(|_| sine > R::of(PARALLEL_SINE))?;
+        let (travel, normal) =
+            self.reach_slab(offset, up).filter(|_| sine > R::of(PARALLEL_SINE))?;
         let offset = offset + self.direction * travel;
         let along = |other: &Edge<R>| offset.cross(other.direction).dot(up).saturating_div(sine);
         moving.at(along(still))?;
@@ -163,7 +164,7 @@ impl<R: Real> Face<R> {
     }
 
     fn corner(&self, flight: &Flight<R>, moving: Vec3<R>) -> Option<Touch<R>> {
-        let (travel, normal) = flight.to_slab(moving - self.edges[0].start, self.normal)?;
+        let (travel, normal) = flight.reach_slab(moving - self.edges[0].start, self.normal)?;
         Some(Touch { travel, point: self.foot(moving + flight.direction * travel)?, normal })
     }
 
