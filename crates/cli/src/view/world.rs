@@ -35,7 +35,7 @@ impl<R: Scalar> Subject for World<R, Heap> {
     }
 
     fn rate(&self) -> u32 {
-        self.settings().rate.into()
+        self.settings().rate
     }
 
     fn scalar(&self) -> &'static str {
