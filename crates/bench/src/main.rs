@@ -8,8 +8,12 @@ mod broad;
 mod frame;
 #[cfg(feature = "ik")]
 mod ik;
+#[cfg(feature = "limits")]
+mod limits;
 #[cfg(feature = "narrow")]
 mod narrow;
+#[cfg(feature = "scale")]
+mod scale;
 #[cfg(feature = "sweeps")]
 mod sweeps;
 #[cfg(feature = "world")]
@@ -29,4 +33,8 @@ fn main() {
     broad::run(&bench);
     #[cfg(feature = "sweeps")]
     sweeps::run(&bench);
+    #[cfg(feature = "scale")]
+    scale::run(&bench);
+    #[cfg(feature = "limits")]
+    limits::run(&bench);
 }
