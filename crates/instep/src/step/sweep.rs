@@ -90,11 +90,10 @@ impl<R: Scalar, S: Storage> World<R, S> {
         if !traffic.has_fast {
             return;
         }
+        let mut furthest = traffic.kinematic.max(traffic.dynamic);
         // Bullets go second, so that they meet each body on the path that it really takes.
-        let fixtures = Obstacles { up_to: BodyKind::Kinematic, travel: traffic.kinematic };
-        let all =
-            Obstacles { up_to: BodyKind::Dynamic, travel: traffic.kinematic.max(traffic.dynamic) };
-        for (obstacles, bullets_only) in [(fixtures, false), (all, true)] {
+        for up_to in [BodyKind::Kinematic, BodyKind::Dynamic] {
+            let bullets_only = up_to == BodyKind::Dynamic;
             for place in 0..self.index.roster.awake.len() {
                 if let Some(&index) = self.index.roster.awake.get(place)
                     && let Some(body) = self.state.bodies.at(index)
@@ -102,7 +101,12 @@ impl<R: Scalar, S: Storage> World<R, S> {
                     && (body.ccd || !bullets_only)
                     && self.is_fast(index, traffic.fast_kinematic)
                 {
-                    self.sweep(index, obstacles);
+                    let travel = if bullets_only { furthest } else { traffic.kinematic };
+                    self.sweep(index, Obstacles { up_to, travel });
+                    // A body that was carried may now go further than any did before.
+                    if let Some((_, stride)) = self.stride(index) {
+                        furthest = furthest.max(stride.travel());
+                    }
                 }
             }
         }
