@@ -26,8 +26,8 @@ pub use polytope::Slot;
 
 /// The shortest move that parts the shapes or, if they are apart, their closest points.
 ///
-/// Each [`Slot`] holds one vertex of the polytope. Shallow overlaps take about 10, deep ones up
-/// to 60, and cylinders or cones on one axis a few hundred. If the slots run out, the answer is
+/// Each [`Slot`] holds one vertex of the polytope. 64 is a good start, and cylinders or
+/// cones on one axis take hundreds. If the slots run out, the answer is
 /// the best direction found, with its true depth, both bounds, and `converged` false.
 pub fn penetration<R: Real>(pair: &Pair<'_, R>, memory: &mut [Slot<R>]) -> Contact<R> {
     let mut simplex = Simplex::EMPTY;
