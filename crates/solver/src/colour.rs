@@ -20,6 +20,11 @@ pub(crate) fn deal(taken: u16, class: usize) -> (u8, u16) {
     ((colour as usize * CLASSES + class % CLASSES) as u8, 1 << colour)
 }
 
+/// Whether [`deal`] would give the serial colour.
+pub(crate) fn is_exhausted(taken: u16) -> bool {
+    taken.trailing_ones() >= SERIAL
+}
+
 /// A counting sort of constraints into the lanes of batches.
 pub(crate) struct Layout {
     /// For each colour and class, first a count and then the next lane to fill.

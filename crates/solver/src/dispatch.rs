@@ -4,6 +4,7 @@
 //! every crate that steps a world.
 
 use crate::contact::{ContactScratch, kernel};
+use crate::joint::pivot::{self, Pivots};
 use crate::lanes::{Lanes, Single};
 use crate::scalar::Word;
 use crate::scratch::BodyScratch;
@@ -27,13 +28,36 @@ pub trait Kernels: Sized {
         batches: &mut [ContactScratch<Self>],
         bodies: &mut [BodyScratch<Self>],
     );
+
+    fn pivot_pass(
+        pass: Pass,
+        width: LaneWidth,
+        batch: &mut Pivots<Self>,
+        bodies: &mut [BodyScratch<Self>],
+    );
+}
+
+/// A batch, of which only the first lanes may be in use.
+trait Filled {
+    fn lanes(&self) -> u8;
+}
+
+impl<W> Filled for ContactScratch<W> {
+    fn lanes(&self) -> u8 {
+        self.needs.lanes
+    }
+}
+
+impl<W> Filled for Pivots<W> {
+    fn lanes(&self) -> u8 {
+        self.lanes
+    }
 }
 
 /// Work on batches that can be done at any width.
 trait Job<W: Word> {
-    type Batch;
+    type Batch: Filled;
 
-    fn lanes(batch: &Self::Batch) -> usize;
     fn run<L: Lanes<Word = W>>(
         access: L::Access,
         batch: &mut Self::Batch,
@@ -41,17 +65,12 @@ trait Job<W: Word> {
     );
 }
 
-macro_rules! contact_jobs {
-    ($($job:ident => $kernel:path),*) => {$(
+macro_rules! jobs {
+    ($batch:ident: $($job:ident => $module:ident::$pass:ident($($extra:expr)?)),*) => {$(
         struct $job;
 
         impl<W: Word> Job<W> for $job {
-            type Batch = ContactScratch<W>;
-
-            #[inline(always)]
-            fn lanes(batch: &Self::Batch) -> usize {
-                batch.needs.lanes.into()
-            }
+            type Batch = $batch<W>;
 
             #[inline(always)]
             fn run<L: Lanes<Word = W>>(
@@ -59,24 +78,28 @@ macro_rules! contact_jobs {
                 batch: &mut Self::Batch,
                 bodies: &mut [BodyScratch<W>],
             ) {
-                use $kernel as pass;
-                pass::<L>(access, batch, bodies);
+                $module::$pass::<L>(access, batch, bodies $(, $extra)?);
             }
         }
     )*};
 }
 
-contact_jobs!(
-    WarmStart => kernel::warm_start,
-    Solve => kernel::solve,
-    Relax => kernel::relax,
-    Bounce => kernel::bounce
+jobs!(ContactScratch:
+    WarmStart => kernel::warm_start(),
+    Solve => kernel::solve(),
+    Relax => kernel::relax(),
+    Bounce => kernel::bounce()
+);
+jobs!(Pivots:
+    WarmStartPivots => pivot::warm_start(),
+    SolvePivots => pivot::solve(true),
+    RelaxPivots => pivot::solve(false)
 );
 
 #[inline(never)]
 fn one_by_one<W: Word, J: Job<W>>(batches: &mut [J::Batch], bodies: &mut [BodyScratch<W>]) {
     for batch in batches {
-        for lane in 0..if cfg!(lanes) { J::lanes(batch) } else { 1 } {
+        for lane in 0..if cfg!(lanes) { batch.lanes().into() } else { 1 } {
             J::run::<Single<W>>(lane, batch, bodies);
         }
     }
@@ -150,6 +173,21 @@ macro_rules! kernels {
                     Pass::Solve => run::<Self, Solve>(width, batches, bodies),
                     Pass::Relax => run::<Self, Relax>(width, batches, bodies),
                     Pass::Bounce => run::<Self, Bounce>(width, batches, bodies),
+                }
+            }
+
+            fn pivot_pass(
+                pass: Pass,
+                width: LaneWidth,
+                batch: &mut Pivots<Self>,
+                bodies: &mut [BodyScratch<Self>],
+            ) {
+                let batches = core::slice::from_mut(batch);
+                match pass {
+                    Pass::WarmStart => run::<Self, WarmStartPivots>(width, batches, bodies),
+                    Pass::Solve => run::<Self, SolvePivots>(width, batches, bodies),
+                    Pass::Relax => run::<Self, RelaxPivots>(width, batches, bodies),
+                    Pass::Bounce => {}
                 }
             }
         }

@@ -65,8 +65,8 @@ pub(crate) struct Links {
     pub(crate) body: u32,
     /// A slot no later than its own in the same island. Once islands are found, their first.
     pub(crate) parent: u32,
-    /// The colours of its contacts, as bits.
-    pub(crate) colours: u16,
+    /// The colours of its contacts and of its joints, as bits.
+    pub(crate) colours: [u16; 2],
     /// No speed that it brings to the lanes reaches two to this power.
     pub(crate) peak: i8,
     /// Fraction bits of its island's speeds.
@@ -92,7 +92,7 @@ impl<W: Word> BodyScratch<W> {
                 body: 0,
                 parent: 0,
 
-                colours: 0,
+                colours: [0; 2],
                 peak: 0,
                 bits: 0,
                 is_constrained: false,
@@ -138,6 +138,13 @@ impl<W: Word> BodyScratch<W> {
         let velocity = combined(self.velocity, change, held);
         let change = combined(velocity, self.velocity, W::minus);
         (self.velocity, self.previous) = (velocity, combined(self.previous, change, W::plus));
+    }
+
+    /// Call it before and after joints in lanes, so that their changes are not repeated either: it
+    /// swaps the previous velocity with the gain since then.
+    #[inline]
+    pub(crate) fn swap_gain(&mut self) {
+        self.previous = combined(self.velocity, self.previous, W::minus);
     }
 
     #[inline]

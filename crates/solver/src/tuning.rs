@@ -52,6 +52,9 @@ pub(crate) const MIN_YIELD: Literal = Literal::new(1.0 / 65_536.0);
 
 /// The fastest that a joint between slow bodies corrects an error, in m/s.
 pub(crate) const JOINT_PUSH_SPEED: Literal = Literal::new(4.0);
+/// An angular limit is ignored from farther than this, in rad, plus twice the last substep's turn.
+/// It takes a blow of 36 rad/s to cross that in a substep, and the next one corrects it.
+pub(crate) const LIMIT_MARGIN: Literal = Literal::new(0.15);
 /// A joint's rows saturate here, in m/s: a thousand times a body's mass at the speed limit.
 pub(crate) const MAX_JOINT_SPEED: Literal = Literal::new(1e6);
 /// The impulses on its axes saturate here, in m/s or m²/s, so that 32 substeps of three add up.

@@ -6,7 +6,7 @@ use super::rows::{GripRows, Pair, Rows, tangents};
 use super::{Contact, MAX_POINTS};
 use crate::body::{Body, Shares};
 use crate::colour::COLOURS;
-use crate::lanes::{Column, LANES, Single};
+use crate::lanes::{Column, LANES, Single, spread};
 use crate::scalar::{Scalar, Word, coefficient, from_coefficient};
 use crate::settings::{Clock, Settings};
 use crate::tuning::{MAX_LENGTH, MAX_PUSH_SPEED};
@@ -98,14 +98,6 @@ impl<W: Word> ContactScratch<W> {
 impl<W: Word> Default for ContactScratch<W> {
     fn default() -> Self {
         Self::EMPTY
-    }
-}
-
-/// Writes one lane of some columns.
-#[inline(always)]
-fn spread<W: Copy>(columns: &mut [Column<W>], lane: usize, words: &[W]) {
-    for (column, &word) in columns.iter_mut().zip(words) {
-        column[lane & (LANES - 1)] = word;
     }
 }
 

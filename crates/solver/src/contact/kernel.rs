@@ -3,93 +3,18 @@
 //! Everything here is inlined into one function for each instruction set, and so has no closures
 //! that the compiler might leave outside it.
 
-use super::rows::{GripRows, Levers, PointRow};
+use super::rows::{GripRows, PointRow};
 use super::{ContactScratch, MAX_POINTS};
-use crate::lanes::{Column, Lanes, dot, load3};
+use crate::lanes::{Column, Lanes, Pair};
 use crate::scalar::{COEFFICIENT_BITS, Word};
-use crate::scratch::{BodyScratch, Motion};
+use crate::scratch::BodyScratch;
 use crate::tuning::CONTACT_SOFTNESS;
 
 type Bodies<L> = [BodyScratch<<L as Lanes>::Word>];
 type Batch<L> = ContactScratch<<L as Lanes>::Word>;
 type Words<L> = Column<<L as Lanes>::Word>;
 
-/// The velocities and spins of each lane's two bodies.
-struct Pair<L: Lanes> {
-    access: L::Access,
-    linear: [[L; 3]; 2],
-    spin: [[L; 3]; 2],
-}
-
 impl<L: Lanes> Pair<L> {
-    #[inline(always)]
-    fn gather(
-        access: L::Access,
-        bodies: &Bodies<L>,
-        slots: &[Column<u32>; 2],
-        pick: impl Fn(&BodyScratch<L::Word>) -> &Motion<L::Word> + Copy,
-    ) -> Self {
-        let [ax, ay, az, ap, aq, ar] = L::gather(access, bodies, &slots[0], pick);
-        let [bx, by, bz, bp, bq, br] = L::gather(access, bodies, &slots[1], pick);
-        Self { access, linear: [[ax, ay, az], [bx, by, bz]], spin: [[ap, aq, ar], [bp, bq, br]] }
-    }
-
-    #[inline(always)]
-    fn scatter(&self, bodies: &mut Bodies<L>, slots: &[Column<u32>; 2]) {
-        for ((slots, [x, y, z]), [p, q, r]) in slots.iter().zip(self.linear).zip(self.spin) {
-            L::scatter(self.access, bodies, slots, [x, y, z, p, q, r]);
-        }
-    }
-
-    #[inline(always)]
-    fn load(&self, column: &Words<L>) -> L {
-        L::load(self.access, column)
-    }
-
-    #[inline(always)]
-    fn splat(&self, word: L::Word) -> L {
-        L::splat(self.access, word)
-    }
-
-    /// The speed of the second centre against the first.
-    #[inline(always)]
-    fn linear_speed(&self, direction: &[Words<L>; 3]) -> L {
-        let [[ax, ay, az], [bx, by, bz]] = self.linear;
-        dot([bx - ax, by - ay, bz - az], load3(self.access, direction))
-    }
-
-    /// What the spins add to a row's speed.
-    #[inline(always)]
-    fn spin_speed(&self, [a, b]: &Levers<Words<L>>) -> L {
-        let [[ap, aq, ar], [bp, bq, br]] = self.spin;
-        let sum = aq.add_product(self.load(&a[1]), ap.product(self.load(&a[0])));
-        let sum = bp.add_product(self.load(&b[0]), ar.add_product(self.load(&a[2]), sum));
-        L::round(br.add_product(self.load(&b[2]), bq.add_product(self.load(&b[1]), sum)))
-    }
-
-    /// Applies impulses on `N` rows to the spins.
-    #[inline(always)]
-    fn turn<const N: usize>(
-        &mut self,
-        shares: &[Words<L>; 2],
-        levers: &[Levers<Words<L>>; N],
-        impulses: [L; N],
-    ) {
-        for side in 0..2 {
-            let mut shared = impulses;
-            for impulse in &mut shared {
-                *impulse = *impulse * self.load(&shares[side]);
-            }
-            for axis in 0..3 {
-                let mut sum = shared[0].product(self.load(&levers[0][side][axis]));
-                for row in 1..N {
-                    sum = shared[row].add_product(self.load(&levers[row][side][axis]), sum);
-                }
-                self.spin[side][axis] = self.spin[side][axis] + L::round(sum);
-            }
-        }
-    }
-
     /// Applies impulses along `N` directions to the velocities.
     #[inline(always)]
     fn shove<const N: usize>(&mut self, batch: &Batch<L>, impulses: [L; N]) {
@@ -108,14 +33,6 @@ impl<L: Lanes> Pair<L> {
     #[inline(always)]
     fn turn_at(&mut self, shares: &[Words<L>; 2], row: &PointRow<Words<L>>, impulse: L) {
         self.turn(shares, core::array::from_ref(&row.levers), [impulse]);
-    }
-
-    /// Replaces an impulse, and returns by how much it changed.
-    #[inline(always)]
-    fn replace(&self, column: &mut Words<L>, impulse: L) -> L {
-        let change = impulse - self.load(column);
-        impulse.store(self.access, column);
-        change
     }
 
     /// The impulses that would bring every point's speed plus its bias to zero, unclamped.
@@ -154,15 +71,6 @@ impl<L: Lanes> Pair<L> {
     #[inline(always)]
     fn pushing(&self, impulse: L) -> L {
         impulse.max(self.splat(L::Word::ZERO)).min(self.splat(L::Word::IMPULSE_LIMIT))
-    }
-
-    /// Adds a substep's impulse to the step's, which saturates.
-    #[inline(always)]
-    fn tally(&self, total: &mut Words<L>, impulse: L) {
-        let limit = self.splat(L::Word::IMPULSE_LIMIT);
-        let most = (limit + limit) + (limit + limit);
-        let least = self.splat(L::Word::ZERO) - most;
-        (self.load(total) + impulse).min(most).max(least).store(self.access, total);
     }
 
     /// The most impulse of friction under `load`. The load is capped so that no product overflows.
@@ -233,8 +141,8 @@ pub(crate) fn warm_start<L: Lanes>(
 pub(crate) fn solve<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &mut Bodies<L>) {
     let mut pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
     let (count, zero) = (batch.needs.points.into(), pair.splat(L::Word::ZERO));
-    let correction = pair.splat(L::Word::from_fraction(CONTACT_SOFTNESS.correction));
-    let firmness = pair.splat(L::Word::from_fraction(CONTACT_SOFTNESS.firmness));
+    let correction = L::fraction(pair.access, CONTACT_SOFTNESS.correction);
+    let firmness = L::fraction(pair.access, CONTACT_SOFTNESS.firmness);
     let mut biases = [zero; MAX_POINTS];
     for (bias, gap) in biases.iter_mut().zip(&batch.gaps).take(count) {
         *bias = (pair.load(gap) * correction).max(pair.load(&batch.push_floor)).max(pair.load(gap));
@@ -284,7 +192,7 @@ pub(crate) fn relax<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &
 #[inline(always)]
 fn rub<L: Lanes>(pair: &mut Pair<L>, batch: &mut Batch<L>, load: L) -> [L; 2] {
     // Half the limit, times any coefficient, is in range.
-    let half = pair.splat(L::Word::from_fraction(1 << (COEFFICIENT_BITS - 1)));
+    let half = L::fraction(pair.access, 1 << (COEFFICIENT_BITS - 1));
     let load = load.min(pair.splat(L::Word::IMPULSE_LIMIT) * half);
     let (rows, shares) = (&batch.rows, &batch.rows.spin_shares);
     let [along, across, twist, roll, pitch] = &mut batch.grips;

@@ -6,11 +6,9 @@ use super::gains::{gain, point_gains};
 use super::{Contact, MAX_POINTS};
 use crate::body::{Basis, Body, Shares};
 use crate::lanes::Column;
+use crate::lanes::Levers;
 use crate::scalar::{Scalar, Word, coefficient, from_coefficient};
 use crate::tuning::MAX_FRICTION;
-
-/// What each body's spin adds to a row's speed. An impulse changes the spins in the same measure.
-pub(crate) type Levers<T> = [[T; 3]; 2];
 
 /// A row along the normal, at one point.
 #[derive(Clone, Copy, Debug)]

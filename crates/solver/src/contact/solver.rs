@@ -24,13 +24,13 @@ pub(crate) struct ContactSolver<'a, R: Scalar> {
 fn enlist<R: Scalar>(contact: &Contact<R>, stage: &mut Stage<'_, '_, R>) -> Option<u8> {
     let [a, b] = pair(stage.bodies, contact.bodies()).filter(|_| contact.point_count() > 0)?;
     let taken =
-        |body: &Body<R>| body.yields_in_step().then(|| links(stage.slots, body.slot.0).colours);
+        |body: &Body<R>| body.yields_in_step().then(|| links(stage.slots, body.slot.0).colours[0]);
     let taken =
         [taken(a), taken(b)].into_iter().flatten().reduce(|first, second| first | second)?;
     let (group, colour) = colour::deal(taken, MAX_POINTS - contact.point_count());
     let slots = [a.slot.0, b.slot.0];
     for slot in slots {
-        edit(stage.slots, slot, |links| links.colours |= colour);
+        edit(stage.slots, slot, |links| links.colours[0] |= colour);
     }
     island::connect(
         stage.slots,

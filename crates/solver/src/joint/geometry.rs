@@ -24,7 +24,7 @@ impl<R: Real> Axis<R> {
 
 /// An axis along each of three directions.
 #[inline]
-fn triple<R: Real>(directions: Mat3<R>, positions: Vec3<R>) -> [Axis<R>; 3] {
+pub(super) fn triple<R: Real>(directions: Mat3<R>, positions: Vec3<R>) -> [Axis<R>; 3] {
     [
         Axis { direction: directions.x_axis, position: positions.x },
         Axis { direction: directions.y_axis, position: positions.y },
@@ -73,12 +73,12 @@ impl<R: Real> Anchors<R> {
         Self { arms, gap: (b.position - a.position) + (moved + (arms[1] - arms[0])) }
     }
 
-    /// The gap along the world's axes, for a joint that allows none.
+    /// The gap of a joint that allows none.
     ///
     /// Anchors move on arcs and rows assume lines, which is most of what opens a whipping chain.
     /// So the gap includes `weight` times twice what the bodies' coming `turns` will add that way.
     #[inline]
-    pub(super) fn pivot(&self, turns: [Vec3<R>; 2], weight: R) -> [Axis<R>; 3] {
+    pub(super) fn foreseen_gap(&self, turns: [Vec3<R>; 2], weight: R) -> Vec3<R> {
         let curve = |turn: Vec3<R>, arm: Vec3<R>| {
             if turn.abs().max_element() < R::HALF {
                 turn.cross(turn.cross(arm))
@@ -87,7 +87,7 @@ impl<R: Real> Anchors<R> {
             }
         };
         let opening = curve(turns[1], self.arms[1]) - curve(turns[0], self.arms[0]);
-        triple(Mat3::IDENTITY, self.gap + opening * weight)
+        self.gap + opening * weight
     }
 
     /// The gap along the first frame's axes, which carry the first body's arm out with them.

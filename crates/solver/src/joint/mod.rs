@@ -2,9 +2,11 @@
 
 mod def;
 mod geometry;
+pub(crate) mod pivot;
 mod row;
 mod rows;
 mod solver;
+mod work;
 
 use instep_math::{Hashed, Real, Vec3, hashed_fields, lit};
 
@@ -14,8 +16,8 @@ use crate::tuning::MAX_JOINT_IMPULSE;
 
 pub use def::{Freedom, JointDef, JointKind, Motor, Spring, Target};
 use geometry::{Anchors, Attitude};
-pub use rows::JointScratch;
 pub(crate) use solver::JointSolver;
+pub use work::JointScratch;
 
 /// A joint, and the impulses found for it.
 #[derive(Clone, Copy, Debug, PartialEq)]

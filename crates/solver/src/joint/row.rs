@@ -159,6 +159,11 @@ impl<R: Scalar> Row<R> {
         }
     }
 
+    /// Makes it a row that does nothing.
+    pub(super) fn idle(&mut self) {
+        (self.per_norm, self.impulses, self.drive) = (R::ZERO, [R::ZERO; 3], Self::EMPTY.drive);
+    }
+
     /// The greatest speed that the row may give the bodies of its own accord.
     pub(super) fn ambition(&self) -> R {
         let [speed, most, _] = self.drive.motor;

@@ -1,25 +1,23 @@
 //! A joint's rows through a step: made afresh each substep, since the bodies turn under them.
 
-use instep_math::{Quat, Real, Vec3, Wide, lit};
+use instep_math::{Mat3, Real, Vec3, Wide, lit};
 
-use super::geometry::{Anchors, Attitude, Axis, TWIST};
+use super::geometry::{Anchors, Attitude, Axis, TWIST, triple};
 use super::row::{Jacobian, Row, Yields, bounded, fraction, held};
+use super::work::Link;
 use super::{Freedom, Joint, JointKind};
-use crate::body::{Body, Shares};
+use crate::body::Body;
 use crate::scalar::Scalar;
 use crate::settings::Clock;
 use crate::tuning::{
-    JOINT_PUSH_SPEED, JOINT_SOFTNESS, MAX_JOINT_IMPULSE, MAX_JOINT_SPEED, MIN_JOINT_NORM,
+    JOINT_SOFTNESS, LIMIT_MARGIN, MAX_JOINT_IMPULSE, MAX_JOINT_SPEED, MIN_JOINT_NORM,
     REDUNDANT_EXPONENT,
 };
 
-/// Room for one joint during a step.
+/// The rows of one joint.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)] // A joint of few rows then touches only the start.
-pub struct JointScratch<R: Scalar> {
-    /// Its index in the pool.
-    pub(super) joint: u32,
-    pub(super) slots: [u32; 2],
+pub(super) struct Rows<R> {
     /// Rows in all, and the locked ones, which come first.
     count: u8,
     locked: u8,
@@ -30,28 +28,12 @@ pub struct JointScratch<R: Scalar> {
     drives_twist: bool,
     counts_twist: bool,
     pub(super) yields: Yields<R>,
-    pub(super) shares: Shares<R>,
-    /// The fastest that an error is corrected, in m/s.
-    push: R,
     pub(super) anchors: Anchors<R>,
-    /// Each body's turn in the last substep, as an axis times an angle.
-    pub(super) turns: [Vec3<R>; 2],
-    /// The rotation that a body began the step with, if this is the joint that turns it.
-    pub(super) turned_from: [Option<Quat<R>>; 2],
     rows: [Row<R>; 6],
 }
 
-impl<R: Scalar> Default for JointScratch<R> {
-    fn default() -> Self {
-        Self::EMPTY
-    }
-}
-
-impl<R: Scalar> JointScratch<R> {
-    /// A step does not care what its scratch holds.
-    pub const EMPTY: Self = Self {
-        joint: 0,
-        slots: [0; 2],
+impl<R: Scalar> Rows<R> {
+    pub(super) const EMPTY: Self = Self {
         count: 0,
         locked: 0,
         is_pivot: false,
@@ -59,32 +41,13 @@ impl<R: Scalar> JointScratch<R> {
         drives_twist: false,
         counts_twist: false,
         yields: Yields { linear: [Vec3::ZERO; 2], spin: [R::ZERO; 2] },
-        shares: Shares { each: [R::ZERO; 2], mass: R::ZERO },
-        push: R::ZERO,
         anchors: Anchors { arms: [Vec3::ZERO; 2], gap: Vec3::ZERO },
-        turns: [Vec3::ZERO; 2],
-        turned_from: [None; 2],
         rows: [Row::EMPTY; 6],
     };
 
-    /// How many elements a step needs for this many active joints.
-    pub const fn needed(joints: usize) -> usize {
-        joints
-    }
-
     /// Decides which axes have rows in this step.
-    pub(super) fn plan(
-        &mut self,
-        index: u32,
-        joint: &mut Joint<R>,
-        bodies @ [a, b]: [&Body<R>; 2],
-    ) {
-        (self.joint, self.slots) = (index, [a.slot.0, b.slot.0]);
-        self.shares = Shares::in_step(bodies);
-        self.yields = Yields { linear: self.shares.along_axes(bodies), spin: self.shares.felt() };
-        // Fast turning opens a joint by itself, so the correction must keep pace with it.
-        self.push = R::of(JOINT_PUSH_SPEED) + a.surface_speed().max(b.surface_speed());
-
+    pub(super) fn plan(&mut self, link: &Link<R>, joint: &mut Joint<R>, bodies: [&Body<R>; 2]) {
+        self.yields = Yields { linear: link.shares.along_axes(bodies), spin: link.shares.felt() };
         let (mut locks, mut acting, mut at_zero) = ([None; 6], [false; 6], [false; 6]);
         for (axis, impulses) in joint.impulses.iter_mut().enumerate() {
             let Freedom { limits, spring, motor } = joint.def.kind.freedom(axis);
@@ -118,6 +81,7 @@ impl<R: Scalar> JointScratch<R> {
     #[inline]
     fn measure(
         &mut self,
+        link: &Link<R>,
         joint: &mut Joint<R>,
         bodies: [&Body<R>; 2],
         moved: Option<Vec3<R>>,
@@ -125,7 +89,10 @@ impl<R: Scalar> JointScratch<R> {
         self.anchors = Anchors::new(&joint.def, bodies, moved.unwrap_or(Vec3::ZERO));
         let none = Axis::NONE;
         let [x, y, z] = if self.is_pivot {
-            self.anchors.pivot(self.turns, fraction(JOINT_SOFTNESS.foresight))
+            triple(
+                Mat3::IDENTITY,
+                self.anchors.foreseen_gap(link.turns, fraction(JOINT_SOFTNESS.foresight)),
+            )
         } else {
             [none; 3]
         };
@@ -138,7 +105,7 @@ impl<R: Scalar> JointScratch<R> {
         let attitude = Attitude::new(&joint.def, bodies);
         let [x, y, z] = if self.is_pivot { [x, y, z] } else { self.anchors.travel(attitude.axes) };
         if self.counts_twist && moved.is_some() {
-            joint.twist += attitude.axes.x_axis.dot(self.turns[1] - self.turns[0]);
+            joint.twist += attitude.axes.x_axis.dot(link.turns[1] - link.turns[0]);
         }
         let [mut twist, ..] = attitude.weld();
         if self.drives_twist {
@@ -157,12 +124,13 @@ impl<R: Scalar> JointScratch<R> {
     /// Makes the rows for a substep, with the centres `moved` apart unless it is the first.
     pub(super) fn linearise(
         &mut self,
+        link: &Link<R>,
         joint: &mut Joint<R>,
         bodies: [&Body<R>; 2],
         moved: Option<Vec3<R>>,
         clock: &Clock<R>,
     ) {
-        let axes = self.measure(joint, bodies, moved);
+        let axes = self.measure(link, joint, bodies, moved);
         let rate = clock.substep_rate * fraction(JOINT_SOFTNESS.correction);
         let mut responses = [Jacobian::ZERO; 6];
         for index in 0..usize::from(self.count) {
@@ -173,6 +141,15 @@ impl<R: Scalar> JointScratch<R> {
             else {
                 break;
             };
+            let is_locked = index < usize::from(self.locked);
+            let freedom = (!is_locked).then(|| joint.def.kind.freedom(number));
+            if number >= TWIST
+                && *impulses == [R::ZERO; 3]
+                && freedom.is_some_and(|freedom| is_clear(&freedom, axis.position, link))
+            {
+                row.idle();
+                continue;
+            }
             row.direction = axis.direction;
             row.jacobian = jacobian(bodies, &self.anchors, axis.direction, number < TWIST);
 
@@ -195,26 +172,26 @@ impl<R: Scalar> JointScratch<R> {
             row.norm = square.times(row.per_norm).narrow();
             row.jacobian = row.jacobian.times(row.per_norm);
 
-            if index < usize::from(self.locked) {
+            if let Some(freedom) = &freedom {
+                row.impulses = impulses.map(|impulse| bounded(impulse, row.norm));
+                row.aim(freedom, axis, link.shares.mass, clock);
+            } else {
                 responses[index % 6] = response.times(row.per_norm);
                 row.impulses = [bounded(impulse, row.norm), R::ZERO, R::ZERO];
                 let wanted = held(axis.position - row.locked_at, lit!(4096)).wide_mul(rate);
                 row.room[0] = bounded((wanted - corrected).saturating_narrow(), row.per_norm);
-            } else {
-                row.impulses = impulses.map(|impulse| bounded(impulse, row.norm));
-                row.aim(&joint.def.kind.freedom(number), axis, self.shares.mass, clock);
             }
         }
-        self.hold_corrections();
+        self.hold_corrections(link);
     }
 
     /// Slows the correction of a large error, keeping its direction.
     #[inline]
-    fn hold_corrections(&mut self) {
+    fn hold_corrections(&mut self, link: &Link<R>) {
         let locked = self.rows.get_mut(..self.locked.into()).unwrap_or_default();
         let fastest = locked.iter().fold(R::ZERO, |most, row| most.max(row.room[0].abs()));
-        if fastest > self.push {
-            let share = self.push / fastest;
+        if fastest > link.push {
+            let share = link.push / fastest;
             locked.iter_mut().for_each(|row| row.room[0] *= share);
         }
     }
@@ -234,14 +211,21 @@ impl<R: Scalar> JointScratch<R> {
     #[inline]
     pub(super) fn warm_start(&self) -> Jacobian<R> {
         let mut sum = Jacobian::ZERO;
-        self.rows().iter().for_each(|row| sum.add_times(&row.jacobian, row.impulse()));
+        for row in self.rows().iter().filter(|row| row.impulse() != R::ZERO) {
+            sum.add_times(&row.jacobian, row.impulse());
+        }
         sum
     }
 
     /// The change of impulse that meets every row, given the bodies' relative velocity and spins.
     /// Errors are corrected only when `is_biased`.
     #[inline]
-    pub(super) fn solve(&mut self, mut motion: Jacobian<R>, is_biased: bool) -> Jacobian<R> {
+    pub(super) fn solve(
+        &mut self,
+        link: &Link<R>,
+        mut motion: Jacobian<R>,
+        is_biased: bool,
+    ) -> Jacobian<R> {
         let rows = self.rows.get_mut(..self.count.into()).unwrap_or_default();
         let (locked, driven) = rows.split_at_mut_checked(self.locked.into()).unwrap_or_default();
         let mut sum = Jacobian::ZERO;
@@ -256,9 +240,9 @@ impl<R: Scalar> JointScratch<R> {
             row.impulses[0] = held(new, R::of(MAX_JOINT_SPEED));
             sum.add_times(&row.jacobian, row.impulses[0] - old);
         }
-        for row in driven {
+        for row in driven.iter_mut().filter(|row| row.per_norm > R::ZERO) {
             let change =
-                row.drive(row.jacobian.dot(&motion).narrow(), is_biased.then_some(self.push));
+                row.drive(row.jacobian.dot(&motion).narrow(), is_biased.then_some(link.push));
             if change != R::ZERO {
                 sum.add_times(&row.jacobian, change);
                 motion.add_times(&self.yields.response(&row.jacobian), change);
@@ -302,16 +286,26 @@ impl<R: Scalar> JointScratch<R> {
     }
 
     /// Brings the count of turns up to the end of the step.
-    pub(super) fn count_turns(&self, joint: &mut Joint<R>, bodies: [&Body<R>; 2]) {
+    pub(super) fn count_turns(&self, link: &Link<R>, joint: &mut Joint<R>, bodies: [&Body<R>; 2]) {
         if self.counts_twist {
             let attitude = Attitude::new(&joint.def, bodies);
-            let turn = attitude.axes.x_axis.dot(self.turns[1] - self.turns[0]);
+            let turn = attitude.axes.x_axis.dot(link.turns[1] - link.turns[0]);
             // The count starts again before it could overflow.
             let expected =
                 if joint.twist.abs() < lit!(R, 1e9) { joint.twist + turn } else { R::ZERO };
             joint.twist = attitude.twist_angle(expected);
         }
     }
+}
+
+/// Whether an angle has nothing but limits, and is too far from them to need a row in this substep.
+#[inline]
+fn is_clear<R: Real>(freedom: &Freedom<R>, angle: R, link: &Link<R>) -> bool {
+    let Freedom { limits: Some([lower, upper]), spring: None, motor: None } = *freedom else {
+        return false;
+    };
+    let margin = R::of(LIMIT_MARGIN) + (link.turns[1] - link.turns[0]).abs().element_sum() * R::TWO;
+    lower + margin < angle && angle < upper - margin
 }
 
 #[inline(always)]

@@ -1,96 +1,188 @@
 //! The joints during a step.
 //!
-//! They are solved in the order of their list, in the scalar's own precision, on the same words
-//! that the contacts' lanes use.
+//! Plain ball joints are coloured and solved in lanes. The rest follow in the order of their
+//! list, in the scalar's own precision, on the same words.
 
 use instep_math::{Vec3, lit};
 
+use super::geometry::Anchors;
+use super::pivot::Pivots;
 use super::row::{Jacobian, Yields};
+use super::rows::Rows;
+use super::work::{Link, Room};
 use super::{Joint, JointScratch};
-use crate::body::Shares;
+use crate::body::{Body, Shares};
+use crate::colour::{self, Layout};
+use crate::dispatch::{Kernels, Pass};
 use crate::island::{self, edit, links};
 use crate::scalar::{Scalar, Word};
-use crate::scratch::{BodyScratch, from_motion, to_motion};
+use crate::scratch::{BodyScratch, Motion, from_motion, to_motion};
 use crate::stage::{Stage, pair};
 
 pub(crate) struct JointSolver<'a, R: Scalar> {
     pool: &'a mut [Joint<R>],
-    working: &'a mut [JointScratch<R>],
+    /// The joints with rows of their own.
+    general: &'a mut [JointScratch<R>],
+    /// The joints in lanes, of which the first `batches` hold a batch each.
+    pivots: &'a mut [JointScratch<R>],
+    batches: usize,
 }
 
 impl<'a, R: Scalar> JointSolver<'a, R> {
-    /// Makes the rows of the first substep, and joins the islands.
+    /// Makes the rows of the first substep, deals lanes, and joins the islands.
     pub(crate) fn link(
         pool: &'a mut [Joint<R>],
         active: &[u32],
         scratch: &'a mut [JointScratch<R>],
         stage: &mut Stage<'_, '_, R>,
     ) -> Self {
-        let mut count = 0;
+        // Joints with rows fill the scratch from the front, and the others from the back.
+        let (mut front, mut back, mut layout) = (0, scratch.len(), Layout::new());
         for &index in active {
-            if let Some(joint) = pool.get_mut(index as usize).filter(|joint| !joint.is_broken)
-                && let Some(bodies @ [a, b]) = pair(stage.bodies, joint.bodies)
-                && (a.yields_in_step() || b.yields_in_step())
-                && let Some(work) = scratch.get_mut(count)
-            {
-                work.plan(index, joint, bodies);
-                // Until there is a last turn, the one that they would make alone stands in.
-                let substep = stage.clock.share * stage.clock.step;
-                work.turns = bodies.map(|body| {
-                    if body.slot.0 == 0 { Vec3::ZERO } else { body.angular_velocity() * substep }
-                });
-                work.linearise(joint, bodies, None, &stage.clock);
+            let Some(joint) = pool.get_mut(index as usize).filter(|joint| !joint.is_broken) else {
+                continue;
+            };
+            let Some(bodies) = pair(stage.bodies, joint.bodies) else { continue };
+            let taken = |body: &Body<R>| {
+                body.yields_in_step().then(|| links(stage.slots, body.slot.0).colours[1])
+            };
+            let Some(taken) = bodies.into_iter().filter_map(taken).reduce(|a, b| a | b) else {
+                continue;
+            };
+            let mut link = Link::new(index, bodies, &stage.clock);
+            for (body, turned_from) in bodies.into_iter().zip(&mut link.turned_from) {
+                let is_first = body.slot.0 != 0 && !links(stage.slots, body.slot.0).is_jointed;
+                *turned_from = is_first.then_some(body.pose().rotation);
+                edit(stage.slots, body.slot.0, |links| links.is_jointed = true);
+            }
+            if joint.fits_lanes(bodies) && !colour::is_exhausted(taken) {
+                back = back.saturating_sub(1);
+                let Some(work) = scratch.get_mut(back) else { break };
+                let (group, colour) = colour::deal(taken, 0);
+                for slot in link.slots {
+                    edit(stage.slots, slot, |links| links.colours[1] |= colour);
+                }
+                layout.take(group);
+                work.link = Link { place: (group.into(), 0), ..link };
+                // An arm that has turned under its impulse multiplies it.
+                let peak = (joint.pivot_impulse().exponent() + 3).max(link.push.exponent() - 1);
+                island::connect(stage.slots, link.slots, peak);
+            } else {
+                let Some(work) = scratch.get_mut(front) else { break };
+                front += 1;
+                if work.with_rows().is_none() {
+                    work.room = Room::Rows(Rows::EMPTY);
+                }
+                work.link = link;
+                let Some((link, rows)) = work.with_rows() else { break };
+                rows.plan(link, joint, bodies);
+                rows.linearise(link, joint, bodies, None, &stage.clock);
                 island::connect(
                     stage.slots,
-                    work.slots,
-                    if R::IS_FIXED { work.peak_exponent() } else { 0 },
+                    link.slots,
+                    if R::IS_FIXED { rows.peak_exponent() } else { 0 },
                 );
-                for (body, turned_from) in bodies.into_iter().zip(&mut work.turned_from) {
-                    let is_first = body.slot.0 != 0 && !links(stage.slots, body.slot.0).is_jointed;
-                    *turned_from = is_first.then_some(body.pose().rotation);
-                    edit(stage.slots, body.slot.0, |links| links.is_jointed = true);
-                }
-                count += 1;
             }
         }
-        Self { pool, working: scratch.get_mut(..count).unwrap_or_default() }
+        let (rest, pivots) = scratch.split_at_mut_checked(back).unwrap_or_default();
+        layout.arrange(&mut |batch, lanes| {
+            if let Some(host) = pivots.get_mut(batch) {
+                host.room = Room::Pivots(Pivots::new(lanes));
+            }
+        });
+        pivots.iter_mut().for_each(|work| work.link.place = layout.take(work.link.place.0 as u8));
+        Self {
+            pool,
+            general: rest.get_mut(..front).unwrap_or_default(),
+            pivots,
+            batches: layout.batches,
+        }
+    }
+
+    /// Visits each joint in lanes, with its batch.
+    #[inline(always)]
+    fn each_pivot(&mut self, mut visit: impl FnMut(&Link<R>, &mut Joint<R>, &mut Pivots<R::Word>)) {
+        for index in 0..self.pivots.len() {
+            if let Some(link) = self.pivots.get(index).map(|work| work.link)
+                && let Some(joint) = self.pool.get_mut(link.joint as usize)
+                && let Some(batch) =
+                    self.pivots.get_mut(link.place.0).and_then(JointScratch::pivots)
+            {
+                visit(&link, joint, batch);
+            }
+        }
+    }
+
+    fn pass(&mut self, pass: Pass, stage: &mut Stage<'_, '_, R>) {
+        if self.batches == 0 {
+            return;
+        }
+        let swap_gains = |slots: &mut [BodyScratch<R::Word>]| {
+            slots
+                .iter_mut()
+                .filter(|slot| slot.links.colours[1] != 0)
+                .for_each(BodyScratch::swap_gain);
+        };
+        swap_gains(stage.slots);
+        for batch in self.pivots.iter_mut().take(self.batches).filter_map(JointScratch::pivots) {
+            R::Word::pivot_pass(pass, stage.settings.lane_width, batch, stage.slots);
+        }
+        swap_gains(stage.slots);
     }
 
     /// Applies every joint's last impulses, and then solves each with its errors corrected.
     pub(crate) fn solve(&mut self, stage: &mut Stage<'_, '_, R>, is_first: bool) {
-        for work in self.working.iter_mut() {
-            let bits = stage.bits(work.slots);
+        self.each_pivot(|link, joint, batch| {
+            let Some(bodies) = pair(stage.bodies, joint.bodies) else { return };
+            let bits = stage.bits(link.slots);
+            let words = |speeds: Vec3<R>| speeds.map(|speed| speed.to_word(bits)).to_array();
+            if is_first {
+                batch.enter(link.place.1, bodies, link.shares.each, words(joint.pivot_impulse()));
+            }
+            let anchors = Anchors::new(&joint.def, bodies, moved(stage, link));
+            batch.aim(
+                link.place.1,
+                bodies,
+                anchors.arms,
+                words(link.pivot_bias(&anchors, &stage.clock)),
+            );
+        });
+        self.pass(Pass::WarmStart, stage);
+        for (link, rows) in self.general.iter_mut().filter_map(JointScratch::with_rows) {
             if !is_first
-                && let Some(joint) = self.pool.get_mut(work.joint as usize)
+                && let Some(joint) = self.pool.get_mut(link.joint as usize)
                 && let Some(bodies) = pair(stage.bodies, joint.bodies)
             {
-                let [(first, _), (second, _)] =
-                    read(stage.slots, work.slots, bits, |slot| &slot.travel);
-                let moved = (second - first) * stage.clock.share * stage.clock.step;
-                work.linearise(joint, bodies, Some(moved), &stage.clock);
+                rows.linearise(link, joint, bodies, Some(moved(stage, link)), &stage.clock);
             }
-            apply(stage, work.slots, bits, &work.yields, &work.warm_start());
+            apply(stage, link.slots, stage.bits(link.slots), &rows.yields, &rows.warm_start());
         }
-        self.working.iter_mut().for_each(|work| sweep(work, stage, true));
+        self.pass(Pass::Solve, stage);
+        for (link, rows) in self.general.iter_mut().filter_map(JointScratch::with_rows) {
+            sweep(link, rows, stage, true);
+        }
     }
 
     /// Turns the jointed bodies by a substep, and takes back the speed that the corrections added.
     pub(crate) fn relax(&mut self, stage: &mut Stage<'_, '_, R>) {
-        for work in self.working.iter_mut() {
+        for JointScratch { link, .. } in self.general.iter_mut().chain(&mut *self.pivots) {
             for side in 0..2 {
-                if let Some(slot) =
-                    stage.slots.get(work.slots[side] as usize).filter(|_| work.slots[side] != 0)
+                if link.slots[side] != 0
+                    && let Some(slot) = stage.slots.get(link.slots[side] as usize)
                     && let Some(body) = stage.bodies.get_mut(slot.links.body as usize)
                 {
-                    work.turns[side] = body.last_turn(slot, &stage.clock);
-                    if work.turned_from[side].is_some() {
-                        body.turn_by(work.turns[side]);
+                    link.turns[side] = body.last_turn(slot, &stage.clock);
+                    if link.turned_from[side].is_some() {
+                        body.turn_by(link.turns[side]);
                     }
                 }
             }
-            sweep(work, stage, false);
-            if let Some(joint) = self.pool.get_mut(work.joint as usize) {
-                work.keep_impulses(joint);
+        }
+        self.pass(Pass::Relax, stage);
+        for (link, rows) in self.general.iter_mut().filter_map(JointScratch::with_rows) {
+            sweep(link, rows, stage, false);
+            if let Some(joint) = self.pool.get_mut(link.joint as usize) {
+                rows.keep_impulses(joint);
             }
         }
     }
@@ -98,38 +190,39 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
     /// Ends the step of the joints, and of the bodies that they have been turning.
     pub(crate) fn finish(&mut self, stage: &mut Stage<'_, '_, R>) {
         self.report(stage);
-        for (&slot, &turned_from) in
-            self.working.iter().flat_map(|work| work.slots.iter().zip(&work.turned_from))
-        {
-            if turned_from.is_some()
-                && let Some(slot) = stage.slots.get(slot as usize)
-                && let Some(body) = stage.bodies.get_mut(slot.links.body as usize)
-            {
-                body.end_step(slot, turned_from, stage.settings, &stage.clock);
+        for JointScratch { link, .. } in self.general.iter().chain(&*self.pivots) {
+            for (slot, turned_from) in link.slots.into_iter().zip(link.turned_from) {
+                if turned_from.is_some()
+                    && let Some(slot) = stage.slots.get(slot as usize)
+                    && let Some(body) = stage.bodies.get_mut(slot.links.body as usize)
+                {
+                    body.end_step(slot, turned_from, stage.settings, &stage.clock);
+                }
             }
         }
     }
 
-    /// Records each joint's reaction and turns, and breaks those that bore too much.
+    /// Records each joint's reaction and turns, and gives very heavy bodies their share.
     fn report(&mut self, stage: &mut Stage<'_, '_, R>) {
         let rate = R::from_int(stage.settings.rate as i32);
-        for work in self.working.iter() {
-            let Some(joint) = self.pool.get_mut(work.joint as usize) else { continue };
+        self.each_pivot(|link, joint, batch| {
+            let [last, total] = batch.impulses(link.place.1, stage.bits(link.slots));
+            joint.set_pivot_impulse(last);
+            joint.bear([total, Vec3::ZERO], link.shares.mass, rate);
+        });
+        for (link, rows) in self.general.iter_mut().filter_map(JointScratch::with_rows) {
+            let Some(joint) = self.pool.get_mut(link.joint as usize) else { continue };
             let Some(bodies) = pair(stage.bodies, joint.bodies) else { continue };
-            work.count_turns(joint, bodies);
-            let reaction @ [push, twist] = work.reaction();
-            let force = |speed: R| speed.saturating_mul(work.shares.mass).saturating_mul(rate);
-            (joint.force, joint.torque) = (push.map(force), twist.map(force));
-            let exceeds = |load: Vec3<R>, strength| strength < R::MAX && load.length() > strength;
-            joint.is_broken = exceeds(joint.force, joint.def.break_force)
-                || exceeds(joint.torque, joint.def.break_torque);
-            for (side, body) in joint.bodies.into_iter().enumerate() {
-                if Shares::is_faint(work.shares.each[side])
-                    && let Some(heavy) = stage.bodies.get_mut(body as usize)
+            rows.count_turns(link, joint, bodies);
+            let reaction = rows.reaction();
+            joint.bear(reaction, link.shares.mass, rate);
+            for (side, share) in link.shares.each.into_iter().enumerate() {
+                if Shares::is_faint(share)
+                    && let Some(heavy) = stage.bodies.get_mut(joint.bodies[side] as usize)
                 {
-                    let share = if side == 0 { -work.shares.each[0] } else { work.shares.each[1] };
-                    let [push, twist] = reaction.map(|impulse| impulse * share);
-                    let turn = heavy.spin_from(twist + work.anchors.arms[side].cross(push));
+                    let [push, twist] =
+                        reaction.map(|impulse| if side == 0 { -impulse } else { impulse } * share);
+                    let turn = heavy.spin_from(twist + rows.anchors.arms[side].cross(push));
                     heavy.add_late_change([push, turn]);
                 }
             }
@@ -137,12 +230,25 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
     }
 }
 
+/// How far a joint's centres of mass have moved apart since the step began.
 #[inline]
-fn sweep<R: Scalar>(work: &mut JointScratch<R>, stage: &mut Stage<'_, '_, R>, is_biased: bool) {
-    let bits = stage.bits(work.slots);
-    let [a, b] = read(stage.slots, work.slots, bits, |slot| &slot.velocity);
-    let impulse = work.solve(Jacobian { linear: b.0 - a.0, levers: [a.1, b.1] }, is_biased);
-    apply(stage, work.slots, bits, &work.yields, &impulse);
+fn moved<R: Scalar>(stage: &Stage<'_, '_, R>, link: &Link<R>) -> Vec3<R> {
+    let [(first, _), (second, _)] =
+        read(stage.slots, link.slots, stage.bits(link.slots), |slot| &slot.travel);
+    (second - first) * stage.clock.share * stage.clock.step
+}
+
+#[inline]
+fn sweep<R: Scalar>(
+    link: &Link<R>,
+    rows: &mut Rows<R>,
+    stage: &mut Stage<'_, '_, R>,
+    is_biased: bool,
+) {
+    let bits = stage.bits(link.slots);
+    let [a, b] = read(stage.slots, link.slots, bits, |slot| &slot.velocity);
+    let impulse = rows.solve(link, Jacobian { linear: b.0 - a.0, levers: [a.1, b.1] }, is_biased);
+    apply(stage, link.slots, bits, &rows.yields, &impulse);
 }
 
 #[inline(always)]
@@ -150,7 +256,7 @@ fn read<R: Scalar>(
     slots: &[BodyScratch<R::Word>],
     [a, b]: [u32; 2],
     bits: u32,
-    pick: impl Fn(&BodyScratch<R::Word>) -> &crate::scratch::Motion<R::Word>,
+    pick: impl Fn(&BodyScratch<R::Word>) -> &Motion<R::Word>,
 ) -> [(Vec3<R>, Vec3<R>); 2] {
     let motion = |slot: u32| {
         slots

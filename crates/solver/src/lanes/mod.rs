@@ -10,6 +10,7 @@
 
 #[cfg(all(lanes, any(target_arch = "x86", target_arch = "x86_64")))]
 mod avx2;
+mod pair;
 mod single;
 #[cfg(lanes)]
 pub(crate) mod wide;
@@ -19,6 +20,7 @@ use core::ops::{Add, Mul, Sub};
 use crate::scalar::{COEFFICIENT_BITS, Word};
 use crate::scratch::{BodyScratch, Motion};
 
+pub(crate) use pair::{Levers, Pair};
 pub(crate) use single::Single;
 
 /// Constraints to a batch. Targets without vector registers pay for no padding.
@@ -38,6 +40,11 @@ pub(crate) trait Lanes:
     type Access: Copy;
 
     fn splat(access: Self::Access, word: Self::Word) -> Self;
+    /// The coefficient with these bits, in every lane.
+    #[inline(always)]
+    fn fraction(access: Self::Access, bits: i32) -> Self {
+        Self::splat(access, Self::Word::from_fraction(bits))
+    }
     fn load(access: Self::Access, column: &Column<Self::Word>) -> Self;
     fn store(self, access: Self::Access, column: &mut Column<Self::Word>);
 
@@ -81,6 +88,14 @@ pub(crate) fn dot<L: Lanes>([x, y, z]: [L; 3], [p, q, r]: [L; 3]) -> L {
 #[inline(always)]
 pub(crate) fn load3<L: Lanes>(access: L::Access, [x, y, z]: &[Column<L::Word>; 3]) -> [L; 3] {
     [L::load(access, x), L::load(access, y), L::load(access, z)]
+}
+
+/// Writes one lane of some columns.
+#[inline(always)]
+pub(crate) fn spread<W: Copy>(columns: &mut [Column<W>], lane: usize, words: &[W]) {
+    for (column, &word) in columns.iter_mut().zip(words) {
+        column[lane & (LANES - 1)] = word;
+    }
 }
 
 /// What [`integer_direction`] needs beyond [`Lanes`].

@@ -80,6 +80,23 @@ fn violent_joints_stay_in_range<R: Scalar>() {
 }
 
 #[test]
+fn violent_ball_joints_stay_in_their_lanes() {
+    for (side, masses, rate, substeps) in corners() {
+        let mut rig = rig::<Fixed>(rate, substeps);
+        let frames = [-0.5, 0.5].map(|end| Pose::from_position(vector(end * side, 0.0, 0.0)));
+        let def = JointDef::new(JointKind::Ball { swing: None, twist: None }, frames);
+        for (below, mass) in (0..).zip(masses) {
+            let link = Form::Block([side / 2.0, side / 12.0, side / 12.0]);
+            let body = rig.add(link, mass, [-side * f64::from(below + 1), 0.0, 0.0]);
+            rig.joints.push(Joint::new(below, body as u32, def).unwrap());
+        }
+        rig.bodies[2].set_velocity(vector(-500.0, -500.0, 700.0));
+        rig.bodies[2].set_angular_velocity(Vec3::splat(real(1000.0 / side)));
+        rig.run(3);
+    }
+}
+
+#[test]
 fn fixed_point_is_the_same_a_thousand_kilometres_out() {
     let [near, far] = [0.0, 1e6].map(|shift| {
         let mut rig = Rig::<Fixed>::new();

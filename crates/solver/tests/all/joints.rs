@@ -2,7 +2,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use instep_math::{Pose, Quat, Vec3};
 use instep_solver::{
-    BodyKind, Error, Freedom, Joint, JointDef, JointKind, Locks, Scalar, Spring, Target,
+    BodyKind, Error, Freedom, Joint, JointDef, JointKind, LaneWidth, Locks, Scalar, Spring, Target,
 };
 
 use crate::rig::{CUBE, Form, G, Rig, assert_near, real, vector};
@@ -10,6 +10,7 @@ use crate::rig::{CUBE, Form, G, Rig, assert_near, real, vector};
 in_every_scalar!(
     pendulum_keeps_time_on_any_arm,
     whipping_chain_holds_together,
+    lanes_and_rows_agree_on_ball_joints,
     motor_obeys_its_torque_and_counts_turns,
     servo_lifts_a_load_to_its_limit,
     arm_of_light_links_comes_to_rest,
@@ -84,6 +85,33 @@ fn whipping_chain_holds_together<R: Scalar>() {
         }
     }
     assert_near(widest, 0.0, 0.016);
+}
+
+/// A swing limit of π never acts, but keeps a ball joint out of the lanes.
+fn lanes_and_rows_agree_on_ball_joints<R: Scalar>() {
+    let swung = |swing, width| {
+        let mut rig = Rig::<R>::new();
+        rig.settings.lane_width = width;
+        for z in (0..11).map(f64::from) {
+            let body = rig.add(Form::Block([0.4, 0.1, 0.2]), 1.0 + z, [0.4, 0.0, z]);
+            join(&mut rig, [0, body], JointKind::Ball { swing, twist: None }, [0.0, 0.1, z * 1.02]);
+        }
+        rig.run(40);
+        rig
+    };
+    let (lanes, rows) = (swung(None, LaneWidth::Widest), swung(Some(R::PI), LaneWidth::One));
+    assert_eq!(lanes.hash(), swung(None, LaneWidth::Baseline).hash());
+    assert_eq!(lanes.hash(), swung(None, LaneWidth::One).hash());
+    for (lanes, rows) in lanes.joints.iter().zip(&rows.joints) {
+        assert_near(
+            (lanes.force().distance(rows.force()) / rows.force().length()).to_f64(),
+            0.0,
+            0.01,
+        );
+    }
+    for (lanes, rows) in lanes.bodies.iter().zip(&rows.bodies) {
+        assert_near(lanes.pose().position.distance(rows.pose().position).to_f64(), 0.0, 1e-3);
+    }
 }
 
 fn motor_obeys_its_torque_and_counts_turns<R: Scalar>() {

@@ -1,0 +1,104 @@
+//! The two bodies of each lane's constraint, and what every kernel does with them.
+
+use super::{Column, Lanes, dot, load3};
+use crate::scalar::Word;
+use crate::scratch::{BodyScratch, Motion};
+
+type Words<L> = Column<<L as Lanes>::Word>;
+
+/// What each body's spin adds to a row's speed. An impulse changes the spins in the same measure.
+pub(crate) type Levers<T> = [[T; 3]; 2];
+
+/// The velocities and spins of each lane's two bodies.
+pub(crate) struct Pair<L: Lanes> {
+    pub(crate) access: L::Access,
+    pub(crate) linear: [[L; 3]; 2],
+    spin: [[L; 3]; 2],
+}
+
+impl<L: Lanes> Pair<L> {
+    #[inline(always)]
+    pub(crate) fn gather(
+        access: L::Access,
+        bodies: &[BodyScratch<L::Word>],
+        slots: &[Column<u32>; 2],
+        pick: impl Fn(&BodyScratch<L::Word>) -> &Motion<L::Word> + Copy,
+    ) -> Self {
+        let [ax, ay, az, ap, aq, ar] = L::gather(access, bodies, &slots[0], pick);
+        let [bx, by, bz, bp, bq, br] = L::gather(access, bodies, &slots[1], pick);
+        Self { access, linear: [[ax, ay, az], [bx, by, bz]], spin: [[ap, aq, ar], [bp, bq, br]] }
+    }
+
+    #[inline(always)]
+    pub(crate) fn scatter(&self, bodies: &mut [BodyScratch<L::Word>], slots: &[Column<u32>; 2]) {
+        for ((slots, [x, y, z]), [p, q, r]) in slots.iter().zip(self.linear).zip(self.spin) {
+            L::scatter(self.access, bodies, slots, [x, y, z, p, q, r]);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn load(&self, column: &Words<L>) -> L {
+        L::load(self.access, column)
+    }
+
+    #[inline(always)]
+    pub(crate) fn splat(&self, word: L::Word) -> L {
+        L::splat(self.access, word)
+    }
+
+    /// The speed of the second centre against the first.
+    #[inline(always)]
+    pub(crate) fn linear_speed(&self, direction: &[Words<L>; 3]) -> L {
+        let [[ax, ay, az], [bx, by, bz]] = self.linear;
+        dot([bx - ax, by - ay, bz - az], load3(self.access, direction))
+    }
+
+    /// What the spins add to a row's speed.
+    #[inline(always)]
+    pub(crate) fn spin_speed(&self, [a, b]: &Levers<Words<L>>) -> L {
+        let [[ap, aq, ar], [bp, bq, br]] = self.spin;
+        let sum = aq.add_product(self.load(&a[1]), ap.product(self.load(&a[0])));
+        let sum = bp.add_product(self.load(&b[0]), ar.add_product(self.load(&a[2]), sum));
+        L::round(br.add_product(self.load(&b[2]), bq.add_product(self.load(&b[1]), sum)))
+    }
+
+    /// Applies impulses on `N` rows to the spins.
+    #[inline(always)]
+    pub(crate) fn turn<const N: usize>(
+        &mut self,
+        shares: &[Words<L>; 2],
+        levers: &[Levers<Words<L>>; N],
+        impulses: [L; N],
+    ) {
+        for side in 0..2 {
+            let mut shared = impulses;
+            for impulse in &mut shared {
+                *impulse = *impulse * self.load(&shares[side]);
+            }
+            for axis in 0..3 {
+                let mut sum = shared[0].product(self.load(&levers[0][side][axis]));
+                for row in 1..N {
+                    sum = shared[row].add_product(self.load(&levers[row][side][axis]), sum);
+                }
+                self.spin[side][axis] = self.spin[side][axis] + L::round(sum);
+            }
+        }
+    }
+
+    /// Replaces an impulse, and returns by how much it changed.
+    #[inline(always)]
+    pub(crate) fn replace(&self, column: &mut Words<L>, impulse: L) -> L {
+        let change = impulse - self.load(column);
+        impulse.store(self.access, column);
+        change
+    }
+
+    /// Adds a substep's impulse to the step's, which saturates.
+    #[inline(always)]
+    pub(crate) fn tally(&self, total: &mut Words<L>, impulse: L) {
+        let limit = self.splat(L::Word::IMPULSE_LIMIT);
+        let most = (limit + limit) + (limit + limit);
+        let least = self.splat(L::Word::ZERO) - most;
+        (self.load(total) + impulse).min(most).max(least).store(self.access, total);
+    }
+}
