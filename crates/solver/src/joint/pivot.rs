@@ -5,11 +5,13 @@
 
 use instep_math::{Real, Vec3, lit};
 
+use super::work::Link;
 use super::{Joint, JointKind};
 use crate::body::{Body, Locks, Shares};
 use crate::lanes::{Column, LANES, Lanes, Levers, Pair, dot, load3, spread};
 use crate::scalar::{COEFFICIENT_BITS, Scalar, Word, coefficient};
 use crate::scratch::BodyScratch;
+use crate::settings::Clock;
 use crate::tuning::JOINT_SOFTNESS;
 
 type Vector<W> = [Column<W>; 3];
@@ -38,11 +40,22 @@ pub struct Pivots<W> {
 
 impl<R: Real> Joint<R> {
     /// Whether it can be solved in lanes in the step under way.
-    pub(super) fn fits_lanes(&self, bodies: [&Body<R>; 2]) -> bool {
+    pub(super) fn fits_lanes(
+        &self,
+        bodies: [&Body<R>; 2],
+        link: &Link<R>,
+        clock: &Clock<R>,
+    ) -> bool {
+        let closing = (bodies[1].velocity() - bodies[0].velocity()).abs().max_element()
+            * clock.step
+            * clock.share;
         let fits = |side: usize| {
             bodies[side].basis_in_step().is_none_or(|basis| {
                 let longest = basis.radii.min_element() * lit!(7.9);
-                bodies[side].locks() == Locks::NONE
+                // Stale impulses on an arm that has turned far would not fit.
+                let is_slow = link.turns[side].abs().max_element() < R::HALF && closing < longest;
+                is_slow
+                    && bodies[side].locks() == Locks::NONE
                     && self.def.frames[side].position.length_squared_wide()
                         < longest.wide_mul(longest)
             })
@@ -50,7 +63,7 @@ impl<R: Real> Joint<R> {
         matches!(self.def.kind, JointKind::Ball { swing: None, twist: None })
             && fits(0)
             && fits(1)
-            && !Shares::in_step(bodies).each.into_iter().any(Shares::is_faint)
+            && !link.shares.each.into_iter().any(Shares::is_faint)
     }
 }
 
@@ -226,7 +239,8 @@ pub(crate) fn solve<L: Lanes>(
     let y = y * gains[1] - z * z_of_y;
     let mut changes = [x * gains[0] - y * y_of_x - z * z_of_x, y, z];
 
-    let limit = pair.splat(L::Word::IMPULSE_LIMIT);
+    // Rows multiply an impulse by up to 65, so it gets less room than a contact's.
+    let limit = pair.splat(L::Word::IMPULSE_LIMIT) * L::fraction(access, ONE / 2);
     for ((change, column), total) in
         changes.iter_mut().zip(&mut batch.impulses).zip(&mut batch.totals)
     {

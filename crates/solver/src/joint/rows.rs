@@ -321,8 +321,5 @@ fn jacobian<R: Real>(
     } else {
         (Vec3::ZERO, [-direction, direction])
     };
-    let lever = |body: &Body<R>, moment| {
-        body.basis_in_step().map_or(Vec3::ZERO, |basis| basis.lever(moment))
-    };
-    Jacobian { linear, levers: [lever(a, moments[0]), lever(b, moments[1])] }
+    Jacobian { linear, levers: [a.lever_in_step(moments[0]), b.lever_in_step(moments[1])] }
 }

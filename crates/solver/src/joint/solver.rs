@@ -55,7 +55,7 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
                 *turned_from = is_first.then_some(body.pose().rotation);
                 edit(stage.slots, body.slot.0, |links| links.is_jointed = true);
             }
-            if joint.fits_lanes(bodies) && !colour::is_exhausted(taken) {
+            if joint.fits_lanes(bodies, &link, &stage.clock) && !colour::is_exhausted(taken) {
                 back = back.saturating_sub(1);
                 let Some(work) = scratch.get_mut(back) else { break };
                 let (group, colour) = colour::deal(taken, 0);
@@ -65,7 +65,9 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
                 layout.take(group);
                 work.link = Link { place: (group.into(), 0), ..link };
                 // An arm that has turned under its impulse multiplies it.
-                let peak = (joint.pivot_impulse().exponent() + 3).max(link.push.exponent() - 1);
+                let closing = bodies[1].velocity() - bodies[0].velocity();
+                let impulse = joint.pivot_impulse().exponent().max(closing.exponent());
+                let peak = (impulse + 3).max(link.push.exponent() - 1);
                 island::connect(stage.slots, link.slots, peak);
             } else {
                 let Some(work) = scratch.get_mut(front) else { break };
