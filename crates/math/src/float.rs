@@ -191,7 +191,12 @@ macro_rules! libm_items {
     () => {
         #[inline]
         fn sqrt(self) -> Self {
-            if self > 0.0 { Libm::<Self>::sqrt(self) } else { 0.0 }
+            // Both round correctly. On x86 libm's is a legacy SSE instruction, which stalls AVX code.
+            #[cfg(feature = "std")]
+            let root = Self::sqrt;
+            #[cfg(not(feature = "std"))]
+            let root = Libm::<Self>::sqrt;
+            if self > 0.0 { root(self) } else { 0.0 }
         }
         #[inline]
         fn sin_cos(self) -> (Self, Self) {

@@ -33,6 +33,9 @@
 
 #![cfg_attr(not(test), no_std)]
 
+#[cfg(all(feature = "std", not(test)))]
+extern crate std;
+
 mod aabb;
 mod digest;
 mod fast_f32;
