@@ -23,6 +23,8 @@ pub(crate) const MAX_ACCELERATION_EXPONENT: i32 = 28;
 pub(crate) const MAX_GRAVITY: Literal = Literal::new(10_000.0);
 /// The largest multiple of gravity, and the strongest damping in 1/s.
 pub(crate) const MAX_FACTOR: Literal = Literal::new(10_000.0);
+/// The widest swing, in rad, with room for π as people round it.
+pub(crate) const HALF_TURN: Literal = Literal::new(core::f64::consts::PI + 1e-3);
 /// The largest coefficient of friction, which must fit a lane.
 pub(crate) const MAX_FRICTION: Literal = Literal::new(15.0);
 

@@ -3,7 +3,7 @@
 use instep_math::{Digest, Hashed, Pose, Quat, Real, Vec3, hashed_fields, lit};
 
 use crate::error::{Error, each_within, require, up_to, within};
-use crate::tuning::{MAX_FACTOR, MAX_LENGTH, MAX_SPEED};
+use crate::tuning::{HALF_TURN, MAX_FACTOR, MAX_LENGTH, MAX_SPEED};
 
 /// Pulls a joint's position toward a rest position.
 ///
@@ -88,7 +88,7 @@ impl<R: Real> Freedom<R> {
             }
             Range::Distance => (R::ZERO, R::of(MAX_LENGTH), R::of(MAX_SPEED), "from 0 to 4,096 m"),
             Range::Turns => (lit!(-1e6), lit!(1e6), lit!(2e5), "within ±1e6 rad"),
-            Range::Swing => (lit!(-3.1416), lit!(3.1416), lit!(2e5), "within ±π rad"),
+            Range::Swing => (-R::of(HALF_TURN), R::of(HALF_TURN), lit!(2e5), "within ±π rad"),
         };
         let reachable =
             |position: R, quantity| require((least..=most).contains(&position), quantity, allowed);
@@ -220,7 +220,7 @@ impl<R: Real> JointDef<R> {
         match &self.kind {
             JointKind::Fixed => Ok(()),
             JointKind::Ball { swing, twist } => {
-                let opens = swing.is_none_or(|angle| (R::ZERO..=lit!(3.1416)).contains(&angle));
+                let opens = swing.is_none_or(|angle| up_to(angle, HALF_TURN));
                 require(opens, "a ball joint's swing", "from 0 to π rad")?;
                 Freedom { limits: *twist, ..Freedom::FREE }.validate(Range::Turns)
             }

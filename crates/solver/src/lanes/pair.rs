@@ -75,12 +75,12 @@ impl<L: Lanes> Pair<L> {
             for impulse in &mut shared {
                 *impulse = *impulse * self.load(&shares[side]);
             }
-            for axis in 0..3 {
-                let mut sum = shared[0].product(self.load(&levers[0][side][axis]));
-                for row in 1..N {
-                    sum = shared[row].add_product(self.load(&levers[row][side][axis]), sum);
+            for (axis, spin) in self.spin[side].iter_mut().enumerate() {
+                let mut sum = shared[0].product(L::load(self.access, &levers[0][side][axis]));
+                for (shared, levers) in shared.iter().zip(levers).skip(1) {
+                    sum = shared.add_product(L::load(self.access, &levers[side][axis]), sum);
                 }
-                self.spin[side][axis] = self.spin[side][axis] + L::round(sum);
+                *spin = *spin + L::round(sum);
             }
         }
     }
