@@ -111,7 +111,7 @@ impl Scene {
                 .map_or_else(located, |()| refusal.on_line(text, line).in_file(path))
         })?;
         check_format(spec.format).map_err(located)?;
-        if spec.body.is_empty() {
+        if spec.body.is_empty() && spec.robot.is_empty() {
             return Err(ImportError::new("the scene has no `[[body]]` tables").in_file(path));
         }
         let bodies = Names::new(

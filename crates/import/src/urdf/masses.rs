@@ -11,7 +11,7 @@ const NOMINAL_MASS: f64 = 1.0;
 /// between the axes of a wrist, and a solver of bodies cannot pass force through those.
 const LEAST_MASS_SHARE: f64 = 0.01;
 /// No moment of inertia is less than this share of that of the links beyond. A slim link between
-/// two stiff motors otherwise rings for ever: at a tenth of this share, a desk arm swung by 3 cm.
+/// two motors otherwise passes their torque on too slowly, and the arm rings.
 const LEAST_MOMENT_SHARE: f64 = 0.2;
 /// A limb of a free robot may bear all of its mass. This share of it counts, at the limb's centre.
 const BORNE_SHARE: f64 = 0.4;
