@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use instep_math::{Digest, Hashed};
+use instep_math::{Hashed, hashed_as};
 
 /// The largest index that a body, joint or character may have.
 pub const MAX_INDEX: u32 = (1 << INDEX_BITS) - 1;
@@ -66,9 +66,7 @@ macro_rules! slot_id {
         }
 
         impl instep_math::Hashed for $name {
-            fn hash_into(&self, digest: &mut instep_math::Digest) {
-                digest.add(&self.to_bits());
-            }
+            instep_math::hashed_as!(|id| id.to_bits());
         }
 
         impl core::fmt::Display for $name {
@@ -138,9 +136,7 @@ impl ColliderId {
 }
 
 impl Hashed for ColliderId {
-    fn hash_into(&self, digest: &mut Digest) {
-        digest.add(&self.0);
-    }
+    hashed_as!(|id| id.0);
 }
 
 impl fmt::Debug for ColliderId {

@@ -16,9 +16,7 @@ macro_rules! builders {
 macro_rules! hashed_discriminant {
     ($name:ty) => {
         impl instep_math::Hashed for $name {
-            fn hash_into(&self, digest: &mut instep_math::Digest) {
-                digest.add(&(*self as u8));
-            }
+            instep_math::hashed_as!(|variant| *variant as u8);
         }
     };
 }

@@ -262,9 +262,9 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
             .add(&self.bounds())
             .add(&(bodies.slots.len() as u64));
         for (slot, motion) in bodies.slots.iter().zip(motions.iter()) {
-            digest.add(slot);
+            digest.add_folded(slot);
             if let Some(body) = &slot.item {
-                digest.add(motion);
+                digest.add_folded(motion);
                 self.colliders_of(body).for_each(|(_, record)| record.hash_into(digest));
             }
         }

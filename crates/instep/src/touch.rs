@@ -115,6 +115,8 @@ impl<R: Scalar, S: Storage> Touches<R, S> {
 impl<R: Scalar, S: Storage> Hashed for Touches<R, S> {
     fn hash_into(&self, digest: &mut Digest) {
         digest.add(&((self.active.len() + self.dormant.len()) as u64));
-        self.iter().for_each(|pair| pair.hash_into(digest));
+        for (touch, contact) in self.iter() {
+            digest.add_folded(touch).add_folded(contact);
+        }
     }
 }

@@ -10,6 +10,9 @@ use crate::{FastF32, Fixed};
 /// A microcontroller needs the stack more than the speed.
 const BUFFER_SIZE: usize = if cfg!(microcontroller) { 32 } else { 256 };
 
+/// The first two of XXH64's.
+const PRIMES: [u64; 2] = [0x9e37_79b1_85eb_ca87, 0xc2b2_ae3d_27d4_eb4f];
+
 /// XXH64, with seed 0, of the little-endian bytes of the values added. Not cryptographic.
 ///
 /// ```
@@ -42,6 +45,15 @@ impl Digest {
     pub fn add<T: Hashed + ?Sized>(&mut self, value: &T) -> &mut Self {
         value.hash_into(self);
         self
+    }
+
+    /// Folds a record into two words, and adds those. The fold stays in registers, so for records of
+    /// many small fields this is several times quicker than [`add`](Self::add).
+    #[doc(hidden)]
+    #[inline]
+    pub fn add_folded<T: Hashed + ?Sized>(&mut self, record: &T) -> &mut Self {
+        let Folded(first, second) = record.fold_into(Folded(PRIMES[0], PRIMES[1]));
+        self.add(&first).add(&second)
     }
 
     /// Adds bytes as they are, without their length.
@@ -84,6 +96,39 @@ impl Default for Digest {
 pub trait Hashed {
     /// Adds this value to a digest.
     fn hash_into(&self, digest: &mut Digest);
+
+    /// Mixes this value into a fold, for [`Digest::add_folded`].
+    #[doc(hidden)]
+    #[inline]
+    fn fold_into(&self, folded: Folded) -> Folded {
+        folded.mix(Digest::of(self))
+    }
+
+    /// Mixes an array into a fold. Narrow integers share words.
+    #[doc(hidden)]
+    #[inline]
+    fn fold_all<const N: usize>(items: &[Self; N], folded: Folded) -> Folded
+    where
+        Self: Sized,
+    {
+        items.iter().fold(folded, |folded, item| item.fold_into(folded))
+    }
+}
+
+/// A record that is being folded: two accumulators, which take its words in turn so that neither
+/// waits for the other.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Folded(u64, u64);
+
+impl Folded {
+    /// XXH64's own round, which is one to one in the word and in the accumulator.
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline(always))]
+    fn mix(self, word: u64) -> Self {
+        let sum = self.0.wrapping_add(word.wrapping_mul(PRIMES[1]));
+        Self(self.1, sum.rotate_left(31).wrapping_mul(PRIMES[0]))
+    }
 }
 
 /// Writes the body of an `impl Hashed` for a struct. It does not compile unless every field is
@@ -113,6 +158,31 @@ macro_rules! hashed_fields {
             let Self { $($field,)* $($($skipped: _,)*)? } = self;
             $($crate::Hashed::hash_into($field, digest);)*
         }
+
+        #[inline]
+        fn fold_into(&self, folded: $crate::Folded) -> $crate::Folded {
+            $(let folded = $crate::Hashed::fold_into(&self.$field, folded);)*
+            folded
+        }
+    };
+}
+
+/// Writes the body of an `impl Hashed` for a type that hashes as another value does.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! hashed_as {
+    (|$this:ident| $value:expr) => {
+        #[inline]
+        fn hash_into(&self, digest: &mut $crate::Digest) {
+            let $this = self;
+            digest.add(&$value);
+        }
+
+        #[inline]
+        fn fold_into(&self, folded: $crate::Folded) -> $crate::Folded {
+            let $this = self;
+            $crate::Hashed::fold_into(&$value, folded)
+        }
     };
 }
 
@@ -123,37 +193,63 @@ macro_rules! hashed_words {
             fn hash_into(&self, digest: &mut Digest) {
                 digest.add_word(self.to_le_bytes());
             }
+
+            #[inline]
+            fn fold_into(&self, folded: Folded) -> Folded {
+                folded.mix(*self as u64)
+            }
+
+            #[inline]
+            fn fold_all<const N: usize>(items: &[Self; N], folded: Folded) -> Folded {
+                let append = |word: u64, item: &Self| {
+                    word.rotate_left(Self::BITS) | *item as u64 & u64::MAX >> (u64::BITS - Self::BITS)
+                };
+                let words = items.chunks(size_of::<u64>() / size_of::<Self>());
+                words.fold(folded, |folded, items| folded.mix(items.iter().fold(0, append)))
+            }
         }
     )*};
 }
 
-hashed_words!(u8, u16, u32, u64, u128, i8, i16, i32, i64, i128, f32, f64);
+hashed_words!(u8, u16, u32, u64, i8, i16, i32, i64);
+
+impl Hashed for u128 {
+    hashed_as!(|wide| [*wide as u64, (*wide >> 64) as u64]);
+}
+
+impl Hashed for i128 {
+    hashed_as!(|wide| wide.cast_unsigned());
+}
+
+impl Hashed for f32 {
+    hashed_as!(|float| float.to_bits());
+}
+
+impl Hashed for f64 {
+    hashed_as!(|float| float.to_bits());
+}
 
 impl Hashed for bool {
-    #[inline]
-    fn hash_into(&self, digest: &mut Digest) {
-        digest.add(&u8::from(*self));
-    }
+    hashed_as!(|flag| u8::from(*flag));
 }
 
 impl Hashed for Fixed {
-    #[inline]
-    fn hash_into(&self, digest: &mut Digest) {
-        digest.add(&self.to_bits());
-    }
+    hashed_as!(|number| number.to_bits());
 }
 
 impl Hashed for FastF32 {
-    #[inline]
-    fn hash_into(&self, digest: &mut Digest) {
-        digest.add(&self.0);
-    }
+    hashed_as!(|number| number.0);
 }
 
 impl<T: Hashed + ?Sized> Hashed for &T {
     #[inline]
     fn hash_into(&self, digest: &mut Digest) {
         T::hash_into(self, digest);
+    }
+
+    #[inline]
+    fn fold_into(&self, folded: Folded) -> Folded {
+        T::fold_into(self, folded)
     }
 }
 
@@ -165,12 +261,23 @@ impl<T: Hashed> Hashed for Option<T> {
             digest.add(value);
         }
     }
+
+    #[inline]
+    fn fold_into(&self, folded: Folded) -> Folded {
+        let folded = self.is_some().fold_into(folded);
+        self.as_ref().map_or(folded, |value| value.fold_into(folded))
+    }
 }
 
 impl<T: Hashed, const N: usize> Hashed for [T; N] {
     #[inline]
     fn hash_into(&self, digest: &mut Digest) {
         self.iter().for_each(|item| item.hash_into(digest));
+    }
+
+    #[inline]
+    fn fold_into(&self, folded: Folded) -> Folded {
+        T::fold_all(self, folded)
     }
 }
 
@@ -200,5 +307,27 @@ impl<A: Hashed, B: Hashed, C: Hashed> Hashed for (A, B, C) {
     #[inline]
     fn hash_into(&self, digest: &mut Digest) {
         digest.add(&self.0).add(&self.1).add(&self.2);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn no_two_records_within_two_flipped_bits_fold_alike() {
+        const BITS: usize = 8 * 64;
+        let folded = |flips: &[usize]| {
+            let mut record = [0_i32; BITS / 32];
+            flips.iter().for_each(|bit| record[bit / 32] ^= 1 << (bit % 32));
+            Digest::new().add_folded(&record).finish()
+        };
+        let pairs = (0..BITS).flat_map(|a| (0..a).map(move |b| folded(&[a, b])));
+        let all = pairs.chain((0..BITS).map(|bit| folded(&[bit]))).chain([folded(&[])]);
+        assert_eq!(all.collect::<HashSet<_>>().len(), 1 + BITS + BITS * (BITS - 1) / 2);
     }
 }

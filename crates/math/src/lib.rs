@@ -55,6 +55,8 @@ mod tests;
 mod vector;
 
 pub use aabb::Aabb;
+#[doc(hidden)]
+pub use digest::Folded;
 pub use digest::{Digest, Hashed};
 pub use fast_f32::FastF32;
 pub use literal::Literal;

@@ -34,7 +34,7 @@
 //! |---|---|---|
 //! | Recording | [`Tape`], [`note_input`], [`note_game_hash`], [`dump`] | [`Recorder`] |
 //! | Playing | [`Replay`], [`Frame`], [`Player`] | [`Replay::load`] |
-//! | Checking | [`Replay::verify`], [`Verdict`] | [`check`], [`diff`], [`rerecord`] |
+//! | Checking | [`Replay::verify`], [`Verdict`] | [`check`], [`diff()`], [`rerecord()`] |
 
 #![no_std]
 

@@ -19,7 +19,7 @@ pub fn note_input<R: Scalar, S: Storage>(world: &mut World<R, S>, input: &[u8]) 
     }
 }
 
-/// Attaches a hash of your own game state to the last step, for [`diff`](crate::diff) to compare.
+/// Attaches a hash of your own game state to the last step, for [`diff`](crate::diff()) to compare.
 /// If the world is not being recorded, this does nothing.
 ///
 /// # Errors

@@ -42,7 +42,7 @@ impl Tape {
     }
 
     /// Has a keyframe kept after each step whose count is a multiple of `steps`, or none for 0.
-    /// They make seeking quick, and show [`diff`](crate::diff) what this machine really held.
+    /// They make seeking quick, and show [`diff`](crate::diff()) what this machine really held.
     ///
     /// # Errors
     /// [`Error::NotRecording`].
@@ -109,7 +109,7 @@ impl Tape {
     }
 }
 
-/// A file of every frame in a ring, for [`diff`](crate::diff). Write one on each peer when their
+/// A file of every frame in a ring, for [`diff`](crate::diff()). Write one on each peer when their
 /// hashes differ: it shows what they really held, even if no other machine can make it happen again.
 ///
 /// Save each frame straight after its step. If the world was being recorded, the dump also tells

@@ -6,7 +6,7 @@ mod mass;
 mod push;
 mod rotation;
 
-use instep_math::{Digest, Hashed, Pose, Quat, Real, Vec3, hashed_fields, lit};
+use instep_math::{Hashed, Pose, Quat, Real, Vec3, hashed_as, hashed_fields, lit};
 
 use crate::derived::Derived;
 use crate::error::{Error, each_within, require, up_to, within};
@@ -33,9 +33,7 @@ pub enum BodyKind {
 }
 
 impl Hashed for BodyKind {
-    fn hash_into(&self, digest: &mut Digest) {
-        digest.add(&(*self as u8));
-    }
+    hashed_as!(|kind| *kind as u8);
 }
 
 /// The world axes that a body may not move along or turn about. Locks hold exactly.
@@ -65,10 +63,10 @@ impl Locks {
 }
 
 impl Hashed for Locks {
-    fn hash_into(&self, digest: &mut Digest) {
-        let flags = self.linear.iter().chain(&self.angular);
-        digest.add(&flags.fold(0_u8, |bits, &locked| bits << 1 | u8::from(locked)));
-    }
+    hashed_as!(|locks| {
+        let flags = locks.linear.iter().chain(&locks.angular);
+        flags.fold(0_u8, |bits, &locked| bits << 1 | u8::from(locked))
+    });
 }
 
 /// `vector` without its locked components.

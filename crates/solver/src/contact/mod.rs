@@ -6,7 +6,7 @@ pub(crate) mod kernel;
 mod rows;
 mod solver;
 
-use instep_math::{Hashed, Real, Vec3, hashed_fields, lit};
+use instep_math::{Hashed, Real, Vec3, hashed_as, hashed_fields, lit};
 
 use crate::body::{Body, BodyKind, Shares};
 use crate::derived::Derived;
@@ -128,11 +128,11 @@ struct Flags {
 }
 
 impl Hashed for Flags {
-    fn hash_into(&self, digest: &mut instep_math::Digest) {
-        let Self { count, is_current, arms_from_second, arm_exponent, bits, halvings } = *self;
+    hashed_as!(|flags| {
+        let Self { count, is_current, arms_from_second, arm_exponent, bits, halvings } = *flags;
         let first = count << 2 | u8::from(is_current) << 1 | u8::from(arms_from_second);
-        digest.add(&u32::from_le_bytes([first, arm_exponent as u8, bits, halvings]));
-    }
+        u32::from_le_bytes([first, arm_exponent as u8, bits, halvings])
+    });
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
