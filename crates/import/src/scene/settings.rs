@@ -1,11 +1,15 @@
 //! The `[world]` table.
 
-use instep::{Heap, Locks, Scalar, World};
+use instep::{Capacity, Heap, Locks, Scalar, World};
 use instep_math::Aabb;
 use serde::Deserialize;
 
 use super::blame::{Fault, Within};
 use crate::value::{Number, Tuple, Vector, Whole, set};
+
+/// Ceilings that turn thousands of bodies at one point into an error before they exhaust memory.
+const MOST_PAIRS: usize = 1 << 23;
+const MOST_CONTACTS: usize = 1 << 21;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table of settings")]
@@ -45,7 +49,10 @@ impl PlaneMode {
 
 impl WorldSpec {
     pub(super) fn build<R: Scalar>(&self) -> Result<World<R, Heap>, Fault> {
-        let mut world = World::new();
+        let (mut world, mut ceiling) = (World::new(), Capacity::UNLIMITED);
+        (ceiling.pairs, ceiling.contacts, ceiling.overlaps) =
+            (MOST_PAIRS, MOST_CONTACTS, MOST_PAIRS);
+        world.set_ceiling(ceiling);
         world.update_settings(|settings| {
             settings.gravity = self.gravity.map_or(settings.gravity, Vector::get);
             settings.rate = self.rate.map_or(settings.rate, |rate| rate.0);

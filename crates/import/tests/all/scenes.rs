@@ -225,3 +225,9 @@ fn empty_and_deeply_nested_files_are_refused() {
     let nested = format!("steps = {}{}", "[".repeat(100_000), "]".repeat(100_000));
     assert!(refusal(&nested).len() < 400);
 }
+
+#[test]
+fn a_crowd_at_one_point_meets_a_ceiling() {
+    let message = refusal(&"[[body]]\nBALL\n".repeat(5000));
+    assert!(message.contains("step 1: the buffer `pairs` holds 8388608"), "{message}");
+}
