@@ -4,6 +4,7 @@ mod bodies;
 mod characters;
 mod determinism;
 mod events;
+mod examples;
 mod fast_bodies;
 mod golden;
 mod queries;

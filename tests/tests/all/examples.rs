@@ -1,0 +1,240 @@
+//! The physics of each example under `tests/scenes`, judged by closed forms where there are any.
+
+use std::path::Path;
+
+use instep::math::{Fixed, Real, Vec3};
+use instep::{BodyKind, BodyRef, Event, Heap, World};
+use instep_import::Scene;
+
+const G: f64 = 9.81;
+
+/// A world after some step, with the names of its scene.
+struct Moment<'a> {
+    scene: &'a Scene,
+    world: &'a World<Fixed, Heap>,
+}
+
+impl Moment<'_> {
+    fn body(&self, name: &str) -> BodyRef<'_, Fixed> {
+        self.world.body(self.scene.body(name).unwrap()).unwrap()
+    }
+
+    fn position(&self, name: &str) -> Vec3<f64> {
+        wide(self.body(name).position())
+    }
+
+    fn spin(&self, name: &str) -> Vec3<f64> {
+        wide(self.body(name).angular_velocity())
+    }
+
+    fn movers(&self) -> impl Iterator<Item = BodyRef<'_, Fixed>> {
+        self.world.bodies().filter(|body| body.kind() == BodyKind::Dynamic)
+    }
+
+    /// Kinetic and potential, in joules.
+    fn energy(&self) -> f64 {
+        let gravity = wide(self.world.settings().gravity);
+        let of = |body: BodyRef<'_, Fixed>| {
+            let mass = body.mass().unwrap();
+            let spin = (body.rotation() * mass.axes).inverse_mul_vec3(body.angular_velocity());
+            let squares = wide(body.velocity()).length_squared()
+                + wide(spin).component_mul(wide(mass.radii)).length_squared();
+            mass.mass.to_f64() * (squares / 2.0 - gravity.dot(wide(body.centre_of_mass())))
+        };
+        self.movers().map(of).sum()
+    }
+}
+
+fn wide(vector: Vec3<Fixed>) -> Vec3<f64> {
+    vector.map(Real::to_f64)
+}
+
+/// Runs a scene to its end. `each` sees it after every step, and `end` after the last.
+fn play(name: &str, mut each: impl FnMut(&Moment<'_>), end: impl FnOnce(&Moment<'_>)) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("scenes/{name}.toml"));
+    let scene = Scene::load(&path).unwrap();
+    let mut simulation = scene.build().unwrap();
+    for _ in 0..scene.steps() {
+        simulation.step().unwrap();
+        each(&Moment { scene: &scene, world: &simulation.world });
+    }
+    end(&Moment { scene: &scene, world: &simulation.world });
+}
+
+#[track_caller]
+fn assert_near(value: f64, expected: f64, tolerance: f64) {
+    assert!(
+        (value - expected).abs() <= tolerance,
+        "{value}, expected {expected} within {tolerance}"
+    );
+}
+
+#[test]
+fn the_pyramid_stands_and_falls_asleep() {
+    play(
+        "pyramid",
+        |_| {},
+        |end| {
+            assert_near(end.position("top").distance(Vec3::Y * 9.5), 0.0, 0.01);
+            assert!(end.movers().all(|cube| cube.is_asleep()));
+        },
+    );
+}
+
+#[test]
+fn falling_boxes_gain_no_energy_and_come_to_rest_apart() {
+    let mut start = None;
+    let each =
+        |now: &Moment<'_>| assert!(now.energy() <= *start.get_or_insert(now.energy()) * 1.001);
+    play("falling_boxes", each, |end| {
+        let centres: Vec<_> = end.movers().map(|cube| wide(cube.position())).collect();
+        assert!(centres.len() == 125 && end.movers().all(|cube| cube.is_asleep()));
+        for (index, centre) in centres.iter().enumerate() {
+            assert!(
+                centre.y > 0.495
+                    && centres[..index].iter().all(|other| other.distance(*centre) > 0.99)
+            );
+        }
+    });
+}
+
+#[test]
+fn rolling_friction_slows_one_ball_and_holds_another() {
+    play(
+        "rolling_friction",
+        |_| {},
+        |end| {
+            let (sine, cosine) = 10.0_f64.to_radians().sin_cos();
+            for (name, friction) in [("free", 0.0), ("slowed", 0.04), ("held", 0.12)] {
+                let expected = 3.0 * 5.0 / 7.0 * G * (sine - friction / 0.5 * cosine).max(0.0);
+                assert_near(
+                    wide(end.body(name).velocity()).length(),
+                    expected,
+                    0.02 * expected + 0.001,
+                );
+            }
+        },
+    );
+}
+
+#[test]
+fn each_joint_holds_its_body_where_it_should() {
+    let mut broken = 0;
+    let each = |now: &Moment<'_>| {
+        broken +=
+            now.world.events().iter().filter(|event| matches!(event, Event::JointBroke(_))).count();
+        assert_near(now.position("on_rod").distance(Vec3::new(-2.0, 5.0, 0.0)), 2.0, 0.005);
+    };
+    play("joints", each, |end| {
+        let lowered = |x: f64, angle: f64| [x, 5.0 - angle.sin(), angle.cos()];
+        let places = [
+            ("welded", [-10.0, 5.0, 1.0]),
+            ("swinging", lowered(-8.0, 0.5)),
+            ("flap", lowered(-6.0, 1.0)),
+            ("drawer", [-4.0, 3.4, 0.8]),
+            ("on_rope", [0.0, 2.0, 0.0]),
+            ("on_spring", [2.0, 4.0 - G / f64::TAU.powi(2), 0.0]),
+            ("turret", [4.0, 4.5, 0.0]),
+            ("too_heavy", [6.0, 0.25, 0.0]),
+        ];
+        for (name, place) in places {
+            assert!(
+                end.position(name).distance(place.into()) < 0.01,
+                "{name} is at {}",
+                end.position(name)
+            );
+        }
+        assert_near(end.spin("turret").y, 1.0, 0.01);
+    });
+    assert_eq!(broken, 1);
+}
+
+#[test]
+fn a_motor_lifts_its_load_only_if_it_has_the_torque() {
+    let mut lowest = 0.0_f64;
+    let each = |now: &Moment<'_>| {
+        // Until it turns back, the weak arm has the energy that gravity gave, less the motor's work.
+        let (place, spin) = (now.position("weak"), now.spin("weak").z);
+        let angle = (-place.y).atan2(place.x);
+        if spin < 0.0 && angle > lowest {
+            lowest = angle;
+            assert_near(10.04 * spin * spin / 2.0, 10.0 * G * angle.sin() - 60.0 * angle, 0.5);
+        }
+    };
+    play("motor_under_load", each, |end| {
+        assert_near(end.spin("strong").z, 0.5, 0.005);
+        // The torque left over brings the arm up to speed, a little behind an instant start.
+        let lag = 0.5 * 0.5 / (2.0 * (150.0 - 10.0 * G) / 10.04);
+        assert_near(end.position("strong").y, (1.0 - lag).sin(), 0.005);
+    });
+    assert_near(lowest, 1.63, 0.03);
+}
+
+#[test]
+fn the_t_handle_flips_and_keeps_its_energy() {
+    let (mut flips, mut is_upright, mut start) = (0, true, None);
+    let each = |now: &Moment<'_>| {
+        let was_upright = std::mem::replace(
+            &mut is_upright,
+            wide(now.body("handle").rotation() * Vec3::Y).y > 0.0,
+        );
+        flips += u32::from(was_upright != is_upright);
+        assert_near(now.energy() / *start.get_or_insert(now.energy()), 1.0, 0.01);
+    };
+    play("t_handle", each, |end| assert_near(end.spin("handle").y, 6.0, 1.0));
+    assert!(flips >= 3, "{flips} flips");
+}
+
+#[test]
+fn the_ragdoll_goes_down_the_stairs_in_one_piece() {
+    let widest_gap = |now: &Moment<'_>| {
+        let frames = now.world.joints().map(|joint| joint.frames());
+        frames.map(|[a, b]| wide(a.position - b.position).length()).fold(0.0, f64::max)
+    };
+    // An impact may hold a limb back for one step of its fall, which is from under 3 m.
+    let each = |now: &Moment<'_>| assert_near(widest_gap(now), 0.0, (2.0 * G * 3.0).sqrt() / 60.0);
+    play("ragdoll", each, |end| {
+        assert_near(widest_gap(end), 0.0, 0.002);
+        assert!(end.position("pelvis").y < 1.0 && end.position("pelvis").z > 1.5);
+        assert!(end.movers().all(|limb| wide(limb.velocity()).length() < 0.05 && wide(limb.position()).y > 0.04));
+    });
+}
+
+#[test]
+fn the_car_crosses_the_hills_upright_at_the_speed_of_its_wheels() {
+    let mut halfway = 0.0;
+    let each = |now: &Moment<'_>| {
+        assert!(wide(now.body("chassis").rotation() * Vec3::Y).y > 0.9);
+        if now.world.step_count() == 300 {
+            halfway = now.position("chassis").x;
+        }
+    };
+    let mut finish = 0.0;
+    play("car", each, |end| finish = end.position("chassis").x);
+    assert_near((finish - halfway) / 5.0, 10.0 * 0.4, 0.3);
+}
+
+#[test]
+fn the_platform_level_plays_out_exactly_in_its_plane() {
+    let mut scored = Vec::new();
+    let each = |now: &Moment<'_>| {
+        for body in now.movers() {
+            assert_eq!([body.position().z, body.rotation().x, body.rotation().y], [Fixed::ZERO; 3]);
+        }
+        if let step @ (99 | 239 | 360) = now.world.step_count() {
+            let (player, height) = (now.position("player"), if step == 239 { 2.7 } else { 0.6 });
+            assert_near(player.x, -3.0, 0.25);
+            assert_near(player.y, height, 0.02);
+        }
+        for event in now.world.events() {
+            let Event::SensorEntered(overlap) = event else { continue };
+            scored.extend(now.scene.body_name(overlap.other.body()).map(str::to_owned));
+        }
+    };
+    play("platform_level", each, |end| {
+        assert!(end.position("crate").x > -8.0 && end.position("crate").y < 0.31);
+        assert_near(end.position("jumper").y, 2.7, 0.005);
+        assert_near(end.position("rider").y, 3.6, 0.005);
+    });
+    assert!(scored.contains(&"ball".to_owned()), "{scored:?}");
+}
