@@ -1,17 +1,26 @@
 //! The cases, by topic.
 
 mod contacts;
+mod joints;
 mod maths;
 mod robots;
 mod seams;
+mod snapshots;
 mod stage;
 mod sweeps;
 
 use crate::Trace;
 
 /// Every module's cases.
-pub(crate) const ALL: &[&[Case]] =
-    &[maths::CASES, contacts::CASES, seams::CASES, sweeps::CASES, robots::CASES];
+pub(crate) const ALL: &[&[Case]] = &[
+    maths::CASES,
+    contacts::CASES,
+    seams::CASES,
+    sweeps::CASES,
+    joints::CASES,
+    snapshots::CASES,
+    robots::CASES,
+];
 
 type Run = fn(&mut Trace<'_>);
 

@@ -1,0 +1,57 @@
+//! Joints and characters.
+
+use instep::shapes::Shape;
+use instep::{Body, BodyKind, Character, Freedom, Joint, Scalar, Target};
+use instep_math::{Vec3, lit};
+
+use super::stage::{World, advance, grounded, milli};
+use super::{Case, assert_near, cases};
+use crate::Trace;
+
+pub(super) const CASES: &[Case] = cases![mechanisms, stairs];
+
+/// A pendulum of two links, a driven wheel, a slider that falls to its stop, and a weld.
+fn mechanisms<R: Scalar>(trace: &mut Trace) {
+    let mut world = World::<R>::new();
+    let frame = world.add(Body::new(BodyKind::Static)).unwrap();
+    let places = [(1000, 0), (2000, 0), (0, 3000), (0, 6000), (1000, 6000)];
+    let [upper, lower, wheel, sledge, load] = places.map(|(x, z)| {
+        let block = Body::dynamic(Shape::cuboid(milli(200, 150, 100)));
+        world.add(block.at(milli(x, 0, z))).unwrap()
+    });
+    let motor = Freedom::FREE.with_motor(Target::Velocity(R::TWO), lit!(1000));
+    let stops = Freedom::FREE.with_limits(R::NEG_ONE, R::ONE);
+    let rod = Freedom::FREE.with_limits(R::ONE, R::ONE);
+    for joint in [
+        Joint::ball([frame, upper], Vec3::ZERO),
+        Joint::distance([upper, lower], [milli(1000, 0, 0), milli(2000, 0, 0)], rod),
+        Joint::hinge([frame, wheel], milli(0, 0, 3000), Vec3::Z, motor),
+        Joint::slider([frame, sledge], milli(0, 0, 6000), Vec3::Y, stops),
+        Joint::fixed([sledge, load], milli(500, 0, 6000)),
+    ] {
+        world.add_joint(joint).unwrap();
+    }
+    advance(&mut world, trace, 50);
+    let position = |id| world.body(id).unwrap().position();
+    assert!(position(lower).y < -R::HALF, "the pendulum did not swing");
+    assert_near(position(upper).length(), R::ONE, lit!(0.01));
+    assert_near(position(upper).distance(position(lower)), R::ONE, lit!(0.01));
+    assert_near(world.body(wheel).unwrap().angular_velocity().z, R::TWO, lit!(0.01));
+    assert_near(position(sledge).y, R::NEG_ONE, lit!(0.01));
+    // Joints are stiff springs, so a load at the end of a long arm droops a little.
+    assert_near(position(load).distance(milli(1000, -1000, 6000)), R::ZERO, lit!(0.04));
+}
+
+/// A character climbs a step, and is stopped by a wall.
+fn stairs<R: Scalar>(trace: &mut Trace) {
+    let mut world = grounded::<R>();
+    for (x, half_height) in [(2000, 100), (3000, 1500)] {
+        let block = Body::stationary(Shape::cuboid(milli(1000, half_height, 2000)));
+        world.add(block.at(milli(x, half_height, 0))).unwrap();
+    }
+    let capsule = Body::kinematic(Shape::capsule(R::HALF, lit!(0.3))).at(milli(0, 820, 0));
+    let walker = world.add_character(capsule, Character::default().walking(milli(3000, 0, 0)));
+    advance(&mut world, trace, 50);
+    let position = world.body(walker.unwrap()).unwrap().position();
+    assert_near(position.distance(milli(1700, 1000, 0)), R::ZERO, lit!(0.05));
+}
