@@ -1,4 +1,4 @@
-//! Solves for a position close to an arm's own base, turning down poses in which it hits itself.
+//! Solves for a position just behind an arm's own base, turning down poses in which it hits itself.
 //!
 //! Run it from the root of the repository, or pass the path of `arm.urdf`.
 
@@ -19,8 +19,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let shapes: Vec<_> = owned.iter().map(|on| (on.link, on.pose, on.geometry.shape())).collect();
     let body = SelfCollision::new(&shapes);
 
-    let goal = Goal::position(Vec3::new(fixed!(0.09), fixed!(0), fixed!(0.2)));
-    let seed = [fixed!(0), fixed!(0.3), fixed!(2.3), fixed!(0), fixed!(1.5), fixed!(0)];
+    let goal = Goal::position(Vec3::new(fixed!(-0.08), fixed!(0), fixed!(0.04)));
+    let seed = [fixed!(0), fixed!(2), fixed!(2.4), fixed!(0), fixed!(0.5), fixed!(0)];
     let mut search = Search::new(&robot, [goal], &seed)?;
     let outcome = search.run_with(&robot, 1000, &mut |values| {
         let touching = body.find(&robot, values);

@@ -9,7 +9,7 @@ use instep_math::{Pose, Quat, Real, Vec3};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json, to_value};
 
-/// Enough for all but about one reachable pose in ten thousand.
+/// Over a hundred times what a reachable goal takes on average.
 const DEFAULT_ITERATIONS: u32 = 2000;
 /// A few seconds' work.
 const MAX_ITERATIONS: u32 = 1_000_000;

@@ -13,7 +13,7 @@ use super::names::Names;
 use crate::value::{Direction, Number, Rotation, Vector, Whole, set};
 use crate::{MAX_LINKS, Placement, Rig, Urdf};
 
-/// Enough for all but about one reachable goal in ten thousand.
+/// Over a hundred times what a reachable goal takes on average.
 const ITERATIONS: u32 = 2000;
 
 #[derive(Debug, Deserialize)]
