@@ -90,10 +90,13 @@ impl<R: Scalar> World<R, crate::storage::Heap> {
 
     /// Sets the most that each buffer may grow to. A call that needs more fails with
     /// [`Error::Full`](crate::Error::Full). A new world has no ceiling but the machine's memory.
+    ///
+    /// No ceiling goes below the buffer's [`high_water`](Self::high_water) mark so far.
     pub fn set_ceiling(&mut self, ceiling: Capacity) {
+        let used = self.high_water();
         for_each_buffer!(
             self,
-            |buffer, resource| buffer.set_ceiling(ceiling.get(resource)),
+            |buffer, resource| buffer.set_ceiling(ceiling.get(resource).max(used.get(resource))),
             buffer_mut,
             mut
         );

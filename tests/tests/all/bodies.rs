@@ -228,3 +228,29 @@ fn a_one_way_platform_lets_a_body_up_holds_it_and_lets_it_drop() -> Outcome {
     assert_near(position(&world, jumper).y, 0.5, 0.002);
     Ok(())
 }
+
+#[test]
+fn a_fast_body_that_has_begun_to_pass_a_platform_goes_on_through() -> Outcome {
+    let mut world = World::new();
+    world.add(Body::stationary(Collider::new(Shape::cuboid(vec3!(90, 0.1, 2))).as_one_way()))?;
+    // It peaks with its centre over the top, but still sunk in the platform.
+    let ball =
+        world.add(Body::dynamic(BALL).at(vec3!(0, -1, 0)).with_velocity(vec3!(20, 5.2, 0)))?;
+    run(&mut world, 120);
+    assert_close(position(&world, ball), vector(40.0, -1.0 + 10.4 - 2.0 * G, 0.0), 0.1);
+    Ok(())
+}
+
+#[test]
+fn a_bullet_rebounds_straight_off_a_ball_that_spins() -> Outcome {
+    let mut world = weightless();
+    world.add(Body::kinematic(BALL).with_angular_velocity(vec3!(0, 0, 150)))?;
+    let shot = Collider::new(Shape::sphere(real!(0.02)))
+        .with_friction(real!(0))
+        .with_restitution(real!(1));
+    let shot =
+        world.add(Body::dynamic(shot).at(vec3!(-1, 0, 0)).with_velocity(vec3!(300, 0, 0)))?;
+    run(&mut world, 4);
+    assert_close(world.body(shot)?.velocity(), vec3!(-300, 0, 0), 3.0);
+    Ok(())
+}

@@ -60,14 +60,14 @@ impl<R: Scalar, S: Storage> World<R, S> {
     pub(crate) fn move_characters(&mut self) {
         for place in 0..self.state.characters.len().min(S::LIMIT.characters) {
             let Some(mut character) = self.state.characters.get(place).copied() else { continue };
-            let Some((slot, walker)) = Walker::new(self, &character) else { continue };
+            let Some(walker) = Walker::new(self, &character) else { continue };
             let Stance { shift, obstacles } = walker.step(&mut character);
             let (up, rate) = (walker.up, walker.rate);
             for obstacle in obstacles.iter().filter(|obstacle| obstacle.is_dynamic) {
                 self.shove(&character, obstacle, up, rate);
             }
             if shift != Vec3::ZERO {
-                self.shift_character(&character, slot, shift);
+                self.shift_character(&character, shift);
             }
             if let Some(stored) = self.state.characters.get_mut(place) {
                 *stored = character;
@@ -98,20 +98,14 @@ impl<R: Scalar, S: Storage> World<R, S> {
         Some(())
     }
 
-    fn shift_character(
-        &mut self,
-        character: &CharacterState<R>,
-        slot: u32,
-        shift: Vec3<R>,
-    ) -> Option<()> {
+    fn shift_character(&mut self, character: &CharacterState<R>, shift: Vec3<R>) -> Option<()> {
         let (id, bounds) = (character.body, self.state.bounds());
         if !bounds.contains_point(self.state.bodies.get(id)?.pose.position + shift) {
             self.state.report(Event::LeftBounds(id));
             self.switch(id, false);
             return None;
         }
-        self.wake_around(slot);
-        self.state.wake(id.index(), &mut self.index.roster);
+        self.disturb(id);
         let body = self.state.bodies.get_mut(id)?;
         body.pose.position += shift;
         self.state.motions.get_mut(id.index() as usize)?.set_pose(body.centre());
@@ -124,8 +118,8 @@ impl<R: Scalar, S: Storage> World<R, S> {
 }
 
 impl<'a, R: Scalar, S: Storage> Walker<'a, R, S> {
-    /// With the capsule's pool slot. `None` while the controller rests.
-    fn new(world: &'a World<R, S>, character: &CharacterState<R>) -> Option<(u32, Self)> {
+    /// `None` while the controller rests.
+    fn new(world: &'a World<R, S>, character: &CharacterState<R>) -> Option<Self> {
         let body =
             world.body(character.body).ok().filter(|body| body.kind() == BodyKind::Kinematic)?;
         let (slot, settings) = (body.record.colliders[0], world.settings());
@@ -134,7 +128,7 @@ impl<'a, R: Scalar, S: Storage> Walker<'a, R, S> {
         let up = own.placement.pose.transform_vector(Vec3::Y);
         let freedom = Vec3::from_array(body.locks().linear)
             .map(|locked| if locked { R::ZERO } else { R::ONE });
-        let walker = Self {
+        Some(Self {
             probe: Probe { world, own, ignored: None },
             controls: character.controls,
             up,
@@ -143,8 +137,7 @@ impl<'a, R: Scalar, S: Storage> Walker<'a, R, S> {
             freedom,
             gravity: (settings.gravity * body.gravity_scale()).component_mul(freedom),
             rate: R::from_int(settings.rate as i32),
-        };
-        Some((slot, walker))
+        })
     }
 
     fn step(&self, character: &mut CharacterState<R>) -> Stance<R> {

@@ -251,7 +251,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
     }
 
     /// Wakes a body, and all that may rest on it or hang from it.
-    fn disturb(&mut self, id: BodyId) {
+    pub(crate) fn disturb(&mut self, id: BodyId) {
         self.wake_body(id);
         let Some(&BodyRecord { colliders: [mut slot, _], mut first_joint, .. }) =
             self.state.bodies.get(id)
@@ -272,7 +272,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
     }
 
     /// Wakes what is close to a collider. A dynamic body's island already holds all that it touches.
-    pub(crate) fn wake_around(&mut self, slot: u32) {
+    pub(super) fn wake_around(&mut self, slot: u32) {
         let (state, index) = (&mut self.state, &mut self.index);
         let Some(own) = index.placement(slot).filter(|own| !own.sensor) else { return };
         // Nothing sleeps before the first step, so a level loads without a search for each piece.

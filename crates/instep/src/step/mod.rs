@@ -67,7 +67,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
         Resource::Contacts.fits(scratch.touches.reserve(contacts))?;
         Resource::Overlaps.fits(state.overlaps.reserve(scratch.overlaps.len()))?;
         scratch.solver.reserve(bodies, contacts, joints)?;
-        // A body may wake, and then sleep or leave the bounds.
+        // A body may wake, and sleep again, or else leave the bounds.
         let of_bodies = bodies + if state.settings().sleep { bodies } else { 0 };
         let of_sensors = state.overlaps.len() + scratch.overlaps.len();
         Resource::Events

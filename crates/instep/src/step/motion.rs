@@ -52,7 +52,11 @@ impl<R: Scalar, S: Storage> World<R, S> {
                 motion.set_pose(body.centre());
                 motion.stop();
             }
-            if core::mem::take(&mut body.reported_asleep) && body.kind == BodyKind::Dynamic {
+            // One that leaves as it wakes reports its waking when it is enabled again.
+            if !has_left
+                && core::mem::take(&mut body.reported_asleep)
+                && body.kind == BodyKind::Dynamic
+            {
                 state.report(Event::Woke(id));
             }
             if has_left {

@@ -15,6 +15,7 @@ use crate::index::Placement;
 use crate::state::{BodyRecord, ColliderRecord, NONE};
 use crate::storage::Storage;
 use crate::tolerance::{CONTACT_MARGIN, FAST_SHARE};
+use crate::touch::Touch;
 use crate::world::World;
 
 /// How far a body's centre of mass and axes go in one step.
@@ -79,7 +80,8 @@ struct Obstacles<R> {
 
 #[derive(Clone, Copy)]
 struct Stop<R> {
-    time: R,
+    /// Its normal points out of the obstacle.
+    impact: Impact<R>,
     obstacle: ColliderId,
 }
 
@@ -169,15 +171,15 @@ impl<R: Scalar, S: Storage> World<R, S> {
 
     /// Stops a body at its first obstacle, so that the two touch when the step is over.
     fn sweep(&mut self, index: u32, obstacles: Obstacles<R>) -> Option<()> {
-        let Stop { time, obstacle } = self.first_stop(index, obstacles)?;
-        let other = obstacle.body().index();
+        let Stop { impact, obstacle } = self.first_stop(index, obstacles)?;
+        let (time, other) = (impact.time, obstacle.body().index());
         let kind = self.state.bodies.at(other)?.kind;
         if kind == BodyKind::Dynamic && self.is_fast(other, R::ZERO) {
             self.rewind(other, time);
         } else if self.index.roster.is_awake(other as usize) {
-            self.carry(index, other, time);
+            self.carry(index, other, &impact);
             let walls = Obstacles { up_to: BodyKind::Static, travel: R::ZERO };
-            return self.rewind(index, self.first_stop(index, walls)?.time);
+            return self.rewind(index, self.first_stop(index, walls)?.impact.time);
         }
         self.rewind(index, time)
     }
@@ -192,12 +194,21 @@ impl<R: Scalar, S: Storage> World<R, S> {
         Some(())
     }
 
-    /// Takes a body to where it is at `time`, and from there along with another, which goes on.
+    /// Takes a body to its impact, and from there along with the obstacle, which goes on.
     #[inline(never)]
-    fn carry(&mut self, index: u32, other: u32, time: R) -> Option<()> {
+    fn carry(&mut self, index: u32, other: u32, impact: &Impact<R>) -> Option<()> {
+        let time = impact.time;
         let (Pose { position, rotation }, ride) = (self.path(index)?.at(time), self.path(other)?);
-        let carried =
-            ride.at(R::ONE).transform_point(ride.at(time).inverse_transform_point(position));
+        let (then, end) = (ride.at(time), ride.at(R::ONE));
+        // A paddle takes the body round with it. A ball or a wheel only turns beneath it.
+        let spin = self.state.motions.get(other as usize)?.angular_velocity();
+        let closing = spin.cross(impact.point - then.position).dot(impact.normal);
+        let rate = R::from_int(self.state.settings().rate as i32);
+        let carried = if closing * (R::ONE - time) > R::of(CONTACT_MARGIN) * rate {
+            end.transform_point(then.inverse_transform_point(position))
+        } else {
+            position + (end.position - then.position)
+        };
         let motion = self.state.motions.get_mut(index as usize)?;
         let [x, y, z] = motion.locks().linear.map(|locked| if locked { position } else { carried });
         motion.set_pose(Pose::new(Vec3::new(x.x, y.y, z.z), rotation.renormalize()));
@@ -218,12 +229,12 @@ impl<R: Scalar, S: Storage> World<R, S> {
                 if let Some((other, passage)) = self.obstacle(record, slot, obstacles.up_to)
                     && Cast::aabb(&bounds, stride.shift - passage.shift, R::ONE)
                         .meets(&other.placement.bounds.expanded(passage.swing()))
-                    && let Some(time) = self.stop_between(own, other)
+                    && let Some(impact) = self.stop_between(own, other)
                     && first.is_none_or(|first| {
-                        (time, other.placement.id) < (first.time, first.obstacle)
+                        (impact.time, other.placement.id) < (first.impact.time, first.obstacle)
                     })
                 {
-                    first = Some(Stop { time, obstacle: other.placement.id });
+                    first = Some(Stop { impact, obstacle: other.placement.id });
                 }
                 R::ONE
             });
@@ -247,9 +258,9 @@ impl<R: Scalar, S: Storage> World<R, S> {
         if counts { Some((other, self.stride(index)?.1)) } else { None }
     }
 
-    /// The earliest time at which any part of one collider must stop for any part of another.
+    /// The earliest impact at which any part of one collider must stop for any part of another.
     #[inline(never)]
-    fn stop_between(&self, own: Placed<'_, R>, other: Placed<'_, R>) -> Option<R> {
+    fn stop_between(&self, own: Placed<'_, R>, other: Placed<'_, R>) -> Option<Impact<R>> {
         let motion = |placed: Placed<'_, R>| {
             Some(self.path(placed.placement.id.body().index())?.moving(&placed.placement.pose))
         };
@@ -259,9 +270,9 @@ impl<R: Scalar, S: Storage> World<R, S> {
         let body = self.state.bodies.get(own.placement.id.body())?;
         let is_limb = S::LIMIT.joints > 0 && body.first_joint != NONE && !body.ccd;
         let kinds = const { S::SHAPES.with_parts() };
-        let mut first: Option<R> = None;
-        for index in 0..own_shape.among(S::SHAPES).part_count() {
-            let Some(part) = own_shape.among(S::SHAPES).part(index) else { continue };
+        let mut first: Option<Impact<R>> = None;
+        for own_part in 0..own_shape.among(S::SHAPES).part_count() {
+            let Some(part) = own_shape.among(S::SHAPES).part(own_part) else { continue };
             let motion = own_motion.of_part(&part);
             let Some(runner) = Runner::of(kinds, &part.shape, &motion) else { continue };
             let stop = |piece: &Piece<R>| {
@@ -275,10 +286,10 @@ impl<R: Scalar, S: Storage> World<R, S> {
                 if let Some(part) = other_shape.among(S::SHAPES).part(index)
                     && let Some(piece) = Piece::of(kinds, &part.shape, other_motion.of_part(&part))
                     && let Some(impact) = stop(&piece)
-                    && first.is_none_or(|first| impact.time < first)
-                    && self.is_solid(own, other, &impact)
+                    && first.is_none_or(|first| impact.time < first.time)
+                    && self.is_solid([own, other], [own_part, index], &impact)
                 {
-                    first = Some(impact.time);
+                    first = Some(impact);
                 }
                 R::ONE
             };
@@ -299,12 +310,25 @@ impl<R: Scalar, S: Storage> World<R, S> {
         first
     }
 
-    /// Whether neither collider is a one-way platform that is open to this impact.
-    fn is_solid(&self, own: Placed<'_, R>, other: Placed<'_, R>, impact: &Impact<R>) -> bool {
-        [(other, own, impact.normal), (own, other, -impact.normal)].into_iter().all(
-            |(platform, body, outward)| {
-                !platform.collider.one_way || self.scene().holds(platform, body, outward)
-            },
-        )
+    /// Whether neither collider is a one-way platform that is open to this impact, or that these
+    /// parts are already passing through.
+    fn is_solid(
+        &self,
+        [own, other]: [Placed<'_, R>; 2],
+        parts: [u32; 2],
+        impact: &Impact<R>,
+    ) -> bool {
+        if !(own.collider.one_way || other.collider.one_way) {
+            return true;
+        }
+        let (a, b) = ((own.placement.id, parts[0]), (other.placement.id, parts[1]));
+        let (a, b, touches) = (a.min(b), a.max(b), &self.state.touches.active);
+        let place = touches.binary_search_by_key(&(a.0, b.0, a.1, b.1), Touch::key);
+        !place.ok().and_then(|place| touches.get(place)).is_some_and(|touch| touch.passing)
+            && [(other, own, impact.normal), (own, other, -impact.normal)].into_iter().all(
+                |(platform, body, outward)| {
+                    !platform.collider.one_way || self.scene().holds(platform, body, outward)
+                },
+            )
     }
 }

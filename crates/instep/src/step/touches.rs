@@ -37,7 +37,9 @@ impl<R: Scalar, S: Storage> World<R, S> {
             take_while(&mut present, |touch| touch.colliders < pair.colliders);
             let own = take_while(&mut present, |touch| touch.colliders == pair.colliders);
             kept += Resource::Contacts.fits(match own {
-                [touch] if !Scene::<R, S>::is_composite(a, b) => planned.push(*touch).map(|()| 1),
+                [touch] if touch.parts == [0, 0] && !Scene::<R, S>::is_composite(a, b) => {
+                    planned.push(*touch).map(|()| 1)
+                }
                 _ => scene.plan_pair(pair, own, planned),
             })?;
         }
