@@ -48,9 +48,9 @@ pub(crate) const ALONGSIDE_SHARE: Literal = Literal::new(1.0 / 64.0);
 pub(crate) const CLEARLY_BETTER: Literal = Literal::new(1.02);
 
 /// Share of the smaller shape's reach up to which a hull's corners may support it beside its lowest.
-pub(crate) const OUTRIGGER_HEIGHT: Literal = Literal::new(1.0 / 16.0);
+pub(crate) const OUTRIGGER_HEIGHT: Literal = Literal::new(0.03);
 /// Share of that reach by which a corner is higher when its leverage counts half.
-pub(crate) const OUTRIGGER_SOFTNESS: Literal = Literal::new(1.0 / 256.0);
+pub(crate) const OUTRIGGER_SOFTNESS: Literal = Literal::new(0.001);
 
 /// How many times deeper than the least depth a contact may become by taking a triangle's normal
 /// in place of an inner edge's. A spike of 7 degrees half angle just reaches it; a box beside a

@@ -31,8 +31,9 @@ pub(crate) const MAX_FRICTION: Literal = Literal::new(15.0);
 /// How far a body's surface may move, in m, before its contacts are made afresh. Four such moves
 /// (a turn out and back, by both bodies) stay within the usual speculative margin of 20 mm.
 pub(crate) const RECYCLE_DISTANCE: Literal = Literal::new(0.005);
-/// The same as a share of reach, for small bodies: about a degree of turn.
-pub(crate) const RECYCLE_SHARE: Literal = Literal::new(1.0 / 64.0);
+/// The same as a share of reach, for small bodies: a quarter of a degree of turn. At four times
+/// that, a faceted hull on its round side finds its next corner late, and rocks for ever.
+pub(crate) const RECYCLE_SHARE: Literal = Literal::new(1.0 / 256.0);
 /// Bodies with less reach than one over this, in 1/m, must be slower in proportion to rest.
 pub(crate) const PER_FULL_SIZE: Literal = Literal::new(8.0);
 /// Radii of gyration that differ by less than two to this power, relatively, count as equal.
