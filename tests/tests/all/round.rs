@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use instep::shapes::{Geometry, Shape};
 use instep::{Body, BodyId, Heap, Scalar, World};
-use instep_math::{Fixed, Quat, Real, Vec2, Vec3};
+use instep_math::{Fixed, Quat, Real, Rng, Vec2, Vec3};
 
 use crate::seams::{real, vector};
 
@@ -133,4 +133,19 @@ fn a_cone_rolls_in_a_circle_about_its_tip() {
             assert!((spin.length() - 2.0).abs() < 0.2, "{spin}");
         }
     }
+}
+
+#[test]
+fn finely_faceted_pebbles_stop_rocking() {
+    let ([mut world, ..], mut rng) = (floors::<Fixed>(), Rng::new(1));
+    world.update_settings(|settings| settings.sleep = true).unwrap();
+    for x in 0..6 {
+        let corner = |_| rng.direction().component_mul(vector(0.1, 0.05, 0.065));
+        let pebble = Geometry::hull(&(0..300).map(corner).collect::<Vec<_>>()).unwrap();
+        let pebble =
+            Body::dynamic(pebble).at(vector(f64::from(x), 0.2, 0.0)).rotated(rng.rotation());
+        world.add(pebble.with_damping(Fixed::ZERO, Fixed::TWO)).unwrap();
+    }
+    (0..600).for_each(|_| world.step().unwrap());
+    assert!(world.bodies().skip(1).all(|pebble| pebble.is_asleep()));
 }
