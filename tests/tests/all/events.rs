@@ -126,3 +126,18 @@ fn a_hinge_counts_whole_turns_and_keeps_its_place_when_the_mass_moves() -> Outco
     assert_near(world.joint(hinge)?.position(), 17.0, 0.01);
     Ok(())
 }
+
+#[test]
+fn a_glancing_blow_is_reported_where_it_struck_whichever_id_is_lower() -> Outcome {
+    for (ball, wall) in [(0, 1), (1, 0)] {
+        let mut world = weightless();
+        let shot = Body::dynamic(Shape::sphere(real!(0.5))).at(vec3!(0, 0.505, 0)).with_index(ball);
+        world.add(shot.with_velocity(vec3!(300, -5, 0)))?;
+        world.add(
+            Body::stationary(Shape::cuboid(vec3!(50, 1, 1))).at(vec3!(0, -1, 0)).with_index(wall),
+        )?;
+        let [Event::ContactBegan(began)] = run(&mut world, 1)[..] else { panic!() };
+        assert_close(began.point, Vec3::ZERO, 0.006);
+    }
+    Ok(())
+}

@@ -59,7 +59,17 @@ impl<R: Scalar, S: Storage> World<R, S> {
             let touches = !touch.passing && (contact.has_pushed() || is_close());
             if touches != touch.reported {
                 touch.reported = touches;
-                let began = || Event::ContactBegan(describe(touch, pool, motions));
+                let began = || {
+                    let mut info = describe(touch, pool, motions);
+                    // The point was found before the solver moved the body that it is measured from.
+                    let [first, _] = touch.bodies();
+                    if let (Some(body), Some(motion)) =
+                        (state.bodies.at(first as u32), motions.get(first))
+                    {
+                        info.point += body.centre().position - motion.pose().position;
+                    }
+                    Event::ContactBegan(info)
+                };
                 reserved(state.events.push(if touches {
                     began()
                 } else {
