@@ -13,7 +13,7 @@
 //! # Example
 //!
 //! ```
-//! use instep_math::{Fixed, Pose, Ray, Vec3, fixed};
+//! use instep_math::{Pose, Ray, Vec3, fixed};
 //! use instep_narrowphase::{cast_ray, contact, epa};
 //! use instep_shapes::Shape;
 //!
@@ -22,7 +22,7 @@
 //! let (origin, on_top) = (Pose::IDENTITY, Pose::from_position(Vec3::Y * fixed!(0.625)));
 //!
 //! let mut memory = [epa::Slot::EMPTY; 64];
-//! let found = contact(&table, &origin, &glass, &on_top, Fixed::ZERO, &mut memory)?.unwrap();
+//! let found = contact(&table, &origin, &glass, &on_top, fixed!(0), &mut memory)?.unwrap();
 //! assert_eq!((found.distance, found.normal), (fixed!(-0.125), Vec3::Y));
 //!
 //! let down = Ray::new(Vec3::Y * fixed!(3), Vec3::NEG_Y);
