@@ -122,7 +122,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut targets = Vec::from(TARGETS);
     targets.retain(|target| arguments.targets.is_empty() || is_wanted(target.name()));
     let golden = Report::golden()?;
-    build(&targets)?;
+    // Cargo would give every target in one run the `std` feature that only the host can have.
+    for group in targets.chunk_by(|a, b| a.name() != "x86_64" && b.name() != "x86_64") {
+        build(group)?;
+    }
 
     print_row("target", &SCALARS.map(Into::into));
     let mut faults = Vec::new();
@@ -139,7 +142,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// One Cargo run for all targets, which then share their procedural macros and the cores.
+/// One Cargo run for many targets, which then share their procedural macros and the cores.
 fn build(targets: &[Target]) -> Result<()> {
     let mut cargo = shell::cargo();
     cargo.args([
