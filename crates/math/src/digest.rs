@@ -56,6 +56,13 @@ impl Digest {
         self.add(&first).add(&second)
     }
 
+    /// A record's fold alone. Unlike [`of`](Self::of), it links no panic.
+    #[doc(hidden)]
+    pub fn checksum<T: Hashed + ?Sized>(record: &T) -> u64 {
+        let Folded(first, second) = record.fold_into(Folded(PRIMES[0], PRIMES[1]));
+        first ^ second.rotate_left(32)
+    }
+
     /// Adds bytes as they are, without their length.
     pub fn add_bytes(&mut self, bytes: &[u8]) -> &mut Self {
         self.hasher.write(self.buffer.get(..self.filled).unwrap_or_default());

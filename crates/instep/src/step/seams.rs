@@ -64,7 +64,9 @@ impl<R: Scalar, S: Storage> World<R, S> {
                 let ground = match (touch.bodies().map(yields), yielding_side) {
                     ([false, true], None) => 0,
                     ([true, false], None) => 1,
-                    (yielding, Some(side)) if yielding[side] && seams.is_piece(touch, side) => side,
+                    (yielding, Some(side)) if yielding[side & 1] && seams.is_piece(touch, side) => {
+                        side
+                    }
                     _ => continue,
                 };
                 reserved(entries.push(2 * place + ground as u32));
@@ -120,8 +122,13 @@ impl<'a, R: Scalar, S: Storage> Seams<'a, R, S> {
             Some((touch.colliders[1 - ground], touch.parts[1 - ground], body))
         };
         sort_by_key(entries, |entry| (key(entry), *entry));
-        for group in entries.chunk_by(|a, b| key(a) == key(b)).filter(|group| group.len() > 1) {
-            self.smooth_group(group.iter().map(|&entry| Entry(entry)));
+        // `chunk_by` would link a panic.
+        let mut rest = &*entries;
+        while let Some(first) = rest.first() {
+            let group = super::take_while(&mut rest, |entry| key(entry) == key(first));
+            if group.len() > 1 {
+                self.smooth_group(group.iter().map(|&entry| Entry(entry)));
+            }
         }
     }
 

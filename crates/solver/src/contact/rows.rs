@@ -239,14 +239,14 @@ impl<R: Scalar> Contact<R> {
             if let Some(rows) = self.prepared.0.rows.first() {
                 return columns.write(lane, rows, points);
             }
-            if self.prepared.0.digest.iter().any(|&digest| digest == Digest::of(columns)) {
+            if self.prepared.0.digest.iter().any(|&digest| digest == Digest::checksum(columns)) {
                 return;
             }
         }
         let rows = self.make_rows(bodies);
         columns.write(lane, &rows, points);
         self.prepared.0.rows = [rows; _];
-        self.prepared.0.digest = core::array::from_fn(|_| Digest::of(columns));
+        self.prepared.0.digest = core::array::from_fn(|_| Digest::checksum(columns));
         self.prepared.0.made_for = is_unchanged.then_some(moving);
     }
 
