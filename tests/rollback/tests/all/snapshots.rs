@@ -35,19 +35,21 @@ fn a_restore_undoes_spawns_and_removals_and_hands_out_the_same_ids() {
 }
 
 #[test]
-fn saving_again_takes_no_more_memory_while_the_world_takes_none() {
+fn saving_and_restoring_allocate_nothing_while_the_world_has_room() {
     let (mut world, mut sizes) = (yard(), Capacity::default());
     (sizes.bodies, sizes.colliders, sizes.pairs, sizes.contacts, sizes.events) =
         (40, 40, 400, 200, 600);
     sizes.overlaps = 40;
     world.reserve(sizes).unwrap();
     let mut snapshot = world.snapshot();
-    let room = snapshot.world().memory();
     for place in 0..30 {
         world.add(ball().at(vec3!(0.4, 0, 0) * Number::from_int(place))).unwrap();
         world.step().unwrap();
-        world.save(&mut snapshot).unwrap();
-        assert_eq!((snapshot.world().memory(), snapshot.world().hash()), (room, world.hash()));
+        let allocations = allocation_counter::measure(|| {
+            world.save(&mut snapshot).unwrap();
+            world.restore(&snapshot).unwrap();
+        });
+        assert_eq!((allocations.count_total, snapshot.world().hash()), (0, world.hash()));
     }
 }
 
