@@ -1,6 +1,6 @@
 //! Throws a ball at a tower, prints what happens, and ends on a hash that every machine agrees on.
 
-use instep::fixed::{Body, Event, Number, Real, Shape, World, real, vec3};
+use instep::fixed::{Body, Event, Number, Shape, World, real, vec3};
 
 fn main() -> Result<(), instep::Error> {
     let mut world = World::new();

@@ -57,7 +57,7 @@ resources! {
     bodies Bodies,
     /// Colliders, over all bodies. Inline default: one for each body.
     colliders Colliders,
-    /// Pairs of colliders whose bounds overlap. Inline default: twice `contacts`.
+    /// Pairs of colliders whose bounds overlap. Inline default: twice `contacts`, plus `overlaps`.
     pairs Pairs,
     /// Pairs of convex parts that touch. Inline default: three for each collider.
     contacts Contacts,

@@ -1,4 +1,5 @@
-//! `f32` and `f64` as scalars, through `libm` so that no platform library is involved.
+//! `f32` and `f64` as scalars, through `libm`, whose bits are the same everywhere. With `std`, the
+//! square root is the processor's, which IEEE 754 rounds alike.
 
 use core::convert::identity;
 

@@ -144,7 +144,8 @@ fn a_step_that_fits_allocates_nothing() {
 #[test]
 fn a_step_that_does_not_fit_names_the_buffer_and_changes_nothing() {
     let marks = high_water();
-    let limits: [(Resource, fn(&mut Capacity)); 4] = [
+    type Lower = fn(&mut Capacity);
+    let limits: [(Resource, Lower); 4] = [
         (Resource::Pairs, |ceiling| ceiling.pairs /= 4),
         (Resource::Contacts, |ceiling| ceiling.contacts -= 1),
         (Resource::Overlaps, |ceiling| ceiling.overlaps -= 1),

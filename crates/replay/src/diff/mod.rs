@@ -134,11 +134,11 @@ fn align(runs: [&Replay; 2]) -> impl Iterator<Item = Pair<'_>> {
     let [mut first, mut second] = runs.map(|run| run.frames().iter().enumerate().peekable());
     let mut in_lockstep = runs.iter().all(|run| run.kind() == Kind::Snapshot);
     iter::from_fn(move || {
-        while !in_lockstep {
+        loop {
             match first.peek()?.1.step().cmp(&second.peek()?.1.step()) {
-                Ordering::Less => first.next(),
-                Ordering::Greater => second.next(),
-                Ordering::Equal => break,
+                Ordering::Less if !in_lockstep => first.next(),
+                Ordering::Greater if !in_lockstep => second.next(),
+                _ => break,
             };
         }
         in_lockstep = are_replays(runs);
