@@ -35,7 +35,7 @@ pub(crate) struct Options {
 }
 
 /// Buffered standard output, for `writeln!`. Pass its errors up: a closed pipe then ends the
-/// program quietly.
+/// program quietly. A command with a verdict to give passes them through [`despite_closed_pipe`].
 pub(crate) struct Console {
     pub(crate) scalar: ScalarKind,
     pub(crate) json: bool,
@@ -114,6 +114,11 @@ impl Write for Console {
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
+}
+
+/// Forgives a closed pipe, since a reader that has gone must not turn a no into a success.
+pub(crate) fn despite_closed_pipe(printed: io::Result<()>) -> io::Result<()> {
+    printed.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -7,7 +7,7 @@ use anyhow::Context;
 use instep_replay::{Cause, Comparison, Difference, Error, Parting, Replay, diff};
 use serde_json::{Value, json};
 
-use crate::console::{Console, Verdict};
+use crate::console::{Console, Verdict, despite_closed_pipe};
 use crate::record::load;
 
 /// The most fields that the report for people lists.
@@ -26,23 +26,23 @@ pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict>
     let names = [&args.first, &args.second].map(|path| path.display().to_string());
     let comparison = match with_scalar!(first.scalar(), diff(&first, &second)) {
         Err(error @ Error::MixedVersions(versions)) => {
-            match console.json {
+            despite_closed_pipe(match console.json {
                 true => console
-                    .json_line(&json!({ "verdict": "other_version", "simulations": versions }))?,
+                    .json_line(&json!({ "verdict": "other_version", "simulations": versions })),
                 false => console
-                    .line(format_args!("{error}; `instep rerecord` brings a replay up to date"))?,
-            }
+                    .line(format_args!("{error}; `instep rerecord` brings a replay up to date")),
+            })?;
             return Ok(Verdict::OtherVersion);
         }
         outcome => {
             outcome.with_context(|| format!("cannot compare {} with {}", names[0], names[1]))?
         }
     };
-    if console.json {
-        console.json_line(&as_json(&comparison, [&first, &second]))?;
+    despite_closed_pipe(if console.json {
+        console.json_line(&as_json(&comparison, [&first, &second]))
     } else {
-        print(&comparison, [(&names[0], &first), (&names[1], &second)], console)?;
-    }
+        print(&comparison, [(&names[0], &first), (&names[1], &second)], console)
+    })?;
     Ok(if comparison.parting.is_some() { Verdict::No } else { Verdict::Done })
 }
 

@@ -1,6 +1,6 @@
 //! Files that are written whole or not at all, and streams of requests.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
@@ -14,19 +14,28 @@ use crate::console::{Console, Verdict};
 const MAX_REQUEST_MIB: usize = 64;
 
 /// Writes a file beside `path`, and moves it into place only if `fill` succeeds.
+///
+/// A link is followed. A device, a pipe or a link to nothing is written directly, so that it stays.
 pub(crate) fn write_whole<T>(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     let failed = || format!("cannot write {}", path.display());
-    let folder = path.parent().unwrap_or(path);
+    if fs::metadata(path).map_or_else(|_| path.is_symlink(), |found| !found.is_file()) {
+        let mut writer = BufWriter::new(File::create(path).with_context(failed)?);
+        let result = fill(&mut writer)?;
+        writer.flush().with_context(failed)?;
+        return Ok(result);
+    }
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().unwrap_or(&target);
     // Made as any other file is, since a temporary file would be readable by its owner alone.
     let draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name));
     let mut writer = BufWriter::new(draft.with_context(failed)?);
     let result = fill(&mut writer)?;
     let draft = writer.into_inner().map_err(io::Error::from).with_context(failed)?;
     draft.as_file().sync_all().with_context(failed)?;
-    draft.persist(path).map_err(io::Error::from).with_context(failed)?;
+    draft.persist(&target).map_err(io::Error::from).with_context(failed)?;
     Ok(result)
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use instep::{SIMULATION_VERSION, Scalar};
-use instep_import::Scene;
+use instep_import::{SCENE_CEILING, Scene};
 use instep_replay::{Drift, KEYFRAME_INTERVAL, Recorder, Replay};
 use serde_json::json;
 
@@ -37,7 +37,12 @@ pub(crate) struct AgainArgs {
 
 /// Reads a replay, a dump or a snapshot, with an error that names the file.
 pub(crate) fn load(path: &Path) -> anyhow::Result<Replay> {
-    Replay::load(path).with_context(|| path.display().to_string())
+    load_unnamed(path).with_context(|| path.display().to_string())
+}
+
+/// As [`load`], for a caller that names the file itself. It plays within the ceiling of a scene.
+pub(crate) fn load_unnamed(path: &Path) -> anyhow::Result<Replay> {
+    Ok(Replay::load(path)?.with_ceiling(SCENE_CEILING))
 }
 
 pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {

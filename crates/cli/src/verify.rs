@@ -9,7 +9,8 @@ use instep_replay::{self as replay, Replay};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use crate::console::{Console, Verdict};
+use crate::console::{Console, Verdict, despite_closed_pipe};
+use crate::record::load_unnamed;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -39,10 +40,7 @@ pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict>
                 Ok(())
             }
         };
-        // A reader that has gone must not turn a desync into a success.
-        if worst == Verdict::Done {
-            printed?;
-        }
+        despite_closed_pipe(printed)?;
     }
     Ok(worst)
 }
@@ -78,7 +76,7 @@ fn check(path: &Path, console: &mut Console) -> anyhow::Result<replay::Verdict> 
         replay.verify_with::<R>(&mut || bar.inc(1))
     }
 
-    let replay = Replay::load(path)?;
+    let replay = load_unnamed(path)?;
     let bar = console.progress("Verifying", replay.frames().len() as u64);
     let verdict = with_scalar!(replay.scalar(), verify(&replay, &bar));
     bar.finish_and_clear();

@@ -39,6 +39,6 @@ mod value;
 
 pub use error::ImportError;
 pub use mesh::{MAX_MESH_MIB, MeshData};
-pub use scene::{MAX_SCENE_MIB, Scene, Simulation};
+pub use scene::{MAX_SCENE_MIB, SCENE_CEILING, Scene, Simulation};
 pub use shape::{PlacedShape, ShapeLoader, ShapeSpec};
 pub use urdf::{LinkShape, MAX_LINKS, MAX_URDF_MIB, Placement, Rig, Urdf};

@@ -11,7 +11,7 @@ use instep_import::Urdf;
 use instep_math::Real;
 
 use self::model::{Inverse, Model, Named};
-use crate::console::{Console, Verdict};
+use crate::console::{Console, Verdict, despite_closed_pipe};
 use crate::files::answer_requests;
 
 #[derive(clap::Args)]
@@ -167,22 +167,22 @@ fn inverse<R: Real>(
         max_iterations,
     })?;
     if console.json {
-        console.json_line(&answer)?;
+        despite_closed_pipe(console.json_line(&answer))?;
     } else {
         let verdict =
             if answer.solved { "reaches the goal" } else { "cannot reach the goal; at best it is" };
-        console.line(format_args!(
+        despite_closed_pipe(console.line(format_args!(
             "{} {verdict} within {:.2e} m and {:.2e} rad ({} iterations)",
             answer.tip.escape_debug(),
             answer.position_error,
             answer.rotation_error,
             answer.iterations
-        ))?;
+        )))?;
         let rows = model
             .urdf
             .joint_names()
             .map(|name| [name.to_owned(), format!("{:9.6}", answer.q[name])]);
-        info::print_table(&rows.collect::<Vec<_>>(), console)?;
+        despite_closed_pipe(info::print_table(&rows.collect::<Vec<_>>(), console))?;
     }
     Ok(if answer.solved { Verdict::Done } else { Verdict::No })
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::anyhow;
 use instep_ik::{JointKind, Limits, Link, Robot};
 use instep_import::{ImportError, LinkShape, MAX_LINKS, Urdf};
-use instep_math::{Pose, Vec3};
+use instep_math::{Pose, Real, Vec3};
 
 use super::recording::{Figure, Frame, Recording, Take, shortened};
 use super::studio::{Credits, Motion, Studio};
@@ -93,8 +93,8 @@ impl Rig<'_> {
                     shapes().for_each(|shape| {
                         wardrobe.dress(&shape.geometry.shape(), &shape.pose, &mut parts)
                     });
-                    let (name, mass) =
-                        (shortened(self.names[index]), Some(link.inertia.mass as f32));
+                    let name = shortened(self.names[index]);
+                    let mass = Some(link.inertia.mass.scale_pow2(link.inertia.exponent) as f32);
                     Figure { id: index as u32, name, kind: "link", mass, parts }
                 },
             );

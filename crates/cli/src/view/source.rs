@@ -11,6 +11,7 @@ use instep_replay::{Player, Replay};
 use super::has_extension;
 use super::recording::shortened;
 use super::world::Subject;
+use crate::record::load_unnamed;
 
 /// A file that has been read.
 pub(super) enum Source {
@@ -30,7 +31,7 @@ impl Source {
                 path.display()
             )
         };
-        Ok(Self::Replay(Box::new(Replay::load(path).with_context(failed)?)))
+        Ok(Self::Replay(Box::new(load_unnamed(path).with_context(failed)?)))
     }
 }
 

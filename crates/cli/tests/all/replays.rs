@@ -113,3 +113,30 @@ fn diff_names_the_step_the_field_and_the_cause() {
     assert_eq!(run(folder.path(), "rerecord a.replay --out c.replay").1[0]["distance"], 0.0);
     assert_eq!(run(folder.path(), "diff a.replay c.replay").0, 0);
 }
+
+#[test]
+fn a_closed_pipe_keeps_the_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    record(folder.path(), "a.replay", "1", "");
+    record(folder.path(), "b.replay", "1.5", "");
+    fs::write(folder.path().join("c.replay"), desynced()).unwrap();
+    for arguments in [["verify", "a.replay", "c.replay"], ["diff", "a.replay", "b.replay"]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = instep(&arguments);
+        let status = command.arg("--json").current_dir(&folder).stdout(writer).status().unwrap();
+        assert_eq!(status.code(), Some(1));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn writing_through_a_link_keeps_the_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let link = folder.path().join("link");
+    fs::write(folder.path().join("a.replay"), "old").unwrap();
+    std::os::unix::fs::symlink("a.replay", &link).unwrap();
+    record(folder.path(), "link", "1", "");
+    assert!(link.is_symlink());
+    assert_eq!(run(folder.path(), "verify a.replay").0, 0);
+}

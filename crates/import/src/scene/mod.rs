@@ -16,6 +16,7 @@ use serde::Deserialize;
 
 use self::blame::{Fault, Within};
 use self::names::Names;
+pub use self::settings::SCENE_CEILING;
 pub use self::simulation::Simulation;
 use crate::error::line_of;
 use crate::value::{Tuple, Whole};

@@ -7,9 +7,13 @@ use serde::Deserialize;
 use super::blame::{Fault, Within};
 use crate::value::{Number, Tuple, Vector, Whole, set};
 
-/// Ceilings that turn thousands of bodies at one point into an error before they exhaust memory.
-const MOST_PAIRS: usize = 1 << 23;
-const MOST_CONTACTS: usize = 1 << 21;
+/// The ceiling of a scene's world. It turns thousands of bodies at one point into an error before
+/// they exhaust memory.
+pub const SCENE_CEILING: Capacity = {
+    let mut ceiling = Capacity::UNLIMITED;
+    (ceiling.pairs, ceiling.contacts, ceiling.overlaps) = (1 << 23, 1 << 21, 1 << 23);
+    ceiling
+};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table of settings")]
@@ -49,10 +53,8 @@ impl PlaneMode {
 
 impl WorldSpec {
     pub(super) fn build<R: Scalar>(&self) -> Result<World<R, Heap>, Fault> {
-        let (mut world, mut ceiling) = (World::new(), Capacity::UNLIMITED);
-        (ceiling.pairs, ceiling.contacts, ceiling.overlaps) =
-            (MOST_PAIRS, MOST_CONTACTS, MOST_PAIRS);
-        world.set_ceiling(ceiling);
+        let mut world = World::new();
+        world.set_ceiling(SCENE_CEILING);
         world.update_settings(|settings| {
             settings.gravity = self.gravity.map_or(settings.gravity, Vector::get);
             settings.rate = self.rate.map_or(settings.rate, |rate| rate.0);

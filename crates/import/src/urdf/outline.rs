@@ -13,6 +13,10 @@ use crate::error::line_of;
 
 /// How deeply elements may nest. URDF itself needs five levels.
 const MAX_DEPTH: usize = 64;
+/// The most collision and visual shapes in a robot, together.
+const MAX_SHAPES: usize = 16_384;
+/// The longest name, in bytes. Each shape holds a copy of its link's.
+const MAX_NAME_BYTES: usize = 1024;
 
 /// Each element that is used, with the elements within it that are.
 const GRAMMAR: [(&str, &[&str]); 7] = [
@@ -25,9 +29,13 @@ const GRAMMAR: [(&str, &[&str]); 7] = [
     ("joint", &["origin", "parent", "child", "axis", "limit", "mimic"]),
 ];
 /// Attributes that real files leave out although `urdf-rs` requires them.
-const DEFAULTS: [(&str, &str, &str); 5] = [
+const DEFAULTS: [(&str, &str, &str); 9] = [
     ("limit", "velocity", "0"),
     ("axis", "xyz", "1 0 0"),
+    ("mass", "value", "0"),
+    ("inertia", "ixx", "0"),
+    ("inertia", "iyy", "0"),
+    ("inertia", "izz", "0"),
     ("inertia", "ixy", "0"),
     ("inertia", "ixz", "0"),
     ("inertia", "iyz", "0"),
@@ -54,6 +62,7 @@ pub(super) struct Outline<'a> {
     opening: String,
     pub(super) links: Vec<Piece>,
     pub(super) joints: Vec<Piece>,
+    shape_count: usize,
 }
 
 impl<'a> Outline<'a> {
@@ -64,6 +73,7 @@ impl<'a> Outline<'a> {
             opening: String::new(),
             links: vec![],
             joints: vec![],
+            shape_count: 0,
         };
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
@@ -107,6 +117,10 @@ impl<'a> Outline<'a> {
         pieces: &mut Vec<Piece>,
     ) -> Result<(), String> {
         let (xml, name) = opening_tag(tag, start)?;
+        self.shape_count += usize::from(matches!(tag, "collision" | "visual"));
+        if self.shape_count > MAX_SHAPES {
+            return Err(format!("the robot has more shapes than the limit of {MAX_SHAPES}"));
+        }
         match (tag, pieces.last_mut()) {
             ("robot", _) => (self.opening, self.name) = (xml, name),
             ("link" | "joint" | "collision" | "visual", link) => {
@@ -119,7 +133,12 @@ impl<'a> Outline<'a> {
     }
 
     fn close(&mut self, tag: &str, pieces: &mut Vec<Piece>) -> Result<(), String> {
-        pieces.last_mut().into_iter().for_each(|piece| piece.xml += &format!("</{tag}>"));
+        if let Some(piece) = pieces.last_mut() {
+            if tag == "inertial" {
+                complete_inertial(&mut piece.xml)?;
+            }
+            piece.xml += &format!("</{tag}>");
+        }
         if let Some(piece) = pieces.pop_if(|piece| piece.tag == tag) {
             match (pieces.last_mut(), tag) {
                 (Some(link), _) => link.shapes.push(piece),
@@ -174,6 +193,19 @@ impl<'a> Outline<'a> {
     }
 }
 
+/// Gives the open `<inertial>` that ends `xml` a mass and an inertia of zero, if it lacks them.
+fn complete_inertial(xml: &mut String) -> Result<(), String> {
+    let start = xml.rfind("<inertial").unwrap_or_default();
+    for tag in ["mass", "inertia"] {
+        let closing = format!("</{tag}>");
+        if !xml[start..].contains(&closing) {
+            *xml += &opening_tag(tag, &BytesStart::new(tag))?.0;
+            *xml += &closing;
+        }
+    }
+    Ok(())
+}
+
 /// An element's tag, or `None` if the element is of no use here.
 fn used_tag(parent: Option<&String>, start: &BytesStart<'_>) -> Result<Option<String>, String> {
     let tag = String::from_utf8_lossy(start.name().into_inner()).into_owned();
@@ -202,6 +234,11 @@ fn opening_tag(tag: &str, start: &BytesStart<'_>) -> Result<(String, String), St
         }
         defaults.retain(|default| default.1 != key);
         if key == "name" {
+            if value.len() > MAX_NAME_BYTES {
+                return Err(format!(
+                    "<{tag}>: the name is longer than the limit of {MAX_NAME_BYTES} bytes"
+                ));
+            }
             name = value.to_string();
         }
         // The robot's tag is repeated around every piece, so it must stay short.

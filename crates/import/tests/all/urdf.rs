@@ -160,3 +160,22 @@ fn self_collision_skips_neighbours_and_finds_a_folded_arm() {
     shapes.retain(|shape| [upper_arm, hand].contains(&shape.0));
     assert_eq!(SelfCollision::new(&shapes).find(&robot, &folded), Ok(None));
 }
+
+#[test]
+fn what_an_inertial_leaves_out_is_zero() {
+    for (inside, mass) in [("", 0.0), ("<mass/><inertia/>", 0.0), (r#"<mass value="2"/>"#, 2.0)] {
+        let text = format!(r#"<robot><link name="a"><inertial>{inside}</inertial></link></robot>"#);
+        let inertia = Urdf::parse(&text).unwrap().links::<f64>()[0].inertia;
+        assert_eq!(inertia.mass.scale_pow2(inertia.exponent), mass);
+    }
+}
+
+#[test]
+fn too_many_shapes_and_too_long_a_name_are_refused() {
+    let refusal = |name: &str, shapes: &str| {
+        let text = format!("<robot>\n<link name=\"{name}\">\n{shapes}</link></robot>");
+        Urdf::parse(&text).unwrap_err().to_string()
+    };
+    assert!(refusal("a", &"<visual/>\n".repeat(16_385)).contains("limit of 16384"));
+    assert!(refusal(&"a".repeat(1025), "").contains("limit of 1024 bytes"));
+}
