@@ -18,6 +18,10 @@ fn reported_cases_are_answered<R: Real>(tolerance: f64) {
         let mut request: serde_json::Map<_, _> = serde_json::from_str(line).unwrap();
         let (id, expect) = (request.remove("id").unwrap(), request.remove("expect").unwrap());
         let (key, expected) = expect.as_object().unwrap().iter().next().unwrap();
+        // No float resolves more than its last bits at the far side of a kilometre of ground.
+        let size = request.get("a").and_then(|a| a["shape"]["cuboid"]["half_extents"][0].as_f64());
+        let resolution = if R::IS_FIXED { 0.0 } else { size.unwrap_or(0.0) * R::EPSILON.to_f64() };
+        let tolerance = tolerance + resolution;
         let found = match answer::<R>(request.into()) {
             Err(error) if error.contains("no area") && expected.is_null() => continue,
             answer => answer.unwrap_or_else(|error| panic!("{id}: {error}"))[key].as_f64(),
