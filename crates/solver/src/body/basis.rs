@@ -2,8 +2,9 @@
 
 use instep_math::{Mat3, Real, Vec2, Vec3};
 
+use super::push::below;
 use super::{Body, BodyKind};
-use crate::tuning::MIN_RADIUS;
+use crate::tuning::{MAX_ACCELERATION_EXPONENT, MIN_RADIUS};
 
 /// Three orthonormal axes about which inertia is diagonal.
 ///
@@ -40,6 +41,9 @@ impl<R: Real> Basis<R> {
 
     #[inline]
     pub(crate) fn angular_velocity(&self, spin: Vec3<R>) -> Vec3<R> {
+        // About a needle's axis, the most that a lane can hold is more than `Fixed` can.
+        let room = MAX_ACCELERATION_EXPONENT - 1 - self.inverse_radii.exponent();
+        let spin = if R::IS_FIXED && spin.exponent() >= room { below(spin, room) } else { spin };
         self.axes * spin.component_mul(self.inverse_radii)
     }
 
