@@ -1,6 +1,7 @@
 //! The tallest stack and the largest ratio of masses that hold, in `Fixed`. These repeat exactly.
 
-use instep::fixed::{Body, Collider, Number, Real, Shape, Vec3, World, vec3};
+use instep::fixed::{Body, Collider, Number, Shape, World, vec3};
+use instep::math::Vec3;
 
 use crate::frame::Bench;
 

@@ -100,10 +100,13 @@ mod tests {
 
     #[test]
     fn a_push_that_is_not_played_again_is_caught() {
-        let mut pushed = false;
+        let mut visits = 0;
         let outcome = sync_test(|game| {
-            if game.world.step_count() == 50 && !std::mem::replace(&mut pushed, true) {
-                let body = game.world.body_at(5).unwrap();
+            // A frame is rolled back once before it is first saved, so only the second visit counts.
+            let is_there = game.world.step_count() == 50;
+            visits += u32::from(is_there);
+            if is_there && visits == 2 {
+                let body = game.world.bodies().find(|body| body.mass().is_some()).unwrap().id();
                 game.world.add_velocity(body, vec3!(0, 0.001, 0)).unwrap();
             }
         });
