@@ -110,3 +110,7 @@ pub(crate) const JOINT_SOFTNESS: Softness = Softness::new(0.25, 2.0);
 /// For a motor that drives to a position. Any stiffer, it would keep a chain of light
 /// links swinging, because one sweep does not carry its push to their ends.
 pub(crate) const SERVO_SOFTNESS: Softness = Softness::new(0.175, 15.0);
+
+/// A joint's impulse times its longest lever stays under twice two to this power, so that the
+/// changes of all three impulses of all six rows add up within `Fixed`.
+pub(crate) const ROW_PRODUCT_EXPONENT: i32 = 23;

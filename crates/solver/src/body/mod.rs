@@ -17,6 +17,7 @@ use crate::tuning::{
 pub(crate) use basis::Basis;
 pub use mass::Mass;
 pub(crate) use mass::Shares;
+pub(crate) use push::below;
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -6,7 +6,7 @@ use super::{Body, BodyKind, unlocked};
 use crate::tuning::MAX_ACCELERATION_EXPONENT;
 
 /// `vector`, halved as often as it takes to bring every component under `2^exponent`.
-pub(super) fn below<R: Real>(vector: Vec3<R>, exponent: i32) -> Vec3<R> {
+pub(crate) fn below<R: Real>(vector: Vec3<R>, exponent: i32) -> Vec3<R> {
     vector.scale_pow2((exponent - 1 - vector.exponent()).min(0))
 }
 

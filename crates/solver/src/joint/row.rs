@@ -4,9 +4,12 @@ use instep_math::{Real, Vec3, Wide, lit};
 
 use super::def::{Freedom, Motor, Spring, Target};
 use super::geometry::Axis;
+use crate::body::below;
 use crate::scalar::{Scalar, Word, from_coefficient};
 use crate::settings::Clock;
-use crate::tuning::{JOINT_SOFTNESS, MAX_JOINT_SPEED, MAX_SPEED, SERVO_SOFTNESS};
+use crate::tuning::{
+    JOINT_SOFTNESS, MAX_JOINT_SPEED, MAX_SPEED, ROW_PRODUCT_EXPONENT, SERVO_SOFTNESS,
+};
 
 /// What the bodies' velocities and spins add to a row's speed, or an impulse on all of them.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +32,16 @@ impl<R: Real> Jacobian<R> {
     pub(super) fn times(&self, factor: R) -> Self {
         let [a, b] = self.levers;
         Self { linear: self.linear * factor, levers: [a * factor, b * factor] }
+    }
+
+    /// The same, unless a lever times `factor` would be out of range: then that lever is shortened.
+    #[inline(always)]
+    pub(super) fn fit_for(&self, factor: R) -> Self {
+        let room = ROW_PRODUCT_EXPONENT - factor.exponent().max(0);
+        let fit = |lever: Vec3<R>| {
+            if R::IS_FIXED && lever.exponent() >= room { below(lever, room) } else { lever }
+        };
+        Self { linear: self.linear, levers: self.levers.map(fit) }
     }
 
     #[inline(always)]
@@ -73,6 +86,8 @@ pub(super) struct Row<R> {
     pub(super) per_norm: R,
     /// Of a lock or the limits, the spring and the motor.
     pub(super) impulses: [R; 3],
+    /// The most that each impulse may be.
+    pub(super) most: R,
     /// A lock's bias first. Otherwise the speeds that reach the lower and upper limits in a substep.
     pub(super) room: [R; 2],
     /// Where a lock holds its axis.
@@ -118,6 +133,7 @@ impl<R: Scalar> Row<R> {
         norm: R::ZERO,
         per_norm: R::ZERO,
         impulses: [R::ZERO; 3],
+        most: R::ZERO,
         room: [R::ZERO; 2],
         locked_at: R::ZERO,
         direction: Vec3::ZERO,
@@ -159,6 +175,28 @@ impl<R: Scalar> Row<R> {
         }
     }
 
+    /// Holds the impulses to what `Fixed` can multiply by the Jacobian. A body with next to no share
+    /// of an impulse is left out of the row's scale, so its lever can be of any length.
+    #[inline]
+    pub(super) fn hold_impulses(&mut self) {
+        self.most = R::of(MAX_JOINT_SPEED);
+        if R::IS_FIXED {
+            let Jacobian { linear, levers: [a, b] } = self.jacobian;
+            let longest = linear.abs().max(a.abs()).max(b.abs()).exponent().max(0);
+            self.most = self.most.min(R::ONE.scale_pow2(ROW_PRODUCT_EXPONENT - longest));
+            self.impulses = self.impulses.map(|impulse| held(impulse, self.most));
+        }
+    }
+
+    /// How fast the bodies move along it.
+    #[inline(always)]
+    pub(super) fn speed(&self, motion: &Jacobian<R>) -> R {
+        held(
+            self.jacobian.dot(motion).saturating_narrow(),
+            R::ONE.scale_pow2(ROW_PRODUCT_EXPONENT + 4),
+        )
+    }
+
     /// Makes it a row that does nothing.
     pub(super) fn idle(&mut self) {
         (self.per_norm, self.impulses, self.drive) = (R::ZERO, [R::ZERO; 3], Self::EMPTY.drive);
@@ -196,8 +234,7 @@ impl<R: Scalar> Row<R> {
         } else {
             R::ZERO
         };
-        self.impulses =
-            [new_limit, new_spring, new_motor].map(|new| held(new, R::of(MAX_JOINT_SPEED)));
+        self.impulses = [new_limit, new_spring, new_motor].map(|new| held(new, self.most));
         self.impulse() - (limit + spring + motor)
     }
 

@@ -10,8 +10,7 @@ use crate::body::Body;
 use crate::scalar::Scalar;
 use crate::settings::Clock;
 use crate::tuning::{
-    JOINT_SOFTNESS, LIMIT_MARGIN, MAX_JOINT_IMPULSE, MAX_JOINT_SPEED, MIN_JOINT_NORM,
-    REDUNDANT_EXPONENT,
+    JOINT_SOFTNESS, LIMIT_MARGIN, MAX_JOINT_IMPULSE, MIN_JOINT_NORM, REDUNDANT_EXPONENT,
 };
 
 /// The rows of one joint.
@@ -159,7 +158,7 @@ impl<R: Scalar> Rows<R> {
             let earlier = before.iter_mut().zip(&responses).take(self.locked.into());
             for ((other, response), overlap) in earlier.zip(&mut row.overlaps) {
                 *overlap = row.jacobian.dot(response).narrow();
-                row.jacobian.add_times(&other.jacobian, -*overlap);
+                row.jacobian.add_times(&other.jacobian.fit_for(*overlap), -*overlap);
                 other.impulses[0] += bounded(*overlap, impulse);
                 corrected += overlap.wide_mul(other.room[0]);
                 largest = largest.max(overlap.abs());
@@ -170,7 +169,7 @@ impl<R: Scalar> Rows<R> {
                 (largest * R::ONE.scale_pow2(REDUNDANT_EXPONENT)).max(R::of(MIN_JOINT_NORM));
             row.per_norm = if square > least.wide_mul(least) { square.inv_sqrt() } else { R::ZERO };
             row.norm = square.times(row.per_norm).narrow();
-            row.jacobian = row.jacobian.times(row.per_norm);
+            row.jacobian = row.jacobian.fit_for(row.per_norm).times(row.per_norm);
 
             if let Some(freedom) = &freedom {
                 row.impulses = impulses.map(|impulse| bounded(impulse, row.norm));
@@ -182,6 +181,7 @@ impl<R: Scalar> Rows<R> {
                 row.room[0] = bounded((wanted - corrected).saturating_narrow(), row.per_norm);
             }
         }
+        self.rows.iter_mut().take(self.count.into()).for_each(Row::hold_impulses);
         self.hold_corrections(link);
     }
 
@@ -231,18 +231,17 @@ impl<R: Scalar> Rows<R> {
         let mut sum = Jacobian::ZERO;
         for row in locked {
             let old = row.impulses[0];
-            let rigid = old - row.jacobian.dot(&motion).narrow();
+            let rigid = old - row.speed(&motion);
             let new = if is_biased {
                 (rigid - row.room[0]) * fraction(JOINT_SOFTNESS.firmness)
             } else {
                 rigid
             };
-            row.impulses[0] = held(new, R::of(MAX_JOINT_SPEED));
+            row.impulses[0] = held(new, row.most);
             sum.add_times(&row.jacobian, row.impulses[0] - old);
         }
         for row in driven.iter_mut().filter(|row| row.per_norm > R::ZERO) {
-            let change =
-                row.drive(row.jacobian.dot(&motion).narrow(), is_biased.then_some(link.push));
+            let change = row.drive(row.speed(&motion), is_biased.then_some(link.push));
             if change != R::ZERO {
                 sum.add_times(&row.jacobian, change);
                 motion.add_times(&self.yields.response(&row.jacobian), change);
