@@ -65,7 +65,10 @@ export async function open(browser, name, fragment = "") {
     /** @param {string} label */
     screenshot: (label) => page.screenshot({ path: join(OUT, `${name}-${label}.png`) }),
     /** The canvas alone, since the text around it changes too. */
-    picture: () =>
-      page.screenshot({ clip: { x: 0, y: 120, width: SIZE.width - 280, height: SIZE.height - 200 } }),
+    picture: async () => {
+      // A change is painted in the next frame, and is on the screen in the one after.
+      for (let frame = 0; frame < 3; frame++) await page.evaluate("new Promise(requestAnimationFrame)");
+      return page.screenshot({ clip: { x: 0, y: 120, width: SIZE.width, height: SIZE.height - 200 } });
+    },
   };
 }
