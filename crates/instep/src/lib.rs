@@ -58,6 +58,8 @@ mod error;
 mod event;
 mod id;
 mod index;
+#[cfg(all(feature = "_instances", not(test)))]
+mod instances;
 mod joint;
 #[cfg(feature = "alloc")]
 mod journal;
