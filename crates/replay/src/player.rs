@@ -187,6 +187,10 @@ impl<'a, R: Scalar> Player<'a, R> {
             match action {
                 Action::Change(bytes) => {
                     if let Err(reason) = self.world.apply(&Change::decode(bytes, &self.geometry)?) {
+                        // The ceiling is the reader's own limit, and no sign of straying.
+                        if let instep::Error::Full { .. } = reason {
+                            return Err(Error::Refused { step: frame.step(), reason });
+                        }
                         self.refused += 1;
                         self.refusal.get_or_insert(reason);
                     }

@@ -8,7 +8,7 @@ use std::format;
 use std::string::{String, ToString};
 use std::vec::Vec;
 
-use instep::{Change, Scalar, Subject, Visitor, inspect};
+use instep::{Capacity, Change, Resource, Scalar, Subject, Visitor, inspect};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -34,29 +34,59 @@ pub struct Difference {
     pub values: [String; 2],
 }
 
-#[derive(Default)]
-struct Records(BTreeMap<Subject, Value>);
+/// The records of a snapshot, or what it has too many of.
+struct Records {
+    ceiling: Capacity,
+    outcome: Result<BTreeMap<Subject, Value>, Resource>,
+}
 
 impl Visitor for Records {
     fn record(&mut self, subject: Subject, record: &impl Serialize) {
+        // An unused id is a few bytes in a file, and hundreds here.
+        let slot = match subject {
+            Subject::Body(index) | Subject::BodyCache(index) => Some((Resource::Bodies, index)),
+            Subject::Joint(index) | Subject::JointCache(index) => Some((Resource::Joints, index)),
+            _ => None,
+        };
+        let Ok(records) = &mut self.outcome else { return };
+        if let Some((resource, index)) = slot
+            && index as usize >= self.ceiling.get(resource)
+        {
+            self.outcome = Err(resource);
+            return;
+        }
         let mut record = json!(record);
         if let (Subject::World, Some(fields)) = (subject, record.as_object_mut()) {
             // It follows from the rest.
             fields.remove("hash");
         }
-        self.0.insert(subject, record);
+        records.insert(subject, record);
     }
 }
 
-pub(super) fn of_snapshots<R: Scalar>(snapshots: [&[u8]; 2]) -> Result<Vec<Difference>, Error> {
-    let [mut first, mut second] = [Records::default(), Records::default()];
-    inspect::<R>(snapshots[0], &mut first)?;
-    inspect::<R>(snapshots[1], &mut second)?;
-    let subjects: BTreeSet<_> = first.0.keys().chain(second.0.keys()).collect();
+pub(super) fn of_snapshots<R: Scalar>(
+    runs: [&Replay; 2],
+    step: u64,
+    snapshots: [&[u8]; 2],
+) -> Result<Vec<Difference>, Error> {
+    let read = |side: usize| {
+        let ceiling = runs[side].ceiling;
+        let mut records = Records { ceiling, outcome: Ok(BTreeMap::new()) };
+        inspect::<R>(snapshots[side], &mut records)?;
+        records.outcome.map_err(|resource| {
+            let limit = ceiling.get(resource);
+            Error::Refused {
+                step,
+                reason: instep::Error::Full { resource, needed: limit + 1, limit },
+            }
+        })
+    };
+    let (first, second) = (read(0)?, read(1)?);
+    let subjects: BTreeSet<_> = first.keys().chain(second.keys()).collect();
     let differences = subjects.into_iter().flat_map(|subject| {
         compare(
             &subject.to_string(),
-            [&first, &second].map(|side| side.0.get(subject).unwrap_or(&Value::Null)),
+            [&first, &second].map(|side| side.get(subject).unwrap_or(&Value::Null)),
         )
     });
     Ok(differences.collect())

@@ -190,7 +190,7 @@ fn explain<R: Scalar>(
     for pair in iter::once(&pair).chain(later) {
         if let (Some(a), Some(b)) = (sides[0].state(pair.0[0])?, sides[1].state(pair.0[1])?) {
             (parting.fields_step, parting.fields) =
-                (Some(pair.step()), fields::of_snapshots::<R>([&a, &b])?);
+                (Some(pair.step()), fields::of_snapshots::<R>(runs, pair.step(), [&a, &b])?);
             break;
         }
     }
