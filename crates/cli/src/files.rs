@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::Context;
+use encoding_rs_io::DecodeReaderBytes;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -48,47 +49,63 @@ pub(crate) fn answer_requests(
     console: &mut Console,
     answer: &mut dyn FnMut(Value) -> anyhow::Result<Value>,
 ) -> anyhow::Result<Verdict> {
-    #[derive(Serialize)]
-    struct Reply {
-        id: Value,
-        #[serde(flatten)]
-        body: Value,
-    }
-
     let failed = || format!("cannot read {}", path.display());
     let source: Box<dyn Read> = if path == "-" {
         Box::new(io::stdin())
     } else {
         Box::new(File::open(path).with_context(failed)?)
     };
-    let mut reader = BufReader::new(source);
-    for number in 1_u64.. {
-        let (mut line, most) = (Vec::new(), MAX_REQUEST_MIB << 20);
+    // A byte-order mark names the encoding, as when PowerShell writes UTF-16.
+    let mut reader = BufReader::new(DecodeReaderBytes::new(source));
+    let mut number = 0_u64;
+    loop {
+        let (mut bytes, most) = (Vec::new(), MAX_REQUEST_MIB << 20);
         let length = reader
             .by_ref()
             .take(most as u64 + 1)
-            .read_until(b'\n', &mut line)
+            .read_until(b'\n', &mut bytes)
             .with_context(failed)?;
+        if length == 0 {
+            return Ok(Verdict::Done);
+        }
         anyhow::ensure!(
             length <= most,
-            "line {number} is longer than the limit of {MAX_REQUEST_MIB} MiB"
+            "line {} is longer than the limit of {MAX_REQUEST_MIB} MiB",
+            number + 1
         );
-        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
-        if length == 0 {
-            break;
-        } else if text.is_empty() {
-            continue;
+        for line in bytes.trim_ascii_end().split(|&byte| byte == b'\r') {
+            number += 1;
+            // Files that were joined end to end have a mark at each join.
+            let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+            if !text.is_empty() {
+                console.json_line(&Reply::to(text, number, answer))?;
+            }
         }
+    }
+}
+
+#[derive(Serialize)]
+struct Reply {
+    id: Value,
+    #[serde(flatten)]
+    body: Value,
+}
+
+impl Reply {
+    fn to(
+        line: &[u8],
+        number: u64,
+        answer: &mut dyn FnMut(Value) -> anyhow::Result<Value>,
+    ) -> Self {
         let mut id = Value::Null;
-        let request =
-            serde_json::from_slice::<serde_json::Map<_, _>>(text).context("not a JSON object");
+        let request = serde_json::from_slice::<serde_json::Map<_, _>>(line)
+            .context("expected one whole JSON object on each line");
         let outcome = request.and_then(|mut request| {
             id = request.remove("id").unwrap_or_default();
             answer(request.into())
         });
         let body =
             outcome.unwrap_or_else(|error| json!({ "error": format!("line {number}: {error:#}") }));
-        console.json_line(&Reply { id, body })?;
+        Self { id, body }
     }
-    Ok(Verdict::Done)
 }

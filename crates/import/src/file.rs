@@ -1,8 +1,8 @@
-//! Reading files of bounded size.
+//! Finding files, and reading those of bounded size.
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::ImportError;
 
@@ -20,4 +20,10 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, ImportError> {
         Err(error) => Err(ImportError::new(format!("cannot read the file: {error}"))),
     }
     .map_err(|error| error.in_file(path))
+}
+
+/// The file that another names from its `folder`. Either kind of slash parts folders on every system.
+pub(crate) fn named(folder: &Path, path: &str) -> PathBuf {
+    // A verbatim path on Windows, such as `\\?\C:\cup.obj`, must keep its backslashes.
+    if cfg!(windows) { folder.join(path) } else { folder.join(path.replace('\\', "/")) }
 }

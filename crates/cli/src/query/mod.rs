@@ -1,8 +1,6 @@
 //! `instep query`: collision queries, one JSON object a line.
 
 mod sweep;
-#[cfg(test)]
-mod tests;
 
 use std::path::{Path, PathBuf};
 

@@ -86,7 +86,7 @@ struct Target {
     tolerance: Option<f64>,
     /// When to give up [default: 2000]
     #[arg(long, value_name = "COUNT")]
-    max_iterations: Option<u32>,
+    max_iterations: Option<f64>,
 }
 
 pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {

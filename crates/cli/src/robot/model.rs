@@ -51,7 +51,8 @@ pub(super) struct Inverse {
     pub(super) direction: Option<[f64; 3]>,
     pub(super) seed: Option<Named<f64>>,
     pub(super) tolerance: Option<f64>,
-    pub(super) max_iterations: Option<u32>,
+    /// Whole, but it may be written as `500.0`.
+    pub(super) max_iterations: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -132,10 +133,11 @@ impl<'a, R: Real> Model<'a, R> {
 
     pub(super) fn inverse(&self, request: &Inverse) -> anyhow::Result<Solution> {
         let (robot, tip) = (&self.robot, self.tip()?);
-        let budget = request.max_iterations.unwrap_or(DEFAULT_ITERATIONS);
+        let given = request.max_iterations.unwrap_or(DEFAULT_ITERATIONS.into());
+        let budget = given as u32;
         anyhow::ensure!(
-            budget <= MAX_ITERATIONS,
-            "{budget} iterations are more than {MAX_ITERATIONS}"
+            f64::from(budget) == given && budget <= MAX_ITERATIONS,
+            "the most iterations must be a whole number from 0 to {MAX_ITERATIONS}, not {given}"
         );
         let middle = robot.limits().map(|limits| limits.middle()).collect();
         let seed = self.read_over(middle, request.seed.as_ref().unwrap_or(&Named::new()))?;

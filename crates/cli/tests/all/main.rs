@@ -1,11 +1,13 @@
 //! Tests that drive the `instep` binary from outside.
 
 mod decompose;
+mod query;
 mod replays;
 mod robot;
 mod run;
 mod view;
 
+use std::io::{Seek, Write};
 use std::path::Path;
 use std::process::{Command, Output};
 
@@ -23,4 +25,12 @@ fn json_lines(output: &Output) -> Vec<Value> {
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     let text = String::from_utf8_lossy(&output.stdout);
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The replies of a command that reads these bytes on its standard input.
+fn replies(arguments: &[&str], requests: impl AsRef<[u8]>) -> Vec<Value> {
+    let mut input = tempfile::tempfile().unwrap();
+    input.write_all(requests.as_ref()).unwrap();
+    input.rewind().unwrap();
+    json_lines(&instep(arguments).stdin(input).output().unwrap())
 }

@@ -115,6 +115,40 @@ fn diff_names_the_step_the_field_and_the_cause() {
 }
 
 #[test]
+fn an_id_beyond_the_ceiling_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut ball = Body::dynamic(Shape::sphere(real!(0.5)));
+    ball.index = Some(1 << 18);
+    let mut world = World::new();
+    let mut empty = world.clone();
+    fs::write(folder.path().join("b.snapshot"), empty.to_bytes()).unwrap();
+    let recorder = Recorder::start(&mut empty, Vec::new()).unwrap();
+    empty.step().unwrap();
+    fs::write(folder.path().join("b.replay"), recorder.finish(&mut empty).unwrap()).unwrap();
+
+    let recorder = Recorder::start(&mut world, Vec::new()).unwrap();
+    world.add(ball).unwrap();
+    world.step().unwrap();
+    fs::write(folder.path().join("a.replay"), recorder.finish(&mut world).unwrap()).unwrap();
+    fs::write(folder.path().join("a.snapshot"), world.to_bytes()).unwrap();
+    // A page shows the frames that come before a fault, and notes it.
+    for (command, status) in [
+        ("verify a.replay", 2),
+        ("rerecord a.replay --out c.replay", 2),
+        ("diff b.replay a.replay", 2),
+        ("diff b.snapshot a.snapshot", 2),
+        ("view a.snapshot --out a.html", 2),
+        ("view a.replay --out a.html", 0),
+    ] {
+        let arguments: Vec<_> = command.split(' ').collect();
+        let output = instep(&arguments).current_dir(&folder).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!(output.status.code(), Some(status), "{command}: {said}");
+        assert!(said.contains("`bodies` holds 262144, and needs at least 262145"), "{said}");
+    }
+}
+
+#[test]
 fn a_closed_pipe_keeps_the_answer() {
     let folder = tempfile::tempdir().unwrap();
     record(folder.path(), "a.replay", "1", "");

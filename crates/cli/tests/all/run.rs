@@ -53,6 +53,23 @@ fn bad_input_is_named_on_standard_error_with_status_2() {
 }
 
 #[test]
+fn a_crowd_at_one_point_takes_its_step_or_names_the_full_buffer() {
+    let folder = tempfile::tempdir().unwrap();
+    let step = |count| {
+        let scene = "[[body]]\nshape = { sphere = { radius = 0.5 } }\n".repeat(count);
+        std::fs::write(folder.path().join("crowd.toml"), scene).unwrap();
+        let mut command = instep(&["run", "crowd.toml", "--steps", "1", "--json"]);
+        command.current_dir(&folder).output().unwrap()
+    };
+    let frame = json_lines(&step(1000)).remove(0);
+    assert_eq!((&frame["step"], frame["bodies"].as_array().unwrap().len()), (&json!(1), 1000));
+
+    let refused = step(5000);
+    assert_eq!(refused.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&refused.stderr).contains("step 1: the buffer `pairs` holds"));
+}
+
+#[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let mut command = instep(&["run", PYRAMID, "--json", "--every", "1", "--steps", "1000000"]);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

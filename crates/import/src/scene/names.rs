@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use instep::MAX_INDEX;
-
 use super::blame::{Fault, Within};
+use super::settings::MAX_ID;
 use crate::value::Whole;
 
 /// A scene uses each id once, so an id's bits are its index.
@@ -26,8 +25,8 @@ impl Names {
         let mut chosen = BTreeSet::new();
         for (item, (id, _)) in objects.iter().enumerate() {
             let refusal = match *id {
-                Some(Whole(id)) if id > MAX_INDEX => {
-                    format!("the id {id} is above the largest, {MAX_INDEX}")
+                Some(Whole(id)) if id > MAX_ID => {
+                    format!("the id {id} is above the largest, {MAX_ID}")
                 }
                 Some(Whole(id)) if !chosen.insert(id) => {
                     format!("an earlier {noun} has the id {id}")

@@ -1,7 +1,7 @@
 //! `[[robot]]` tables: a URDF as bodies and motors, and the poses that it moves through.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use instep::{Heap, Scalar, World};
 use instep_ik::{Goal, Robot, Search, Tip};
@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::blame::{Fault, Within};
 use super::names::Names;
+use crate::file;
 use crate::value::{Direction, Number, Rotation, Vector, Whole, set};
 use crate::{MAX_LINKS, Placement, Rig, Urdf};
 
@@ -20,7 +21,7 @@ const ITERATIONS: u32 = 2000;
 #[serde(deny_unknown_fields, expecting = "a robot's table")]
 pub(super) struct RobotSpec {
     pub(super) name: String,
-    urdf: PathBuf,
+    urdf: String,
     #[serde(default)]
     position: Vector,
     rotation: Option<Rotation>,
@@ -77,7 +78,7 @@ impl RobotSpec {
         bodies: &mut Names,
         joints: &mut Names,
     ) -> Result<LoadedRobot, Fault> {
-        let urdf = Urdf::load(&folder.join(&self.urdf)).at("urdf")?;
+        let urdf = Urdf::load(&file::named(folder, &self.urdf)).at("urdf")?;
         let links: Vec<_> = urdf.link_names().collect();
         let full = |name: &str| format!("{}/{name}", self.name);
         let body_names = urdf.body_links().map(|link| full(links[link]));

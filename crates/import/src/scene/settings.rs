@@ -7,10 +7,14 @@ use serde::Deserialize;
 use super::blame::{Fault, Within};
 use crate::value::{Number, Tuple, Vector, Whole, set};
 
-/// The ceiling of a scene's world. It turns thousands of bodies at one point into an error before
-/// they exhaust memory.
+/// The largest id of a body or a joint. Every id below one in use takes room.
+pub(super) const MAX_ID: u32 = (1 << 18) - 1;
+
+/// The ceiling of a scene's world. It turns thousands of bodies at one point, or one enormous id,
+/// into an error before memory runs out.
 pub const SCENE_CEILING: Capacity = {
     let mut ceiling = Capacity::UNLIMITED;
+    (ceiling.bodies, ceiling.joints) = (MAX_ID as usize + 1, MAX_ID as usize + 1);
     (ceiling.pairs, ceiling.contacts, ceiling.overlaps) = (1 << 23, 1 << 21, 1 << 23);
     ceiling
 };

@@ -92,8 +92,13 @@ impl<'a, R: Scalar> Simulation<'a, R> {
                 .and_then(|bodies| joint.add_to(&mut this.world, id, bodies));
             added.in_item("joint", item)?;
         }
+        // The world keeps these sorted, so in any other order each would move all that follow it.
+        let mut exclusions = BTreeMap::new();
         for (item, exclusion) in spec.exclude.iter().enumerate() {
-            let bodies = scene.pair(&exclusion.bodies).in_item("exclude", item)?;
+            let [a, b] = scene.pair(&exclusion.bodies).in_item("exclude", item)?;
+            exclusions.entry([a.min(b), a.max(b)]).or_insert(item);
+        }
+        for (bodies, item) in exclusions {
             this.world.set_excluded(bodies, true).in_item("exclude", item)?;
         }
         for (item, change) in spec.change.iter().enumerate() {

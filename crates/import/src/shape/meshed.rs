@@ -1,20 +1,21 @@
 //! Shapes that are made from a mesh: a file's, or points and triangles that are written out.
 
 use std::fmt::Debug;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use instep_decompose::{Method, Options, decompose};
 use instep_math::Real;
 use instep_shapes::{Geometry, MAX_HULL_VERTICES};
 use serde::Deserialize;
 
+use crate::file;
 use crate::value::{Point, Tuple, Whole, real};
 use crate::{ImportError, MeshData};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with a path or points")]
 pub(super) struct HullSpec {
-    path: Option<PathBuf>,
+    path: Option<String>,
     points: Option<Vec<Point>>,
     scale: Option<Scale>,
     max_vertices: Option<Whole>,
@@ -23,7 +24,7 @@ pub(super) struct HullSpec {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with a path, or points and triangles")]
 pub(super) struct MeshSpec {
-    path: Option<PathBuf>,
+    path: Option<String>,
     points: Option<Vec<Point>>,
     triangles: Option<Vec<Tuple<Whole, 3>>>,
     scale: Option<Scale>,
@@ -33,7 +34,7 @@ pub(super) struct MeshSpec {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with a path, or points and triangles")]
 pub(super) struct DecomposedSpec {
-    path: Option<PathBuf>,
+    path: Option<String>,
     points: Option<Vec<Point>>,
     triangles: Option<Vec<Tuple<Whole, 3>>>,
     scale: Option<Scale>,
@@ -66,7 +67,7 @@ impl<R: Real> From<Geometry<R>> for Built<R> {
 
 /// The keys that say which mesh is meant.
 pub(super) struct Source<'a> {
-    path: Option<&'a Path>,
+    path: Option<&'a str>,
     points: Option<&'a [Point]>,
     triangles: Option<&'a [Tuple<Whole, 3>]>,
     scale: Option<Scale>,
@@ -75,7 +76,7 @@ pub(super) struct Source<'a> {
 impl Source<'_> {
     fn read(&self, folder: &Path) -> Result<MeshData, ImportError> {
         let mesh = match (self.path, self.points, self.triangles) {
-            (Some(path), None, None) => MeshData::load(&folder.join(path))?,
+            (Some(path), None, None) => MeshData::load(&file::named(folder, path))?,
             (None, Some(points), triangles) => MeshData {
                 vertices: points.iter().map(|point| point.0).collect(),
                 triangles: triangles
@@ -111,7 +112,7 @@ pub(super) trait Meshed: Debug {
     fn load<R: Real>(&self, folder: &Path) -> Result<Built<R>, ImportError> {
         let source = self.source();
         self.build(&source.read(folder)?).map_err(|error| match source.path {
-            Some(path) => error.in_file(&folder.join(path)),
+            Some(path) => error.in_file(&file::named(folder, path)),
             None => error,
         })
     }

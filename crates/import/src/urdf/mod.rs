@@ -71,7 +71,19 @@ impl Urdf {
     /// If the file is not a tree of links and supported joints. The message names the element.
     pub fn load(path: &Path) -> Result<Self, ImportError> {
         let bytes = file::read(path, MAX_URDF_MIB)?;
-        let urdf = Self::parse(&encoding_rs::UTF_8.decode(&bytes).0);
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let urdf = Self::parse(&text).and_then(|urdf| {
+            // A stray byte does no harm in a comment.
+            let is_garbled =
+                |name: &&str| is_malformed && name.contains(char::REPLACEMENT_CHARACTER);
+            let joints = urdf.details.iter().filter_map(|link| link.joint.as_deref());
+            if let Some(name) = urdf.link_names().chain(joints).find(is_garbled) {
+                return Err(ImportError::new(format!(
+                    "the name {name:?} cannot be read: the file must be saved as UTF-8"
+                )));
+            }
+            Ok(urdf)
+        });
         Ok(Self { path: Some(path.to_owned()), ..urdf.map_err(|error| error.in_file(path))? })
     }
 

@@ -82,7 +82,7 @@ fn every_kind_of_shape_loads_with_paths_beside_the_scene() {
             "triangle = { points = [[0, 0, 0], [1, 0, 0], [0, 0, 2]] }",
             [1.0, 0.0, 2.0],
         ),
-        (ShapeKind::Hull, "hull = { path = 'corner.obj', scale = 2 }", [2.0; 3]),
+        (ShapeKind::Hull, r"hull = { path = '.\corner.obj', scale = 2 }", [2.0; 3]),
         (ShapeKind::Mesh, "mesh = { path = 'corner.obj', scale = [1, 2, -3] }", [1.0, 2.0, 3.0]),
         (
             ShapeKind::HeightField,
@@ -191,6 +191,7 @@ fn a_fault_is_reported_with_its_line_and_what_is_allowed() {
             "restitution = 2",
             "must be 0 to 1",
         ),
+        ("[[body]]\nBALL", "id = 262144", "above the largest, 262143"),
         ("[[body]]\nBALL\nid = 1\n[[body]]\nBALL", "id = 1", "an earlier body has the id 1"),
         (
             "[[body]]\nBALL\nname = 'a'\n[[body]]\nBALL",

@@ -120,6 +120,25 @@ fn meshes_are_found_by_relative_and_package_paths() {
 }
 
 #[test]
+fn a_name_outside_ascii_is_read_or_refused_but_never_garbled() {
+    let folder = tempfile::tempdir().unwrap();
+    let load = |bytes: Vec<u8>| {
+        let path = folder.path().join("robot.urdf");
+        fs::write(&path, bytes).unwrap();
+        Urdf::load(&path).map(|urdf| urdf.link_names().collect::<String>())
+    };
+    let text = |name| format!("<robot name='r'><!-- café --><link name='{name}'/></robot>");
+    let latin = |name| text(name).chars().map(|letter| letter as u8).collect();
+    let marked = format!("\u{feff}{}", text("épaule"));
+    let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text("épaule").into(), marked.into(), utf16] {
+        assert_eq!(load(bytes).unwrap(), "épaule");
+    }
+    assert_eq!(load(latin("arm")).unwrap(), "arm");
+    assert!(load(latin("épaule")).unwrap_err().to_string().contains("must be saved as UTF-8"));
+}
+
+#[test]
 fn a_bad_shape_is_an_error_only_when_shapes_are_wanted() {
     for geometry in
         [r#"<mesh filename="package://x/y.stl"/>"#, "<plane/>", r#"<sphere radius="0"/>"#]

@@ -3,22 +3,18 @@
 #[allow(unreachable_pub)]
 mod awkward;
 
-use std::io::{Seek, Write};
-
 use instep_import::Urdf;
 use instep_math::Fixed;
 use serde_json::{Value, json};
 
-use crate::{instep, json_lines};
+use crate::{instep, json_lines, replies};
 
 const ARM: &str = "robots/arm.urdf";
 const AWKWARD: &str = "crates/cli/tests/all/robot/awkward.urdf";
 
 fn batch(urdf: &str, requests: &[Value]) -> Vec<Value> {
-    let mut input = tempfile::tempfile().unwrap();
-    requests.iter().for_each(|request| writeln!(input, "{request}").unwrap());
-    input.rewind().unwrap();
-    json_lines(&instep(&["robot", "batch", urdf]).stdin(input).output().unwrap())
+    let lines: String = requests.iter().map(|request| format!("{request}\n")).collect();
+    replies(&["robot", "batch", urdf], lines)
 }
 
 #[track_caller]
@@ -73,6 +69,18 @@ fn batch_answers_in_order_and_goes_on_after_an_error() {
     assert_near(&replies[1]["position"][2], 0.83);
     assert_near(&replies[1]["jacobian"]["elbow"][0], 0.37);
     assert_near(&replies[2]["tau"]["bend"], -9.81 * (0.2 * 0.025 + 0.15 * 0.075) * 1.0_f64.sin());
+}
+
+#[test]
+fn a_count_may_have_a_decimal_point() {
+    let ask =
+        |count: Value| json!({"op": "inverse", "position": [5, 0, 0], "max_iterations": count});
+    let replies =
+        batch(ARM, &[json!(12), json!(12.0), json!(12.5), json!(-1), json!(2e6)].map(ask));
+    assert_eq!((&replies[0]["iterations"], &replies[0]), (&json!(12), &replies[1]));
+    for refused in &replies[2..] {
+        assert!(refused["error"].as_str().unwrap().contains("a whole number from 0 to 1000000"));
+    }
 }
 
 #[test]

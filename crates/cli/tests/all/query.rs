@@ -1,15 +1,16 @@
+//! `instep query`, and through it how every stream of requests is read.
+//!
 //! `reported.jsonl` holds geometry from public bug reports against other engines, each named after
 //! its report, with the answer of an independent `f64` reference.
-
-use std::path::Path;
 
 use instep_math::{Fixed, Real};
 use serde_json::{Value, json};
 
-use super::Queries;
+use crate::replies;
 
 fn answer<R: Real>(request: Value) -> Result<Value, String> {
-    Queries::<R>::new(Path::new("")).answer(request).map_err(|error| format!("{error:#}"))
+    let reply = replies(&["query", "-", "--scalar", R::NAME], request.to_string()).remove(0);
+    reply["error"].as_str().map(str::to_owned).map_or(Ok(reply), Err)
 }
 
 /// `tolerance` is in metres or seconds, and a share of a volume.
@@ -83,5 +84,42 @@ fn bad_requests_name_their_cause() {
     ] {
         let error = answer::<Fixed>(request).unwrap_err();
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+const RAY: &str = r#"{"id": "é", "query": "ray", "a": {"shape": {"sphere": {"radius": 1}}}, "origin": [-3, 0, 0], "direction": [1, 0, 0]}"#;
+
+#[test]
+fn requests_read_the_same_however_they_are_saved() {
+    let plain = format!("{RAY}\n \n[]\n{RAY}\n");
+    let expected = replies(&["query", "-"], &plain);
+    assert_eq!((&expected[2]["id"], &expected[2]["time"]), (&json!("é"), &json!(2.0)));
+    assert!(expected[1]["error"].as_str().unwrap().starts_with("line 3: "));
+
+    let marked = format!("\u{feff}{}", plain.replace('\n', "\r\n"));
+    let utf16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
+    let saved: [Vec<u8>; 6] = [
+        plain.trim_end().into(),
+        plain.replace('\n', "\r").into(),
+        plain.replace('{', "\t{").replace("1}", "1.0e0}").into(),
+        marked.clone().into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ];
+    for bytes in saved {
+        assert_eq!(replies(&["query", "-"], &bytes), expected, "{bytes:?}");
+    }
+}
+
+#[test]
+fn other_layouts_are_told_the_right_one() {
+    let indented = format!("{:#}", serde_json::from_str::<Value>(RAY).unwrap());
+    for text in [indented, format!("[{RAY}]"), format!("{RAY},"), "// rays".into()] {
+        let reply = replies(&["query", "-"], text).remove(0);
+        let error = reply["error"].as_str().unwrap();
+        assert!(
+            error.starts_with("line 1: expected one whole JSON object on each line"),
+            "{error}"
+        );
     }
 }
