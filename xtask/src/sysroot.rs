@@ -1,7 +1,7 @@
 //! Building for other targets, whether or not rustup can supply their `core`.
 
 use std::env;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -37,7 +37,14 @@ fn flags(triples: &[&str]) -> Result<Vec<Vec<String>>> {
     let mut missing = triples.to_vec();
     missing.retain(|triple| !has(&toolchain, triple) && !has(&private, triple));
     if !missing.is_empty() {
-        build(&toolchain, &private, &missing)?;
+        // Another task may be building the same targets.
+        fs::create_dir_all(&private)?;
+        let turn = File::create(private.join("lock"))?;
+        turn.lock()?;
+        missing.retain(|triple| !has(&private, triple));
+        if !missing.is_empty() {
+            build(&toolchain, &private, &missing)?;
+        }
     }
     let flag =
         |triple| (!has(&toolchain, triple)).then(|| format!("--sysroot={}", private.display()));
@@ -54,7 +61,6 @@ fn build(toolchain: &Path, sysroot: &Path, triples: &[&str]) -> Result<()> {
             format!("targets are missing: run `rustup target add {}`", triples.join(" "))
         })?;
     eprintln!("building core for {}", triples.join(", "));
-    fs::create_dir_all(sysroot)?;
     let scratch = tempfile::tempdir_in(sysroot)?;
     shell::run(
         shell::cargo()
