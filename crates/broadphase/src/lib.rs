@@ -60,7 +60,9 @@ pub use probe::Cast;
 ///
 /// The order of the answers depends on the structure and on its history. Sort them, or choose
 /// among them by value and then by id, wherever a result must not.
-pub trait BroadPhase<R: Real> {
+///
+/// It is sealed, so that queries can be added.
+pub trait BroadPhase<R: Real>: sealed::Sealed {
     /// The ids of the boxes that touch a region.
     fn overlapping(&self, region: &Aabb<R>) -> impl Iterator<Item = u32>;
 
@@ -72,4 +74,14 @@ pub trait BroadPhase<R: Real> {
 
     /// Visits each pair of boxes that touch, once, with the lower id first.
     fn pairs(&self, visit: &mut dyn FnMut(u32, u32));
+}
+
+mod sealed {
+    use instep_math::Real;
+
+    pub trait Sealed {}
+
+    impl<R: Real> Sealed for crate::Bvh<'_, R> {}
+    impl<R: Real, B> Sealed for crate::DynamicTree<R, B> {}
+    impl<R: Real> Sealed for crate::SpatialHash<'_, R> {}
 }

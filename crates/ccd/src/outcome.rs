@@ -7,6 +7,7 @@ use crate::tolerance::BUDGET;
 /// How far and how hard a sweep looks. Start from [`until`](Self::until).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Options<R> {
     /// The end of the sweep, which starts at time zero.

@@ -11,6 +11,7 @@ macro_rules! with_scalar {
             instep_math::ScalarKind::F32 => $function::<f32>($($argument),*),
             instep_math::ScalarKind::F64 => $function::<f64>($($argument),*),
             instep_math::ScalarKind::FastF32 => $function::<instep_math::FastF32>($($argument),*),
+            other => unreachable!("the command has no code for {other:?}"),
         }
     };
 }

@@ -17,6 +17,7 @@ pub const MAX_VERTICES: usize = 256;
 /// How the pieces are found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Method {
     /// Cut up what the mesh encloses, in the family of V-HACD and CoACD. Holes in the surface are bridged.
@@ -30,6 +31,7 @@ pub enum Method {
 /// How closely the pieces must fit, and how many and how intricate they may be. Start from the default.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Options<R> {
     /// Whether the mesh is a solid or a shell.

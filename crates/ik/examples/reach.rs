@@ -5,7 +5,7 @@ use instep_math::{Fixed, Real, Vec3, fixed};
 
 fn main() -> Result<(), Error> {
     let zero = Fixed::ZERO;
-    let link = Link::revolute(Vec3::Z, fixed!(-2.8), fixed!(2.8)).max_speed(fixed!(1.5));
+    let link = Link::revolute(Vec3::Z, fixed!(-2.8), fixed!(2.8)).with_max_speed(fixed!(1.5));
     let (links, flange) = Dh::Standard.chain(&[
         DhRow { a: zero, alpha: Fixed::FRAC_PI_2, d: fixed!(0.1), theta: zero, link },
         DhRow { a: fixed!(0.3), alpha: zero, d: zero, theta: zero, link },

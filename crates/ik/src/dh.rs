@@ -20,6 +20,7 @@ use crate::{Link, Tip};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Dh {
     /// A row is `Rz(theta) Tz(d) Tx(a) Rx(alpha)`, as Universal Robots publishes.
     Standard,
@@ -30,6 +31,7 @@ pub enum Dh {
 /// One row of a Denavit-Hartenberg table. The joint's value adds to `theta` or to `d`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct DhRow<R> {
     /// The length along X, in metres.
     pub a: R,

@@ -12,6 +12,7 @@ use crate::{Error, Tip, Twist};
 /// reach; they do not loosen its tolerance.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Weights<R> {
     /// For position along each axis.
     pub position: Vec3<R>,

@@ -8,6 +8,7 @@ use crate::tolerance::{MAX_LENGTH, MAX_VALUE};
 /// The mass of a link or a payload.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Inertia<R> {
     /// In units of `2^exponent` kg.

@@ -10,6 +10,7 @@ use crate::{Error, JointKind, Robot, Tip};
 /// The velocity of a frame, in the axes of the base.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Twist<R> {
     /// Of the frame's origin, in metres a second.
     pub linear: Vec3<R>,

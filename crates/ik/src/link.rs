@@ -10,6 +10,7 @@ use crate::tolerance::{MAX_LENGTH, MAX_MULTIPLIER, MAX_VALUE};
 /// How a link moves on its parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum JointKind {
     /// Not at all.
@@ -25,6 +26,7 @@ pub enum JointKind {
 /// What a joint can do. The scalar's `MIN` and `MAX` mean no limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Limits<R> {
     /// The least value, in radians or metres.
@@ -62,6 +64,7 @@ impl<R: Real> Limits<R> {
 /// Ties a joint to another: its value is `multiplier * leader + offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Mimic<R> {
     /// Index of the link whose joint leads. That joint may itself be a mimic.
@@ -77,6 +80,7 @@ pub struct Mimic<R> {
 /// Frames are those of URDF: at a joint value of zero, the link's frame is at `origin`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Link<R> {
     /// Index of an earlier link, or `None` for the robot's base.
@@ -144,14 +148,14 @@ impl<R: Real> Link<R> {
 
     /// Limits the joint's speed.
     #[must_use]
-    pub const fn max_speed(mut self, speed: R) -> Self {
+    pub const fn with_max_speed(mut self, speed: R) -> Self {
         self.limits.speed = speed;
         self
     }
 
     /// Limits the joint's torque or force.
     #[must_use]
-    pub const fn max_effort(mut self, effort: R) -> Self {
+    pub const fn with_max_effort(mut self, effort: R) -> Self {
         self.limits.effort = effort;
         self
     }

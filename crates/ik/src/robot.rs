@@ -9,6 +9,8 @@ use crate::{Error, Inertia, JointKind, Limits, Link};
 /// A frame that moves with a link: a tool, a foot, a camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Tip<R> {
     /// Index of the link.
     pub link: usize,
@@ -32,11 +34,25 @@ impl<R: Real> Tip<R> {
 /// How a motor's readings relate to the model: `model = ±reading + offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Calibration<R> {
     /// The model's joint value where the motor reads zero.
     pub offset: R,
     /// Whether the motor counts against the joint's axis.
     pub reversed: bool,
+}
+
+impl<R: Real> Calibration<R> {
+    /// A motor that counts with its joint's axis, and reads zero at this value of the model.
+    pub const fn forward(offset: R) -> Self {
+        Self { offset, reversed: false }
+    }
+
+    /// The same for a motor that counts against the axis.
+    pub const fn reversed(offset: R) -> Self {
+        Self { offset, reversed: true }
+    }
 }
 
 /// What moves a link: its joint is at `scale * values[joint] + offset`.

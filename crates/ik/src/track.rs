@@ -32,7 +32,7 @@ impl<R: Real, const N: usize> Tracker<R, N> {
 
     /// Sets the most steps that a tick may take, and so its worst cost. The default is 2.
     #[must_use]
-    pub fn max_steps(self, steps: u32) -> Self {
+    pub fn with_max_steps(self, steps: u32) -> Self {
         Self { steps, ..self }
     }
 

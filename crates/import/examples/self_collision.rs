@@ -11,7 +11,7 @@ use instep_import::Urdf;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).unwrap_or("robots/arm.urdf".to_owned());
-    let urdf = Urdf::load(path.as_ref())?;
+    let urdf = Urdf::load(path)?;
     let (links, names) = (urdf.links::<Fixed>(), urdf.link_names().collect::<Vec<_>>());
     let robot = Robot::<_, 16>::new(&links)?;
 

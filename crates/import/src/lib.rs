@@ -26,7 +26,6 @@
 //! |---|---|
 //! | Scenes | [`Scene`], [`Simulation`] |
 //! | OBJ and STL | [`MeshData`] |
-//! | Shapes in TOML and JSON | [`ShapeSpec`], [`PlacedShape`], [`ShapeLoader`] |
 //! | Robots | [`Urdf`], [`LinkShape`], [`Placement`], [`Rig`] |
 
 mod error;
@@ -40,5 +39,6 @@ mod value;
 pub use error::ImportError;
 pub use mesh::{MAX_MESH_MIB, MeshData};
 pub use scene::{MAX_SCENE_MIB, SCENE_CEILING, Scene, Simulation};
+#[doc(hidden)]
 pub use shape::{PlacedShape, ShapeLoader, ShapeSpec};
 pub use urdf::{LinkShape, MAX_LINKS, MAX_URDF_MIB, Placement, Rig, Urdf};

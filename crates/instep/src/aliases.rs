@@ -26,7 +26,11 @@ macro_rules! scalar_module {
             #[doc(inline)]
             pub use $vec3 as vec3;
 
-            pub use crate::math::Real;
+            pub use crate::math::{Real, Rng};
+            pub use crate::{
+                BodyId, BodyKind, Capacity, ColliderId, Combine, Error, Filter, JointId, Layers,
+                Locks, Overlap,
+            };
 
             /// The scalar.
             pub type Number = $scalar;
@@ -46,11 +50,18 @@ macro_rules! scalar_module {
             pub type GeometrySet = crate::GeometrySet<Number>;
             /// A [`Shape`](crate::shapes::Shape) that is a primitive, or whose tables are constants.
             pub type Shape = crate::shapes::Shape<'static, Number>;
+            /// [`BodyRef`](crate::BodyRef) in this scalar.
+            pub type BodyRef<'a> = crate::BodyRef<'a, Number>;
+            /// [`JointRef`](crate::JointRef) in this scalar.
+            pub type JointRef<'a> = crate::JointRef<'a, Number>;
+            /// [`Mark`](crate::Mark) in this scalar.
+            pub type Mark<'a> = crate::Mark<'a, Number>;
 
             aliases!(math: Aabb, Mat3, Pose, Quat, Ray, Vec2, Vec3);
             aliases!(shapes: Geometry, MassProperties);
             aliases!(solver: Freedom, JointKind, Motor, Settings, Spring, Target);
             aliases!(: Body, Camera, Character, Collider, Event, Joint, Mass, Material, Mount);
+            aliases!(: CharacterState, Closest, ContactInfo, ContactPoint, Ground, Hit);
         }
     };
 }

@@ -8,7 +8,7 @@ use crate::macros::builders;
 use crate::mass::Mass;
 
 /// Describes a body for [`World::add`](crate::World::add).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 #[non_exhaustive]
@@ -87,6 +87,8 @@ impl<R: Real> Body<R> {
         fn at(position: Vec3<R>) => pose.position;
         /// Sets its rotation.
         fn rotated(rotation: Quat<R>) => pose.rotation;
+        /// Sets its whole [`pose`](Self::pose).
+        fn with_pose(pose: Pose<R>) => pose;
         /// Chooses its [`index`](Self::index).
         fn with_index(index: u32) => index;
         /// Sets its [`velocity`](Self::velocity).

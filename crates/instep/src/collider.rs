@@ -10,7 +10,7 @@ use crate::macros::builders;
 use crate::material::Material;
 
 /// A shape on a body, with its surface and the rules for what it meets.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 #[non_exhaustive]
@@ -60,6 +60,8 @@ impl<R: Real> Collider<R> {
         fn at(position: Vec3<R>) => pose.position;
         /// Sets how it is turned on its body.
         fn rotated(rotation: Quat<R>) => pose.rotation;
+        /// Sets the whole [`pose`](Self::pose).
+        fn with_pose(pose: Pose<R>) => pose;
         /// Sets the whole [`material`](Self::material).
         fn with_material(material: Material<R>) => material;
         /// Sets [`Material::friction`].

@@ -6,6 +6,7 @@ use instep_math::{Hashed, hashed_fields};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Layers {
     /// The layers that it is on.
     pub member: u32,

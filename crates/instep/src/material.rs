@@ -4,7 +4,7 @@ use instep_math::{Hashed, Real, Vec3, Wide, hashed_fields};
 
 use crate::envelope::Quantity;
 use crate::error::Error;
-use crate::macros::hashed_discriminant;
+use crate::macros::{builders, hashed_discriminant};
 
 /// How two colliders' values become one. If both name a rule, the later in this list wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,6 +88,23 @@ impl<R: Real> Hashed for Material<R> {
 }
 
 impl<R: Real> Material<R> {
+    builders! {
+        /// Sets the [`friction`](Self::friction).
+        fn with_friction(friction: R) => friction;
+        /// Sets the [`restitution`](Self::restitution).
+        fn with_restitution(restitution: R) => restitution;
+        /// Sets the [`rolling_friction`](Self::rolling_friction).
+        fn with_rolling_friction(length: R) => rolling_friction;
+        /// Sets the [`spinning_friction`](Self::spinning_friction).
+        fn with_spinning_friction(length: R) => spinning_friction;
+        /// Sets the [`surface_velocity`](Self::surface_velocity).
+        fn with_surface_velocity(velocity: Vec3<R>) => surface_velocity;
+        /// Sets the [`friction_rule`](Self::friction_rule).
+        fn with_friction_rule(rule: Combine) => friction_rule;
+        /// Sets the [`restitution_rule`](Self::restitution_rule).
+        fn with_restitution_rule(rule: Combine) => restitution_rule;
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Error> {
         Quantity::Friction.check(self.friction)?;
         Quantity::Restitution.check(self.restitution)?;

@@ -1,6 +1,6 @@
 //! Conversions to and from `mint`, and through it glam, nalgebra and others.
 //!
-//! They keep the scalar. Change it with `map`: `position.map(Fixed::to_f32).into()`.
+//! They keep the scalar. Change it with `map`: `position.map(Real::to_f32).into()`.
 
 use crate::{Mat3, Quat, Vec2, Vec3};
 
@@ -49,3 +49,13 @@ impl<R> From<Mat3<R>> for mint::ColumnMatrix3<R> {
         Self { x: matrix.x_axis.into(), y: matrix.y_axis.into(), z: matrix.z_axis.into() }
     }
 }
+
+macro_rules! into_mint {
+    ($($ours:ident $theirs:ident),*) => {$(
+        impl<R> mint::IntoMint for $ours<R> {
+            type MintType = mint::$theirs<R>;
+        }
+    )*};
+}
+
+into_mint!(Vec2 Vector2, Vec3 Vector3, Quat Quaternion, Mat3 ColumnMatrix3);

@@ -61,6 +61,8 @@ pub use digest::{Digest, Hashed};
 pub use fast_f32::FastF32;
 pub use literal::Literal;
 pub use mat3::Mat3;
+#[cfg(feature = "mint")]
+pub use mint;
 pub use pose::Pose;
 pub use q32::{Fixed, WideFixed};
 pub use quat::Quat;

@@ -81,6 +81,11 @@ impl<R: Real> Quat<R> {
         self.map(R::to_f64).to_array()
     }
 
+    /// `[x, y, z, w]` as `f32`, for drawing.
+    pub fn to_f32(self) -> [f32; 4] {
+        self.map(R::to_f32).to_array()
+    }
+
     /// A right-handed turn about a unit axis, in radians.
     #[cfg_attr(not(microcontroller), inline)]
     pub fn from_axis_angle(axis: Vec3<R>, angle: R) -> Self {

@@ -38,6 +38,7 @@ impl<T: Copy + Debug + Default + Send + Sync + 'static> Plain for T {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum ScalarKind {
     /// [`Fixed`](crate::Fixed).
     Fixed,
@@ -134,6 +135,11 @@ pub trait Real:
     fn saturating_from_f64(value: f64) -> Self;
     /// The nearest `f64`. Exact for floats, and for `Fixed` below 2^21.
     fn to_f64(self) -> f64;
+    /// The nearest `f32`, for drawing. An `f64` that is too large gives an infinity.
+    #[inline]
+    fn to_f32(self) -> f32 {
+        self.to_f64() as f32
+    }
     /// The integer part, rounded toward zero and saturating. NaN gives zero.
     fn to_int(self) -> i32;
     /// The raw bits, zero-extended.

@@ -15,7 +15,7 @@ pub enum QueryError {
     NotFinite,
     /// A rotation is not of unit length.
     #[error("a rotation is not a unit quaternion")]
-    NotNormalised,
+    NotUnit,
     /// A ray has no direction.
     #[error("the ray's direction is zero")]
     ZeroDirection,
@@ -39,7 +39,7 @@ pub enum QueryError {
 pub(crate) fn check_pose<R: Real>(pose: &Pose<R>) -> Result<(), QueryError> {
     match (pose.is_finite(), pose.rotation.is_normalized()) {
         (false, _) => Err(QueryError::NotFinite),
-        (_, false) => Err(QueryError::NotNormalised),
+        (_, false) => Err(QueryError::NotUnit),
         _ => Ok(()),
     }
 }

@@ -1,5 +1,7 @@
 //! Two convex shapes, seen as one: their Minkowski difference.
 
+use core::fmt;
+
 use instep_math::{Pose, Real, Vec3};
 use instep_shapes::SupportMap;
 
@@ -21,6 +23,12 @@ pub struct Pair<'a, R: Real> {
     /// The reach of the smaller shape.
     pub(crate) smaller: R,
     tolerance: R,
+}
+
+impl<R: Real> fmt::Debug for Pair<'_, R> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Pair").field("tolerance", &self.tolerance).finish_non_exhaustive()
+    }
 }
 
 impl<'a, R: Real> Pair<'a, R> {

@@ -19,6 +19,7 @@ pub const MAX_FILE_MIB: u64 = 1024;
 ///
 /// The world is used as ever, and tells the recorder what happens to it. Steps wait in its memory
 /// until they are confirmed. Each call that confirms also flushes, so a crash loses no confirmed step.
+#[derive(Debug)]
 pub struct Recorder<W> {
     tape: Tape,
     writer: W,
@@ -78,7 +79,7 @@ impl<W: Write> Recorder<W> {
         world: &mut World<R, S>,
         step: u64,
     ) -> Result<W, Error> {
-        self.unwritten.extend(self.tape.finish(world, step)?);
+        self.unwritten.extend(self.tape.finish_at(world, step)?);
         drain(&mut self.unwritten, &mut self.writer)?;
         Ok(self.writer)
     }

@@ -107,6 +107,7 @@ impl Replay {
 ///
 /// It keeps as close to what was recorded as it can: where its own hash is not that of a keyframe, as
 /// under another simulation version, it goes on from the keyframe.
+#[derive(Clone, Debug)]
 pub struct Player<'a, R: Scalar> {
     replay: &'a Replay,
     geometry: GeometrySet<R>,

@@ -2,7 +2,7 @@
 
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
-use core::mem;
+use core::{fmt, mem};
 
 use instep::shapes::Geometry;
 use instep::{GeometrySet, History, Scalar, Storage, World};
@@ -23,6 +23,12 @@ pub struct Tape {
     /// Where the world's log should begin, which tells the right world from another.
     base: Point,
     ends_in_keyframe: bool,
+}
+
+impl fmt::Debug for Tape {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Tape").finish_non_exhaustive()
+    }
 }
 
 impl Tape {
@@ -87,7 +93,7 @@ impl Tape {
     ///
     /// # Errors
     /// [`Error::NotRecording`].
-    pub fn finish<R: Scalar, S: Storage>(
+    pub fn finish_at<R: Scalar, S: Storage>(
         mut self,
         world: &mut World<R, S>,
         step: u64,

@@ -150,15 +150,15 @@ fn vector<R: Real>(vector: Vec3<R>) -> impl Display {
 fn real<R: Real>(value: R) -> impl Display {
     fmt::from_fn(move |f| match R::KIND {
         ScalarKind::Fixed => write!(f, "Fixed::from_bits({})", value.to_bits64().cast_signed()),
-        ScalarKind::F32 | ScalarKind::F64 => write!(f, "{value:?}"),
-        ScalarKind::FastF32 => write!(f, "FastF32({:?})", value.to_f64() as f32),
+        ScalarKind::FastF32 => write!(f, "FastF32({:?})", value.to_f32()),
+        _ => write!(f, "{value:?}"),
     })
 }
 
 const fn scalar_name<R: Real>() -> &'static str {
     match R::KIND {
         ScalarKind::Fixed => "Fixed",
-        ScalarKind::F32 | ScalarKind::F64 => R::NAME,
         ScalarKind::FastF32 => "FastF32",
+        _ => R::NAME,
     }
 }

@@ -50,6 +50,7 @@ impl<R: Real> Geometry<R> {
 
     /// As [`fingerprint`](Self::fingerprint), with code for `kinds` only: see [`Shape::among`].
     #[inline(always)]
+    #[doc(hidden)]
     pub fn fingerprint_among(&self, kinds: ShapeKinds) -> u64 {
         match &self.0 {
             Source::Constant(shape) => shape.among(kinds).fingerprint(),

@@ -13,6 +13,7 @@ use crate::{Element, Plane, Quantity, ShapeError, ShapeKind, Solid, SupportMap};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Face<R> {
     /// Faces outward.
     pub plane: Plane<R>,
@@ -36,6 +37,7 @@ impl<R: Real> Face<R> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Edge {
     /// The start and the end.
     pub vertices: [u16; 2],

@@ -128,6 +128,7 @@ impl ShapeKinds {
     /// and every convex kind for compounds.
     #[must_use]
     #[inline(always)]
+    #[doc(hidden)]
     pub const fn with_parts(self) -> Self {
         if self.contains(ShapeKind::Compound) {
             self.union(Self::CONVEX)

@@ -15,6 +15,7 @@ pub(crate) const HALF_UNIT: i64 = 1 << (COEFFICIENT_BITS - 1);
 /// A scalar that the solver has kernels for, which is every [`Real`].
 pub trait Scalar: Real {
     /// What one lane holds: `i32` for [`Fixed`], and the float itself otherwise.
+    #[doc(hidden)]
     type Word: Word;
 
     /// The nearest word with `bits` fraction bits, from 0 to 31. Floats ignore `bits`.

@@ -47,6 +47,7 @@ pub struct Settings<R: Real> {
 
 impl<R: Real> Settings<R> {
     /// All zero bytes, for a `static` that is set up later. Not valid for a step.
+    #[doc(hidden)]
     pub const ZERO: Self = Self {
         gravity: Vec3::ZERO,
         rate: 0,

@@ -273,14 +273,9 @@ impl Dice {
     fn freedom<R: Real>(&mut self) -> Freedom<R> {
         let mut freedom = Freedom::FREE;
         freedom.limits = self.one_in(2).then(|| [R::ZERO, self.0.range(R::ZERO, R::TWO)]);
-        freedom.spring = self.one_in(4).then_some(Spring {
-            rest: R::HALF,
-            frequency: R::TWO,
-            damping_ratio: R::ONE,
-        });
-        freedom.motor = self
-            .one_in(4)
-            .then(|| Motor { target: Target::Velocity(self.0.unit()), max_force: lit!(500) });
+        freedom.spring = self.one_in(4).then_some(Spring::new(R::HALF, R::TWO, R::ONE));
+        freedom.motor =
+            self.one_in(4).then(|| Motor::new(Target::Velocity(self.0.unit()), lit!(500)));
         freedom
     }
 

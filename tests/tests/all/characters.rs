@@ -304,7 +304,7 @@ fn a_hundred_thousand_random_steps_never_end_in_a_wall_or_out_of_the_level() -> 
         }
         world.step()?;
         let pose = world.body(id)?.pose();
-        let wall = world.overlapping(CAPSULE, pose, Filter::SOLIDS.without_body(id))?.next();
+        let wall = world.overlapping(&CAPSULE, pose, Filter::SOLIDS.without_body(id))?.next();
         assert_eq!(wall, None, "at {} in step {step}", pose.position);
         assert!((pose.position - vec3!(0, 8, 0)).abs().max_element() < real!(8));
         visited.insert([pose.position.x, pose.position.z].map(|place| place.floor().to_int()));

@@ -71,7 +71,7 @@ fn rays_overlaps_and_closest_points_agree_with_brute_force() -> Outcome {
         let (probe, at) = (Shape::sphere(rng.range(real!(0.1), real!(9))), Pose::from(ray.origin));
         let inside =
             solids.iter().filter(|(_, shape, pose)| intersects(&probe, &at, shape, pose).unwrap());
-        let found: Vec<_> = world.overlapping(probe, at, filter)?.collect();
+        let found: Vec<_> = world.overlapping(&probe, at, filter)?.collect();
         assert_eq!(found, inside.map(|solid| solid.0).collect::<Vec<_>>());
         most = most.max(found.len());
     }

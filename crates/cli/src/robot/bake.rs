@@ -97,8 +97,8 @@ fn calls<R: Real>(link: &Link<R>) -> Vec<String> {
         Some(constructor),
         link.parent.map(|parent| format!("child_of({parent})")),
         (link.origin != Pose::IDENTITY).then(|| format!("at({})", pose(&link.origin))),
-        (limits.speed != R::MAX).then(|| format!("max_speed({})", real(limits.speed))),
-        (limits.effort != R::MAX).then(|| format!("max_effort({})", real(limits.effort))),
+        (limits.speed != R::MAX).then(|| format!("with_max_speed({})", real(limits.speed))),
+        (limits.effort != R::MAX).then(|| format!("with_max_effort({})", real(limits.effort))),
         link.mimic.map(|mimic| {
             format!("mimicking({}, {})", mimic.leader, reals(&[mimic.multiplier, mimic.offset]))
         }),
@@ -135,8 +135,8 @@ fn real<R: Real>(value: R) -> String {
         _ if value == R::MIN => format!("<{} as Real>::MIN", type_name::<R>()),
         _ if value == R::MAX => format!("<{} as Real>::MAX", type_name::<R>()),
         ScalarKind::Fixed => format!("fixed!({value})"),
-        ScalarKind::F32 | ScalarKind::F64 => format!("{value:?}"),
         ScalarKind::FastF32 => format!("FastF32({value:?})"),
+        _ => format!("{value:?}"),
     }
 }
 

@@ -29,7 +29,7 @@ fn main() -> Result<()> {
     let [path, step, eye, target, size] = &words[..] else {
         anyhow::bail!("expected SCENE STEP EYE TARGET SIZE")
     };
-    let scene = Scene::load(path.as_ref())?;
+    let scene = Scene::load(path)?;
     let mut simulation = scene.build::<Number>()?;
     (0..step.parse::<u32>()?).try_for_each(|_| simulation.step())?;
 

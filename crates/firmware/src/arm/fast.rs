@@ -38,8 +38,8 @@ pub static LINKS: [Link<FastF32>; LINK_COUNT] = [
     Link::revolute(Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(1.0)), FastF32(-2.9), FastF32(2.9))
         .child_of(0)
         .at(Pose::new(Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(0.08)), Quat::new(FastF32(0.0), FastF32(0.0), FastF32(0.0), FastF32(1.0))))
-        .max_speed(FastF32(2.5))
-        .max_effort(FastF32(20.0))
+        .with_max_speed(FastF32(2.5))
+        .with_max_effort(FastF32(20.0))
         .with_inertia(Inertia::new(FastF32(1843.2), Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(0.04)), Mat3::from_cols(
             Vec3::new(FastF32(1.90464), FastF32(0.0), FastF32(0.0)),
             Vec3::new(FastF32(0.0), FastF32(1.90464), FastF32(0.0)),
@@ -49,8 +49,8 @@ pub static LINKS: [Link<FastF32>; LINK_COUNT] = [
     Link::revolute(Vec3::new(FastF32(0.0), FastF32(1.0), FastF32(0.0)), FastF32(-2.0), FastF32(2.0))
         .child_of(1)
         .at(Pose::new(Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(0.08)), Quat::new(FastF32(0.0), FastF32(0.0), FastF32(0.0), FastF32(1.0))))
-        .max_speed(FastF32(2.5))
-        .max_effort(FastF32(30.0))
+        .with_max_speed(FastF32(2.5))
+        .with_max_effort(FastF32(30.0))
         .with_inertia(Inertia::new(FastF32(1228.8), Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(0.15)), Mat3::from_cols(
             Vec3::new(FastF32(8.3968), FastF32(0.0), FastF32(0.0)),
             Vec3::new(FastF32(0.0), FastF32(8.3968), FastF32(0.0)),
@@ -60,8 +60,8 @@ pub static LINKS: [Link<FastF32>; LINK_COUNT] = [
     Link::revolute(Vec3::new(FastF32(0.0), FastF32(1.0), FastF32(0.0)), FastF32(-2.6), FastF32(2.6))
         .child_of(2)
         .at(Pose::new(Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(0.3)), Quat::new(FastF32(0.0), FastF32(0.0), FastF32(0.0), FastF32(1.0))))
-        .max_speed(FastF32(3.0))
-        .max_effort(FastF32(15.0))
+        .with_max_speed(FastF32(3.0))
+        .with_max_effort(FastF32(15.0))
         .with_inertia(Inertia::new(FastF32(1228.8), Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(0.07)), Mat3::from_cols(
             Vec3::new(FastF32(1.7408), FastF32(0.0), FastF32(0.0)),
             Vec3::new(FastF32(0.0), FastF32(1.7408), FastF32(0.0)),
@@ -71,8 +71,8 @@ pub static LINKS: [Link<FastF32>; LINK_COUNT] = [
     Link::revolute(Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(1.0)), FastF32(-2.9), FastF32(2.9))
         .child_of(3)
         .at(Pose::new(Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(0.14)), Quat::new(FastF32(0.0), FastF32(0.0), FastF32(0.0), FastF32(1.0))))
-        .max_speed(FastF32(4.0))
-        .max_effort(FastF32(5.0))
+        .with_max_speed(FastF32(4.0))
+        .with_max_effort(FastF32(5.0))
         .with_inertia(Inertia::new(FastF32(1433.6), Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(0.055)), Mat3::from_cols(
             Vec3::new(FastF32(1.4336), FastF32(0.0), FastF32(0.0)),
             Vec3::new(FastF32(0.0), FastF32(1.4336), FastF32(0.0)),
@@ -82,8 +82,8 @@ pub static LINKS: [Link<FastF32>; LINK_COUNT] = [
     Link::revolute(Vec3::new(FastF32(0.0), FastF32(1.0), FastF32(0.0)), FastF32(-2.1), FastF32(2.1))
         .child_of(4)
         .at(Pose::new(Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(0.12)), Quat::new(FastF32(0.0), FastF32(0.0), FastF32(0.0), FastF32(1.0))))
-        .max_speed(FastF32(4.0))
-        .max_effort(FastF32(5.0))
+        .with_max_speed(FastF32(4.0))
+        .with_max_effort(FastF32(5.0))
         .with_inertia(Inertia::new(FastF32(1638.4), Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(0.025)), Mat3::from_cols(
             Vec3::new(FastF32(0.417792), FastF32(0.0), FastF32(0.0)),
             Vec3::new(FastF32(0.0), FastF32(0.417792), FastF32(0.0)),
@@ -93,8 +93,8 @@ pub static LINKS: [Link<FastF32>; LINK_COUNT] = [
     Link::revolute(Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(1.0)), FastF32(-3.1), FastF32(3.1))
         .child_of(5)
         .at(Pose::new(Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(0.05)), Quat::new(FastF32(0.0), FastF32(0.0), FastF32(0.0), FastF32(1.0))))
-        .max_speed(FastF32(6.0))
-        .max_effort(FastF32(3.0))
+        .with_max_speed(FastF32(6.0))
+        .with_max_effort(FastF32(3.0))
         .with_inertia(Inertia::new(FastF32(1228.8), Vec3::new(FastF32(0.0), FastF32(0.0), FastF32(0.025)), Mat3::from_cols(
             Vec3::new(FastF32(0.442368), FastF32(0.0), FastF32(0.0)),
             Vec3::new(FastF32(0.0), FastF32(0.442368), FastF32(0.0)),

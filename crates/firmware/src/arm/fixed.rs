@@ -38,8 +38,8 @@ pub static LINKS: [Link<Fixed>; LINK_COUNT] = [
     Link::revolute(Vec3::new(fixed!(0), fixed!(0), fixed!(1)), fixed!(-2.9), fixed!(2.9))
         .child_of(0)
         .at(Pose::new(Vec3::new(fixed!(0), fixed!(0), fixed!(0.08)), Quat::new(fixed!(0), fixed!(0), fixed!(0), fixed!(1))))
-        .max_speed(fixed!(2.5))
-        .max_effort(fixed!(20))
+        .with_max_speed(fixed!(2.5))
+        .with_max_effort(fixed!(20))
         .with_inertia(Inertia::new(fixed!(1843.2), Vec3::new(fixed!(0), fixed!(0), fixed!(0.04)), Mat3::from_cols(
             Vec3::new(fixed!(1.90464), fixed!(0), fixed!(0)),
             Vec3::new(fixed!(0), fixed!(1.90464), fixed!(0)),
@@ -49,8 +49,8 @@ pub static LINKS: [Link<Fixed>; LINK_COUNT] = [
     Link::revolute(Vec3::new(fixed!(0), fixed!(1), fixed!(0)), fixed!(-2), fixed!(2))
         .child_of(1)
         .at(Pose::new(Vec3::new(fixed!(0), fixed!(0), fixed!(0.08)), Quat::new(fixed!(0), fixed!(0), fixed!(0), fixed!(1))))
-        .max_speed(fixed!(2.5))
-        .max_effort(fixed!(30))
+        .with_max_speed(fixed!(2.5))
+        .with_max_effort(fixed!(30))
         .with_inertia(Inertia::new(fixed!(1228.8), Vec3::new(fixed!(0), fixed!(0), fixed!(0.15)), Mat3::from_cols(
             Vec3::new(fixed!(8.3968), fixed!(0), fixed!(0)),
             Vec3::new(fixed!(0), fixed!(8.3968), fixed!(0)),
@@ -60,8 +60,8 @@ pub static LINKS: [Link<Fixed>; LINK_COUNT] = [
     Link::revolute(Vec3::new(fixed!(0), fixed!(1), fixed!(0)), fixed!(-2.6), fixed!(2.6))
         .child_of(2)
         .at(Pose::new(Vec3::new(fixed!(0), fixed!(0), fixed!(0.3)), Quat::new(fixed!(0), fixed!(0), fixed!(0), fixed!(1))))
-        .max_speed(fixed!(3))
-        .max_effort(fixed!(15))
+        .with_max_speed(fixed!(3))
+        .with_max_effort(fixed!(15))
         .with_inertia(Inertia::new(fixed!(1228.8), Vec3::new(fixed!(0), fixed!(0), fixed!(0.07)), Mat3::from_cols(
             Vec3::new(fixed!(1.7408), fixed!(0), fixed!(0)),
             Vec3::new(fixed!(0), fixed!(1.7408), fixed!(0)),
@@ -71,8 +71,8 @@ pub static LINKS: [Link<Fixed>; LINK_COUNT] = [
     Link::revolute(Vec3::new(fixed!(0), fixed!(0), fixed!(1)), fixed!(-2.9), fixed!(2.9))
         .child_of(3)
         .at(Pose::new(Vec3::new(fixed!(0), fixed!(0), fixed!(0.14)), Quat::new(fixed!(0), fixed!(0), fixed!(0), fixed!(1))))
-        .max_speed(fixed!(4))
-        .max_effort(fixed!(5))
+        .with_max_speed(fixed!(4))
+        .with_max_effort(fixed!(5))
         .with_inertia(Inertia::new(fixed!(1433.6), Vec3::new(fixed!(0), fixed!(0), fixed!(0.055)), Mat3::from_cols(
             Vec3::new(fixed!(1.4336), fixed!(0), fixed!(0)),
             Vec3::new(fixed!(0), fixed!(1.4336), fixed!(0)),
@@ -82,8 +82,8 @@ pub static LINKS: [Link<Fixed>; LINK_COUNT] = [
     Link::revolute(Vec3::new(fixed!(0), fixed!(1), fixed!(0)), fixed!(-2.1), fixed!(2.1))
         .child_of(4)
         .at(Pose::new(Vec3::new(fixed!(0), fixed!(0), fixed!(0.12)), Quat::new(fixed!(0), fixed!(0), fixed!(0), fixed!(1))))
-        .max_speed(fixed!(4))
-        .max_effort(fixed!(5))
+        .with_max_speed(fixed!(4))
+        .with_max_effort(fixed!(5))
         .with_inertia(Inertia::new(fixed!(1638.4), Vec3::new(fixed!(0), fixed!(0), fixed!(0.025)), Mat3::from_cols(
             Vec3::new(fixed!(0.417792), fixed!(0), fixed!(0)),
             Vec3::new(fixed!(0), fixed!(0.417792), fixed!(0)),
@@ -93,8 +93,8 @@ pub static LINKS: [Link<Fixed>; LINK_COUNT] = [
     Link::revolute(Vec3::new(fixed!(0), fixed!(0), fixed!(1)), fixed!(-3.1), fixed!(3.1))
         .child_of(5)
         .at(Pose::new(Vec3::new(fixed!(0), fixed!(0), fixed!(0.05)), Quat::new(fixed!(0), fixed!(0), fixed!(0), fixed!(1))))
-        .max_speed(fixed!(6))
-        .max_effort(fixed!(3))
+        .with_max_speed(fixed!(6))
+        .with_max_effort(fixed!(3))
         .with_inertia(Inertia::new(fixed!(1228.8), Vec3::new(fixed!(0), fixed!(0), fixed!(0.025)), Mat3::from_cols(
             Vec3::new(fixed!(0.442368), fixed!(0), fixed!(0)),
             Vec3::new(fixed!(0), fixed!(0.442368), fixed!(0)),

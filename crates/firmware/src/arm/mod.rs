@@ -68,7 +68,7 @@ impl<R: Baked> Controller<R> {
         let angles = [lit!(0.3), lit!(0.4), lit!(1.5), lit!(0.2), lit!(1.1), R::ZERO];
         let start = &angles[..robot.joint_count()];
         // One step follows a smooth path, and makes every tick cost the same.
-        let tracker = Tracker::new(&robot, start, lit!(0.001))?.max_steps(1);
+        let tracker = Tracker::new(&robot, start, lit!(0.001))?.with_max_steps(1);
         let home = robot.pose(robot.tool(), start)?;
         Ok(Self { robot, tracker, task, home, ticks: 0, angles, torques: [R::ZERO; JOINT_COUNT] })
     }

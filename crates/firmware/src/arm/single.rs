@@ -38,8 +38,8 @@ pub static LINKS: [Link<f32>; LINK_COUNT] = [
     Link::revolute(Vec3::new(0.0, 0.0, 1.0), -2.9, 2.9)
         .child_of(0)
         .at(Pose::new(Vec3::new(0.0, 0.0, 0.08), Quat::new(0.0, 0.0, 0.0, 1.0)))
-        .max_speed(2.5)
-        .max_effort(20.0)
+        .with_max_speed(2.5)
+        .with_max_effort(20.0)
         .with_inertia(Inertia::new(1843.2, Vec3::new(0.0, 0.0, 0.04), Mat3::from_cols(
             Vec3::new(1.90464, 0.0, 0.0),
             Vec3::new(0.0, 1.90464, 0.0),
@@ -49,8 +49,8 @@ pub static LINKS: [Link<f32>; LINK_COUNT] = [
     Link::revolute(Vec3::new(0.0, 1.0, 0.0), -2.0, 2.0)
         .child_of(1)
         .at(Pose::new(Vec3::new(0.0, 0.0, 0.08), Quat::new(0.0, 0.0, 0.0, 1.0)))
-        .max_speed(2.5)
-        .max_effort(30.0)
+        .with_max_speed(2.5)
+        .with_max_effort(30.0)
         .with_inertia(Inertia::new(1228.8, Vec3::new(0.0, 0.0, 0.15), Mat3::from_cols(
             Vec3::new(8.3968, 0.0, 0.0),
             Vec3::new(0.0, 8.3968, 0.0),
@@ -60,8 +60,8 @@ pub static LINKS: [Link<f32>; LINK_COUNT] = [
     Link::revolute(Vec3::new(0.0, 1.0, 0.0), -2.6, 2.6)
         .child_of(2)
         .at(Pose::new(Vec3::new(0.0, 0.0, 0.3), Quat::new(0.0, 0.0, 0.0, 1.0)))
-        .max_speed(3.0)
-        .max_effort(15.0)
+        .with_max_speed(3.0)
+        .with_max_effort(15.0)
         .with_inertia(Inertia::new(1228.8, Vec3::new(0.0, 0.0, 0.07), Mat3::from_cols(
             Vec3::new(1.7408, 0.0, 0.0),
             Vec3::new(0.0, 1.7408, 0.0),
@@ -71,8 +71,8 @@ pub static LINKS: [Link<f32>; LINK_COUNT] = [
     Link::revolute(Vec3::new(0.0, 0.0, 1.0), -2.9, 2.9)
         .child_of(3)
         .at(Pose::new(Vec3::new(0.0, 0.0, 0.14), Quat::new(0.0, 0.0, 0.0, 1.0)))
-        .max_speed(4.0)
-        .max_effort(5.0)
+        .with_max_speed(4.0)
+        .with_max_effort(5.0)
         .with_inertia(Inertia::new(1433.6, Vec3::new(0.0, 0.0, 0.055), Mat3::from_cols(
             Vec3::new(1.4336, 0.0, 0.0),
             Vec3::new(0.0, 1.4336, 0.0),
@@ -82,8 +82,8 @@ pub static LINKS: [Link<f32>; LINK_COUNT] = [
     Link::revolute(Vec3::new(0.0, 1.0, 0.0), -2.1, 2.1)
         .child_of(4)
         .at(Pose::new(Vec3::new(0.0, 0.0, 0.12), Quat::new(0.0, 0.0, 0.0, 1.0)))
-        .max_speed(4.0)
-        .max_effort(5.0)
+        .with_max_speed(4.0)
+        .with_max_effort(5.0)
         .with_inertia(Inertia::new(1638.4, Vec3::new(0.0, 0.0, 0.025), Mat3::from_cols(
             Vec3::new(0.417792, 0.0, 0.0),
             Vec3::new(0.0, 0.417792, 0.0),
@@ -93,8 +93,8 @@ pub static LINKS: [Link<f32>; LINK_COUNT] = [
     Link::revolute(Vec3::new(0.0, 0.0, 1.0), -3.1, 3.1)
         .child_of(5)
         .at(Pose::new(Vec3::new(0.0, 0.0, 0.05), Quat::new(0.0, 0.0, 0.0, 1.0)))
-        .max_speed(6.0)
-        .max_effort(3.0)
+        .with_max_speed(6.0)
+        .with_max_effort(3.0)
         .with_inertia(Inertia::new(1228.8, Vec3::new(0.0, 0.0, 0.025), Mat3::from_cols(
             Vec3::new(0.442368, 0.0, 0.0),
             Vec3::new(0.0, 0.442368, 0.0),

@@ -16,7 +16,7 @@ impl<R: Real> Arm<R> {
     fn new<const ROWS: usize>(convention: Dh, table: [[f64; 5]; ROWS]) -> Self {
         let rows = table.map(|row| {
             let [a, alpha, d, lower, upper] = row.map(R::saturating_from_f64);
-            let link = Link::revolute(Vec3::Z, lower, upper).max_speed(R::TWO);
+            let link = Link::revolute(Vec3::Z, lower, upper).with_max_speed(R::TWO);
             DhRow { a, alpha, d, theta: R::ZERO, link }
         });
         let (links, flange) = convention.chain(&rows);

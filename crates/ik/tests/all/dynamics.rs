@@ -32,7 +32,7 @@ fn efforts_obey_lagranges_equations() {
         let links = random_tree::<f64>(seed, true);
         let mut robot = Robot::<_, 9>::new(&links).unwrap();
         robot.set_gravity(Vec3::new(1.0, -4.0, 2.0)).unwrap();
-        robot.calibrate(1, Calibration { offset: 0.3, reversed: true }).unwrap();
+        robot.calibrate(1, Calibration::reversed(0.3)).unwrap();
         let mut rng = Rng::new(seed);
         let [q, v, a] = [(); 3].map(|()| [(); 6].map(|()| rng.range(-1.0, 1.0)));
         let lagrangian = |q: &[f64], v: &[f64]| {

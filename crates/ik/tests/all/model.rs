@@ -34,7 +34,7 @@ fn the_jacobian_is_the_derivative_of_the_pose() {
     for seed in 0..20 {
         let links = random_tree::<f64>(seed, true);
         let mut robot = Robot::<_, 9>::new(&links).unwrap();
-        robot.calibrate(1, Calibration { offset: 0.3, reversed: true }).unwrap();
+        robot.calibrate(1, Calibration::reversed(0.3)).unwrap();
         let values = random_values(&robot, &mut Rng::new(seed));
         let tip = Tip::new(8).offset_by(Vec3::new(0.1, 0.2, 0.3).into());
         let mut columns = [Twist::ZERO; 6];
@@ -54,7 +54,7 @@ fn the_jacobian_is_the_derivative_of_the_pose() {
 fn mimic_joints_follow_through_a_chain_and_a_calibration() {
     let links = random_tree::<f64>(0, true);
     let mut robot = Robot::<_, 9>::new(&links).unwrap();
-    robot.calibrate(1, Calibration { offset: 0.5, reversed: true }).unwrap();
+    robot.calibrate(1, Calibration::reversed(0.5)).unwrap();
     let values: Vec<_> = robot.link_values(&[0.0, 0.1, 0.0, 0.0, 0.0, 0.0]).unwrap().collect();
     assert_close(&[values[1], values[7], values[5]], &[0.4, 0.5, -0.05], 1e-15);
     let limits = robot.limits().nth(1).unwrap();
@@ -64,7 +64,7 @@ fn mimic_joints_follow_through_a_chain_and_a_calibration() {
 #[test]
 fn a_follower_narrows_its_leader_unless_that_would_lock_it() {
     let limits = |multiplier: f64| {
-        let finger = Link::revolute(Vec3::Z, 0.0, 1.0).max_speed(1.0).max_effort(3.0);
+        let finger = Link::revolute(Vec3::Z, 0.0, 1.0).with_max_speed(1.0).with_max_effort(3.0);
         let links = [finger, finger.mimicking(0, multiplier, 0.0)];
         let robot = Robot::<_, 2>::new(&links).unwrap();
         let mut efforts = [-5.0];
@@ -104,7 +104,7 @@ fn invalid_models_are_refused_by_link() {
         (Link::continuous(Vec3::ONE), "axis"),
         (Link::revolute(Vec3::Z, 1.0, -1.0), "limits"),
         (good.at(Pose::from_position(Vec3::splat(f32::NAN))), "origin"),
-        (good.max_speed(0.0), "speed"),
+        (good.with_max_speed(0.0), "speed"),
         (good.mimicking(1, 1.0, 0.0), "loop"),
         (good.mimicking(7, 1.0, 0.0), "mimic"),
     ];

@@ -16,6 +16,7 @@ pub const MAX_MESH_MIB: u64 = 1024;
 
 /// The geometry in a mesh file, with all of its objects together.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct MeshData {
     /// Positions, all finite.
     pub vertices: Vec<[f64; 3]>,
@@ -29,7 +30,8 @@ impl MeshData {
     ///
     /// # Errors
     /// If the file is missing, malformed or empty, or has more than [`MAX_TRIANGLES`].
-    pub fn load(path: &Path) -> Result<Self, ImportError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ImportError> {
+        let path = path.as_ref();
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         match extension.to_str() {
             Some("obj") => Self::from_obj(&file::read(path, MAX_MESH_MIB)?),

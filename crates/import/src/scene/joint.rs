@@ -189,10 +189,8 @@ impl FreedomSpec {
     fn build<R: Real>(self, start: R) -> Result<Freedom<R>, Fault> {
         let mut freedom = Freedom::FREE;
         freedom.limits = self.limits.map(Limits::get);
-        freedom.spring = self.spring.map(|SpringSpec { frequency, damping_ratio, rest }| Spring {
-            rest: rest.map_or(start, Number::get),
-            frequency: frequency.get(),
-            damping_ratio: damping_ratio.get(),
+        freedom.spring = self.spring.map(|SpringSpec { frequency, damping_ratio, rest }| {
+            Spring::new(rest.map_or(start, Number::get), frequency.get(), damping_ratio.get())
         });
         freedom.motor = self.motor.map(MotorSpec::build).transpose().at("motor")?;
         Ok(freedom)
@@ -210,6 +208,6 @@ impl MotorSpec {
                 ));
             }
         };
-        Ok(Motor { target, max_force: self.max_force.map_or(R::MAX, Number::get) })
+        Ok(Motor::new(target, self.max_force.map_or(R::MAX, Number::get)))
     }
 }

@@ -83,7 +83,8 @@ impl Scene {
     ///
     /// # Errors
     /// If the file cannot be read, or as [`parse`](Self::parse).
-    pub fn load(path: &Path) -> Result<Self, ImportError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ImportError> {
+        let path = path.as_ref();
         let bytes = file::read(path, MAX_SCENE_MIB)?;
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if is_malformed {

@@ -78,7 +78,7 @@ impl RobotSpec {
         bodies: &mut Names,
         joints: &mut Names,
     ) -> Result<LoadedRobot, Fault> {
-        let urdf = Urdf::load(&file::named(folder, &self.urdf)).at("urdf")?;
+        let urdf = Urdf::load(file::named(folder, &self.urdf)).at("urdf")?;
         let links: Vec<_> = urdf.link_names().collect();
         let full = |name: &str| format!("{}/{name}", self.name);
         let body_names = urdf.body_links().map(|link| full(links[link]));

@@ -22,6 +22,12 @@ pub struct Simulation<'a, R: Scalar> {
     robots: Vec<Performer<R>>,
 }
 
+impl<R: Scalar> std::fmt::Debug for Simulation<'_, R> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Simulation").field("world", &self.world).finish_non_exhaustive()
+    }
+}
+
 /// Bodies to add and changes to start, each with its place in the file.
 struct Cue<R: Scalar> {
     bodies: Vec<(usize, Assembly<R>)>,

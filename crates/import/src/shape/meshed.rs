@@ -76,7 +76,7 @@ pub(super) struct Source<'a> {
 impl Source<'_> {
     fn read(&self, folder: &Path) -> Result<MeshData, ImportError> {
         let mesh = match (self.path, self.points, self.triangles) {
-            (Some(path), None, None) => MeshData::load(&file::named(folder, path))?,
+            (Some(path), None, None) => MeshData::load(file::named(folder, path))?,
             (None, Some(points), triangles) => MeshData {
                 vertices: points.iter().map(|point| point.0).collect(),
                 triangles: triangles

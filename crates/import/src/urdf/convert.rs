@@ -55,7 +55,7 @@ pub(super) fn joint(
     };
     // Exporters write zero for a limit that nobody filled in.
     let limit = |value: f64| if value <= 0.0 { f64::MAX } else { Real::min(value, f64::MAX) };
-    Ok(link.at(pose(&joint.origin)).max_speed(limit(velocity)).max_effort(limit(effort)))
+    Ok(link.at(pose(&joint.origin)).with_max_speed(limit(velocity)).with_max_effort(limit(effort)))
 }
 
 pub(super) fn inertia(inertial: &urdf_rs::Inertial) -> Inertia<f64> {
@@ -91,8 +91,8 @@ pub(super) fn to_scalar<R: Real>(exact: &Link<f64>) -> Link<R> {
     let mut link =
         Link::revolute(exact.axis.map(real), real(exact.limits.lower), real(exact.limits.upper))
             .at(pose_to_scalar(exact.origin))
-            .max_speed(real(exact.limits.speed).max(R::EPSILON))
-            .max_effort(real(exact.limits.effort).max(R::EPSILON))
+            .with_max_speed(real(exact.limits.speed).max(R::EPSILON))
+            .with_max_effort(real(exact.limits.effort).max(R::EPSILON))
             .with_inertia(inertia.with_exponent(exponent));
     (link.kind, link.parent) = (exact.kind, exact.parent);
     match exact.mimic {

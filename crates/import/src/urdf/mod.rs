@@ -69,7 +69,8 @@ impl Urdf {
     ///
     /// # Errors
     /// If the file is not a tree of links and supported joints. The message names the element.
-    pub fn load(path: &Path) -> Result<Self, ImportError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ImportError> {
+        let path = path.as_ref();
         let bytes = file::read(path, MAX_URDF_MIB)?;
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         let urdf = Self::parse(&text).and_then(|urdf| {

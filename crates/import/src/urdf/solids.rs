@@ -84,7 +84,7 @@ impl Urdf {
             Capsule { radius, length } => Shape::capsule(real(length / 2.0)?, real(radius)?),
             Sphere { radius } => Shape::sphere(real(radius)?),
             Mesh { ref filename, scale } => {
-                let mesh = MeshData::load(&self.locate(filename)?)?;
+                let mesh = MeshData::load(self.locate(filename)?)?;
                 let mesh = mesh.scaled(scale.map_or([1.0; 3], |scale| scale.0));
                 let geometry = match purpose {
                     Purpose::Collision { max_vertices } => {

@@ -13,7 +13,7 @@ fn scene_path(name: &str) -> std::path::PathBuf {
 
 /// The pose of one body after each step of a scene.
 fn path_of<R: Scalar>(file: &str, body: &str) -> Vec<Pose<f64>> {
-    let scene = Scene::load(&scene_path(file)).unwrap();
+    let scene = Scene::load(scene_path(file)).unwrap();
     let (mut simulation, body) = (scene.build::<R>().unwrap(), scene.body(body).unwrap());
     let step = |_| {
         simulation.step().unwrap();

@@ -16,7 +16,7 @@ pub struct Filter<'a> {
     /// A bit for each [`BodyKind`] that is left out.
     skipped_kinds: u8,
     skipped_body: Option<BodyId>,
-    test: Option<&'a dyn Fn(ColliderId) -> bool>,
+    test: Option<&'a (dyn Fn(ColliderId) -> bool + Sync)>,
 }
 
 impl<'a> Filter<'a> {
@@ -51,7 +51,7 @@ impl<'a> Filter<'a> {
     /// Finds only colliders that pass a test. Which colliders it is asked about, and in what order,
     /// can differ between equal worlds, so it must have no side effects.
     #[must_use]
-    pub const fn such_that(self, test: &'a dyn Fn(ColliderId) -> bool) -> Self {
+    pub const fn such_that(self, test: &'a (dyn Fn(ColliderId) -> bool + Sync)) -> Self {
         Self { test: Some(test), ..self }
     }
 

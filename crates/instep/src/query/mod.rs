@@ -120,10 +120,11 @@ impl<R: Scalar, S: Storage> World<R, S> {
     /// If the shape or the pose is invalid.
     pub fn overlapping<'a>(
         &'a self,
-        shape: Shape<'a, R>,
+        shape: &Shape<'a, R>,
         pose: Pose<R>,
         filter: Filter<'a>,
-    ) -> Result<impl Iterator<Item = ColliderId> + 'a, Error> {
+    ) -> Result<impl Iterator<Item = ColliderId> + use<'a, R, S>, Error> {
+        let shape = *shape;
         shape.validate()?;
         let pose = Quantity::Position.check_pose(pose)?;
         Ok(self.near_in_order(shape.bounds(&pose)).filter_map(move |slot| {

@@ -234,17 +234,3 @@ impl From<i32> for Fixed {
         Self::from_int(value)
     }
 }
-
-impl From<I32F32> for Fixed {
-    #[inline]
-    fn from(value: I32F32) -> Self {
-        Self(value)
-    }
-}
-
-impl From<Fixed> for I32F32 {
-    #[inline]
-    fn from(value: Fixed) -> Self {
-        value.0
-    }
-}

@@ -70,6 +70,10 @@ macro_rules! vector {
             pub fn to_f64(self) -> [f64; $size] {
                 self.map(R::to_f64).to_array()
             }
+            /// The components as `f32`, for drawing.
+            pub fn to_f32(self) -> [f32; $size] {
+                self.map(R::to_f32).to_array()
+            }
             /// Whether no component is NaN or infinite.
             #[cfg_attr(not(microcontroller), inline)]
             pub fn is_finite(self) -> bool {

@@ -217,7 +217,7 @@ fn bad_rays_and_poses_are_refused_by_name<R: Real>() {
         Err(QueryError::NegativeTime)
     );
     let crushed = Pose::from_rotation(Quat::from_array([R::ZERO; 4]));
-    assert_eq!(intersects(&ball, &home, &ball, &crushed), Err(QueryError::NotNormalised));
+    assert_eq!(intersects(&ball, &home, &ball, &crushed), Err(QueryError::NotUnit));
 }
 
 #[test]

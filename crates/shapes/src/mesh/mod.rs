@@ -17,6 +17,7 @@ use crate::{Border, Fold, Part, ShapeError, ShapeKind, Solid, Triangle};
 /// One triangle of a [`Mesh`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
 pub struct Facet {
     /// The corners. Of several vertices at one place, this names the first.
     pub vertices: [u32; 3],

@@ -11,6 +11,7 @@ use crate::tuning::{HALF_TURN, MAX_FACTOR, MAX_LENGTH, MAX_SPEED};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
+#[non_exhaustive]
 pub struct Spring<R: Real> {
     /// In m or rad.
     pub rest: R,
@@ -18,6 +19,13 @@ pub struct Spring<R: Real> {
     pub frequency: R,
     /// 0 swings on, and 1 comes to rest soonest. Up to 10,000.
     pub damping_ratio: R,
+}
+
+impl<R: Real> Spring<R> {
+    /// A spring of this rest position, frequency and damping ratio.
+    pub const fn new(rest: R, frequency: R, damping_ratio: R) -> Self {
+        Self { rest, frequency, damping_ratio }
+    }
 }
 
 /// What a motor drives a joint to: the second body relative to the first.
@@ -36,11 +44,19 @@ pub enum Target<R: Real> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
+#[non_exhaustive]
 pub struct Motor<R: Real> {
     /// What it drives to.
     pub target: Target<R>,
     /// In N, or in N·m about an axis. [`Real::MAX`] means no limit.
     pub max_force: R,
+}
+
+impl<R: Real> Motor<R> {
+    /// A motor that drives to a target with at most this force.
+    pub const fn new(target: Target<R>, max_force: R) -> Self {
+        Self { target, max_force }
+    }
 }
 
 /// What acts on one axis of a joint. Positions are in m along an axis and in rad about one.
@@ -78,7 +94,7 @@ impl<R: Real> Freedom<R> {
     /// The same with a motor.
     #[must_use]
     pub const fn with_motor(self, target: Target<R>, max_force: R) -> Self {
-        Self { motor: Some(Motor { target, max_force }), ..self }
+        Self { motor: Some(Motor::new(target, max_force)), ..self }
     }
 
     fn validate(&self, range: Range) -> Result<(), Error> {

@@ -52,7 +52,7 @@ fn violent_stacks_gain_no_energy<R: Scalar>() {
 }
 
 fn violent_joints_stay_in_range<R: Scalar>() {
-    let spring = Spring { rest: real(3.0), frequency: real(1e4), damping_ratio: real(1e4) };
+    let spring = Spring::new(real(3.0), real(1e4), real(1e4));
     let driven = Freedom::FREE.with_limits(R::NEG_ONE, R::ONE).with_spring(spring);
     let driven = driven.with_motor(Target::Velocity(real(1000.0)), R::MAX);
     for (side, masses, rate, substeps) in corners() {

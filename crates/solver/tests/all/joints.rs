@@ -183,7 +183,7 @@ fn weld_reports_its_load_and_breaks<R: Scalar>() {
 fn slider_swings_on_its_spring<R: Scalar>() {
     let mut rig = Rig::<R>::new();
     let block = rig.add(CUBE, 7.0, [1.0, 0.0, 0.0]);
-    let spring = Spring { rest: R::HALF, frequency: real(0.8), damping_ratio: R::ZERO };
+    let spring = Spring::new(R::HALF, real(0.8), R::ZERO);
     join(&mut rig, [0, block], JointKind::Slider(Freedom::FREE.with_spring(spring)), [0.0; 3]);
     assert_near(period(&mut rig, 0.5, 300), 1.25, 0.002);
     let [_, y, z, twist, swing_y, swing_z] = positions(&rig, 0);

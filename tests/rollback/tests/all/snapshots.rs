@@ -109,7 +109,7 @@ fn queries_see_a_past_frame_as_it_was() {
         assert_eq!(hit.map(|hit| hit.collider.body()), is_there.then_some(target));
         assert!(hit.is_none_or(|hit| (hit.time.to_f64() - 8.5).abs() < 1e-4));
         let near = past.overlapping(
-            Shape::sphere(real!(0.1)),
+            &Shape::sphere(real!(0.1)),
             Pose::from_position(vec3!(4, 0, 0)),
             Filter::SOLIDS,
         );

@@ -34,8 +34,8 @@ pub static LINKS: [Link<Fixed>; LINK_COUNT] = [
     // 1: "fn \\ {}"
     Link::prismatic(Vec3::new(fixed!(0.267261242), fixed!(0.5345224838), fixed!(0.8017837259)), fixed!(-0.1), fixed!(0.3))
         .child_of(0)
-        .max_speed(fixed!(1))
-        .max_effort(fixed!(1))
+        .with_max_speed(fixed!(1))
+        .with_max_effort(fixed!(1))
         .with_inertia(Inertia::new(fixed!(1048.576), Vec3::new(fixed!(0), fixed!(0), fixed!(0)), Mat3::from_cols(
             Vec3::new(fixed!(0.000524288), fixed!(0), fixed!(0)),
             Vec3::new(fixed!(0), fixed!(0.001048576), fixed!(0)),

@@ -94,7 +94,7 @@ fn an_effort_on_a_mimic_joint_reaches_its_leader() {
 /// This also shows that baked code compiles, whatever the names.
 #[test]
 fn baked_constants_are_the_file_bit_for_bit() {
-    let urdf = Urdf::load("tests/all/robot/awkward.urdf".as_ref()).unwrap();
+    let urdf = Urdf::load("tests/all/robot/awkward.urdf").unwrap();
     assert_eq!(urdf.links::<Fixed>(), awkward::LINKS);
     assert!(urdf.link_names().eq(awkward::LINK_NAMES));
     let loaded = urdf
