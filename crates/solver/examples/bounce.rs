@@ -28,14 +28,7 @@ fn main() -> Result<(), Error> {
             let point = ContactPoint { offset, separation: offset.y, feature: 0 };
             contacts[0].refresh(ground, ball, Vec3::Y, &[point], &rubber);
         }
-        let system = System {
-            bodies: &mut bodies,
-            awake: &[1],
-            contacts: &mut contacts,
-            active_contacts: &[0],
-            joints: &mut [],
-            active_joints: &[],
-        };
+        let system = System::new(&mut bodies, &[1]).with_contacts(&mut contacts, &[0]);
         let scratch =
             Scratch { bodies: &mut body_scratch, contacts: &mut contact_scratch, joints: &mut [] };
         if step(&settings, system, scratch)?.members().all(|member| member.may_sleep) {

@@ -29,14 +29,7 @@
 //!
 //! let (mut body_scratch, mut joint_scratch) = ([BodyScratch::EMPTY; 2], [JointScratch::EMPTY]);
 //! for _ in 0..36 {
-//!     let system = System {
-//!         bodies: &mut bodies,
-//!         awake: &[1],
-//!         contacts: &mut [],
-//!         active_contacts: &[],
-//!         joints: &mut joints,
-//!         active_joints: &[0],
-//!     };
+//!     let system = System::new(&mut bodies, &[1]).with_joints(&mut joints, &[0]);
 //!     let scratch = Scratch { bodies: &mut body_scratch, contacts: &mut [], joints: &mut joint_scratch };
 //!     step(&Settings::new(), system, scratch)?;
 //! }

@@ -16,6 +16,7 @@ use crate::stage::Stage;
 /// The order of each list is part of the input, and none may hold an index twice. A body that is
 /// not listed stands still. A constraint whose index or bodies are out of range is skipped.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct System<'a, R: Scalar> {
     /// Every body, at the index by which constraints name it.
     pub bodies: &'a mut [Body<R>],
@@ -29,6 +30,32 @@ pub struct System<'a, R: Scalar> {
     pub joints: &'a mut [Joint<R>],
     /// Those to solve. Any that are broken are skipped.
     pub active_joints: &'a [u32],
+}
+
+impl<'a, R: Scalar> System<'a, R> {
+    /// Bodies without constraints, and the list of those to move.
+    pub const fn new(bodies: &'a mut [Body<R>], awake: &'a [u32]) -> Self {
+        Self {
+            bodies,
+            awake,
+            contacts: &mut [],
+            active_contacts: &[],
+            joints: &mut [],
+            active_joints: &[],
+        }
+    }
+
+    /// The same with a pool of contacts, and the list of those to solve.
+    #[must_use]
+    pub const fn with_contacts(self, contacts: &'a mut [Contact<R>], active: &'a [u32]) -> Self {
+        Self { contacts, active_contacts: active, ..self }
+    }
+
+    /// The same with a pool of joints, and the list of those to solve.
+    #[must_use]
+    pub const fn with_joints(self, joints: &'a mut [Joint<R>], active: &'a [u32]) -> Self {
+        Self { joints, active_joints: active, ..self }
+    }
 }
 
 /// Advances the awake bodies by one step under their contacts and joints.

@@ -80,14 +80,9 @@ impl<R: Scalar, S: Storage> World<R, S> {
         }
 
         let settings = state.settings();
-        let system = System {
-            bodies: &mut state.motions,
-            awake: &roster.awake,
-            contacts: &mut state.touches.pool,
-            active_contacts: &room.contacts,
-            joints: &mut state.constraints,
-            active_joints: &roster.joints,
-        };
+        let system = System::new(&mut state.motions, &roster.awake)
+            .with_contacts(&mut state.touches.pool, &room.contacts)
+            .with_joints(&mut state.constraints, &roster.joints);
         let scratch = solver::Scratch {
             bodies: &mut room.bodies,
             contacts: &mut room.batches,

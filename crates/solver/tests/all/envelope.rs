@@ -131,14 +131,7 @@ fn step_without_room_names_the_buffer_and_changes_nothing() {
     rig.add_on(0, CUBE, 1.0, [0.0, 0.5, 0.0]);
     rig.run(1);
     let before = rig.hash();
-    let system = System {
-        bodies: &mut rig.bodies,
-        awake: &[1],
-        contacts: &mut rig.contacts,
-        active_contacts: &[0],
-        joints: &mut [],
-        active_joints: &[],
-    };
+    let system = System::new(&mut rig.bodies, &[1]).with_contacts(&mut rig.contacts, &[0]);
     let scratch =
         Scratch { bodies: &mut [BodyScratch::EMPTY; 2], contacts: &mut [], joints: &mut [] };
     let refusal = step(&rig.settings, system, scratch).err();

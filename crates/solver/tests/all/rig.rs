@@ -157,14 +157,9 @@ impl<R: Scalar> Rig<R> {
         let mut joints = vec![JointScratch::EMPTY; JointScratch::<R>::needed(active_joints.len())];
         for _ in 0..steps {
             self.collide();
-            let system = System {
-                bodies: &mut self.bodies,
-                awake: &awake,
-                contacts: &mut self.contacts,
-                active_contacts: &active_contacts,
-                joints: &mut self.joints,
-                active_joints: &active_joints,
-            };
+            let system = System::new(&mut self.bodies, &awake)
+                .with_contacts(&mut self.contacts, &active_contacts)
+                .with_joints(&mut self.joints, &active_joints);
             let scratch =
                 Scratch { bodies: &mut bodies, contacts: &mut contacts, joints: &mut joints };
             self.members = step(&self.settings, system, scratch).unwrap().members().collect();
