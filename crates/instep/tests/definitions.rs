@@ -1,0 +1,82 @@
+//! What a user describes can be saved, and is the same when it is read back.
+
+use std::fmt::Debug;
+
+use instep::ik::{Calibration, Inertia, Link, Tip};
+use instep::math::{Aabb, FastF32, Fixed, Mat3, Pose, Ray, Real, Rng, Vec2, Vec3, lit};
+use instep::shapes::{Geometry, Shape};
+use instep::{
+    Body, BodyId, Capacity, Character, Collider, Combine, Freedom, Joint, JointId, Layers, Locks,
+    Mass, Material, Settings, Spring, Target, ccd,
+};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+#[track_caller]
+fn survives<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: T) {
+    let text = serde_json::to_string(&value).unwrap();
+    assert_eq!(serde_json::from_str::<T>(&text).unwrap(), value, "as {text}");
+    let mut buffer = [0; 8192];
+    let bytes = postcard::to_slice(&value, &mut buffer).unwrap();
+    assert_eq!(postcard::from_bytes::<T>(bytes).unwrap(), value);
+}
+
+fn definitions_survive<R: Real>() {
+    let mut rng = Rng::new(3);
+    let points: [Vec3<R>; 8] = std::array::from_fn(|_| rng.in_cube(R::ONE));
+    let (point, pose) = (points[0], Pose::new(points[1], rng.rotation()));
+    let (small, large): (R, R) = (lit!(0.1), lit!(0.7));
+    survives((point, point.truncate(), pose, Mat3::from_quat(pose.rotation), rng));
+    survives((Aabb::from_points(points), Ray::new(point, Vec3::Y)));
+
+    let hull = Geometry::hull(&points).unwrap();
+    survives([
+        Geometry::new(Shape::sphere(small)),
+        Geometry::new(Shape::capsule(small, large)),
+        Geometry::new(Shape::cuboid(point.abs())),
+        Geometry::new(Shape::cylinder(small, large)),
+        Geometry::new(Shape::cone(small, large)),
+        Geometry::new(Shape::triangle(points[0], points[1], points[2])),
+        Geometry::new(Shape::plane(Vec3::Y)),
+        Geometry::mesh(points.to_vec(), &[[0, 1, 2], [2, 1, 3]]).unwrap(),
+        Geometry::height_field(vec![small, large, large, small], 2, Vec2::ONE).unwrap(),
+        Geometry::compound(vec![(pose, hull.clone())]).unwrap(),
+    ]);
+
+    let material =
+        Material::default().with_surface_velocity(point).with_friction_rule(Combine::Min);
+    let collider = Collider::new(hull).with_material(material).with_layers(Layers::new(2, 5));
+    let mass = collider.geometry.shape().solid().unwrap().with_mass(large).unwrap();
+    let mut body = Body::dynamic(collider).with_pose(pose).with_locks(Locks::PLANE_XY);
+    body.mass = Mass::Explicit(mass);
+    survives(body.with_tag(u64::MAX));
+
+    let bodies = [BodyId::from_bits(1), BodyId::from_bits(2)];
+    let freedom = Freedom::FREE
+        .with_limits(small, large)
+        .with_spring(Spring::new(small, large, R::ONE))
+        .with_motor(Target::Position(small), R::MAX);
+    survives(Joint::hinge(bodies, point, Vec3::Y, freedom));
+    survives((bodies[0].collider(3), JointId::from_bits(7), Capacity::UNLIMITED));
+    survives((Character::default().walking(point), Settings::<R>::new()));
+    survives(ccd::Options::until(large).with_gap(small));
+
+    let link = Link::continuous(Vec3::Z).child_of(1).at(pose).mimicking(0, large, small);
+    survives(link.with_inertia(Inertia::point(large, point)));
+    survives((Tip::new(2).offset_by(pose), Calibration::reversed(small)));
+}
+
+#[test]
+fn definitions_survive_text_and_binary_in_every_scalar() {
+    definitions_survive::<Fixed>();
+    definitions_survive::<f32>();
+    definitions_survive::<f64>();
+    definitions_survive::<FastF32>();
+}
+
+#[test]
+fn a_saved_shape_is_checked_as_it_is_read() {
+    let read = serde_json::from_str::<Geometry<Fixed>>;
+    assert_eq!(read(r#"{"sphere": {"radius": 1}}"#).unwrap(), Shape::sphere(Fixed::ONE).into());
+    assert!(read(r#"{"sphere": {"radius": -1}}"#).is_err());
+}
