@@ -6,6 +6,7 @@ mod bless;
 mod cross;
 mod features;
 mod firmware;
+mod package;
 mod picture;
 mod report;
 mod shell;
@@ -28,6 +29,8 @@ enum Task {
     Cross(cross::Arguments),
     /// Check each `no_std` crate alone on a Cortex-M0, with each feature alone, and lint the firmware.
     Features,
+    /// Package the published crates, and use them and the git repository from outside the checkout.
+    Package,
     /// Make the README's picture. Needs Chromium.
     Picture(picture::Arguments),
     /// Run the Cortex-M programs under QEMU, and hold them to their budgets and proofs.
@@ -43,6 +46,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bless => bless::run(),
         Task::Cross(arguments) => cross::run(&arguments),
         Task::Features => features::run(),
+        Task::Package => package::run(),
         Task::Soak(arguments) => soak::run(&arguments),
         Task::Picture(arguments) => picture::run(&arguments),
         Task::Firmware(arguments) => firmware::run(&arguments),
