@@ -6,7 +6,7 @@
 use std::env::consts::EXE_SUFFIX;
 use std::fmt::Write as _;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -35,8 +35,11 @@ fn from_packages() -> Result<String> {
     let listing =
         shell::read(shell::cargo().args(["metadata", "--no-deps", "--format-version=1"]))?;
     let metadata: Value = serde_json::from_str(&listing)?;
+    let (folder, version) = (TempDir::new()?, env!("CARGO_PKG_VERSION"));
+    // A new folder each time, or Cargo would verify each package against the siblings that it
+    // unpacked on an earlier run, which have the same version.
     let mut cargo = cargo_in(shell::root());
-    cargo.args(["package", "--workspace"]);
+    cargo.args(["package", "--workspace", "--target-dir"]).arg(folder.path().join("target"));
     let mut published = Vec::new();
     for package in metadata["packages"].as_array().context("no packages")? {
         let name = package["name"].as_str().context("no name")?;
@@ -49,12 +52,11 @@ fn from_packages() -> Result<String> {
     shell::run(&mut cargo)?;
 
     // The unpacked packages stand in for the registry's, in all that is built under this folder.
-    let (folder, version) = (TempDir::new()?, env!("CARGO_PKG_VERSION"));
     let mut patches = String::from("[patch.crates-io]\n");
     for name in published {
         let unpacked = format!("{name}-{version}");
-        let archive = target().join(format!("package/{unpacked}.crate"));
-        shell::run(shell::command("tar").arg("-xzf").arg(archive).current_dir(&folder))?;
+        let archive = format!("target/package/{unpacked}.crate");
+        shell::run(shell::command("tar").args(["-xzf", &archive]).current_dir(&folder))?;
         for file in ["README.md", "LICENSE-MIT", "LICENSE-APACHE"] {
             let is_whole = fs::read(folder.path().join(&unpacked).join(file)).ok()
                 == Some(fs::read(shell::root().join(file))?);
@@ -110,14 +112,11 @@ fn use_command(folder: &Path, source: &[&str]) -> Result<String> {
     Ok(report["hash"].as_str().context("no hash in the report")?.to_owned())
 }
 
-/// Shared by the trials, so that other projects' crates are built once.
-fn target() -> PathBuf {
-    shell::root().join("target/trial")
-}
-
+/// Cargo at its quickest. The trials share a folder, so that other projects' crates are built once.
 fn cargo_in(folder: &Path) -> Command {
     let mut cargo = shell::cargo();
-    cargo.current_dir(folder).env("CARGO_TARGET_DIR", target()).env("CARGO_INCREMENTAL", "0");
+    cargo.current_dir(folder).env("CARGO_INCREMENTAL", "0");
+    cargo.env("CARGO_TARGET_DIR", shell::root().join("target/trial"));
     cargo.env("CARGO_PROFILE_DEV_OPT_LEVEL", "0").env("CARGO_PROFILE_DEV_DEBUG", "false");
     cargo
 }
