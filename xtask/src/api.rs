@@ -17,6 +17,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     shell::read(shell::cargo().args(["semver-checks", "--version"]))
         .context("run `cargo install cargo-semver-checks --locked` first")?;
     let mut cargo = shell::cargo();
+    // The tool gives each crate a folder of its own, and would build the same dependencies in each.
+    cargo.env("CARGO_BUILD_BUILD_DIR", shell::root().join("target/semver-build"));
     // Judged as a minor release whatever the version numbers say: additions pass, breaks do not.
     cargo.args(["semver-checks", "--all-features", "--release-type=minor"]);
     cargo.args(["--baseline-rev", &arguments.baseline]);
