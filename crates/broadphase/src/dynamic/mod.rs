@@ -217,7 +217,7 @@ impl<R: Real, B: Buffer<TreeNode<R>>> DynamicTree<R, B> {
         }
         while !sibling.is_leaf() {
             let [a, b] = &self.node(sibling.index)?.children;
-            let second = remoteness(&b.bounds, &leaf.bounds) <= remoteness(&a.bounds, &leaf.bounds);
+            let second = remoteness(b, &leaf.bounds) <= remoteness(a, &leaf.bounds);
             place = 2 * sibling.index + u32::from(second);
             sibling = if second { b } else { a };
         }
@@ -317,12 +317,17 @@ fn branch_cost<R: Real>(bounds: &Aabb<R>, leaves: u32) -> R::Wide {
     (x * weight).wide_mul(y + z) + (y * weight).wide_mul(z)
 }
 
-/// How far apart the centres of two boxes are, as a sum over the axes. It guides an insertion
-/// better than growth in area, which is zero for every branch that already holds the box.
+/// How ill a box suits a node: how far apart their centres are, plus the node's size for each of
+/// its leaves, both summed over the axes.
+///
+/// Growth in area is a worse guide, as it is zero for every branch that already holds the box.
+/// Without the size, a floor would draw in whatever is nearer its centre than the crowd's.
 #[inline(always)]
-fn remoteness<R: Real>(a: &Aabb<R>, b: &Aabb<R>) -> R::Wide {
-    let Vec3 { x, y, z } = (position(a) - position(b)).abs().map(R::widen);
-    x + y + z
+fn remoteness<R: Real>(node: &Node<R>, bounds: &Aabb<R>) -> R::Wide {
+    let sum = |Vec3 { x, y, z }: Vec3<R>| x.widen() + y.widen() + z.widen();
+    let (low, high) = (node.bounds.min.scale_pow2(-2), node.bounds.max.scale_pow2(-2));
+    let size = sum(high - low).scale_pow2(-((leaves(node) | 1).ilog2() as i32));
+    sum((low + high - position(bounds)).abs()) + size
 }
 
 impl<'a, R: Real> Hierarchy<'a, R> for &'a [TreeNode<R>] {

@@ -76,13 +76,19 @@ fn stays_shallow_and_tight_whatever_the_order() {
     fn grid(i: u32) -> Spec {
         ([i % 47, i / 47 % 47, i / 2209].map(f64::from), [0.4; 3])
     }
+    const FLOOR: Spec = ([0.0, -1.0, 0.0], [200.0, 1.0, 200.0]);
+    fn field(i: u32) -> Spec {
+        ([f64::from(i % 316) - 158.0, 0.5, f64::from(i / 316) - 158.0], [0.4; 3])
+    }
     type Layout = fn(u32) -> Spec;
-    let layouts: [(Layout, usize); 5] = [
+    let layouts: [(Layout, usize); 7] = [
         (|i| ([f64::from(i), 0.0, 0.0], [0.4; 3]), 30),
         (|i| ([f64::from(i), 0.0, 0.0], [0.0; 3]), 30),
         (|_| ([0.0; 3], [1.0; 3]), usize::MAX),
         (grid, 50),
         (|i| if i % 10_000 == 0 { PLANE } else { grid(i) }, 60),
+        (|i| if i == 0 { FLOOR } else { field(i) }, 60),
+        (|i| if i == 0 { FLOOR } else { field(i * 7_919 % 100_000) }, 90),
     ];
     for (number, (layout, most_work)) in layouts.into_iter().enumerate() {
         let mut tree = Tree::new();
