@@ -132,6 +132,12 @@ impl<'a, R: Real> Runner<'a, R> {
         (end < start.distance.min(least)).then(|| start.at(R::ZERO).placed(&obstacle.motion.start))
     }
 
+    /// The box of all that [`keep_centre_out`](Self::keep_centre_out) sweeps, with the part at `pose`.
+    pub fn core_bounds(&self, pose: &Pose<R>) -> Aabb<R> {
+        let radius = self.inner_radius.scale_pow2(-1);
+        Aabb::from_centre(pose.transform_point(self.shrunk.centre), Vec3::splat(radius))
+    }
+
     fn piece<'s>(&self, shape: &'s Shrunk<R>) -> Piece<'s, R> {
         let piece = Piece::convex(shape, self.motion);
         // The tolerance must be small beside what a long thin part is shrunk by.

@@ -1,6 +1,6 @@
 //! What a world keeps only to be quick. All of it follows from the state, or cannot change a result.
 
-use instep_broadphase::{BroadPhase, DynamicTree, Proxy, TreeNode};
+use instep_broadphase::{BroadPhase, Cast, DynamicTree, Proxy, TreeNode};
 use instep_math::{Aabb, Pose, Real, Vec3};
 use instep_shapes::ShapeKind;
 use instep_solver::Scalar;
@@ -12,6 +12,9 @@ use crate::roster::Roster;
 use crate::state::{BodyRecord, ColliderRecord};
 use crate::storage::Storage;
 use crate::tolerance::{CONTACT_MARGIN, PADDING_SHARE, STEPS_AHEAD};
+
+/// A world of no more colliders than this has no code to cast through its tree in a step.
+const FEW_COLLIDERS: usize = 32;
 
 pub(crate) type Tree<R, S> = DynamicTree<R, <S as Storage>::Colliders<TreeNode<R>>>;
 
@@ -82,6 +85,20 @@ impl<R: Scalar, S: Storage> Index<R, S> {
     /// The collider's box in the tree.
     pub(crate) fn room(&self, slot: u32) -> Option<Aabb<R>> {
         self.tree.bounds(self.placement(slot)?.proxy)
+    }
+
+    /// Visits at least the pool slots whose boxes in the tree a moving box meets.
+    pub(crate) fn along(&self, bounds: &Aabb<R>, shift: Vec3<R>, visit: &mut dyn FnMut(u32)) {
+        // Boxes are quicker to compare than to cast at, which pays unless the way is long and
+        // there is much beside it.
+        let is_short = || shift.abs().max_element() < bounds.size().max_element();
+        if S::LIMIT.colliders <= FEW_COLLIDERS || is_short() {
+            return self.tree.overlapping(&bounds.swept(shift)).for_each(visit);
+        }
+        self.tree.cast(&Cast::aabb(bounds, shift, R::ONE), &mut |slot| {
+            visit(slot);
+            R::ONE
+        });
     }
 
     /// Places a collider afresh, after any change to it or its body.

@@ -57,6 +57,7 @@ mod project;
 mod query;
 mod ray;
 pub mod sat;
+mod sieve;
 mod simplex;
 mod tolerance;
 
@@ -71,5 +72,7 @@ pub use pair::Pair;
 pub use project::Projection;
 pub use query::{cast_ray, contact, distance, intersects, project_point};
 pub use ray::RayHit;
+#[doc(hidden)]
+pub use sieve::Sieve;
 #[doc(hidden)]
 pub use simplex::{Simplex, Vertex};

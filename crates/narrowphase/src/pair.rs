@@ -42,7 +42,14 @@ impl<'a, R: Real> Pair<'a, R> {
         b: &'a dyn SupportMap<R>,
         frame: Frame<R>,
     ) -> Self {
-        let (reach_a, reach_b) = (a.reach(), b.reach());
+        Self::of_reaches([a, b], [a.reach(), b.reach()], frame)
+    }
+
+    pub(crate) fn of_reaches(
+        [a, b]: [&'a dyn SupportMap<R>; 2],
+        [reach_a, reach_b]: [R; 2],
+        frame: Frame<R>,
+    ) -> Self {
         let noise = noise(reach_a + reach_b + frame.origin.abs().max_element());
         Self { a, b, frame, noise, smaller: reach_a.min(reach_b), tolerance: noise }
     }

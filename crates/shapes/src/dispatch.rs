@@ -3,7 +3,7 @@
 use instep_math::{Aabb, Digest, Hashed, Pose, Real, Vec3};
 
 use crate::search::{Search, Visitor};
-use crate::{Part, Shape, ShapeError, ShapeKind, ShapeKinds, Solid, SupportMap};
+use crate::{Part, Shape, ShapeError, ShapeKind, ShapeKinds, Solid, SupportMap, Triangle};
 
 /// What every kind of shape answers, beside `bounds` and `reach`.
 pub(crate) trait Form<R: Real>: Hashed {
@@ -117,6 +117,13 @@ impl<'s, 'a, R: Real> Among<'s, 'a, R> {
             composite => composite.part(index),
             _ => (index == 0 && self.is_one_part()).then(|| Part::whole(*self.shape))
         )
+    }
+
+    /// One triangle of a mesh or a height field, without the cost of its surroundings.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn triangle(self, index: u32) -> Option<Triangle<R>> {
+        dispatch!(self, [Mesh, HeightField], surface => surface.triangle(index), _ => None)
     }
 
     /// As [`Shape::parts_in`].

@@ -1,7 +1,7 @@
 //! The one place where a step asks the narrow phase how two colliders touch.
 
 use instep_math::{Aabb, Pose, Real};
-use instep_narrowphase::{Manifold, Proximity, manifold};
+use instep_narrowphase::{Manifold, Proximity, Sieve, manifold};
 use instep_shapes::{Shape, ShapeKinds};
 use instep_solver::Scalar;
 
@@ -99,27 +99,50 @@ impl<'a, R: Scalar, S: Storage> Scene<'a, R, S> {
             && (a.kind.is_composite() || b.kind.is_composite())
     }
 
-    /// Visits each pair of parts whose boxes are within the contact margin.
-    pub(crate) fn near_parts([a, b]: [Placed<'_, R>; 2], visit: &mut dyn FnMut([u32; 2])) {
+    /// Visits each pair of parts that may be within the contact margin.
+    pub(crate) fn near_parts(pair @ [a, b]: [Placed<'_, R>; 2], visit: &mut dyn FnMut([u32; 2])) {
         if !Self::is_composite(a.placement, b.placement) {
             return visit([0, 0]);
         }
         let (shape_a, shape_b) = (a.shape(), b.shape());
-        let (pose_a, pose_b) = (&a.placement.pose, &b.placement.pose);
-        let region = |shape: &Shape<'_, R>, pose: &Pose<R>| -> Aabb<R> {
-            shape.among(S::SHAPES.with_parts()).bounds(pose).expanded(R::of(CONTACT_MARGIN))
-        };
+        let [pose_a, pose_b] = pair.map(|placed| &placed.placement.pose);
+        if !b.placement.kind.is_composite() {
+            return Self::parts_near(&shape_a, &shape_b, &pose_a.inv_mul(pose_b), &mut |first| {
+                visit([first, 0])
+            });
+        }
         let a_in_b = pose_b.inv_mul(pose_a);
-        shape_a.among(S::SHAPES).parts_in(
-            &region(&shape_b, &pose_a.inv_mul(pose_b)),
-            &mut |first| {
-                if let Some(part) = shape_a.among(S::SHAPES).part(first) {
-                    let region = region(&part.shape, &part.placed(&a_in_b));
-                    shape_b
-                        .among(S::SHAPES)
-                        .parts_in(&region, &mut |second| visit([first, second]));
-                }
-            },
-        );
+        let mut visit_near = |first| {
+            if let Some(part) = shape_a.among(S::SHAPES).part(first) {
+                Self::parts_near(&shape_b, &part.shape, &part.placed(&a_in_b), &mut |second| {
+                    visit([first, second])
+                });
+            }
+        };
+        if a.placement.kind.is_composite() {
+            Self::parts_near(&shape_a, &shape_b, &pose_a.inv_mul(pose_b), &mut visit_near);
+        } else {
+            visit_near(0);
+        }
+    }
+
+    /// Visits the parts of `composite` that may be within the contact margin of a shape at `pose`
+    /// in its frame.
+    fn parts_near(
+        composite: &Shape<'_, R>,
+        shape: &Shape<'_, R>,
+        pose: &Pose<R>,
+        visit: &mut dyn FnMut(u32),
+    ) {
+        let (among, margin) = (shape.among(S::SHAPES.with_parts()), R::of(CONTACT_MARGIN));
+        let (composite, region) = (composite.among(S::SHAPES), among.bounds(pose).expanded(margin));
+        let Some(sieve) = among.as_convex().map(|convex| Sieve::new(convex, pose, margin)) else {
+            return composite.parts_in(&region, visit);
+        };
+        composite.parts_in(&region, &mut |index| {
+            if composite.triangle(index).is_none_or(|triangle| sieve.passes(&triangle)) {
+                visit(index);
+            }
+        });
     }
 }

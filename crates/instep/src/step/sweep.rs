@@ -3,7 +3,7 @@
 //! A stopped body keeps its velocity and loses the rest of the step. In the next, it has a contact
 //! like any other, so restitution, friction and momentum need no code here.
 
-use instep_broadphase::{BroadPhase, Cast};
+use instep_broadphase::Cast;
 use instep_ccd::{Corridor, Impact, Motion, Options, Piece, Runner};
 use instep_math::{Pose, Real, Vec3};
 use instep_shapes::ShapeKinds;
@@ -224,7 +224,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
             let Some(own) = scene.placed(slot).filter(|own| !own.collider.sensor) else { continue };
             let bounds = own.placement.bounds.expanded(stride.swing());
             let search = bounds.expanded(obstacles.travel + R::of(CONTACT_MARGIN));
-            self.index.tree.cast(&Cast::aabb(&search, stride.shift, R::ONE), &mut |slot| {
+            self.index.along(&search, stride.shift, &mut |slot| {
                 // The boxes in the tree depend on history, so those of the state decide.
                 if let Some((other, passage)) = self.obstacle(record, slot, obstacles.up_to)
                     && Cast::aabb(&bounds, stride.shift - passage.shift, R::ONE)
@@ -236,7 +236,6 @@ impl<R: Scalar, S: Storage> World<R, S> {
                 {
                     first = Some(Stop { impact, obstacle: other.placement.id });
                 }
-                R::ONE
             });
         }
         first
@@ -294,7 +293,10 @@ impl<R: Scalar, S: Storage> World<R, S> {
                 R::ONE
             };
             if S::SHAPES.intersects(ShapeKinds::COMPOSITE) && other.placement.kind.is_composite() {
-                let bounds = |pose: &Pose<R>| part.shape.among(kinds).bounds(pose);
+                let bounds = |pose: &Pose<R>| match is_limb {
+                    true => runner.core_bounds(pose),
+                    false => part.shape.among(kinds).bounds(pose),
+                };
                 let corridor =
                     Corridor::new(&other_motion, &motion, &bounds, &Options::until(R::ONE));
                 other_shape.among(S::SHAPES).parts_along(

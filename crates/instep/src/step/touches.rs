@@ -25,6 +25,11 @@ impl<R: Scalar, S: Storage> World<R, S> {
         let Self { state, index, scratch, .. } = self;
         let scene = scene!(state, index);
         let (mut present, planned) = (&*state.touches.active, &mut scratch.touches);
+        let is_recyclable = |touch: &Touch| {
+            let [a, b] = touch.bodies().map(|body| state.motions.get(body));
+            let contact = state.touches.pool.get(touch.contact as usize);
+            matches!((contact, a, b), (Some(contact), Some(a), Some(b)) if contact.can_recycle(a, b))
+        };
         let mut kept = 0;
         planned.clear();
         for pair in index.pairs.iter_mut() {
@@ -39,6 +44,10 @@ impl<R: Scalar, S: Storage> World<R, S> {
             kept += Resource::Contacts.fits(match own {
                 [touch] if touch.parts == [0, 0] && !Scene::<R, S>::is_composite(a, b) => {
                     planned.push(*touch).map(|()| 1)
+                }
+                // Parts that have hardly moved since they met have not brought others into reach.
+                [_, ..] if Scene::<R, S>::is_composite(a, b) && own.iter().all(is_recyclable) => {
+                    own.iter().try_for_each(|touch| planned.push(*touch)).map(|()| own.len())
                 }
                 _ => scene.plan_pair(pair, own, planned),
             })?;

@@ -102,8 +102,8 @@ fn ordered<R: Real>(
     let Some(convex_b) = b.shape.among(kinds).as_convex() else { return Proximity::Apart(R::ZERO) };
     let convex_a = a.shape.among(kinds).as_convex();
     let reach_b = convex_b.reach();
-    let limits =
-        Limits::new(convex_a.map_or(reach_b, |a| a.reach()), reach_b, frame.origin, margin);
+    let reach_a = convex_a.map_or(reach_b, |a| a.reach());
+    let limits = Limits::new(reach_a, reach_b, frame.origin, margin);
 
     let found: Deepest<R> = match (&a.shape, &b.shape, convex_a) {
         (_, Shape::Sphere(ball), _) if kinds.contains(ShapeKind::Sphere) => {
@@ -114,7 +114,8 @@ fn ordered<R: Real>(
             deepest::within(deepest::over_plane(plane, convex_b, frame), margin)
         }
         (.., Some(convex_a)) if kinds.intersects(GENERAL) => {
-            deepest::find(&a.shape, &b.shape, &Pair::in_frame(convex_a, convex_b, *frame), margin)
+            let pair = Pair::of_reaches([convex_a, convex_b], [reach_a, reach_b], *frame);
+            deepest::find(&a.shape, &b.shape, &pair, margin)
         }
         _ => Err(R::ZERO),
     };

@@ -3,11 +3,13 @@
 //! The flat end of a scanned or finely tessellated part is often dozens of faces that are only
 //! nearly in one plane. Standing on one of them at a time, it would rock for ever. So corners of
 //! the hull that are nearly as low as the deepest point may join the manifold: those that it would
-//! come down on first, whichever way it tipped.
+//! come down on first, whichever way it tipped. Those of the face that it stands on have had their
+//! chance, so a hull of few faces seldom has any.
 
 use instep_math::{Ray, Real, Vec2, Vec3, lit};
 use instep_shapes::{Hull, Shape};
 
+use super::feature::{Feature, Outline};
 use super::patch::Meeting;
 use super::polygon::Polygon;
 use super::{Manifold, ManifoldPoint};
@@ -44,6 +46,11 @@ pub(super) fn add<R: Real>(meeting: &Meeting<'_, R>, manifold: Manifold<R>) -> M
             true => (-normal, deepest.position + normal * deepest.separation),
             false => (normal, deepest.position),
         };
+        let stance = (own_frame.point_in(pivot), own_frame.vector_in(down));
+        // Three low corners make a face.
+        if heights(hull, stance).filter(|&height| height <= highest).nth(3).is_none() {
+            continue;
+        }
         let ground = Ground {
             shape: other,
             frame,
@@ -51,13 +58,7 @@ pub(super) fn add<R: Real>(meeting: &Meeting<'_, R>, manifold: Manifold<R>) -> M
             lowest: deepest.separation - limits.slack,
             highest,
         };
-        for index in low_corners(
-            hull,
-            own_frame.point_in(pivot),
-            own_frame.vector_in(down),
-            highest,
-            softness,
-        ) {
+        for index in low_corners(own, hull, stance, highest, softness) {
             let Some((foot, separation)) =
                 ground.under(own_frame.point_out(hull.vertex(index)), pivot)
             else {
@@ -110,21 +111,35 @@ impl<R: Real> Ground<'_, R> {
     }
 }
 
-/// For each of eight directions across `down`, the corner that rises least steeply from `pivot`,
-/// among those no more than `highest` above it.
-fn low_corners<R: Real>(
+/// How far each corner is above `pivot`.
+#[inline]
+fn heights<R: Real>(
     hull: &Hull<'_, R>,
-    pivot: Vec3<R>,
-    down: Vec3<R>,
+    (pivot, down): (Vec3<R>, Vec3<R>),
+) -> impl Iterator<Item = R> {
+    let floor = down.dot(pivot);
+    hull.vertices().iter().map(move |&corner| floor - down.dot(corner))
+}
+
+/// For each of eight directions across `down`, the corner that rises least steeply from `pivot`,
+/// among those no more than `highest` above it and off the face that it stands on. Each comes once.
+fn low_corners<R: Real>(
+    shape: &Shape<'_, R>,
+    hull: &Hull<'_, R>,
+    (pivot, down): (Vec3<R>, Vec3<R>),
     highest: R,
     softness: R,
 ) -> impl Iterator<Item = u16> {
     let (right, ahead) = down.any_orthonormal_pair();
-    let floor = down.dot(pivot);
+    let sole = match Feature::facing(shape, down) {
+        Some(Feature { outline: Outline::Ring(_, ring), .. }) => ring,
+        _ => &[],
+    };
     let mut best = [(None, R::ZERO); 8];
-    for (index, &corner) in (0..=u16::MAX).zip(hull.vertices()) {
-        let height = floor - down.dot(corner);
-        if height > highest {
+    for ((index, &corner), height) in
+        (0..=u16::MAX).zip(hull.vertices()).zip(heights(hull, (pivot, down)))
+    {
+        if height > highest || sole.contains(&index) {
             continue;
         }
 
@@ -137,5 +152,9 @@ fn low_corners<R: Real>(
             }
         }
     }
-    best.into_iter().filter_map(|(index, _)| index)
+    let best = best.map(|(index, _)| index);
+    let is_first = move |place: usize, index| !best.iter().take(place).any(|&other| other == index);
+    best.into_iter()
+        .enumerate()
+        .filter_map(move |(place, index)| index.filter(|_| is_first(place, index)))
 }

@@ -3,8 +3,8 @@
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use instep_math::{Pose, Quat, Real, Vec2};
-use instep_narrowphase::{Manifold, ManifoldPoint, Proximity, manifold};
-use instep_shapes::{Geometry, Part, Shape, ShapeKinds};
+use instep_narrowphase::{Manifold, ManifoldPoint, Proximity, Sieve, manifold};
+use instep_shapes::{Geometry, Part, Shape, ShapeKinds, Triangle};
 
 use crate::cases::{Case, Model, V, for_seeds, height, narrow, pose, real, widen};
 use crate::convex::measure;
@@ -13,6 +13,7 @@ in_every_scalar!(
     every_point_is_on_both_shapes_and_the_deepest_is_among_them,
     flat_things_rest_on_four_points_and_lying_things_on_two,
     ids_survive_a_tremble,
+    the_sieve_passes_every_triangle_in_reach_and_few_others,
     a_nearly_flat_end_of_many_faces_stands_on_its_rim,
     nothing_catches_on_the_inner_edges_of_a_floor,
     a_box_beside_a_step_is_not_lifted_on_to_it,
@@ -174,6 +175,29 @@ fn a_nearly_flat_end_of_many_faces_stands_on_its_rim<R: Real>() {
             );
         }
     });
+}
+
+fn the_sieve_passes_every_triangle_in_reach_and_few_others<R: Real>() {
+    let counts = std::cell::Cell::new([0; 2]);
+    for_seeds(3000, &|rng| {
+        let case = Case::random(rng);
+        let (built, size) = (case.b.build::<R>(), case.b.build::<f64>().shape().reach());
+        let (shape, place) = (built.shape(), Pose::new(rng.in_cube(size), rng.rotation()));
+        let points = [(); 3].map(|()| rng.in_cube(2.0 * size));
+        let exact = case.b.build::<f64>();
+        let flat = Shape::Triangle(Triangle { points });
+        let apart =
+            instep_narrowphase::distance(&flat, &Pose::IDENTITY, &exact.shape(), &place).unwrap();
+        let sieve = Sieve::new(shape.as_convex().unwrap(), &pose(&place), real(0.1 * size));
+        let passes = sieve.passes(&Triangle { points: points.map(narrow) });
+        assert!(passes || apart > 0.099 * size, "{apart}: {points:?} {place:?} {case:?}");
+        if apart > 0.3 * size {
+            let [far, passed] = counts.get();
+            counts.set([far + 1, passed + u32::from(passes)]);
+        }
+    });
+    let [far, passed] = counts.get();
+    assert!(far > 500 && passed < far / 5, "{passed} of {far}");
 }
 
 fn ids_survive_a_tremble<R: Real>() {
