@@ -65,9 +65,13 @@ pub(crate) const SAME_NORMAL: Literal = Literal::new(0.001);
 /// A flat contact whose normal is this near a face's is that face's, tilted by the body on it.
 pub(crate) const NEAR_NORMAL: Literal = Literal::new(0.03);
 
-/// A decoded rotation or normal may be this far from unit length, which is far more than rounding.
+/// A decoded rotation may be this far from unit length, which is far more than rounding.
 #[cfg(feature = "serde")]
-pub(crate) const UNIT_SLACK: Literal = Literal::new(0.001);
+pub(crate) const UNIT_SLACK: Literal = Literal::new(1e-4);
+
+/// A decoded normal may be this far from it, as a step may have put it through several of those.
+#[cfg(feature = "serde")]
+pub(crate) const NORMAL_SLACK: Literal = Literal::new(0.01);
 
 /// A decoded centre of mass may be this far from where its body's pose puts it, in metres. It allows
 /// for `f32`, whose positions are 6 cm apart at the edge of the envelope.

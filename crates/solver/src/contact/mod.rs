@@ -284,10 +284,11 @@ impl<R: Scalar> Contact<R> {
         possible(usize::from(count) <= MAX_POINTS, "a contact's count of points")?;
         let scales_fit = u32::from(bits) <= FINEST_BITS && halvings < 32;
         possible(scales_fit && (-16..=14).contains(&arm_exponent), "a contact's scale")?;
-        let unit = coefficient(lit!(R, 1.001));
-        let normal_fits = all_within(&self.normal, unit);
+        // A normal has been through several rotations, none of which is quite of unit length.
+        let unit = coefficient(lit!(R, 1.01));
+        let is_unit = || (self.normal().length_squared() - R::ONE).abs() <= lit!(0.02);
         possible(
-            normal_fits && (count == 0 || self.normal().is_normalized()),
+            all_within(&self.normal, unit) && (count == 0 || is_unit()),
             "a contact's normal",
         )?;
         let length = R::of(MAX_LENGTH);

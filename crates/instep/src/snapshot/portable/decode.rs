@@ -22,7 +22,7 @@ use crate::mass::Physique;
 use crate::slots::{Slot, Slots};
 use crate::state::BodyRecord;
 use crate::storage::Storage;
-use crate::tolerance::UNIT_SLACK;
+use crate::tolerance::{NORMAL_SLACK, UNIT_SLACK};
 use crate::world::World;
 
 impl<R: Scalar, S: Storage> World<R, S> {
@@ -163,7 +163,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
         if let Some(Ground { point, normal, collider: _, part: _ }) = ground {
             Quantity::Position.check_each(point * R::HALF)?;
             let is_unit =
-                normal.is_finite() && (normal.length() - R::ONE).abs() <= R::of(UNIT_SLACK);
+                normal.is_finite() && (normal.length() - R::ONE).abs() <= R::of(NORMAL_SLACK);
             require(is_unit, "the normal of its ground is not of unit length")?;
         }
         Ok(Resource::Characters.fits(self.state.characters.push(character))?)
