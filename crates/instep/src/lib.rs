@@ -119,6 +119,8 @@ pub use self::snapshot::portable::{DecodeError, FORMAT_VERSION, GeometrySource, 
 #[doc(hidden)]
 pub use self::snapshot::portable::{Subject, Visitor, inspect};
 pub use self::snapshot::{History, Snapshot};
+#[doc(hidden)]
+pub use self::step::groups::grouping_room;
 #[cfg(feature = "alloc")]
 pub use self::storage::Heap;
 pub use self::storage::Storage;

@@ -22,7 +22,7 @@ macro_rules! for_each_buffer {
         visit!(Bodies, state.motions);
         visit!(Bodies, index.roster.awake_flags);
         visit!(Bodies, index.roster.awake);
-        visit!(Bodies, scratch.solver.sleepy);
+        visit!(Bodies, scratch.solver.lent.sleepy);
         visit!(Colliders, state.colliders.slots);
         visit!(Colliders, *index.tree.$tree());
         visit!(Colliders, index.placements);
@@ -59,8 +59,12 @@ impl<R: Scalar, S: Storage> World<R, S> {
 
     /// The bytes of all the world's buffers, scratch included, but not those of shared geometry.
     pub fn memory(&self) -> usize {
-        let solver = &self.scratch.solver;
-        let mut bytes = solver.bodies.bytes() + solver.batches.bytes() + solver.joints.bytes();
+        let solver = &self.scratch.solver.lent;
+        let mut bytes = solver.bodies.bytes()
+            + solver.batches.bytes()
+            + solver.joints.bytes()
+            + solver.pivots.bytes();
+        bytes += self.scratch.solver.grouping.bytes();
         for_each_buffer!(self, |buffer, _resource| bytes += buffer.bytes(), buffer);
         bytes
     }
@@ -73,18 +77,22 @@ impl<R: Scalar> World<R, crate::storage::Heap> {
     /// # Errors
     /// [`Error::Full`](crate::Error::Full) if a size is past its ceiling, or memory runs out.
     pub fn reserve(&mut self, sizes: Capacity) -> Result<(), crate::Error> {
-        use instep_solver::{BodyScratch, ContactScratch, JointScratch};
+        use instep_solver::{BodyScratch, ContactScratch, JointScratch, PivotScratch};
         for_each_buffer!(
             self,
             |buffer, resource| resource.fits(buffer.preallocate(sizes.get(resource)))?,
             buffer_mut,
             mut
         );
-        let solver = &mut self.scratch.solver;
+        let grouping = crate::step::groups::grouping_room(sizes.bodies, sizes.joints);
+        Resource::Bodies.fits(self.scratch.solver.grouping.preallocate(grouping))?;
+        let solver = &mut self.scratch.solver.lent;
         Resource::Bodies
             .fits(solver.bodies.preallocate(BodyScratch::<R::Word>::needed(sizes.bodies)))?;
         Resource::Contacts
             .fits(solver.batches.preallocate(ContactScratch::<R::Word>::needed(sizes.contacts)))?;
+        Resource::Joints
+            .fits(solver.pivots.preallocate(PivotScratch::<R::Word>::needed(sizes.joints)))?;
         Resource::Joints.fits(solver.joints.preallocate(JointScratch::<R>::needed(sizes.joints)))
     }
 

@@ -41,6 +41,10 @@ pub trait Storage: Clone + 'static {
     type SolverContacts<T: Clone>: Buffer<T> + Clone;
     #[doc(hidden)]
     type SolverJoints<T: Clone>: Buffer<T> + Clone;
+    #[doc(hidden)]
+    type SolverPivots<T: Clone>: Buffer<T> + Clone;
+    #[doc(hidden)]
+    type Grouping<T: Clone>: Buffer<T> + Clone;
 }
 
 /// Buffers on the heap, which grow only when a change or a step does not fit.
@@ -65,6 +69,8 @@ impl Storage for Heap {
     type SolverBodies<T: Clone> = instep_store::Heap<T>;
     type SolverContacts<T: Clone> = instep_store::Heap<T>;
     type SolverJoints<T: Clone> = instep_store::Heap<T>;
+    type SolverPivots<T: Clone> = instep_store::Heap<T>;
+    type Grouping<T: Clone> = instep_store::Heap<T>;
 }
 
 /// Declares a [`Storage`] that needs no allocator. Name any fields of [`Capacity`]; the rest take
@@ -97,7 +103,7 @@ macro_rules! inline_storage {
 
         const _: () = {
             use $crate::shapes::ShapeKinds;
-            use $crate::solver::{BodyScratch, ContactScratch, JointScratch};
+            use $crate::solver::{BodyScratch, ContactScratch, JointScratch, PivotScratch};
             use $crate::store::Inline;
 
             const SIZES: $crate::Capacity = {
@@ -122,10 +128,12 @@ macro_rules! inline_storage {
                 type Characters<T: Clone> = Inline<T, { SIZES.characters }>;
                 type Exclusions<T: Clone> = Inline<T, { SIZES.exclusions }>;
                 type Events<T: Clone> = Inline<T, { SIZES.events }>;
+                type Grouping<T: Clone> = Inline<T, { $crate::grouping_room(SIZES.bodies, SIZES.joints) }>;
                 // The counts are the same for every scalar.
                 type SolverBodies<T: Clone> = Inline<T, { BodyScratch::<f32>::needed(SIZES.bodies) }>;
                 type SolverContacts<T: Clone> = Inline<T, { ContactScratch::<f32>::needed(SIZES.contacts) }>;
                 type SolverJoints<T: Clone> = Inline<T, { JointScratch::<f32>::needed(SIZES.joints) }>;
+                type SolverPivots<T: Clone> = Inline<T, { PivotScratch::<f32>::needed(SIZES.joints) }>;
             }
         };
     };

@@ -29,8 +29,7 @@ fn main() -> Result<(), Error> {
             contacts[0].refresh(ground, ball, Vec3::Y, &[point], &rubber);
         }
         let system = System::new(&mut bodies, &[1]).with_contacts(&mut contacts, &[0]);
-        let scratch =
-            Scratch { bodies: &mut body_scratch, contacts: &mut contact_scratch, joints: &mut [] };
+        let scratch = Scratch::new(&mut body_scratch).with_contacts(&mut contact_scratch);
         if step(&settings, system, scratch)?.members().all(|member| member.may_sleep) {
             println!("step {number}: at rest at {:.4} m", bodies[1].pose().position.y);
             break;

@@ -7,7 +7,7 @@
 use crate::lanes::LANES;
 
 /// The last colour takes whatever fits no other, and is solved one constraint at a time.
-pub(crate) const COLOURS: usize = 16;
+const COLOURS: usize = 16;
 const SERIAL: u32 = COLOURS as u32 - 1;
 /// Kinds of constraint within a colour, kept together so that a batch does no more than it must.
 const CLASSES: usize = 4;
@@ -23,6 +23,12 @@ pub(crate) fn deal(taken: u16, class: usize) -> (u8, u16) {
 /// Whether [`deal`] would give the serial colour.
 pub(crate) fn is_exhausted(taken: u16) -> bool {
     taken.trailing_ones() >= SERIAL
+}
+
+/// The most batches that this many constraints take. Each colour may end in one that is part empty.
+pub(crate) const fn batches_for(constraints: usize) -> usize {
+    let padded = constraints / LANES + COLOURS;
+    if padded < constraints { padded } else { constraints }
 }
 
 /// A counting sort of constraints into the lanes of batches.

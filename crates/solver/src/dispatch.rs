@@ -4,7 +4,8 @@
 //! every crate that steps a world.
 
 use crate::contact::{ContactScratch, kernel};
-use crate::joint::pivot::{self, Pivots};
+use crate::joint::PivotScratch;
+use crate::joint::pivot;
 use crate::lanes::{Lanes, Single};
 use crate::scalar::Word;
 use crate::scratch::BodyScratch;
@@ -19,6 +20,14 @@ pub enum Pass {
     Bounce,
 }
 
+/// One walk over the pivots.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PivotPass {
+    Follow { has_moved: bool },
+    WarmStart,
+    Solve { is_biased: bool },
+}
+
 /// The kernels of one word.
 pub trait Kernels: Sized {
     /// Unless `width` is [`LaneWidth::One`], no two lanes of a batch may move the same body.
@@ -30,9 +39,9 @@ pub trait Kernels: Sized {
     );
 
     fn pivot_pass(
-        pass: Pass,
+        pass: PivotPass,
         width: LaneWidth,
-        batch: &mut Pivots<Self>,
+        batches: &mut [PivotScratch<Self>],
         bodies: &mut [BodyScratch<Self>],
     );
 }
@@ -48,17 +57,18 @@ impl<W> Filled for ContactScratch<W> {
     }
 }
 
-impl<W> Filled for Pivots<W> {
+impl<W> Filled for PivotScratch<W> {
     fn lanes(&self) -> u8 {
         self.lanes
     }
 }
 
 /// Work on batches that can be done at any width.
-trait Job<W: Word> {
+trait Job<W: Word>: Copy {
     type Batch: Filled;
 
     fn run<L: Lanes<Word = W>>(
+        self,
         access: L::Access,
         batch: &mut Self::Batch,
         bodies: &mut [BodyScratch<W>],
@@ -66,48 +76,55 @@ trait Job<W: Word> {
 }
 
 macro_rules! jobs {
-    ($batch:ident: $($job:ident => $module:ident::$pass:ident($($extra:expr)?)),*) => {$(
-        struct $job;
+    ($batch:ident: $($job:ident $({ $flag:ident })? => $($pass:ident)::+),*) => {$(
+        #[derive(Clone, Copy)]
+        struct $job { $($flag: bool)? }
 
         impl<W: Word> Job<W> for $job {
             type Batch = $batch<W>;
 
             #[inline(always)]
             fn run<L: Lanes<Word = W>>(
+                self,
                 access: L::Access,
                 batch: &mut Self::Batch,
                 bodies: &mut [BodyScratch<W>],
             ) {
-                $module::$pass::<L>(access, batch, bodies $(, $extra)?);
+                $($pass)::+::<L>(access, batch, bodies $(, self.$flag)?);
             }
         }
     )*};
 }
 
 jobs!(ContactScratch:
-    WarmStart => kernel::warm_start(),
-    Solve => kernel::solve(),
-    Relax => kernel::relax(),
-    Bounce => kernel::bounce()
+    WarmStart => kernel::warm_start,
+    Solve => kernel::solve,
+    Relax => kernel::relax,
+    Bounce => kernel::bounce
 );
-jobs!(Pivots:
-    WarmStartPivots => pivot::warm_start(),
-    SolvePivots => pivot::solve(true),
-    RelaxPivots => pivot::solve(false)
+jobs!(PivotScratch:
+    Follow { has_moved } => pivot::aim::follow,
+    WarmStartPivots => pivot::kernel::warm_start,
+    SolvePivots { is_biased } => pivot::kernel::solve
 );
 
 #[inline(never)]
-fn one_by_one<W: Word, J: Job<W>>(batches: &mut [J::Batch], bodies: &mut [BodyScratch<W>]) {
+fn one_by_one<W: Word, J: Job<W>>(job: J, batches: &mut [J::Batch], bodies: &mut [BodyScratch<W>]) {
     for batch in batches {
         for lane in 0..if cfg!(lanes) { batch.lanes().into() } else { 1 } {
-            J::run::<Single<W>>(lane, batch, bodies);
+            job.run::<Single<W>>(lane, batch, bodies);
         }
     }
 }
 
 #[cfg(not(lanes))]
-fn run<W: Word, J: Job<W>>(_: LaneWidth, batches: &mut [J::Batch], bodies: &mut [BodyScratch<W>]) {
-    one_by_one::<W, J>(batches, bodies);
+fn run<W: Word, J: Job<W>>(
+    job: J,
+    _: LaneWidth,
+    batches: &mut [J::Batch],
+    bodies: &mut [BodyScratch<W>],
+) {
+    one_by_one(job, batches, bodies);
 }
 
 #[cfg(lanes)]
@@ -121,6 +138,7 @@ mod vector {
     use crate::lanes::wide::{Instructions, Widens};
 
     pub(super) fn run<W: Widens, J: Job<W>>(
+        job: J,
         width: LaneWidth,
         batches: &mut [J::Batch],
         bodies: &mut [BodyScratch<W>],
@@ -128,7 +146,7 @@ mod vector {
         let level = Level::try_detect().unwrap_or(Level::baseline());
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         if let (LaneWidth::Widest, Some(avx2)) = (width, level.as_avx2()) {
-            return all_at_once::<W, J, _>(avx2, batches, bodies);
+            return all_at_once(job, avx2, batches, bodies);
         }
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         let baseline = level.as_sse2();
@@ -137,13 +155,14 @@ mod vector {
         #[cfg(target_arch = "wasm32")]
         let baseline = level.as_wasm_simd128();
         match baseline {
-            Some(simd) if width != LaneWidth::One => all_at_once::<W, J, _>(simd, batches, bodies),
-            _ => one_by_one::<W, J>(batches, bodies),
+            Some(simd) if width != LaneWidth::One => all_at_once(job, simd, batches, bodies),
+            _ => one_by_one(job, batches, bodies),
         }
     }
 
     #[inline(never)]
     fn all_at_once<W: Widens, J: Job<W>, S: Instructions>(
+        job: J,
         simd: S,
         batches: &mut [J::Batch],
         bodies: &mut [BodyScratch<W>],
@@ -152,7 +171,7 @@ mod vector {
             #[inline(always)]
             || {
                 for batch in batches {
-                    J::run::<W::Lanes<S>>(simd, batch, bodies);
+                    job.run::<W::Lanes<S>>(simd, batch, bodies);
                 }
             },
         );
@@ -169,25 +188,27 @@ macro_rules! kernels {
                 bodies: &mut [BodyScratch<Self>],
             ) {
                 match pass {
-                    Pass::WarmStart => run::<Self, WarmStart>(width, batches, bodies),
-                    Pass::Solve => run::<Self, Solve>(width, batches, bodies),
-                    Pass::Relax => run::<Self, Relax>(width, batches, bodies),
-                    Pass::Bounce => run::<Self, Bounce>(width, batches, bodies),
+                    Pass::WarmStart => run(WarmStart {}, width, batches, bodies),
+                    Pass::Solve => run(Solve {}, width, batches, bodies),
+                    Pass::Relax => run(Relax {}, width, batches, bodies),
+                    Pass::Bounce => run(Bounce {}, width, batches, bodies),
                 }
             }
 
             fn pivot_pass(
-                pass: Pass,
+                pass: PivotPass,
                 width: LaneWidth,
-                batch: &mut Pivots<Self>,
+                batches: &mut [PivotScratch<Self>],
                 bodies: &mut [BodyScratch<Self>],
             ) {
-                let batches = core::slice::from_mut(batch);
                 match pass {
-                    Pass::WarmStart => run::<Self, WarmStartPivots>(width, batches, bodies),
-                    Pass::Solve => run::<Self, SolvePivots>(width, batches, bodies),
-                    Pass::Relax => run::<Self, RelaxPivots>(width, batches, bodies),
-                    Pass::Bounce => {}
+                    PivotPass::Follow { has_moved } => {
+                        run(Follow { has_moved }, width, batches, bodies);
+                    }
+                    PivotPass::WarmStart => run(WarmStartPivots {}, width, batches, bodies),
+                    PivotPass::Solve { is_biased } => {
+                        run(SolvePivots { is_biased }, width, batches, bodies);
+                    }
                 }
             }
         }

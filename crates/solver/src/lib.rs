@@ -28,9 +28,10 @@
 //! let mut joints = [Joint::new(0, 1, hinge)?];
 //!
 //! let (mut body_scratch, mut joint_scratch) = ([BodyScratch::EMPTY; 2], [JointScratch::EMPTY]);
+//! let mut pivot_scratch = [PivotScratch::EMPTY];
 //! for _ in 0..36 {
 //!     let system = System::new(&mut bodies, &[1]).with_joints(&mut joints, &[0]);
-//!     let scratch = Scratch { bodies: &mut body_scratch, contacts: &mut [], joints: &mut joint_scratch };
+//!     let scratch = Scratch::new(&mut body_scratch).with_joints(&mut joint_scratch, &mut pivot_scratch);
 //!     step(&Settings::new(), system, scratch)?;
 //! }
 //! assert!(bodies[1].pose().position.y < fixed!(-0.99));
@@ -45,7 +46,7 @@
 //! | Contacts | [`Contact`], [`ContactPoint`], [`Surface`] |
 //! | Joints | [`Joint`], [`JointDef`], [`JointKind`], [`Freedom`], [`Spring`], [`Motor`], [`Target`] |
 //! | Stepping | [`step()`], [`step_without_joints`], [`System`], [`Settings`], [`Islands`] |
-//! | Memory | [`Scratch`], [`BodyScratch`], [`ContactScratch`], [`JointScratch`] |
+//! | Memory | [`Scratch`], [`BodyScratch`], [`ContactScratch`], [`JointScratch`], [`PivotScratch`] |
 
 #![no_std]
 
@@ -69,7 +70,9 @@ pub use body::{Body, BodyKind, Locks, Mass};
 pub use contact::{Contact, ContactPoint, ContactScratch, MAX_POINTS, Surface};
 pub use error::Error;
 pub use island::{Islands, Member};
-pub use joint::{Freedom, Joint, JointDef, JointKind, JointScratch, Motor, Spring, Target};
+pub use joint::{
+    Freedom, Joint, JointDef, JointKind, JointScratch, Motor, PivotScratch, Spring, Target,
+};
 pub use scalar::Scalar;
 pub use scratch::{BodyScratch, Scratch};
 pub use settings::{LaneWidth, Settings};

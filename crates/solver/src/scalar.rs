@@ -9,6 +9,8 @@ use crate::lanes::Single;
 
 /// Fraction bits of a coefficient in an integer lane, which leaves a range of ±16.
 pub(crate) const COEFFICIENT_BITS: u32 = 27;
+/// The bits of the coefficient 1.
+pub(crate) const ONE: i32 = 1 << COEFFICIENT_BITS;
 /// Added to a sum of integer products so that dropping its low bits rounds to nearest.
 pub(crate) const HALF_UNIT: i64 = 1 << (COEFFICIENT_BITS - 1);
 
@@ -98,6 +100,7 @@ pub trait Word:
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn magnitude(self) -> Self;
+    fn times_whole(self, other: Self) -> Self;
     fn product(self, coefficient: Self) -> Self::Sum;
     fn add_product(self, coefficient: Self, sum: Self::Sum) -> Self::Sum;
     fn round(sum: Self::Sum) -> Self;
@@ -139,6 +142,11 @@ impl Word for i32 {
     #[inline(always)]
     fn magnitude(self) -> Self {
         wrapped(self.overflowing_abs())
+    }
+
+    #[inline(always)]
+    fn times_whole(self, other: Self) -> Self {
+        wrapped(self.overflowing_mul(other))
     }
 
     #[inline(always)]
@@ -199,6 +207,11 @@ macro_rules! float_word {
             #[inline(always)]
             fn magnitude(self) -> Self {
                 self.abs()
+            }
+
+            #[inline(always)]
+            fn times_whole(self, other: Self) -> Self {
+                self * other
             }
 
             #[inline(always)]

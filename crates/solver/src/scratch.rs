@@ -3,7 +3,7 @@
 use instep_math::Vec3;
 
 use crate::contact::ContactScratch;
-use crate::joint::JointScratch;
+use crate::joint::{JointScratch, PivotScratch};
 use crate::lanes::{Lanes, Single};
 use crate::scalar::{Scalar, Word};
 
@@ -12,12 +12,33 @@ use crate::scalar::{Scalar, Word};
 /// Each element type has an `EMPTY` and a `const fn needed` that gives the length of its slice.
 #[derive(Debug)]
 pub struct Scratch<'a, R: Scalar> {
-    /// For the awake bodies.
-    pub bodies: &'a mut [BodyScratch<R::Word>],
-    /// For the active contacts.
-    pub contacts: &'a mut [ContactScratch<R::Word>],
-    /// For the active joints.
-    pub joints: &'a mut [JointScratch<R>],
+    pub(crate) bodies: &'a mut [BodyScratch<R::Word>],
+    pub(crate) contacts: &'a mut [ContactScratch<R::Word>],
+    pub(crate) joints: &'a mut [JointScratch<R>],
+    pub(crate) pivots: &'a mut [PivotScratch<R::Word>],
+}
+
+impl<'a, R: Scalar> Scratch<'a, R> {
+    /// Room for the awake bodies, and for no constraints.
+    pub const fn new(bodies: &'a mut [BodyScratch<R::Word>]) -> Self {
+        Self { bodies, contacts: &mut [], joints: &mut [], pivots: &mut [] }
+    }
+
+    /// The same with room for the active contacts.
+    #[must_use]
+    pub const fn with_contacts(self, contacts: &'a mut [ContactScratch<R::Word>]) -> Self {
+        Self { contacts, ..self }
+    }
+
+    /// The same with room for the active joints, any of which may be solved in lanes.
+    #[must_use]
+    pub const fn with_joints(
+        self,
+        joints: &'a mut [JointScratch<R>],
+        pivots: &'a mut [PivotScratch<R::Word>],
+    ) -> Self {
+        Self { joints, pivots, ..self }
+    }
 }
 
 /// A velocity and a spin as speeds, padded to fill a register where there are lanes.
@@ -46,7 +67,7 @@ pub(crate) fn from_motion<R: Scalar>(motion: &Motion<R::Word>, bits: u32) -> (Ve
 #[cfg_attr(lanes, repr(C, align(32)))]
 pub struct BodyScratch<W> {
     pub(crate) velocity: Motion<W>,
-    /// The velocity at which it last moved.
+    /// The velocity at which it last moved, or began the step.
     pub(crate) stride: Motion<W>,
     /// The velocity at the end of the last substep, plus what joints have added since.
     pub(crate) previous: Motion<W>,
@@ -116,7 +137,7 @@ impl<W: Word> BodyScratch<W> {
     #[inline]
     pub(crate) fn start(&mut self, velocity: Motion<W>, gain: Motion<W>, substeps: u32) {
         (self.initial, self.previous, self.travel) = (velocity, velocity, Self::EMPTY.travel);
-        self.velocity = combined(velocity, gain, W::plus);
+        (self.stride, self.velocity) = (velocity, combined(velocity, gain, W::plus));
         self.unhindered = (0..substeps).fold(velocity, |sum, _| combined(sum, gain, W::plus));
     }
 

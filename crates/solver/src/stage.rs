@@ -53,6 +53,13 @@ impl<R: Scalar> Stage<'_, '_, R> {
         }
     }
 
+    /// The colours that two bodies' contacts (0) or joints (1) have so far, unless neither yields.
+    #[inline]
+    pub(crate) fn colours_taken(&self, bodies: [&Body<R>; 2], kind: usize) -> Option<u16> {
+        let yielding = bodies.into_iter().filter(|body| body.yields_in_step());
+        yielding.map(|body| links(self.slots, body.slot.0).colours[kind & 1]).reduce(|a, b| a | b)
+    }
+
     /// Fraction bits of the speeds of a constraint between two slots.
     #[inline]
     pub(crate) fn bits(&self, [a, b]: [u32; 2]) -> u32 {

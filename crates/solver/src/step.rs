@@ -5,7 +5,7 @@ use crate::contact::{Contact, ContactScratch, ContactSolver};
 use crate::dispatch::Pass;
 use crate::error::Error;
 use crate::island::{self, Islands};
-use crate::joint::{Joint, JointScratch, JointSolver};
+use crate::joint::{Joint, JointScratch, JointSolver, PivotScratch};
 use crate::scalar::Scalar;
 use crate::scratch::{BodyScratch, Scratch};
 use crate::settings::{Clock, Settings};
@@ -95,18 +95,23 @@ fn advance<'a, R: Scalar, const JOINTS: bool>(
     let batches = room(scratch.contacts, needed, "contacts")?;
     let joint_scratch =
         room(scratch.joints, JointScratch::<R>::needed(active_joints.len()), "joints")?;
+    let needed = PivotScratch::<R::Word>::needed(active_joints.len());
+    let pivots = room(scratch.pivots, needed, "pivots")?;
 
     let mut stage = Stage { settings, clock: Clock::new(settings), bodies, slots };
     stage.begin(awake);
     let mut contacts = ContactSolver::link(contacts, active_contacts, batches, &mut stage);
     let mut joints = if JOINTS && !active_joints.is_empty() {
-        Some(JointSolver::link(joints, active_joints, joint_scratch, &mut stage))
+        Some(JointSolver::link(joints, active_joints, joint_scratch, pivots, &mut stage))
     } else {
         None
     };
     island::settle(stage.slots, settings.substeps);
     stage.enter_lanes();
     contacts.enter_lanes(&stage);
+    if JOINTS && let Some(joints) = &mut joints {
+        joints.enter_lanes(&mut stage);
+    }
 
     for substep in 0..settings.substeps {
         if substep == 0 {

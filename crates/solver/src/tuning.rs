@@ -2,7 +2,7 @@
 
 use instep_math::Literal;
 
-use crate::scalar::COEFFICIENT_BITS;
+use crate::scalar::ONE;
 
 /// The fastest that a centre of mass may move, and a surface about it, in m/s.
 pub(crate) const MAX_SPEED: Literal = Literal::new(1000.0);
@@ -68,6 +68,20 @@ pub(crate) const MIN_JOINT_NORM: Literal = Literal::new(1.0 / 8192.0);
 /// `f32` can tell. An arm may therefore be 30,000 times a body's radius of gyration.
 pub(crate) const REDUNDANT_EXPONENT: i32 = -15;
 
+/// A pivot's arm is under this many of its body's least radius of gyration, so that no row yields
+/// more than 64.
+pub(crate) const MAX_PIVOT_ARM: Literal = Literal::new(7.9);
+/// Its gauge is under this many, so that a lever fits a coefficient with room to spare.
+pub(crate) const MAX_PIVOT_WEIGHT: Literal = Literal::new(12.0);
+/// That radius and an eighth of that gauge, over a substep, are under this, in m/s. More would leave
+/// their island's speeds fewer than 19 fraction bits.
+pub(crate) const MAX_PIVOT_PACE: Literal = Literal::new(1024.0);
+/// Its limits of twist are less than this apart, in rad, which leaves a clear gap behind them.
+pub(crate) const MAX_PIVOT_TWIST: Literal = Literal::new(5.0);
+/// The most that a pivot turns a body about a world axis in a substep: 0.75 rad, as a coefficient's
+/// bits. A body that begins a step at two thirds of this has no pivots.
+pub(crate) const MAX_PIVOT_TURN: i32 = ONE / 4 * 3;
+
 /// Fraction bits of the speeds in a calm island: steps of 6e-8 m/s, and a range of ±128 m/s.
 pub(crate) const FINEST_BITS: u32 = 24;
 /// Fraction bits in the most violent island, whose impulses reach 1e7 m/s.
@@ -84,6 +98,8 @@ pub(crate) struct Softness {
     pub(crate) correction: i32,
     /// Share of the rigid impulse that the spring gives, likewise.
     pub(crate) firmness: i32,
+    /// The rest of the rigid impulse, over what the spring gives, likewise.
+    pub(crate) shortfall: i32,
     /// Half the inverse of `correction`, likewise.
     pub(crate) foresight: i32,
 }
@@ -93,11 +109,12 @@ impl Softness {
     const fn new(frequency: f64, damping_ratio: f64) -> Self {
         let angle = core::f64::consts::TAU * frequency;
         let sum = 2.0 * damping_ratio + angle;
-        let one = (1 << COEFFICIENT_BITS) as f64;
+        let one = ONE as f64;
         let firmness = angle * sum / (1.0 + angle * sum);
         Self {
             correction: (angle / sum * one) as i32,
             firmness: (firmness * one) as i32,
+            shortfall: ((1.0 - firmness) / firmness * one) as i32,
             foresight: (0.5 * sum / angle * one) as i32,
         }
     }

@@ -111,6 +111,36 @@ fn storage_order_tree_and_lanes_change_no_bit_in_f32() {
     nothing_but_the_state_matters::<f32>();
 }
 
+/// Bodies that only fall make the world large enough to be solved in groups.
+#[test]
+fn a_distant_crowd_changes_no_bit_of_a_pile() {
+    let (mut alone, mut crowded) = (World::<Fixed, Heap>::new(), World::<Fixed, Heap>::new());
+    for world in [&mut alone, &mut crowded] {
+        pile(world, |index| index, Vec3::ZERO);
+        // Six towers, whose ids are spread among those of the crowd.
+        for index in 0..60 {
+            let place = Vec3::new(20 + index % 6 * 3, 1 + index / 6, 0).map(Fixed::from_int);
+            let cube = Body::dynamic(Shape::cuboid(Vec3::splat(Fixed::HALF))).at(place);
+            world.add(cube.with_index(100 + 10 * index as u32)).unwrap();
+        }
+    }
+    for index in (100..700).filter(|index| index % 10 != 0) {
+        let place = Vec3::new(200, 0, 2 * index).map(Fixed::from_int);
+        crowded
+            .add(Body::dynamic(Shape::sphere(Fixed::HALF)).at(place).with_index(index as u32))
+            .unwrap();
+    }
+    for _ in 0..STEPS {
+        alone.step().unwrap();
+        crowded.step().unwrap();
+        assert_eq!(alone.events(), crowded.events());
+    }
+    assert!(alone.bodies().filter(|body| body.is_asleep()).count() >= 60);
+    for body in alone.bodies() {
+        assert_eq!(body.pose(), crowded.body(body.id()).unwrap().pose());
+    }
+}
+
 #[test]
 fn a_shift_of_a_thousand_kilometres_changes_only_the_positions() {
     let shift = Vec3::new(999_000, -999_000, 999_000).map(Fixed::from_int);

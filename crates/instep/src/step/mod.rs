@@ -5,6 +5,7 @@
 
 pub(crate) mod collide;
 pub(crate) mod contacts;
+pub(crate) mod groups;
 pub(crate) mod motion;
 mod pairs;
 mod seams;

@@ -58,7 +58,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
         if index.roster.stirred {
             return;
         }
-        for member in scratch.solver.sleepy.iter() {
+        for member in scratch.solver.lent.sleepy.iter() {
             let next = match state.bodies.at_mut(member.island) {
                 Some(first) => core::mem::replace(&mut first.next_asleep, member.body),
                 None => continue,

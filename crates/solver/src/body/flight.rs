@@ -85,7 +85,12 @@ impl<R: Scalar> Body<R> {
     /// Joints need their bodies turned each substep, where contacts make do with once at the end.
     #[inline]
     pub(crate) fn turn_by(&mut self, turn: Vec3<R>) {
-        self.pose.rotation = rotation_by(turn) * self.pose.rotation;
+        self.rotate(rotation_by(turn));
+    }
+
+    #[inline]
+    pub(crate) fn rotate(&mut self, rotation: Quat<R>) {
+        self.pose.rotation = rotation * self.pose.rotation;
     }
 
     /// Moves it to the end of the step. `turned_from` is the rotation that it began with, if its

@@ -18,6 +18,7 @@ pub(crate) use basis::Basis;
 pub use mass::Mass;
 pub(crate) use mass::Shares;
 pub(crate) use push::below;
+pub(crate) use rotation::rotation_by;
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

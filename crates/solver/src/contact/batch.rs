@@ -5,7 +5,7 @@ use instep_math::Vec3;
 use super::rows::{GripRows, Pair, Rows, tangents};
 use super::{Contact, MAX_POINTS};
 use crate::body::{Body, Shares};
-use crate::colour::COLOURS;
+use crate::colour;
 use crate::lanes::{Column, LANES, Single, spread};
 use crate::scalar::{Scalar, Word, coefficient, from_coefficient};
 use crate::settings::{Clock, Settings};
@@ -81,8 +81,7 @@ impl<W: Word> ContactScratch<W> {
 
     /// How many elements a step needs for this many active contacts.
     pub const fn needed(contacts: usize) -> usize {
-        let padded = contacts / LANES + COLOURS;
-        if padded < contacts { padded } else { contacts }
+        colour::batches_for(contacts)
     }
 
     /// Readies a batch whose first `lanes` contacts are about to be written.

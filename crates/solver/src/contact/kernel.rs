@@ -6,7 +6,7 @@
 use super::rows::{GripRows, PointRow};
 use super::{ContactScratch, MAX_POINTS};
 use crate::lanes::{Column, Lanes, Pair};
-use crate::scalar::{COEFFICIENT_BITS, Word};
+use crate::scalar::{ONE, Word};
 use crate::scratch::BodyScratch;
 use crate::tuning::CONTACT_SOFTNESS;
 
@@ -32,7 +32,7 @@ impl<L: Lanes> Pair<L> {
 
     #[inline(always)]
     fn turn_at(&mut self, shares: &[Words<L>; 2], row: &PointRow<Words<L>>, impulse: L) {
-        self.turn(shares, core::array::from_ref(&row.levers), [impulse]);
+        self.turn(shares, [&row.levers], [impulse]);
     }
 
     /// The impulses that would bring every point's speed plus its bias to zero, unclamped.
@@ -100,7 +100,7 @@ impl<L: Lanes> Pair<L> {
             y = limit.if_less(length, limit * sine, y);
         }
         let changes = [self.replace(first, x), self.replace(second, y)];
-        self.turn(shares, &rows.levers, changes);
+        self.turn(shares, rows.levers.each_ref(), changes);
         changes
     }
 }
@@ -121,15 +121,15 @@ pub(crate) fn warm_start<L: Lanes>(
         pair.turn_at(&rows.spin_shares, row, pair.load(push));
     }
     let [along, across] = [pair.load(&grips[0]), pair.load(&grips[1])];
-    pair.turn(&rows.spin_shares, &rows.slide.levers, [along, across]);
+    pair.turn(&rows.spin_shares, rows.slide.levers.each_ref(), [along, across]);
     pair.shove(batch, [load, along, across]);
     if batch.needs.twist {
-        pair.turn(&rows.spin_shares, &rows.twist.levers, [pair.load(&grips[2])]);
+        pair.turn(&rows.spin_shares, rows.twist.levers.each_ref(), [pair.load(&grips[2])]);
     }
     if batch.needs.roll {
         pair.turn(
             &rows.spin_shares,
-            &batch.roll.levers,
+            batch.roll.levers.each_ref(),
             [pair.load(&grips[3]), pair.load(&grips[4])],
         );
     }
@@ -192,7 +192,7 @@ pub(crate) fn relax<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &
 #[inline(always)]
 fn rub<L: Lanes>(pair: &mut Pair<L>, batch: &mut Batch<L>, load: L) -> [L; 2] {
     // Half the limit, times any coefficient, is in range.
-    let half = L::fraction(pair.access, 1 << (COEFFICIENT_BITS - 1));
+    let half = L::fraction(pair.access, ONE / 2);
     let load = load.min(pair.splat(L::Word::IMPULSE_LIMIT) * half);
     let (rows, shares) = (&batch.rows, &batch.rows.spin_shares);
     let [along, across, twist, roll, pitch] = &mut batch.grips;
@@ -200,8 +200,8 @@ fn rub<L: Lanes>(pair: &mut Pair<L>, batch: &mut Batch<L>, load: L) -> [L; 2] {
         let limit = pair.grip_limit(&rows.twist, load);
         let free =
             pair.load(twist) - pair.spin_speed(&rows.twist.levers[0]) * pair.load(&rows.twist.gain);
-        let change = pair.replace(twist, free.min(limit).max(pair.splat(L::Word::ZERO) - limit));
-        pair.turn(shares, &rows.twist.levers, [change]);
+        let change = pair.replace(twist, free.held(limit));
+        pair.turn(shares, rows.twist.levers.each_ref(), [change]);
     }
     if batch.needs.roll {
         let [first, second] = &batch.roll.levers;

@@ -1,10 +1,9 @@
 //! The contacts during a step.
 
 use super::{Contact, ContactScratch, MAX_POINTS};
-use crate::body::Body;
 use crate::colour::{self, Layout};
 use crate::dispatch::{Kernels, Pass};
-use crate::island::{self, edit, links};
+use crate::island::{self, edit};
 use crate::scalar::Scalar;
 use crate::settings::LaneWidth;
 use crate::stage::{Stage, pair};
@@ -23,10 +22,7 @@ pub(crate) struct ContactSolver<'a, R: Scalar> {
 #[inline]
 fn enlist<R: Scalar>(contact: &Contact<R>, stage: &mut Stage<'_, '_, R>) -> Option<u8> {
     let [a, b] = pair(stage.bodies, contact.bodies()).filter(|_| contact.point_count() > 0)?;
-    let taken =
-        |body: &Body<R>| body.yields_in_step().then(|| links(stage.slots, body.slot.0).colours[0]);
-    let taken =
-        [taken(a), taken(b)].into_iter().flatten().reduce(|first, second| first | second)?;
+    let taken = stage.colours_taken([a, b], 0)?;
     let (group, colour) = colour::deal(taken, MAX_POINTS - contact.point_count());
     let slots = [a.slot.0, b.slot.0];
     for slot in slots {
@@ -42,6 +38,7 @@ fn enlist<R: Scalar>(contact: &Contact<R>, stage: &mut Stage<'_, '_, R>) -> Opti
 
 impl<'a, R: Scalar> ContactSolver<'a, R> {
     /// Gives a lane to each contact that has points and a body to move.
+    #[cfg_attr(lanes, inline(never))]
     pub(crate) fn link(
         pool: &'a mut [Contact<R>],
         active: &[u32],
@@ -72,6 +69,7 @@ impl<'a, R: Scalar> ContactSolver<'a, R> {
         Self { pool, batches, parallel: layout.parallel }
     }
 
+    #[cfg_attr(lanes, inline(never))]
     pub(crate) fn enter_lanes(&mut self, stage: &Stage<'_, '_, R>) {
         for batch in self.batches.iter_mut() {
             for (lane, index) in
@@ -99,6 +97,7 @@ impl<'a, R: Scalar> ContactSolver<'a, R> {
         }
     }
 
+    #[cfg_attr(lanes, inline(never))]
     pub(crate) fn leave_lanes(&mut self, stage: &mut Stage<'_, '_, R>) {
         for batch in self.batches.iter() {
             let slots = batch.slots[0].into_iter().zip(batch.slots[1]);

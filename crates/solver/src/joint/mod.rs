@@ -11,11 +11,14 @@ mod work;
 use instep_math::{Hashed, Real, Vec3, hashed_fields, lit};
 
 use crate::body::Body;
+use crate::derived::Derived;
 use crate::error::{Error, require, within};
 use crate::tuning::MAX_JOINT_IMPULSE;
 
 pub use def::{Freedom, JointDef, JointKind, Motor, Spring, Target};
 use geometry::{Anchors, Attitude};
+use pivot::Bending;
+pub use pivot::PivotScratch;
 pub(crate) use solver::JointSolver;
 pub use work::JointScratch;
 
@@ -35,10 +38,12 @@ pub struct Joint<R: Real> {
     /// On the second body about its anchor, in N·m.
     torque: Vec3<R>,
     is_broken: bool,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    bending: Derived<Bending<R>>,
 }
 
 impl<R: Real> Hashed for Joint<R> {
-    hashed_fields!(bodies, def, impulses, twist, force, torque, is_broken);
+    hashed_fields!(bodies, def, impulses, twist, force, torque, is_broken; skip bending);
 }
 
 impl<R: Real> Joint<R> {
@@ -55,6 +60,7 @@ impl<R: Real> Joint<R> {
             force: Vec3::ZERO,
             torque: Vec3::ZERO,
             is_broken: false,
+            bending: Derived(Bending::Unknown),
         };
         joint.validate().map(|()| joint)
     }
@@ -79,7 +85,7 @@ impl<R: Real> Joint<R> {
         if core::mem::discriminant(&def.kind) != core::mem::discriminant(&self.def.kind) {
             self.impulses = [[R::ZERO; 3]; 6];
         }
-        self.def = def;
+        (self.def, self.bending.0) = (def, Bending::Unknown);
         Ok(())
     }
 

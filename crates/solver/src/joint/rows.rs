@@ -289,10 +289,7 @@ impl<R: Scalar> Rows<R> {
         if self.counts_twist {
             let attitude = Attitude::new(&joint.def, bodies);
             let turn = attitude.axes.x_axis.dot(link.turns[1] - link.turns[0]);
-            // The count starts again before it could overflow.
-            let expected =
-                if joint.twist.abs() < lit!(R, 1e9) { joint.twist + turn } else { R::ZERO };
-            joint.twist = attitude.twist_angle(expected);
+            joint.count_turns(&attitude, turn);
         }
     }
 }

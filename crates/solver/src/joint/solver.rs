@@ -1,21 +1,20 @@
 //! The joints during a step.
 //!
-//! Plain ball joints are coloured and solved in lanes. The rest follow in the order of their
-//! list, in the scalar's own precision, on the same words.
+//! Pivots are coloured and solved in lanes. The rest follow in the order of their list, in the
+//! scalar's own precision, on the same words.
 
-use instep_math::{Vec3, lit};
+use instep_math::Vec3;
 
-use super::geometry::Anchors;
-use super::pivot::Pivots;
+use super::geometry::Attitude;
 use super::row::{Jacobian, Yields};
 use super::rows::Rows;
-use super::work::{Link, Room};
-use super::{Joint, JointScratch};
+use super::work::{Link, speed_limit};
+use super::{Joint, JointScratch, PivotScratch};
 use crate::body::{Body, Shares};
 use crate::colour::{self, Layout};
-use crate::dispatch::{Kernels, Pass};
-use crate::island::{self, edit, links};
-use crate::scalar::{Scalar, Word};
+use crate::dispatch::{Kernels, PivotPass};
+use crate::island::{self, edit};
+use crate::scalar::Scalar;
 use crate::scratch::{BodyScratch, Motion, from_motion, to_motion};
 use crate::stage::{Stage, pair};
 
@@ -23,134 +22,103 @@ pub(crate) struct JointSolver<'a, R: Scalar> {
     pool: &'a mut [Joint<R>],
     /// The joints with rows of their own.
     general: &'a mut [JointScratch<R>],
-    /// The joints in lanes, of which the first `batches` hold a batch each.
+    /// The joints whose rows are in `batches`.
     pivots: &'a mut [JointScratch<R>],
-    batches: usize,
+    batches: &'a mut [PivotScratch<R::Word>],
 }
 
 impl<'a, R: Scalar> JointSolver<'a, R> {
-    /// Makes the rows of the first substep, deals lanes, and joins the islands.
+    /// Deals lanes to the pivots, makes the first rows of the rest, and joins the islands.
     pub(crate) fn link(
         pool: &'a mut [Joint<R>],
         active: &[u32],
         scratch: &'a mut [JointScratch<R>],
+        batches: &'a mut [PivotScratch<R::Word>],
         stage: &mut Stage<'_, '_, R>,
     ) -> Self {
-        // Joints with rows fill the scratch from the front, and the others from the back.
+        // Joints with rows fill the scratch from the front, and pivots from the back.
         let (mut front, mut back, mut layout) = (0, scratch.len(), Layout::new());
         for &index in active {
             let Some(joint) = pool.get_mut(index as usize).filter(|joint| !joint.is_broken) else {
                 continue;
             };
             let Some(bodies) = pair(stage.bodies, joint.bodies) else { continue };
-            let taken = |body: &Body<R>| {
-                body.yields_in_step().then(|| links(stage.slots, body.slot.0).colours[1])
-            };
-            let Some(taken) = bodies.into_iter().filter_map(taken).reduce(|a, b| a | b) else {
-                continue;
-            };
-            let mut link = Link::new(index, bodies, &stage.clock);
-            for (body, turned_from) in bodies.into_iter().zip(&mut link.turned_from) {
-                let is_first = body.slot.0 != 0 && !links(stage.slots, body.slot.0).is_jointed;
-                *turned_from = is_first.then_some(body.pose().rotation);
-                edit(stage.slots, body.slot.0, |links| links.is_jointed = true);
-            }
-            if joint.fits_lanes(bodies, &link, &stage.clock) && !colour::is_exhausted(taken) {
+            let Some(taken) = stage.colours_taken(bodies, 1) else { continue };
+            let link = Link::new(index, bodies, &stage.clock);
+            let fit = joint.fit(bodies, &link, &stage.clock);
+            let peak = if let Some((gauge, peak)) = fit.filter(|_| !colour::is_exhausted(taken)) {
                 back = back.saturating_sub(1);
                 let Some(work) = scratch.get_mut(back) else { break };
-                let (group, colour) = colour::deal(taken, 0);
+                let (group, colour) = colour::deal(taken, joint.bending.0.stops().is_none().into());
                 for slot in link.slots {
                     edit(stage.slots, slot, |links| links.colours[1] |= colour);
                 }
                 layout.take(group);
-                work.link = Link { place: (group.into(), 0), ..link };
-                // An arm that has turned under its impulse multiplies it.
-                let closing = bodies[1].velocity() - bodies[0].velocity();
-                let impulse = joint.pivot_impulse().exponent().max(closing.exponent());
-                let peak = (impulse + 3).max(link.push.exponent() - 1);
-                island::connect(stage.slots, link.slots, peak);
+                work.link = Link { place: (group.into(), 0), gauge, ..link };
+                peak
             } else {
                 let Some(work) = scratch.get_mut(front) else { break };
-                front += 1;
-                if work.with_rows().is_none() {
-                    work.room = Room::Rows(Rows::EMPTY);
-                }
-                work.link = link;
-                let Some((link, rows)) = work.with_rows() else { break };
-                rows.plan(link, joint, bodies);
-                rows.linearise(link, joint, bodies, None, &stage.clock);
-                island::connect(
-                    stage.slots,
-                    link.slots,
-                    if R::IS_FIXED { rows.peak_exponent() } else { 0 },
-                );
-            }
+                (front, work.link) = (front + 1, link);
+                work.rows.plan(&link, joint, bodies);
+                work.rows.linearise(&link, joint, bodies, None, &stage.clock);
+                if R::IS_FIXED { work.rows.peak_exponent() } else { 0 }
+            };
+            island::connect(stage.slots, link.slots, peak);
         }
-        let (rest, pivots) = scratch.split_at_mut_checked(back).unwrap_or_default();
         layout.arrange(&mut |batch, lanes| {
-            if let Some(host) = pivots.get_mut(batch) {
-                host.room = Room::Pivots(Pivots::new(lanes));
+            if let Some(batch) = batches.get_mut(batch) {
+                batch.open(lanes);
             }
         });
-        pivots.iter_mut().for_each(|work| work.link.place = layout.take(work.link.place.0 as u8));
+        let (rest, pivots) = scratch.split_at_mut_checked(back).unwrap_or_default();
+        let general = rest.get_mut(..front).unwrap_or_default();
+        // Rows are made from poses, so a joint that has them is the one to turn its bodies.
+        general.iter_mut().for_each(|work| work.link.claim_bodies(stage));
+        for JointScratch { link, .. } in pivots.iter_mut() {
+            link.place = layout.take(link.place.0 as u8);
+            link.claim_bodies(stage);
+        }
         Self {
             pool,
-            general: rest.get_mut(..front).unwrap_or_default(),
+            general,
             pivots,
-            batches: layout.batches,
+            batches: batches.get_mut(..layout.batches).unwrap_or_default(),
         }
     }
 
-    /// Visits each joint in lanes, with its batch.
-    #[inline(always)]
-    fn each_pivot(&mut self, mut visit: impl FnMut(&Link<R>, &mut Joint<R>, &mut Pivots<R::Word>)) {
-        for index in 0..self.pivots.len() {
-            if let Some(link) = self.pivots.get(index).map(|work| work.link)
-                && let Some(joint) = self.pool.get_mut(link.joint as usize)
-                && let Some(batch) =
-                    self.pivots.get_mut(link.place.0).and_then(JointScratch::pivots)
+    pub(crate) fn enter_lanes(&mut self, stage: &mut Stage<'_, '_, R>) {
+        for JointScratch { link, .. } in self.pivots.iter() {
+            if let Some(joint) = self.pool.get(link.joint as usize)
+                && let Some(bodies) = pair(stage.bodies, joint.bodies)
+                && let Some(batch) = self.batches.get_mut(link.place.0)
             {
-                visit(&link, joint, batch);
+                batch.enter((link, joint), bodies, stage.bits(link.slots), &stage.clock);
             }
         }
+        self.pass(PivotPass::Follow { has_moved: false }, stage);
     }
 
-    fn pass(&mut self, pass: Pass, stage: &mut Stage<'_, '_, R>) {
-        if self.batches == 0 {
+    fn pass(&mut self, pass: PivotPass, stage: &mut Stage<'_, '_, R>) {
+        R::Word::pivot_pass(pass, stage.settings.lane_width, self.batches, stage.slots);
+    }
+
+    /// Runs passes whose changes of velocity the next substep is not to repeat.
+    fn unrepeated(&mut self, passes: [PivotPass; 2], stage: &mut Stage<'_, '_, R>) {
+        if self.batches.is_empty() {
             return;
         }
         let swap_gains = |slots: &mut [BodyScratch<R::Word>]| {
-            slots
-                .iter_mut()
-                .filter(|slot| slot.links.colours[1] != 0)
-                .for_each(BodyScratch::swap_gain);
+            let of_pivots = slots.iter_mut().filter(|slot| slot.links.colours[1] != 0);
+            of_pivots.for_each(BodyScratch::swap_gain);
         };
         swap_gains(stage.slots);
-        for batch in self.pivots.iter_mut().take(self.batches).filter_map(JointScratch::pivots) {
-            R::Word::pivot_pass(pass, stage.settings.lane_width, batch, stage.slots);
-        }
+        passes.into_iter().for_each(|pass| self.pass(pass, stage));
         swap_gains(stage.slots);
     }
 
     /// Applies every joint's last impulses, and then solves each with its errors corrected.
     pub(crate) fn solve(&mut self, stage: &mut Stage<'_, '_, R>, is_first: bool) {
-        self.each_pivot(|link, joint, batch| {
-            let Some(bodies) = pair(stage.bodies, joint.bodies) else { return };
-            let bits = stage.bits(link.slots);
-            let words = |speeds: Vec3<R>| speeds.map(|speed| speed.to_word(bits)).to_array();
-            if is_first {
-                batch.enter(link.place.1, bodies, link.shares.each, words(joint.pivot_impulse()));
-            }
-            let anchors = Anchors::new(&joint.def, bodies, moved(stage, link));
-            batch.aim(
-                link.place.1,
-                bodies,
-                anchors.arms,
-                words(link.pivot_bias(&anchors, &stage.clock)),
-            );
-        });
-        self.pass(Pass::WarmStart, stage);
-        for (link, rows) in self.general.iter_mut().filter_map(JointScratch::with_rows) {
+        for JointScratch { link, rows } in self.general.iter_mut() {
             if !is_first
                 && let Some(joint) = self.pool.get_mut(link.joint as usize)
                 && let Some(bodies) = pair(stage.bodies, joint.bodies)
@@ -159,20 +127,17 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
             }
             apply(stage, link.slots, stage.bits(link.slots), &rows.yields, &rows.warm_start());
         }
-        self.pass(Pass::Solve, stage);
-        for (link, rows) in self.general.iter_mut().filter_map(JointScratch::with_rows) {
+        self.unrepeated([PivotPass::WarmStart, PivotPass::Solve { is_biased: true }], stage);
+        for JointScratch { link, rows } in self.general.iter_mut() {
             sweep(link, rows, stage, true);
         }
     }
 
     /// Turns the jointed bodies by a substep, and takes back the speed that the corrections added.
     pub(crate) fn relax(&mut self, stage: &mut Stage<'_, '_, R>) {
-        for JointScratch { link, .. } in self.general.iter_mut().chain(&mut *self.pivots) {
+        for JointScratch { link, .. } in self.general.iter_mut() {
             for side in 0..2 {
-                if link.slots[side] != 0
-                    && let Some(slot) = stage.slots.get(link.slots[side] as usize)
-                    && let Some(body) = stage.bodies.get_mut(slot.links.body as usize)
-                {
+                if let Some((slot, body)) = moving(stage.slots, stage.bodies, link.slots[side]) {
                     link.turns[side] = body.last_turn(slot, &stage.clock);
                     if link.turned_from[side].is_some() {
                         body.turn_by(link.turns[side]);
@@ -180,8 +145,9 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
                 }
             }
         }
-        self.pass(Pass::Relax, stage);
-        for (link, rows) in self.general.iter_mut().filter_map(JointScratch::with_rows) {
+        let passes = [PivotPass::Follow { has_moved: true }, PivotPass::Solve { is_biased: false }];
+        self.unrepeated(passes, stage);
+        for JointScratch { link, rows } in self.general.iter_mut() {
             sweep(link, rows, stage, false);
             if let Some(joint) = self.pool.get_mut(link.joint as usize) {
                 rows.keep_impulses(joint);
@@ -191,28 +157,40 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
 
     /// Ends the step of the joints, and of the bodies that they have been turning.
     pub(crate) fn finish(&mut self, stage: &mut Stage<'_, '_, R>) {
-        self.report(stage);
-        for JointScratch { link, .. } in self.general.iter().chain(&*self.pivots) {
-            for (slot, turned_from) in link.slots.into_iter().zip(link.turned_from) {
-                if turned_from.is_some()
-                    && let Some(slot) = stage.slots.get(slot as usize)
-                    && let Some(body) = stage.bodies.get_mut(slot.links.body as usize)
-                {
-                    body.end_step(slot, turned_from, stage.settings, &stage.clock);
-                }
+        self.report_general(stage);
+        for JointScratch { link, .. } in self.general.iter() {
+            link.end_bodies(stage, &|_, _| ());
+        }
+        for JointScratch { link, .. } in self.pivots.iter() {
+            if let Some(batch) = self.batches.get(link.place.0) {
+                link.end_bodies(stage, &|body, side| {
+                    body.rotate(batch.rotation(link.place.1, side))
+                });
+            }
+        }
+        self.report_pivots(stage);
+    }
+
+    /// Records each pivot's reaction and turns.
+    fn report_pivots(&mut self, stage: &Stage<'_, '_, R>) {
+        let rate = R::from_int(stage.settings.rate as i32);
+        for JointScratch { link, .. } in self.pivots.iter() {
+            let Some(joint) = self.pool.get_mut(link.joint as usize) else { continue };
+            let Some(batch) = self.batches.get(link.place.0) else { continue };
+            let reaction = batch.leave(link, joint, stage.bits(link.slots));
+            joint.bear(reaction, link.shares.mass, rate);
+            if joint.bending.0.stops().is_some()
+                && let Some(bodies) = pair(stage.bodies, joint.bodies)
+            {
+                joint.count_turns(&Attitude::new(&joint.def, bodies), batch.twisted(link.place.1));
             }
         }
     }
 
-    /// Records each joint's reaction and turns, and gives very heavy bodies their share.
-    fn report(&mut self, stage: &mut Stage<'_, '_, R>) {
+    /// Likewise for the other joints, which also give very heavy bodies their share.
+    fn report_general(&mut self, stage: &mut Stage<'_, '_, R>) {
         let rate = R::from_int(stage.settings.rate as i32);
-        self.each_pivot(|link, joint, batch| {
-            let [last, total] = batch.impulses(link.place.1, stage.bits(link.slots));
-            joint.set_pivot_impulse(last);
-            joint.bear([total, Vec3::ZERO], link.shares.mass, rate);
-        });
-        for (link, rows) in self.general.iter_mut().filter_map(JointScratch::with_rows) {
+        for JointScratch { link, rows } in self.general.iter() {
             let Some(joint) = self.pool.get_mut(link.joint as usize) else { continue };
             let Some(bodies) = pair(stage.bodies, joint.bodies) else { continue };
             rows.count_turns(link, joint, bodies);
@@ -230,6 +208,42 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
             }
         }
     }
+}
+
+impl<R: Scalar> Link<R> {
+    /// Takes on the turning of each of its bodies that no joint has yet.
+    fn claim_bodies(&mut self, stage: &mut Stage<'_, '_, R>) {
+        for (number, turned_from) in self.slots.into_iter().zip(&mut self.turned_from) {
+            let unclaimed = moving(stage.slots, stage.bodies, number)
+                .filter(|(slot, _)| !slot.links.is_jointed);
+            *turned_from = unclaimed.map(|(_, body)| body.pose().rotation);
+            edit(stage.slots, number, |links| links.is_jointed = true);
+        }
+    }
+
+    /// Ends the step of the bodies that it claimed, once `turn` has had its last word on them.
+    #[inline]
+    fn end_bodies(&self, stage: &mut Stage<'_, '_, R>, turn: &dyn Fn(&mut Body<R>, usize)) {
+        for (side, turned_from) in self.turned_from.into_iter().enumerate() {
+            if turned_from.is_some()
+                && let Some((slot, body)) = moving(stage.slots, stage.bodies, self.slots[side & 1])
+            {
+                turn(body, side);
+                body.end_step(slot, turned_from, stage.settings, &stage.clock);
+            }
+        }
+    }
+}
+
+/// A slot and its body, unless it is the one that stands still.
+#[inline]
+fn moving<'a, R: Scalar>(
+    slots: &'a [BodyScratch<R::Word>],
+    bodies: &'a mut [Body<R>],
+    number: u32,
+) -> Option<(&'a BodyScratch<R::Word>, &'a mut Body<R>)> {
+    let slot = slots.get(number as usize).filter(|_| number != 0)?;
+    Some((slot, bodies.get_mut(slot.links.body as usize)?))
 }
 
 /// How far a joint's centres of mass have moved apart since the step began.
@@ -268,8 +282,7 @@ fn read<R: Scalar>(
     [motion(a), motion(b)]
 }
 
-/// Gives each body its share of an impulse. What would not fit the island's scale saturates, and
-/// the next step chooses a coarser one.
+/// Gives each body its share of an impulse.
 #[inline(always)]
 fn apply<R: Scalar>(
     stage: &mut Stage<'_, '_, R>,
@@ -278,9 +291,7 @@ fn apply<R: Scalar>(
     yields: &Yields<R>,
     impulse: &Jacobian<R>,
 ) {
-    // The sum over the substeps must fit as well.
-    let limit =
-        R::from_word(R::Word::IMPULSE_LIMIT, bits) * (stage.clock.share * lit!(4)).min(R::ONE);
+    let limit = speed_limit(bits, &stage.clock);
     let most = Vec3::splat(limit + limit);
     let fitted = |change: Vec3<R>| if R::IS_FIXED { change.clamp(-most, most) } else { change };
     for (side, linear) in [-impulse.linear, impulse.linear].into_iter().enumerate() {

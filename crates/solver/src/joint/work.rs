@@ -3,30 +3,30 @@
 use instep_math::{Quat, Real, Vec3, lit};
 
 use super::Joint;
-use super::geometry::Anchors;
-use super::pivot::Pivots;
-use super::row::{fraction, held};
+use super::geometry::Attitude;
+use super::pivot::Gauge;
 use super::rows::Rows;
 use crate::body::{Body, Shares};
-use crate::scalar::Scalar;
+use crate::scalar::{Scalar, Word};
 use crate::settings::Clock;
-use crate::tuning::{JOINT_PUSH_SPEED, JOINT_SOFTNESS};
+use crate::tuning::JOINT_PUSH_SPEED;
 
 /// Room for one joint during a step.
 #[derive(Clone, Copy, Debug)]
 pub struct JointScratch<R: Scalar> {
     pub(super) link: Link<R>,
-    pub(super) room: Room<R>,
+    pub(super) rows: Rows<R>,
 }
 
 /// A joint and its bodies in the step under way.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link<R> {
+pub(crate) struct Link<R> {
     /// Its index in the pool.
     pub(super) joint: u32,
     pub(super) slots: [u32; 2],
-    /// If it is solved in lanes: first its group, and then its batch and lane.
+    /// If it is a pivot: first its group, and then its batch and lane.
     pub(super) place: (usize, usize),
+    pub(super) gauge: Gauge<R>,
     pub(super) shares: Shares<R>,
     /// The fastest that an error is corrected, in m/s.
     pub(super) push: R,
@@ -36,14 +36,6 @@ pub(super) struct Link<R> {
     pub(super) turned_from: [Option<Quat<R>>; 2],
 }
 
-/// Joints in lanes have no rows of their own, so the first few of them lend the room to batches.
-#[derive(Clone, Copy, Debug)]
-#[allow(clippy::large_enum_variant, reason = "there is no heap")]
-pub(super) enum Room<R: Scalar> {
-    Rows(Rows<R>),
-    Pivots(Pivots<R::Word>),
-}
-
 impl<R: Scalar> JointScratch<R> {
     /// A step does not care what its scratch holds.
     pub const EMPTY: Self = Self {
@@ -51,33 +43,18 @@ impl<R: Scalar> JointScratch<R> {
             joint: 0,
             slots: [0; 2],
             place: (0, 0),
+            gauge: Gauge::NONE,
             shares: Shares { each: [R::ZERO; 2], mass: R::ZERO },
             push: R::ZERO,
             turns: [Vec3::ZERO; 2],
             turned_from: [None; 2],
         },
-        room: Room::Rows(Rows::EMPTY),
+        rows: Rows::EMPTY,
     };
 
     /// How many elements a step needs for this many active joints.
     pub const fn needed(joints: usize) -> usize {
         joints
-    }
-
-    #[inline]
-    pub(super) fn with_rows(&mut self) -> Option<(&mut Link<R>, &mut Rows<R>)> {
-        match &mut self.room {
-            Room::Rows(rows) => Some((&mut self.link, rows)),
-            Room::Pivots(_) => None,
-        }
-    }
-
-    #[inline]
-    pub(super) fn pivots(&mut self) -> Option<&mut Pivots<R::Word>> {
-        match &mut self.room {
-            Room::Rows(_) => None,
-            Room::Pivots(pivots) => Some(pivots),
-        }
     }
 }
 
@@ -101,6 +78,7 @@ impl<R: Scalar> Link<R> {
             joint,
             slots: [a.slot.0, b.slot.0],
             place: (0, 0),
+            gauge: Gauge::NONE,
             shares: Shares::in_step(bodies),
             // Fast turning opens a joint by itself, so the correction must keep pace with it.
             push: R::of(JOINT_PUSH_SPEED) + a.surface_speed().max(b.surface_speed()),
@@ -108,25 +86,22 @@ impl<R: Scalar> Link<R> {
             turned_from: [None; 2],
         }
     }
+}
 
-    /// For a joint in lanes: the speed at which to close its gap.
-    #[inline]
-    pub(super) fn pivot_bias(&self, anchors: &Anchors<R>, clock: &Clock<R>) -> Vec3<R> {
-        let gap = anchors.foreseen_gap(self.turns, fraction(JOINT_SOFTNESS.foresight));
-        let rate = clock.substep_rate * fraction(JOINT_SOFTNESS.correction);
-        gap.map(|length| held(held(length, lit!(4096)) * rate, self.push))
-    }
+/// The most that a joint lets a body's speeds reach, so that their sums over the substeps fit.
+/// What would not fit an island's scale saturates, and the next step chooses a coarser one.
+#[inline]
+pub(super) fn speed_limit<R: Scalar>(bits: u32, clock: &Clock<R>) -> R {
+    R::from_word(R::Word::IMPULSE_LIMIT, bits) * (clock.share * lit!(4)).min(R::ONE)
 }
 
 impl<R: Real> Joint<R> {
-    /// The last substep's impulse along the world's axes, for a joint that allows no travel.
-    pub(super) fn pivot_impulse(&self) -> Vec3<R> {
-        let [[x, ..], [y, ..], [z, ..], ..] = self.impulses;
-        Vec3::new(x, y, z)
-    }
-
-    pub(super) fn set_pivot_impulse(&mut self, Vec3 { x, y, z }: Vec3<R>) {
-        self.impulses = [x, y, z, R::ZERO, R::ZERO, R::ZERO].map(|lock| [lock, R::ZERO, R::ZERO]);
+    /// Brings the count of turns up to the end of the step, given roughly how far it has twisted
+    /// since the last count.
+    pub(super) fn count_turns(&mut self, attitude: &Attitude<R>, turn: R) {
+        // The count starts again before it could overflow.
+        let expected = if self.twist.abs() < lit!(R, 1e9) { self.twist + turn } else { R::ZERO };
+        self.twist = attitude.twist_angle(expected);
     }
 
     /// Records a step's reaction, given as impulses over `mass`, and breaks if that is too much.

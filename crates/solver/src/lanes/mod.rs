@@ -12,16 +12,18 @@
 mod avx2;
 mod pair;
 mod single;
+mod space;
 #[cfg(lanes)]
 pub(crate) mod wide;
 
-use core::ops::{Add, Mul, Sub};
+use core::ops::{Add, Mul, Neg, Sub};
 
-use crate::scalar::{COEFFICIENT_BITS, Word};
+use crate::scalar::{COEFFICIENT_BITS, ONE, Word};
 use crate::scratch::{BodyScratch, Motion};
 
 pub(crate) use pair::{Levers, Pair};
 pub(crate) use single::Single;
+pub(crate) use space::{Rotation, cross, dot};
 
 /// Constraints to a batch. Targets without vector registers pay for no padding.
 pub(crate) const LANES: usize = if cfg!(lanes) { 8 } else { 1 };
@@ -31,7 +33,7 @@ pub(crate) type Column<W> = [W; LANES];
 
 /// Lanes of words. The product operator takes a coefficient on its right, and rounds.
 pub(crate) trait Lanes:
-    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
 {
     type Word: Word;
     /// Products added up before rounding.
@@ -67,10 +69,17 @@ pub(crate) trait Lanes:
     fn product(self, coefficient: Self) -> Self::Sum;
     fn add_product(self, coefficient: Self, sum: Self::Sum) -> Self::Sum;
     fn round(sum: Self::Sum) -> Self;
+    /// The product with a whole number, which has no fraction bits.
+    fn times_whole(self, other: Self) -> Self;
 
     fn min(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
     fn abs(self) -> Self;
+    /// The nearest value within `limit` of zero.
+    #[inline(always)]
+    fn held(self, limit: Self) -> Self {
+        self.min(limit).max(-limit)
+    }
     /// `then` in the lanes where `self < other`, and `otherwise` in the rest.
     fn if_less(self, other: Self, then: Self, otherwise: Self) -> Self;
     fn any_less(self, other: Self) -> bool;
@@ -79,15 +88,27 @@ pub(crate) trait Lanes:
     fn direction(access: Self::Access, x: Self, y: Self) -> [Self; 2];
 }
 
-/// The dot product of speeds with coefficients, rounded once.
 #[inline(always)]
-pub(crate) fn dot<L: Lanes>([x, y, z]: [L; 3], [p, q, r]: [L; 3]) -> L {
-    L::round(z.add_product(r, y.add_product(q, x.product(p))))
+pub(crate) fn load<L: Lanes, const N: usize>(
+    access: L::Access,
+    columns: &[Column<L::Word>; N],
+) -> [L; N] {
+    let mut values = [L::load(access, &columns[0]); N];
+    for index in 1..N {
+        values[index] = L::load(access, &columns[index]);
+    }
+    values
 }
 
 #[inline(always)]
-pub(crate) fn load3<L: Lanes>(access: L::Access, [x, y, z]: &[Column<L::Word>; 3]) -> [L; 3] {
-    [L::load(access, x), L::load(access, y), L::load(access, z)]
+pub(crate) fn store<L: Lanes, const N: usize>(
+    access: L::Access,
+    values: [L; N],
+    columns: &mut [Column<L::Word>; N],
+) {
+    for index in 0..N {
+        values[index].store(access, &mut columns[index]);
+    }
 }
 
 /// Writes one lane of some columns.
@@ -107,7 +128,6 @@ trait IntegerLanes: Lanes<Word = i32> {
 /// [`Lanes::direction`] without a division or a count of leading zeros, which lanes lack.
 #[inline(always)]
 fn integer_direction<L: IntegerLanes>(access: L::Access, mut x: L, mut y: L) -> [L; 2] {
-    const ONE: i32 = 1 << COEFFICIENT_BITS;
     // Bring the larger component into [2^29, 2^30], then read both as coefficients: it is 1 to 2.
     let mut larger = x.abs().max(y.abs());
     for bits in [16, 8, 4, 2, 1] {

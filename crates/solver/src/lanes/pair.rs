@@ -1,6 +1,6 @@
 //! The two bodies of each lane's constraint, and what every kernel does with them.
 
-use super::{Column, Lanes, dot, load3};
+use super::{Column, Lanes, dot, load};
 use crate::scalar::Word;
 use crate::scratch::{BodyScratch, Motion};
 
@@ -13,7 +13,7 @@ pub(crate) type Levers<T> = [[T; 3]; 2];
 pub(crate) struct Pair<L: Lanes> {
     pub(crate) access: L::Access,
     pub(crate) linear: [[L; 3]; 2],
-    spin: [[L; 3]; 2],
+    pub(crate) spin: [[L; 3]; 2],
 }
 
 impl<L: Lanes> Pair<L> {
@@ -37,6 +37,26 @@ impl<L: Lanes> Pair<L> {
     }
 
     #[inline(always)]
+    pub(crate) fn scaled(&self, factor: L) -> Self {
+        let (mut linear, mut spin) = (self.linear, self.spin);
+        for vector in [&mut linear, &mut spin] {
+            for speed in vector.as_flattened_mut() {
+                *speed = *speed * factor;
+            }
+        }
+        Self { access: self.access, linear, spin }
+    }
+
+    #[inline(always)]
+    pub(crate) fn hold(&mut self, limit: L) {
+        for vector in [&mut self.linear, &mut self.spin] {
+            for speed in vector.as_flattened_mut() {
+                *speed = speed.held(limit);
+            }
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn load(&self, column: &Words<L>) -> L {
         L::load(self.access, column)
     }
@@ -50,7 +70,7 @@ impl<L: Lanes> Pair<L> {
     #[inline(always)]
     pub(crate) fn linear_speed(&self, direction: &[Words<L>; 3]) -> L {
         let [[ax, ay, az], [bx, by, bz]] = self.linear;
-        dot([bx - ax, by - ay, bz - az], load3(self.access, direction))
+        dot([bx - ax, by - ay, bz - az], load(self.access, direction))
     }
 
     /// What the spins add to a row's speed.
@@ -67,7 +87,7 @@ impl<L: Lanes> Pair<L> {
     pub(crate) fn turn<const N: usize>(
         &mut self,
         shares: &[Words<L>; 2],
-        levers: &[Levers<Words<L>>; N],
+        levers: [&Levers<Words<L>>; N],
         impulses: [L; N],
     ) {
         for side in 0..2 {
@@ -98,7 +118,6 @@ impl<L: Lanes> Pair<L> {
     pub(crate) fn tally(&self, total: &mut Words<L>, impulse: L) {
         let limit = self.splat(L::Word::IMPULSE_LIMIT);
         let most = (limit + limit) + (limit + limit);
-        let least = self.splat(L::Word::ZERO) - most;
-        (self.load(total) + impulse).min(most).max(least).store(self.access, total);
+        (self.load(total) + impulse).held(most).store(self.access, total);
     }
 }

@@ -1,6 +1,6 @@
 //! One lane at a time: the only width on a microcontroller, and the reference for the others.
 
-use core::ops::{Add, Mul, Sub};
+use core::ops::{Add, Mul, Neg, Sub};
 
 use super::{Column, IntegerLanes, LANES, Lanes, integer_direction};
 use crate::scalar::Word;
@@ -31,6 +31,15 @@ impl<W: Word> Sub for Single<W> {
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
         Self(self.0.minus(other.0))
+    }
+}
+
+impl<W: Word> Neg for Single<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(W::ZERO) - self
     }
 }
 
@@ -99,6 +108,11 @@ impl<W: Word> Lanes for Single<W> {
     #[inline(always)]
     fn round(sum: W::Sum) -> Self {
         Self(W::round(sum))
+    }
+
+    #[inline(always)]
+    fn times_whole(self, other: Self) -> Self {
+        Self(self.0.times_whole(other.0))
     }
 
     #[inline(always)]

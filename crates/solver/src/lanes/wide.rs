@@ -1,6 +1,6 @@
 //! Eight lanes at a time: one register with AVX2, two of 128 bits elsewhere.
 
-use core::ops::{Add, Mul, Sub};
+use core::ops::{Add, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f64x8, i32x8, i64x4};
@@ -76,6 +76,15 @@ macro_rules! wide_lanes {
             }
         }
 
+        impl<S: Instructions> Neg for Wide<$vector<S>> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn neg(self) -> Self {
+                Self(-self.0)
+            }
+        }
+
         impl<S: Instructions> Mul for Wide<$vector<S>> {
             type Output = Self;
 
@@ -134,6 +143,11 @@ macro_rules! wide_lanes {
                         row.store_array(&mut body.velocity);
                     }
                 }
+            }
+
+            #[inline(always)]
+            fn times_whole(self, other: Self) -> Self {
+                Self(self.0 * other.0)
             }
 
             #[inline(always)]

@@ -80,19 +80,32 @@ fn violent_joints_stay_in_range<R: Scalar>() {
 }
 
 #[test]
-fn violent_ball_joints_stay_in_their_lanes() {
+fn violent_pivots_stay_in_their_lanes() {
+    let kinds = [
+        JointKind::Ball { swing: None, twist: None },
+        JointKind::Ball { swing: Some(real(0.3)), twist: Some([real(1.0), real(2.0)]) },
+        JointKind::Hinge(Freedom::FREE.with_limits(real(-2.0), real(-0.5))),
+        JointKind::Fixed,
+    ];
+    // The first is too fast for the lanes until it has slowed, and the last is slow enough at once.
+    let blows = [(1.0, 1.0), (0.1, 0.01), (0.001, 0.001)];
     for (side, masses, rate, substeps) in corners() {
-        let mut rig = rig::<Fixed>(rate, substeps);
-        let frames = [-0.5, 0.5].map(|end| Pose::from_position(vector(end * side, 0.0, 0.0)));
-        let def = JointDef::new(JointKind::Ball { swing: None, twist: None }, frames);
-        for (below, mass) in (0..).zip(masses) {
-            let link = Form::Block([side / 2.0, side / 12.0, side / 12.0]);
-            let body = rig.add(link, mass, [-side * f64::from(below + 1), 0.0, 0.0]);
-            rig.joints.push(Joint::new(below, body as u32, def).unwrap());
+        for (kind, (speed, spin)) in
+            kinds.into_iter().flat_map(|kind| blows.map(|blow| (kind, blow)))
+        {
+            let mut rig = rig::<Fixed>(rate, substeps);
+            let frames = [-0.5, 0.5].map(|end| Pose::from_position(vector(end * side, 0.0, 0.0)));
+            for (below, mass) in (0..).zip(masses) {
+                let link = Form::Block([side / 2.0, side / 10.0, side / 10.0]);
+                let body = rig.add(link, mass, [-side * f64::from(below + 1), 0.0, 0.0]);
+                rig.joints
+                    .push(Joint::new(below, body as u32, JointDef::new(kind, frames)).unwrap());
+            }
+            rig.bodies[2].set_velocity(vector::<Fixed>(-500.0, -500.0, 700.0) * real(speed));
+            rig.bodies[2].set_angular_velocity(Vec3::splat(real(spin * 1000.0 / side)));
+            // It validates every body and joint afterwards.
+            rig.run(10);
         }
-        rig.bodies[2].set_velocity(vector(-500.0, -500.0, 700.0));
-        rig.bodies[2].set_angular_velocity(Vec3::splat(real(1000.0 / side)));
-        rig.run(3);
     }
 }
 
@@ -132,9 +145,8 @@ fn step_without_room_names_the_buffer_and_changes_nothing() {
     rig.run(1);
     let before = rig.hash();
     let system = System::new(&mut rig.bodies, &[1]).with_contacts(&mut rig.contacts, &[0]);
-    let scratch =
-        Scratch { bodies: &mut [BodyScratch::EMPTY; 2], contacts: &mut [], joints: &mut [] };
-    let refusal = step(&rig.settings, system, scratch).err();
+    let mut bodies = [BodyScratch::EMPTY; 2];
+    let refusal = step(&rig.settings, system, Scratch::new(&mut bodies)).err();
     assert_eq!(refusal, Some(Error::ScratchTooSmall { buffer: "contacts", needed: 1 }));
     assert_eq!(rig.hash(), before);
     assert_near(rig.position(1)[1], 0.5, 1e-3);

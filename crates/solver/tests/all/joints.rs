@@ -10,7 +10,9 @@ use crate::rig::{CUBE, Form, G, Rig, assert_near, real, vector};
 in_every_scalar!(
     pendulum_keeps_time_on_any_arm,
     whipping_chain_holds_together,
-    lanes_and_rows_agree_on_ball_joints,
+    lanes_and_rows_agree_on_pivots,
+    limit_holds_a_long_arm_without_opening_its_joint,
+    free_hinge_counts_turns_at_any_speed,
     motor_obeys_its_torque_and_counts_turns,
     servo_lifts_a_load_to_its_limit,
     arm_of_light_links_comes_to_rest,
@@ -87,30 +89,77 @@ fn whipping_chain_holds_together<R: Scalar>() {
     assert_near(widest, 0.0, 0.016);
 }
 
-/// A swing limit of π never acts, but keeps a ball joint out of the lanes.
-fn lanes_and_rows_agree_on_ball_joints<R: Scalar>() {
-    let swung = |swing, width| {
+/// Each pivot has a twin that does the same but is kept out of the lanes: by a motor without force,
+/// by limits too wide to act, or as a general joint.
+fn lanes_and_rows_agree_on_pivots<R: Scalar>() {
+    const STEPS: u32 = 20;
+    let (narrow, wide) = ([real(-0.1), real(0.2)], Some([real(-3.0), real(3.0)]));
+    let (limited, locked) = (Freedom::FREE.with_limits(narrow[0], narrow[1]), Freedom::LOCKED);
+    let idle = |freedom: Freedom<R>| freedom.with_motor(Target::Velocity(R::ZERO), R::ZERO);
+    let ball = |swing, twist| JointKind::Ball { swing, twist };
+    let twins = [
+        [ball(None, None), ball(None, wide)],
+        [ball(Some(real(0.3)), None), ball(Some(real(0.3)), wide)],
+        [
+            ball(None, Some(narrow)),
+            JointKind::General([locked, locked, locked, limited, Freedom::FREE, Freedom::FREE]),
+        ],
+        [JointKind::Hinge(Freedom::FREE), JointKind::Hinge(idle(Freedom::FREE))],
+        [JointKind::Hinge(limited), JointKind::Hinge(idle(limited))],
+        [JointKind::Fixed, JointKind::Hinge(idle(locked))],
+    ];
+    let swung = |twin: usize, width| {
         let mut rig = Rig::<R>::new();
         rig.settings.lane_width = width;
-        for z in (0..11).map(f64::from) {
+        for (z, kinds) in (0..19).map(f64::from).zip(twins.iter().cycle()) {
             let body = rig.add(Form::Block([0.4, 0.1, 0.2]), 1.0 + z, [0.4, 0.0, z]);
-            join(&mut rig, [0, body], JointKind::Ball { swing, twist: None }, [0.0, 0.1, z * 1.02]);
+            join(&mut rig, [0, body], kinds[twin], [0.0, 0.1, z + 0.3]);
         }
-        rig.run(40);
-        rig
+        let mut loads = [[Vec3::<R>::ZERO; 2]; 19];
+        for _ in 0..STEPS {
+            rig.run(1);
+            for ([force, torque], joint) in loads.iter_mut().zip(&rig.joints) {
+                (*force, *torque) = (*force + joint.force(), *torque + joint.torque());
+            }
+        }
+        (rig, loads)
     };
-    let (lanes, rows) = (swung(None, LaneWidth::Widest), swung(Some(R::PI), LaneWidth::One));
-    assert_eq!(lanes.hash(), swung(None, LaneWidth::Baseline).hash());
-    assert_eq!(lanes.hash(), swung(None, LaneWidth::One).hash());
-    for (lanes, rows) in lanes.joints.iter().zip(&rows.joints) {
-        assert_near(
-            (lanes.force().distance(rows.force()) / rows.force().length()).to_f64(),
-            0.0,
-            0.01,
-        );
+    let ((lanes, loads), (rows, twin_loads)) =
+        (swung(0, LaneWidth::Widest), swung(1, LaneWidth::One));
+    assert_eq!(lanes.hash(), swung(0, LaneWidth::Baseline).0.hash());
+    assert_eq!(lanes.hash(), swung(0, LaneWidth::One).0.hash());
+    for (body, (load, twin)) in (1..).zip(loads.iter().zip(twin_loads)) {
+        let weight = body as f64 * G * f64::from(STEPS);
+        assert_near(load[0].distance(twin[0]).to_f64() / weight, 0.0, 0.01);
+        assert_near(load[1].distance(twin[1]).to_f64() / weight, 0.0, 0.01);
+        let [here, there] = [&lanes, &rows].map(|rig| rig.bodies[body].pose());
+        assert_near(here.position.distance(there.position).to_f64(), 0.0, 1e-3);
+        assert_near(here.rotation.angle_between(there.rotation).to_f64(), 0.0, 5e-3);
     }
-    for (lanes, rows) in lanes.bodies.iter().zip(&rows.bodies) {
-        assert_near(lanes.pose().position.distance(rows.pose().position).to_f64(), 0.0, 1e-3);
+}
+
+fn limit_holds_a_long_arm_without_opening_its_joint<R: Scalar>() {
+    let mut rig = Rig::<R>::new();
+    let body = rig.add(Form::Block([0.25; 3]), 10.0, [0.0, 0.0, 1.0]);
+    join(&mut rig, [0, body], JointKind::Ball { swing: Some(R::HALF), twist: None }, [0.0; 3]);
+    for _ in 0..60 {
+        rig.run(1);
+        let [x, y, z, ..] = positions(&rig, 0);
+        assert_near(x.hypot(y).hypot(z), 0.0, 0.002);
+    }
+    assert_near(rig.position(body)[1], -0.5_f64.sin(), 0.001);
+    assert_near(rig.joints[0].torque().length().to_f64(), 10.0 * G * 0.5_f64.cos(), 0.5);
+}
+
+fn free_hinge_counts_turns_at_any_speed<R: Scalar>() {
+    for speed in [0.01, -3.0, 100.0] {
+        let mut rig = Rig::<R>::weightless();
+        rig.settings.substeps = 16;
+        let wheel = rig.add(Form::Ball(0.05), 1.0, [0.0; 3]);
+        join(&mut rig, [0, wheel], JointKind::Hinge(Freedom::FREE), [0.0; 3]);
+        rig.bodies[wheel].set_angular_velocity(vector(0.0, 0.0, speed * 4.0));
+        rig.run(60);
+        assert_near(position(&rig) / (speed * 4.0), 1.0, 1e-3);
     }
 }
 

@@ -3,7 +3,7 @@
 use instep_math::{Digest, Pose, Quat, Real, Vec3};
 use instep_solver::{
     Body, BodyKind, BodyScratch, Contact, ContactPoint, ContactScratch, Joint, JointScratch, Mass,
-    Member, Scalar, Scratch, Settings, Surface, System, step,
+    Member, PivotScratch, Scalar, Scratch, Settings, Surface, System, step,
 };
 
 pub(crate) const G: f64 = 9.81;
@@ -155,13 +155,16 @@ impl<R: Scalar> Rig<R> {
         let mut contacts =
             vec![ContactScratch::EMPTY; ContactScratch::<R::Word>::needed(active_contacts.len())];
         let mut joints = vec![JointScratch::EMPTY; JointScratch::<R>::needed(active_joints.len())];
+        let mut pivots =
+            vec![PivotScratch::EMPTY; PivotScratch::<R::Word>::needed(active_joints.len())];
         for _ in 0..steps {
             self.collide();
             let system = System::new(&mut self.bodies, &awake)
                 .with_contacts(&mut self.contacts, &active_contacts)
                 .with_joints(&mut self.joints, &active_joints);
-            let scratch =
-                Scratch { bodies: &mut bodies, contacts: &mut contacts, joints: &mut joints };
+            let scratch = Scratch::new(&mut bodies)
+                .with_contacts(&mut contacts)
+                .with_joints(&mut joints, &mut pivots);
             self.members = step(&self.settings, system, scratch).unwrap().members().collect();
         }
         self.bodies.iter().for_each(|body| body.validate().unwrap());

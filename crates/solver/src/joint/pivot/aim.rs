@@ -1,0 +1,183 @@
+//! Follows each pivot's bodies as they turn, and points its rows the way that they then lie.
+
+use super::{Bend, LINEAR, PivotScratch, Row, Side};
+use crate::lanes::{Lanes, Pair, Rotation, cross, dot, load, store};
+use crate::scalar::{ONE, Word};
+use crate::scratch::BodyScratch;
+use crate::tuning::{JOINT_SOFTNESS, MAX_PIVOT_TURN};
+
+/// Reads each body's last turn. If it `has_moved`, the arms and the gap follow.
+#[inline(always)]
+pub(crate) fn follow<L: Lanes>(
+    access: L::Access,
+    batch: &mut PivotScratch<L::Word>,
+    bodies: &mut [BodyScratch<L::Word>],
+    has_moved: bool,
+) {
+    let strides = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.stride);
+    let (zero, mut gap) = (L::fraction(access, 0), load::<L, 3>(access, &batch.gap));
+    for (side, spin) in batch.sides.iter_mut().zip(strides.spin) {
+        let turn = side.turn_at(access, spin);
+        store(access, turn, &mut side.turn);
+        if !has_moved {
+            store(access, [zero, zero, zero, L::fraction(access, ONE)], &mut side.rotation);
+            continue;
+        }
+        let (turn, mut arm) = (Rotation::by(access, turn), load(access, &side.arm));
+        for (axis, shift) in turn.shift(arm).into_iter().enumerate() {
+            arm[axis] = arm[axis] + shift;
+            gap[axis] = gap[axis] + L::load(access, &side.pace) * shift;
+        }
+        store(access, arm, &mut side.arm);
+        store(access, turn.after(Rotation(load(access, &side.rotation))).0, &mut side.rotation);
+    }
+    if !has_moved {
+        return;
+    }
+    let ([first, second], limit) = (strides.linear, strides.splat(L::Word::IMPULSE_LIMIT));
+    for axis in 0..3 {
+        let gap = gap[axis] + (second[axis] - first[axis]);
+        gap.held(limit + limit).store(access, &mut batch.gap[axis]);
+    }
+    if batch.is_bent {
+        let ([a, b], bend) = (&batch.sides, &mut batch.bend);
+        let along = load::<L, 3>(access, &bend.directions[2]);
+        let turn = dot(load(access, &b.turn), along) - dot(load(access, &a.turn), along);
+        let twisted = L::load(access, &bend.twisted) + turn * L::fraction(access, ONE / 8);
+        twisted.store(access, &mut bend.twisted);
+    }
+}
+
+impl<W: Word> Side<W> {
+    /// The turn that a spin makes in a substep.
+    #[inline(always)]
+    fn turn_at<L: Lanes<Word = W>>(&self, access: L::Access, spin: [L; 3]) -> [L; 3] {
+        let fastest = L::load(access, &self.pace) * L::fraction(access, MAX_PIVOT_TURN);
+        let ([power, rest], [p, q, r]) = (load::<L, 2>(access, &self.per_pace), &self.basis);
+        let mut turn = spin;
+        for (axis, turn) in turn.iter_mut().enumerate() {
+            let across =
+                [L::load(access, &p[axis]), L::load(access, &q[axis]), L::load(access, &r[axis])];
+            *turn = dot(spin, across).held(fastest).times_whole(power) * rest;
+        }
+        turn
+    }
+}
+
+/// Sets the levers and the bounds of the rows of travel.
+#[inline(always)]
+pub(super) fn aim_travel<L: Lanes>(access: L::Access, batch: &mut PivotScratch<L::Word>) {
+    let mut biases = load::<L, 3>(access, &batch.gap);
+    for bias in &mut biases {
+        *bias = *bias * L::fraction(access, JOINT_SOFTNESS.correction / 8);
+    }
+    for (number, side) in batch.sides.iter().enumerate() {
+        let (arm, turn) = (load::<L, 3>(access, &side.arm), load(access, &side.turn));
+        for (index, axis) in side.basis.iter().enumerate() {
+            for (row, lever) in batch.rows.iter_mut().zip(cross(load(access, axis), arm)) {
+                lever.store(access, &mut row.levers[number][index]);
+            }
+        }
+        // Anchors move on arcs and rows assume lines, which is most of what opens a whipping chain.
+        // So the bias includes half of what the turn will add that way, at an eighth like the rest.
+        let weight = L::load(access, &side.pace) * L::fraction(access, ONE / 16);
+        for (bias, curve) in biases.iter_mut().zip(cross(turn, cross(turn, arm))) {
+            *bias = *bias + weight * curve;
+        }
+    }
+    for (row, bias) in batch.rows.iter_mut().zip(biases) {
+        (-bias.held(L::load(access, &batch.push))).store(access, &mut row.bounds[0]);
+    }
+}
+
+/// Sets the levers and the bounds of the rows of turning.
+#[inline(always)]
+pub(super) fn aim_turning<L: Lanes>(access: L::Access, batch: &mut PivotScratch<L::Word>) {
+    let PivotScratch { sides, rows, bend, push, .. } = batch;
+    let mut frames = [Rotation([L::fraction(access, 0); 4]); 2];
+    for ((frame, side), start) in frames.iter_mut().zip(&*sides).zip(&bend.frames) {
+        *frame = Rotation(load(access, &side.rotation)).after(Rotation(load(access, start)));
+    }
+    let angles = bend.measure(access, frames[0].inverse().after(frames[1]));
+    for (index, (row, angle)) in rows[LINEAR..].iter_mut().zip(&angles).enumerate() {
+        let mut direction = frames[0].shift(angle.direction);
+        for (part, unturned) in direction.iter_mut().zip(angle.direction) {
+            *part = *part + unturned;
+        }
+        store(access, direction, &mut bend.directions[index]);
+        for ((levers, side), weight) in row.levers.iter_mut().zip(&*sides).zip(&bend.weights) {
+            for (lever, axis) in levers.iter_mut().zip(&side.basis) {
+                (dot(direction, load(access, axis)) * L::load(access, weight)).store(access, lever);
+            }
+        }
+        bend.bound(access, (row, index), angle.room, L::load(access, push));
+    }
+}
+
+/// One angle of a pivot, as it lies now.
+struct Angle<L> {
+    /// Of unit length, in the first frame.
+    direction: [L; 3],
+    /// The sine of half the way down to its lower stop, and of half the way up to its upper one.
+    room: [L; 2],
+}
+
+impl<W: Word> Bend<W> {
+    /// The swings and the twist of a `relative` rotation, without an arc tangent.
+    #[inline(always)]
+    fn measure<L: Lanes<Word = W>>(
+        &self,
+        access: L::Access,
+        relative: Rotation<L>,
+    ) -> [Angle<L>; 3] {
+        let ([x, y, z, w], zero, one) =
+            (relative.0, L::fraction(access, 0), L::fraction(access, ONE));
+        let (twist, lean) = (L::direction(access, x, w), L::direction(access, y, z));
+        // Of half the swing, whose axis is `p` along y and `q` along z.
+        let (cosine, sine) = (dot([x, w], twist), dot([y, z], lean));
+        let (p, q) = (dot([twist[1], -twist[0]], lean), dot(twist, lean));
+
+        let [widest, lowest, highest] = &self.stops;
+        let (lowest, highest) = (load::<L, 2>(access, lowest), load::<L, 2>(access, highest));
+        // Of the two signs of a quaternion, take the one that is nearer the middle of the range.
+        let nearness = dot([x, w], lowest) + dot([x, w], highest);
+        let (x, w) = (nearness.if_less(zero, -x, x), nearness.if_less(zero, -w, w));
+
+        let (is_locked, off) = (L::load(access, &self.locks[0]), sine * cosine);
+        let swing = Angle {
+            direction: [zero, zero.if_less(is_locked, one, p), zero.if_less(is_locked, zero, q)],
+            room: [
+                zero.if_less(is_locked, off * p, one),
+                dot([cosine, -sine], load(access, widest)),
+            ],
+        };
+        let across = Angle { direction: [zero, zero, one], room: [off * q, one] };
+        let twist = Angle {
+            direction: [cosine, sine * q, -(sine * p)],
+            room: [dot([-w, x], lowest), dot([w, -x], highest)],
+        };
+        [swing, across, twist]
+    }
+
+    /// A limit allows the speed that reaches it in a substep. Past it, and on a locked row, the
+    /// error is corrected with a spring.
+    #[inline(always)]
+    fn bound<L: Lanes<Word = W>>(
+        &mut self,
+        access: L::Access,
+        (row, index): (&mut Row<W>, usize),
+        [below, above]: [L; 2],
+        push: L,
+    ) {
+        let (zero, is_locked) = (L::fraction(access, 0), L::load(access, &self.locks[index]));
+        let (below, above) =
+            (L::load(access, &self.pace) * below, L::load(access, &self.pace) * above);
+        let correction = L::fraction(access, JOINT_SOFTNESS.correction);
+        let (rise, fall) = ((below * correction).held(push), (above * correction).held(push));
+        let least = -zero.if_less(is_locked, rise, rise.max(below));
+        store(access, [least, zero.if_less(is_locked, least, fall.max(above))], &mut row.bounds);
+        let surplus = L::fraction(access, JOINT_SOFTNESS.shortfall);
+        let surplus = zero.if_less(below.min(above), surplus, zero);
+        zero.if_less(is_locked, zero, surplus).store(access, &mut self.surplus[index]);
+    }
+}
