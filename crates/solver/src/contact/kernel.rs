@@ -160,6 +160,10 @@ pub(crate) fn solve<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &
 }
 
 /// Moves the gaps on by a substep, takes back the speed that the springs added, and solves friction.
+///
+/// The points are solved before friction, to give it its load, and again after it. Friction tips a
+/// body, and if the next warm start repeats that unanswered, some stacks rock harder and harder:
+/// two equal beams, or a cube under ten times its mass.
 #[inline(always)]
 pub(crate) fn relax<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &mut Bodies<L>) {
     let moved = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.stride);
@@ -174,17 +178,22 @@ pub(crate) fn relax<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &
     }
 
     let mut pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
-    let (answers, mut shove, mut load) = (pair.answers(batch, &batch.pushes, biases), zero, zero);
-    let points = batch.rows.points.iter().zip(&mut batch.pushes).zip(&mut batch.pushed);
-    for (((row, push), pushed), &answer) in points.zip(&answers).take(count) {
-        let impulse = pair.pushing(answer);
-        let change = pair.replace(push, impulse);
-        pair.turn_at(&batch.rows.spin_shares, row, change);
-        pair.tally(pushed, impulse);
-        (shove, load) = (shove + change, load + impulse);
+    for is_last in [false, true] {
+        let (answers, mut shove, mut load) =
+            (pair.answers(batch, &batch.pushes, biases), zero, zero);
+        let points = batch.rows.points.iter().zip(&mut batch.pushes).zip(&mut batch.pushed);
+        for (((row, push), pushed), &answer) in points.zip(&answers).take(count) {
+            let impulse = pair.pushing(answer);
+            let change = pair.replace(push, impulse);
+            pair.turn_at(&batch.rows.spin_shares, row, change);
+            if is_last {
+                pair.tally(pushed, impulse);
+            }
+            (shove, load) = (shove + change, load + impulse);
+        }
+        let [along, across] = if is_last { [zero; 2] } else { rub(&mut pair, batch, load) };
+        pair.shove(batch, [shove, along, across]);
     }
-    let [along, across] = rub(&mut pair, batch, load);
-    pair.shove(batch, [shove, along, across]);
     pair.scatter(bodies, &batch.slots);
 }
 

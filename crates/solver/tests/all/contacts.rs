@@ -6,6 +6,7 @@ use crate::rig::{CUBE, Form, G, Rig, assert_near, real, vector};
 in_every_scalar!(
     tower_sags_as_a_column_of_springs,
     cube_carries_a_thousand_times_its_mass,
+    nudged_stacks_of_any_shape_stop_rocking,
     friction_holds_then_slips_against_the_motion,
     ball_rolls_at_five_sevenths_g,
     rolling_and_spinning_friction_brake_a_ball,
@@ -50,6 +51,20 @@ fn cube_carries_a_thousand_times_its_mass<R: Scalar>() {
     let [x, y, z] = rig.position(top);
     assert_near(y, 1.5, 0.18);
     assert_near(x.hypot(z), 0.0, 0.02);
+}
+
+fn nudged_stacks_of_any_shape_stop_rocking<R: Scalar>() {
+    let shapes = [[0.05; 3], [0.5, 0.1, 0.1], [0.5, 0.5, 0.25], [0.5, 0.25, 0.25]];
+    for (half, ratio) in
+        shapes.into_iter().flat_map(|half| [1.0, 3.0, 7.0, 10.0].map(|ratio| (half, ratio)))
+    {
+        let mut rig = Rig::<R>::new();
+        let lower = rig.add_on(0, Form::Block(half), 1.0, [0.0, half[1], 0.0]);
+        rig.add_on(lower, Form::Block(half), ratio, [0.0, 3.0 * half[1], 0.0]);
+        rig.bodies[lower].set_angular_velocity(Vec3::splat(real(0.01)));
+        rig.run(300);
+        assert_near(rig.bodies[lower].angular_velocity().length().to_f64(), 0.0, 0.005);
+    }
 }
 
 fn friction_holds_then_slips_against_the_motion<R: Scalar>() {
