@@ -21,7 +21,7 @@ impl<L: Lanes> Pair<L> {
         let rows = &batch.rows;
         for axis in 0..3 {
             let mut sum = impulses[0].product(self.load(&rows.directions[0][axis]));
-            for (impulse, direction) in impulses.iter().zip(&rows.directions).skip(1) {
+            for (impulse, direction) in impulses[1..].iter().zip(&rows.directions[1..]) {
                 sum = impulse.add_product(self.load(&direction[axis]), sum);
             }
             let (impulse, [a, b]) = (L::round(sum), &rows.linear_shares);
@@ -191,8 +191,12 @@ pub(crate) fn relax<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &
             }
             (shove, load) = (shove + change, load + impulse);
         }
-        let [along, across] = if is_last { [zero; 2] } else { rub(&mut pair, batch, load) };
-        pair.shove(batch, [shove, along, across]);
+        if is_last {
+            pair.shove(batch, [shove]);
+        } else {
+            let [along, across] = rub(&mut pair, batch, load);
+            pair.shove(batch, [shove, along, across]);
+        }
     }
     pair.scatter(bodies, &batch.slots);
 }

@@ -97,8 +97,9 @@ impl<L: Lanes> Pair<L> {
             }
             for (axis, spin) in self.spin[side].iter_mut().enumerate() {
                 let mut sum = shared[0].product(L::load(self.access, &levers[0][side][axis]));
-                for (shared, levers) in shared.iter().zip(levers).skip(1) {
-                    sum = shared.add_product(L::load(self.access, &levers[side][axis]), sum);
+                for row in 1..N {
+                    sum = shared[row]
+                        .add_product(L::load(self.access, &levers[row][side][axis]), sum);
                 }
                 *spin = *spin + L::round(sum);
             }

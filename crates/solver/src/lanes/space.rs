@@ -27,8 +27,13 @@ impl<L: Lanes> Rotation<L> {
     #[inline(always)]
     pub(crate) fn by(access: L::Access, turn @ [x, y, z]: [L; 3]) -> Self {
         let square = dot(turn, turn);
-        let sine = series(access, square, [2, 48, 3840]);
-        Self([x * sine, y * sine, z * sine, series(access, square, [1, 8, 384, 46_080])])
+        let sine = series(access, square, [ONE / 2, ONE / 48, ONE / 3840]);
+        Self([
+            x * sine,
+            y * sine,
+            z * sine,
+            series(access, square, [ONE, ONE / 8, ONE / 384, ONE / 46_080]),
+        ])
     }
 
     #[inline(always)]
@@ -58,12 +63,12 @@ impl<L: Lanes> Rotation<L> {
     }
 }
 
-/// The sum of the powers of `-square`, each over one of `divisors`.
+/// The sum of the powers of `-square`, each times the coefficient with those bits.
 #[inline(always)]
-fn series<L: Lanes, const N: usize>(access: L::Access, square: L, divisors: [i32; N]) -> L {
-    let mut sum = L::fraction(access, ONE / divisors[N - 1]);
+fn series<L: Lanes, const N: usize>(access: L::Access, square: L, weights: [i32; N]) -> L {
+    let mut sum = L::fraction(access, weights[N - 1]);
     for index in (0..N - 1).rev() {
-        sum = L::fraction(access, ONE / divisors[index]) - square * sum;
+        sum = L::fraction(access, weights[index]) - square * sum;
     }
     sum
 }

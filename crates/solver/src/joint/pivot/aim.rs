@@ -24,9 +24,10 @@ pub(crate) fn follow<L: Lanes>(
             continue;
         }
         let (turn, mut arm) = (Rotation::by(access, turn), load(access, &side.arm));
-        for (axis, shift) in turn.shift(arm).into_iter().enumerate() {
-            arm[axis] = arm[axis] + shift;
-            gap[axis] = gap[axis] + L::load(access, &side.pace) * shift;
+        let shift = turn.shift(arm);
+        for axis in 0..3 {
+            arm[axis] = arm[axis] + shift[axis];
+            gap[axis] = gap[axis] + L::load(access, &side.pace) * shift[axis];
         }
         store(access, arm, &mut side.arm);
         store(access, turn.after(Rotation(load(access, &side.rotation))).0, &mut side.rotation);
@@ -55,10 +56,10 @@ impl<W: Word> Side<W> {
         let fastest = L::load(access, &self.pace) * L::fraction(access, MAX_PIVOT_TURN);
         let ([power, rest], [p, q, r]) = (load::<L, 2>(access, &self.per_pace), &self.basis);
         let mut turn = spin;
-        for (axis, turn) in turn.iter_mut().enumerate() {
+        for axis in 0..3 {
             let across =
                 [L::load(access, &p[axis]), L::load(access, &q[axis]), L::load(access, &r[axis])];
-            *turn = dot(spin, across).held(fastest).times_whole(power) * rest;
+            turn[axis] = dot(spin, across).held(fastest).times_whole(power) * rest;
         }
         turn
     }
@@ -71,10 +72,13 @@ pub(super) fn aim_travel<L: Lanes>(access: L::Access, batch: &mut PivotScratch<L
     for bias in &mut biases {
         *bias = *bias * L::fraction(access, JOINT_SOFTNESS.correction / 8);
     }
-    for (number, side) in batch.sides.iter().enumerate() {
+    for number in 0..2 {
+        let side = &batch.sides[number];
         let (arm, turn) = (load::<L, 3>(access, &side.arm), load(access, &side.turn));
-        for (index, axis) in side.basis.iter().enumerate() {
-            for (row, lever) in batch.rows.iter_mut().zip(cross(load(access, axis), arm)) {
+        for index in 0..3 {
+            for (row, lever) in
+                batch.rows.iter_mut().zip(&cross(load(access, &side.basis[index]), arm))
+            {
                 lever.store(access, &mut row.levers[number][index]);
             }
         }
@@ -99,7 +103,8 @@ pub(super) fn aim_turning<L: Lanes>(access: L::Access, batch: &mut PivotScratch<
         *frame = Rotation(load(access, &side.rotation)).after(Rotation(load(access, start)));
     }
     let angles = bend.measure(access, frames[0].inverse().after(frames[1]));
-    for (index, (row, angle)) in rows[LINEAR..].iter_mut().zip(&angles).enumerate() {
+    for index in 0..3 {
+        let (row, angle) = (&mut rows[LINEAR + index], &angles[index]);
         let mut direction = frames[0].shift(angle.direction);
         for (part, unturned) in direction.iter_mut().zip(angle.direction) {
             *part = *part + unturned;

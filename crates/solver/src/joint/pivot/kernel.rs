@@ -54,7 +54,8 @@ fn factorise<L: Lanes>(access: L::Access, batch: &mut Batch<L>, index: usize) {
     let mut own = dot(shared[0], load(access, first)) + dot(shared[1], load(access, second));
     // This row of `L`, negated.
     let mut lower = [zero; 5];
-    for (place, (other, column)) in earlier.iter().zip(&mut row.couplings).enumerate() {
+    for place in 0..index.min(5) {
+        let Some(other) = earlier.get(place) else { break };
         let mut sum = zero.product(zero);
         for (shared, lever) in shared.as_flattened().iter().zip(other.levers.as_flattened()) {
             sum = shared.add_product(L::load(access, lever), sum);
@@ -63,7 +64,7 @@ fn factorise<L: Lanes>(access: L::Access, batch: &mut Batch<L>, index: usize) {
             sum = lower.add_product(L::load(access, coupling), sum);
         }
         let coupling = L::round(sum);
-        coupling.store(access, column);
+        coupling.store(access, &mut row.couplings[place]);
         lower[place] = -(coupling * L::load(access, &other.recoil));
         own = own + lower[place] * coupling;
     }
@@ -105,7 +106,7 @@ pub(crate) fn solve<L: Lanes>(
     let pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
     let mut changes = forward(&pair.scaled(L::fraction(access, ONE / 8)), batch, is_biased);
     if is_biased && batch.is_bent {
-        let turning = changes.iter_mut().zip(&batch.rows).skip(LINEAR);
+        let turning = changes[LINEAR..].iter_mut().zip(&batch.rows[LINEAR..]);
         for ((change, row), surplus) in turning.zip(&batch.bend.surplus) {
             *change = *change + (pair.load(&row.impulse) + *change) * pair.load(surplus);
         }
@@ -138,7 +139,7 @@ fn limit<L: Lanes>(pair: &Pair<L>) -> L {
 fn forward<L: Lanes>(pair: &Pair<L>, batch: &Batch<L>, is_biased: bool) -> [L; 6] {
     let (zero, limit) = (L::fraction(pair.access, 0), limit(pair));
     let mut changes = [zero; 6];
-    for (index, row) in batch.rows.iter().enumerate().take(batch.row_count()) {
+    for (index, row) in (0..6).zip(&batch.rows).take(batch.row_count()) {
         let mut sum = zero.product(zero);
         for (change, coupling) in changes.iter().zip(&row.couplings).take(index) {
             sum = change.add_product(pair.load(coupling), sum);
@@ -146,12 +147,13 @@ fn forward<L: Lanes>(pair: &Pair<L>, batch: &Batch<L>, is_biased: bool) -> [L; 6
         let speed = pair.spin_speed(&row.levers) + L::round(sum);
         let ([mut least, mut most], gain) =
             (load::<L, 2>(pair.access, &row.bounds), pair.load(&row.gain));
+        let axis = index % LINEAR;
         let change = if index < LINEAR {
-            let speed = speed + (pair.linear[1][index] - pair.linear[0][index]);
+            let speed = speed + (pair.linear[1][axis] - pair.linear[0][axis]);
             (if is_biased { least - speed } else { -speed }).held(limit) * gain
         } else {
             if !is_biased {
-                let is_locked = pair.load(&batch.bend.locks[index - LINEAR]);
+                let is_locked = pair.load(&batch.bend.locks[axis]);
                 least = zero.if_less(is_locked, zero, least.min(zero));
                 most = zero.if_less(is_locked, zero, most.max(zero));
             }
@@ -169,10 +171,11 @@ fn forward<L: Lanes>(pair: &Pair<L>, batch: &Batch<L>, is_biased: bool) -> [L; 6
 #[inline(always)]
 fn back<L: Lanes>(pair: &Pair<L>, batch: &Batch<L>, changes: &mut [L; 6]) {
     let (zero, limit, count) = (L::fraction(pair.access, 0), limit(pair), batch.row_count());
-    for index in (0..count - 1).rev() {
+    for index in (0..5).rev() {
         let mut sum = zero.product(zero);
-        for (change, later) in changes.iter().zip(&batch.rows).take(count).skip(index + 1) {
-            sum = change.add_product(pair.load(&later.couplings[index]), sum);
+        let later = changes.get(index + 1..count).unwrap_or_default();
+        for (change, row) in later.iter().zip(&batch.rows[index + 1..]) {
+            sum = change.add_product(pair.load(&row.couplings[index]), sum);
         }
         let recoil = L::round(sum).held(limit) * pair.load(&batch.rows[index].recoil);
         changes[index] = (changes[index] - recoil).held(limit);
