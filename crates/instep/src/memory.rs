@@ -84,7 +84,11 @@ impl<R: Scalar> World<R, crate::storage::Heap> {
             buffer_mut,
             mut
         );
-        let grouping = crate::step::groups::grouping_room(sizes.bodies, sizes.joints);
+        // An earlier call may have made the room for either.
+        let crate::roster::Roster { awake, joints, .. } = &self.index.roster;
+        let [bodies, joints] =
+            [awake.bytes(), joints.bytes()].map(|bytes| bytes / size_of::<u32>());
+        let grouping = crate::step::groups::grouping_room(bodies, joints);
         Resource::Bodies.fits(self.scratch.solver.grouping.preallocate(grouping))?;
         let solver = &mut self.scratch.solver.lent;
         Resource::Bodies

@@ -4,7 +4,7 @@ use instep_math::{Pose, Real, Vec3, Wide};
 use instep_shapes::{SupportMap, Triangle};
 
 use crate::frame::Frame;
-use crate::simplex::direction_of_cross;
+use crate::simplex::triangle_normal;
 
 /// A convex shape, made ready to be held against many triangles.
 pub struct Sieve<'a, R: Real> {
@@ -33,7 +33,7 @@ impl<'a, R: Real> Sieve<'a, R> {
     /// edges, is at least the hypotenuse of the two away. Both come times the length of `front`.
     pub fn passes(&self, triangle: &Triangle<R>) -> bool {
         let [a, b, c] = triangle.points.map(|corner| self.frame.point_in(corner));
-        let front = direction_of_cross(b - a, c - a);
+        let front = triangle_normal(a, b, c);
         let beyond = |outward: Vec3<R>, from: Vec3<R>| {
             outward.dot(self.shape.support(-outward) - from).max(R::ZERO)
         };

@@ -94,6 +94,8 @@ pub(crate) struct Links {
     pub(crate) bits: u8,
     pub(crate) is_constrained: bool,
     pub(crate) is_jointed: bool,
+    /// Whether it has a pivot with rows of turning. On an island's first slot: whether any has.
+    pub(crate) is_bent: bool,
     /// On an island's first slot: whether any of its bodies has yet to rest for long enough.
     pub(crate) is_restless: bool,
 }
@@ -112,12 +114,12 @@ impl<W: Word> BodyScratch<W> {
             links: Links {
                 body: 0,
                 parent: 0,
-
                 colours: [0; 2],
                 peak: 0,
                 bits: 0,
                 is_constrained: false,
                 is_jointed: false,
+                is_bent: false,
                 is_restless: false,
             },
         }

@@ -90,6 +90,10 @@ pub(crate) const COARSEST_BITS: u32 = 4;
 /// over two bodies, three axes and four substeps.
 pub(crate) const PEAK_BITS: i32 = 25;
 
+/// It gets this many fewer in an island with a hinge or the like in lanes. On a long arm that has
+/// impulses which cancel each other's moments, and if a blow saturated one the rest would add energy.
+pub(crate) const BENT_BITS: i32 = 2;
+
 /// A stiff spring, solved implicitly. Its frequency is a share of the substep rate, so that the
 /// coefficients do not depend on the settings. A quarter is 60 Hz by default; at half, stacks fall.
 #[derive(Clone, Copy)]

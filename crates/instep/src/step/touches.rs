@@ -45,7 +45,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
                 [touch] if touch.parts == [0, 0] && !Scene::<R, S>::is_composite(a, b) => {
                     planned.push(*touch).map(|()| 1)
                 }
-                // Parts that have hardly moved since they met have not brought others into reach.
+                // The margin that lets old points do also covers the parts that were out of reach.
                 [_, ..] if Scene::<R, S>::is_composite(a, b) && own.iter().all(is_recyclable) => {
                     own.iter().try_for_each(|touch| planned.push(*touch)).map(|()| own.len())
                 }

@@ -13,6 +13,7 @@ in_every_scalar!(
     every_point_is_on_both_shapes_and_the_deepest_is_among_them,
     flat_things_rest_on_four_points_and_lying_things_on_two,
     ids_survive_a_tremble,
+    the_sieve_passes_a_sliver_under_a_ball,
     the_sieve_passes_every_triangle_in_reach_and_few_others,
     a_nearly_flat_end_of_many_faces_stands_on_its_rim,
     nothing_catches_on_the_inner_edges_of_a_floor,
@@ -198,6 +199,16 @@ fn the_sieve_passes_every_triangle_in_reach_and_few_others<R: Real>() {
     });
     let [far, passed] = counts.get();
     assert!(far > 500 && passed < far / 5, "{passed} of {far}");
+}
+
+fn the_sieve_passes_a_sliver_under_a_ball<R: Real>() {
+    for_seeds(300, &|rng| {
+        let (turn, ball) = (rng.rotation::<f64>(), Shape::sphere(real::<R>(0.25)));
+        let corners =
+            [V::new(500.0, -0.25, 0.0), V::new(-0.1, -0.25, 0.05), V::new(-0.1, -0.25, -0.05)];
+        let sieve = Sieve::new(ball.as_convex().unwrap(), &Pose::IDENTITY, real(MARGIN));
+        assert!(sieve.passes(&Triangle { points: corners.map(|corner| narrow(turn * corner)) }));
+    });
 }
 
 fn ids_survive_a_tremble<R: Real>() {

@@ -17,6 +17,7 @@ use crate::island::{self, edit};
 use crate::scalar::Scalar;
 use crate::scratch::{BodyScratch, Motion, from_motion, to_motion};
 use crate::stage::{Stage, pair};
+use crate::tuning::BENT_BITS;
 
 pub(crate) struct JointSolver<'a, R: Scalar> {
     pool: &'a mut [Joint<R>],
@@ -49,13 +50,18 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
             let peak = if let Some((gauge, peak)) = fit.filter(|_| !colour::is_exhausted(taken)) {
                 back = back.saturating_sub(1);
                 let Some(work) = scratch.get_mut(back) else { break };
-                let (group, colour) = colour::deal(taken, joint.bending.0.stops().is_none().into());
+                let is_bent = joint.bending.0.stops().is_some();
+                let (group, colour) = colour::deal(taken, (!is_bent).into());
                 for slot in link.slots {
-                    edit(stage.slots, slot, |links| links.colours[1] |= colour);
+                    edit(stage.slots, slot, |links| {
+                        links.colours[1] |= colour;
+                        links.is_bent |= is_bent;
+                    });
                 }
                 layout.take(group);
                 work.link = Link { place: (group.into(), 0), gauge, ..link };
-                peak
+                // Its own speeds have their room already.
+                if is_bent { peak - BENT_BITS } else { peak }
             } else {
                 let Some(work) = scratch.get_mut(front) else { break };
                 (front, work.link) = (front + 1, link);
@@ -179,7 +185,7 @@ impl<'a, R: Scalar> JointSolver<'a, R> {
             let Some(batch) = self.batches.get(link.place.0) else { continue };
             let reaction = batch.leave(link, joint, stage.bits(link.slots));
             joint.bear(reaction, link.shares.mass, rate);
-            if joint.bending.0.stops().is_some()
+            if joint.bending.0.stops().is_some_and(|stops| stops.counts_twist)
                 && let Some(bodies) = pair(stage.bodies, joint.bodies)
             {
                 joint.count_turns(&Attitude::new(&joint.def, bodies), batch.twisted(link.place.1));

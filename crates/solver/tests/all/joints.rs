@@ -12,6 +12,8 @@ in_every_scalar!(
     whipping_chain_holds_together,
     lanes_and_rows_agree_on_pivots,
     limit_holds_a_long_arm_without_opening_its_joint,
+    free_twist_counts_no_turns,
+    struck_weld_gains_no_speed,
     free_hinge_counts_turns_at_any_speed,
     motor_obeys_its_torque_and_counts_turns,
     servo_lifts_a_load_to_its_limit,
@@ -149,6 +151,31 @@ fn limit_holds_a_long_arm_without_opening_its_joint<R: Scalar>() {
     }
     assert_near(rig.position(body)[1], -0.5_f64.sin(), 0.001);
     assert_near(rig.joints[0].torque().length().to_f64(), 10.0 * G * 0.5_f64.cos(), 0.5);
+}
+
+fn free_twist_counts_no_turns<R: Scalar>() {
+    let mut rig = Rig::<R>::weightless();
+    let ball = rig.add(Form::Ball(0.5), 1.0, [0.0; 3]);
+    join(&mut rig, [0, ball], JointKind::Ball { swing: Some(R::HALF), twist: None }, [0.0; 3]);
+    rig.bodies[ball].set_angular_velocity(vector(0.0, 0.0, 2.0 * TAU + 1.0));
+    rig.run(60);
+    assert_near(position(&rig), 1.0, 1e-3);
+}
+
+/// Speeds just under a power of two leave an integer lane the least room.
+fn struck_weld_gains_no_speed<R: Scalar>() {
+    for (arm, speed) in [(0.5, 7.7), (1.4, 7.7), (1.4, 15.5), (1.0, 31.0)] {
+        let mut rig = Rig::<R>::weightless();
+        rig.settings.lane_width = LaneWidth::One;
+        let light = rig.add(Form::Block([0.25; 3]), 1.0, [arm * 0.8, 0.0, arm * 0.6]);
+        join(&mut rig, [0, light], JointKind::Fixed, [0.0; 3]);
+        let heavy = rig.add_on(light, Form::Ball(0.25), 1000.0, [arm * 0.8, 0.5, arm * 0.6]);
+        rig.bodies[heavy].set_velocity(vector(0.0, -speed, 0.0));
+        rig.run(1);
+        let body = &rig.bodies[light];
+        let spin = body.angular_velocity().length() * body.mass().radii.x;
+        assert!(body.velocity().length().to_f64().hypot(spin.to_f64()) < 1.1 * speed);
+    }
 }
 
 fn free_hinge_counts_turns_at_any_speed<R: Scalar>() {

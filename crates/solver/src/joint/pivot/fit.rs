@@ -32,6 +32,8 @@ pub(crate) struct Stops<R> {
     pub(super) half_angles: [[R; 2]; 3],
     /// Between the limits of twist, in rad.
     middle: R,
+    /// Whether the twist counts whole turns: that of a hinge, or one with limits.
+    pub(crate) counts_twist: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,9 +68,10 @@ impl<R: Real> Bending<R> {
             [half.x, half.w]
         });
         let (holds, middle) = ([swings[0], swings[1], twist], (lower + upper) * R::HALF);
+        let counts_twist = twist == Hold::Limited || matches!(kind, JointKind::Hinge(_));
         (0..LINEAR).all(is_locked).then_some(match holds {
             [Hold::Free, Hold::Free, Hold::Free] => Self::Free,
-            _ => Self::Stopped(Stops { holds, half_angles, middle }),
+            _ => Self::Stopped(Stops { holds, half_angles, middle, counts_twist }),
         })
     }
 
@@ -144,7 +147,8 @@ impl<R: Real> Joint<R> {
             Some(stops) => self.gauge(stops, bodies, link)?,
             None => Gauge::NONE,
         };
-        // A pace is only ever multiplied by less than two, so it may take a quarter of the range.
+        // A pace is only multiplied into a bound, or a speed that a body has. So it may take a quarter
+        // of the range.
         let pace = longest.max(gauge.length * lit!(0.125)).saturating_mul(clock.substep_rate);
         // An arm that has turned under its impulse multiplies it.
         let most = self.pivot_impulses(gauge).iter().fold(closing, |most, own| most.max(own.abs()));
