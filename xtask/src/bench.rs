@@ -14,11 +14,23 @@ pub(crate) struct Arguments {
     /// Build for any processor of this architecture, as a shipped game would be.
     #[arg(long)]
     portable: bool,
+    /// Run the pile in Node, with simd128. It needs `rustup target add wasm32-unknown-unknown`.
+    #[arg(long, conflicts_with_all = ["filters", "suites", "portable"])]
+    wasm: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut command = cargo();
     command.args(["run", "--release", "--manifest-path", "crates/bench/Cargo.toml"]);
+    if arguments.wasm {
+        command.args([
+            "--target=wasm32-unknown-unknown",
+            "--no-default-features",
+            "--features=world",
+        ]);
+        command.env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER", "node tests/runner/wasm.mjs");
+        return shell::run(command.env("RUSTFLAGS", "-C target-feature=+simd128"));
+    }
     if !arguments.suites.is_empty() {
         command.args(["--no-default-features", "--features", &arguments.suites.join(",")]);
     }

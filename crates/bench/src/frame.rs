@@ -5,7 +5,7 @@
 use std::hint::black_box;
 use std::time::Duration;
 
-use rustix::time::{ClockId, clock_gettime};
+use crate::host::{self, now};
 
 /// The benchmarks that the command line asks for.
 pub struct Bench {
@@ -44,10 +44,8 @@ impl Bench {
     }
 }
 
-/// The processor time that this thread spends on `work`, which other programs disturb less than
-/// they do the wall clock.
+/// The time that `work` takes.
 pub fn time<T>(work: impl FnOnce() -> T) -> Duration {
-    let now = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
     let start = now();
     black_box(work());
     now() - start
@@ -61,5 +59,5 @@ pub fn print_row(name: &str, contestant: &str, seconds: f64, ratio: Option<f64>,
         _ => format!("{:.2} ms", seconds * 1e3),
     };
     let ratio = ratio.map(|ratio| format!("{ratio:.2}x")).unwrap_or_default();
-    println!("{}", format!("{name:<24} {contestant:<18} {time:>10} {ratio:>7}  {note}").trim_end());
+    host::print(format!("{name:<24} {contestant:<18} {time:>10} {ratio:>7}  {note}").trim_end());
 }

@@ -6,6 +6,7 @@
 #[cfg(feature = "broad")]
 mod broad;
 mod frame;
+mod host;
 #[cfg(feature = "ik")]
 mod ik;
 #[cfg(feature = "limits")]
@@ -22,7 +23,7 @@ mod world;
 use frame::Bench;
 
 fn main() {
-    let bench = Bench::new(std::env::args().skip(1).collect());
+    let bench = Bench::new(host::arguments());
     #[cfg(feature = "narrow")]
     narrow::run(&bench);
     #[cfg(feature = "world")]
