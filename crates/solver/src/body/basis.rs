@@ -43,7 +43,7 @@ impl<R: Real> Basis<R> {
     pub(crate) fn angular_velocity(&self, spin: Vec3<R>) -> Vec3<R> {
         // About a needle's axis, the most that a lane can hold is more than `Fixed` can.
         let room = MAX_ACCELERATION_EXPONENT - 1 - self.inverse_radii.exponent();
-        let spin = if R::IS_FIXED && spin.exponent() >= room { below(spin, room) } else { spin };
+        let spin = if R::IS_FIXED { below(spin, room) } else { spin };
         self.axes * spin.component_mul(self.inverse_radii)
     }
 

@@ -6,8 +6,10 @@ use super::{Body, BodyKind, unlocked};
 use crate::tuning::MAX_ACCELERATION_EXPONENT;
 
 /// `vector`, halved as often as it takes to bring every component under `2^exponent`.
+#[inline]
 pub(crate) fn below<R: Real>(vector: Vec3<R>, exponent: i32) -> Vec3<R> {
-    vector.scale_pow2((exponent - 1 - vector.exponent()).min(0))
+    let excess = vector.exponent() + 1 - exponent;
+    if excess > 0 { vector.scale_pow2(-excess) } else { vector }
 }
 
 /// The sum, in its own direction but no larger than accelerations may be.
@@ -84,8 +86,7 @@ impl<R: Real> Body<R> {
         }
         let mass = self.mass.mass;
         let room = MAX_ACCELERATION_EXPONENT + mass.exponent();
-        let vector = if vector.exponent() < room { vector } else { below(vector, room) };
-        vector.map(|value| value / mass)
+        below(vector, room).map(|value| value / mass)
     }
 
     fn spin_from_push(&self, push: Vec3<R>, offset: Vec3<R>) -> Vec3<R> {

@@ -39,7 +39,7 @@ impl<R: Real> Jacobian<R> {
     pub(super) fn fit_for(&self, factor: R) -> Self {
         let room = ROW_PRODUCT_EXPONENT - factor.exponent().max(0);
         let fit = |lever: Vec3<R>| {
-            if R::IS_FIXED && lever.exponent() >= room { below(lever, room) } else { lever }
+            if R::IS_FIXED { below(lever, room) } else { lever }
         };
         Self { linear: self.linear, levers: self.levers.map(fit) }
     }
