@@ -1,14 +1,14 @@
 //! Joints and characters.
 
 use instep::shapes::Shape;
-use instep::{Body, BodyKind, Character, Freedom, Joint, Scalar, Target};
+use instep::{Body, BodyKind, Character, Freedom, Joint, JointKind, Scalar, Target};
 use instep_math::{Vec3, lit};
 
 use super::stage::{World, advance, grounded, milli};
 use super::{Case, assert_near, cases};
 use crate::Trace;
 
-pub(super) const CASES: &[Case] = cases![mechanisms, stairs];
+pub(super) const CASES: &[Case] = cases![mechanisms, limb, stairs];
 
 /// A pendulum of two links, a driven wheel, a slider that falls to its stop, and a weld.
 fn mechanisms<R: Scalar>(trace: &mut Trace) {
@@ -40,6 +40,24 @@ fn mechanisms<R: Scalar>(trace: &mut Trace) {
     assert_near(position(sledge).y, R::NEG_ONE, lit!(0.01));
     // Joints are stiff springs, so a load at the end of a long arm droops a little.
     assert_near(position(load).distance(milli(1000, -1000, 6000)), R::ZERO, lit!(0.04));
+}
+
+/// An arm falls until its shoulder meets its cone and its elbow its stop.
+fn limb<R: Scalar>(trace: &mut Trace) {
+    let mut world = World::<R>::new();
+    let trunk = world.add(Body::new(BodyKind::Static)).unwrap();
+    let [upper, lower] = [200, 600].map(|x| {
+        let bone = Body::dynamic(Shape::cuboid(milli(200, 60, 60))).with_damping(R::TWO, R::TWO);
+        world.add(bone.at(milli(x, 0, 0))).unwrap()
+    });
+    let socket = JointKind::Ball { swing: Some(lit!(0.3)), twist: Some([lit!(-0.1), lit!(0.1)]) };
+    let stops = Freedom::FREE.with_limits(lit!(-0.2), R::ZERO);
+    world.add_joint(Joint::at([trunk, upper], socket, Vec3::ZERO, Vec3::X)).unwrap();
+    world.add_joint(Joint::hinge([upper, lower], milli(400, 0, 0), Vec3::Z, stops)).unwrap();
+    world.set_angular_velocity(lower, milli(3000, 0, 0)).unwrap();
+    advance(&mut world, trace, 30);
+    // 0.4 sin 0.3 + 0.2 sin 0.5
+    assert_near(world.body(lower).unwrap().position().y, lit!(-0.214), lit!(0.01));
 }
 
 /// A character climbs a step, and is stopped by a wall.
