@@ -67,11 +67,17 @@ pub(crate) const NEAR_NORMAL: Literal = Literal::new(0.03);
 
 /// A decoded rotation may be this far from unit length, which is far more than rounding.
 #[cfg(feature = "serde")]
-pub(crate) const UNIT_SLACK: Literal = Literal::new(1e-4);
+pub(crate) const UNIT_SLACK: Literal = Literal::new(1e-5);
 
-/// A decoded normal may be this far from it, as a step may have put it through several of those.
+/// A decoded normal may be this far from unit length, as a step may have put it through several
+/// such rotations.
 #[cfg(feature = "serde")]
 pub(crate) const NORMAL_SLACK: Literal = Literal::new(0.01);
+
+/// The cosine of half the angle by which decoded principal axes may miss where their body's pose
+/// puts them.
+#[cfg(feature = "serde")]
+pub(crate) const AXES_COSINE: Literal = Literal::new(0.999);
 
 /// A decoded centre of mass may be this far from where its body's pose puts it, in metres. It allows
 /// for `f32`, whose positions are 6 cm apart at the edge of the envelope.

@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::id::ColliderId;
 use crate::state::{NONE, State};
 use crate::storage::Storage;
-use crate::tolerance::{CENTRE_SLACK, UNIT_SLACK};
+use crate::tolerance::{AXES_COSINE, CENTRE_SLACK};
 use crate::touch::Touch;
 use crate::world::World;
 
@@ -56,6 +56,8 @@ impl<R: Scalar, S: Storage> State<R, S> {
         let BodyCache { motion, life } = cache;
         let built = self.motions.get_mut(index as usize).ok_or(Flaw::Impossible(UNMATCHED))?;
         motion.validate()?;
+        // A step makes the body's own rotation from this one.
+        check_pose(Quantity::Position, &Pose::from_rotation(motion.pose().rotation))?;
         match (self.bodies.at_mut(index), life) {
             (None, None) => {}
             (Some(body), Some(Life { previous, frame, next_asleep })) => {
@@ -125,5 +127,5 @@ fn agree<R: Real>(saved: &solver::Body<R>, built: &solver::Body<R>) -> bool {
 
 fn is_near<R: Real>(a: &Pose<R>, b: &Pose<R>) -> bool {
     a.position.abs_diff_eq(b.position, R::of(CENTRE_SLACK))
-        && a.rotation.dot(b.rotation).abs() >= R::ONE - R::of(UNIT_SLACK)
+        && a.rotation.dot(b.rotation).abs() >= R::of(AXES_COSINE)
 }
