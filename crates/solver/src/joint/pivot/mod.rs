@@ -296,9 +296,9 @@ impl<W: Word> Bend<W> {
         joint: &Joint<R>,
         bodies: [&Body<R>; 2],
     ) {
-        for side in 0..2 {
-            let frame = bodies[side].pose().rotation * joint.def.frames[side].rotation;
-            spread(&mut self.frames[side], lane, &frame.map(coefficient).to_array());
+        for ((columns, body), frame) in self.frames.iter_mut().zip(bodies).zip(&joint.def.frames) {
+            let frame = body.pose().rotation * frame.rotation;
+            spread(columns, lane, &frame.map(coefficient).to_array());
         }
         let [first, second] = gauge.weights(bodies);
         spread(&mut self.weights, lane, &[coefficient(-first), coefficient(second)]);
