@@ -15,7 +15,8 @@ type Number = cfg_select! {
 };
 
 instep::inline_storage! {
-    struct Everything { bodies: 16, joints: 8, overlaps: 8, exclusions: 8 }
+    /// A smaller world has no code to solve in groups, or to cast through its tree.
+    struct Everything { bodies: 400, joints: 8, overlaps: 8, exclusions: 8 }
 }
 
 /// The world comes from outside, so the optimiser must allow for any state at all.
