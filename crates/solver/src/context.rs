@@ -45,10 +45,10 @@ impl<R: Scalar> StepContext<'_, '_, R> {
             {
                 (body.slot.0, slot.links.refinement) = (number, body.refinement.wanted);
                 if body.is_movable() {
-                    slot.links.size = body.mass().radii.min_element().exponent() as i8;
+                    slot.links.size = body.mass().thinness() as i8;
                 }
                 if R::IS_FIXED {
-                    slot.links.peak = body.peak_exponent() as i8;
+                    slot.links.peak = body.peak_exponent(body.increment()) as i8;
                 }
             }
         }

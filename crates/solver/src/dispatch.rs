@@ -3,7 +3,7 @@
 //! The entry points are not generic, so each kernel is compiled once, here, and not again in
 //! every crate that steps a world.
 
-use crate::contact::{ContactBatch, ContactScratch, kernel};
+use crate::contact::{ContactBatch, ContactScratch, impact, kernel};
 use crate::lanes::{Lanes, Single};
 use crate::scalar::Word;
 use crate::scratch::BodyScratch;
@@ -27,6 +27,9 @@ pub trait Kernels: Sized {
         batches: &mut [ContactScratch<Self>],
         bodies: &mut [BodyScratch<Self>],
     );
+
+    /// Resolves collisions one at a time.
+    fn collide(batches: &mut [ContactScratch<Self>], bodies: &mut [BodyScratch<Self>]);
 }
 
 /// Work on a batch that can be done at any width.
@@ -40,7 +43,7 @@ trait Job<W: Word>: Copy {
 }
 
 macro_rules! jobs {
-    ($($job:ident => $pass:ident),*) => {$(
+    ($($job:ident => $module:ident::$pass:ident,)*) => {$(
         #[derive(Clone, Copy)]
         struct $job;
 
@@ -52,13 +55,19 @@ macro_rules! jobs {
                 batch: &mut ContactBatch<W>,
                 bodies: &mut [BodyScratch<W>],
             ) {
-                kernel::$pass::<L>(access, batch, bodies);
+                $module::$pass::<L>(access, batch, bodies);
             }
         }
     )*};
 }
 
-jobs!(WarmStart => warm_start, Solve => solve, Relax => relax, Restitution => apply_restitution);
+jobs! {
+    WarmStart => kernel::warm_start,
+    Solve => kernel::solve,
+    Relax => kernel::relax,
+    Restitution => impact::rebound,
+    Collide => impact::collide,
+}
 
 #[inline(never)]
 fn one_by_one<W: Word, J: Job<W>>(
@@ -149,6 +158,10 @@ macro_rules! kernels {
                     Pass::Relax => run(Relax, width, batches, bodies),
                     Pass::Restitution => run(Restitution, width, batches, bodies),
                 }
+            }
+
+            fn collide(batches: &mut [ContactScratch<Self>], bodies: &mut [BodyScratch<Self>]) {
+                one_by_one(Collide, batches, bodies);
             }
         }
     )*};

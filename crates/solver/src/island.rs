@@ -81,6 +81,13 @@ pub(crate) fn bits<R: Scalar>(slots: &[BodyScratch<R::Word>], [a, b]: [u32; 2]) 
     if R::IS_FIXED { links(slots, a.max(b)).bits.into() } else { 0 }
 }
 
+/// The most fraction bits that leave room for speeds under `2^peak`, doubled some times.
+#[inline]
+pub(crate) fn speed_bits(peak: i32, doublings: u32) -> u32 {
+    let bits = PEAK_BITS - peak.max(1) - doublings as i32;
+    bits.clamp(COARSEST_BITS as i32, FINEST_BITS as i32) as u32
+}
+
 /// Tells a slot's island of a [strain](refinement) with this exponent.
 pub(crate) fn report_strain<W: Word>(slots: &mut [BodyScratch<W>], slot: u32, strain: i32) {
     let Links { parent, refinement, .. } = links(slots, slot);
@@ -112,16 +119,15 @@ pub(crate) fn settle<R: Scalar>(slots: &mut [BodyScratch<R::Word>], settings: &S
         });
     }
     // Sums over the substeps grow with their number, and `PEAK_BITS` allows for four.
-    let room =
-        PEAK_BITS - (u32::BITS - (settings.substeps.saturating_sub(1) / 4).leading_zeros()) as i32;
+    let doublings = u32::BITS - (settings.substeps.saturating_sub(1) / 4).leading_zeros();
     for slot in 1..count {
         let Links { peak, refinement, is_constrained, .. } =
             links(slots, links(slots, slot).parent);
         let refinement = if is_constrained { refinement.min(ceiling) } else { 0 };
         // Each doubling of the substeps doubles those sums, and a gap over a substep, but not both.
-        let bits = room - i32::from(peak).max(1) - i32::from(refinement);
+        let bits = speed_bits(peak.into(), doublings + u32::from(refinement));
         edit(slots, slot, |links| {
-            links.bits = bits.clamp(COARSEST_BITS as i32, FINEST_BITS as i32) as u8;
+            links.bits = bits as u8;
             (links.refinement, links.wanted) = (refinement, refinement.saturating_sub(1));
         });
         refinements |= u8::from(is_constrained) << (refinement % 8);

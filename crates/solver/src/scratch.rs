@@ -120,7 +120,7 @@ pub(crate) struct Links {
     pub(crate) node: u32,
     /// The colours of its contacts, as bits.
     pub(crate) colours: u16,
-    /// The exponent of its least radius of gyration, or the most there is if it cannot be moved.
+    /// Its [thinness](crate::Mass::thinness), or the most there is if it cannot be moved.
     pub(crate) size: i8,
     /// That of its island, once islands are found.
     pub(crate) refinement: u8,

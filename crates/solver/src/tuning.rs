@@ -56,9 +56,12 @@ pub(crate) const MAX_BLEND: Literal = Literal::new(0.5);
 /// out.
 pub(crate) const MIN_INVERSE_MASS: Literal = Literal::new(1.0 / 65_536.0);
 
-/// An island refines once a load presses a body in by two to this power of its least radius of
-/// gyration, itself rounded down to a power of two: 31 mm for a cube of 1 m, and 2 mm for one of 5 cm.
+/// An island refines once a load presses a body in by two to this power of its thinness, itself
+/// rounded down to a power of two: 31 mm for a cube of 1 m, and 2 mm for one of 5 cm.
 pub(crate) const MAX_SAG_EXPONENT: i32 = -3;
+/// Free bodies that touch have substeps in which they would fall no more than two to this power of
+/// their thinness, `g h²`. A stack then sways as one of 20 cm cubes does at the default settings.
+pub(crate) const MAX_FALL_EXPONENT: i32 = -8;
 /// An island stays refined for one over this, in s, after a load has left it. What a contact has
 /// thrown off at 2.5 m/s is back by then.
 pub(crate) const HOLDS_A_SECOND: u32 = 2;

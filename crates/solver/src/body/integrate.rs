@@ -10,9 +10,9 @@
 //! The gyroscopic term is integrated apart, once for the step: see [`integrate_gyroscopic`].
 //! A link of a multibody turns in every substep, and only begins and ends its step here.
 
-use instep_math::{Quat, Real, Vec3};
+use instep_math::{Pose, Quat, Real, Vec3};
 
-use super::rotation::{integrate_gyroscopic, rotation_by};
+use super::rotation::{integrate_gyroscopic, median, rotation_by};
 use super::{Body, BodyKind, unlocked};
 use crate::algebra::Spatial;
 use crate::scalar::Scalar;
@@ -62,10 +62,11 @@ impl<R: Scalar> Body<R> {
         true
     }
 
-    /// No component of its velocity or its surface's reaches two to this power in free flight.
-    pub(crate) fn peak_exponent(&self) -> i32 {
-        let linear = self.velocity.abs() + self.acceleration.abs();
-        let angular = self.angular_velocity.abs() + self.angular_acceleration.abs();
+    /// No component of its velocity or its surface's reaches two to this power, while it gains an
+    /// `increment`.
+    pub(crate) fn peak_exponent(&self, increment: Spatial<R>) -> i32 {
+        let linear = self.velocity.abs() + increment.linear.abs();
+        let angular = self.angular_velocity.abs() + increment.angular.abs();
         linear.max_element().max(angular.max_element() * self.mass.extent()).exponent() + 1
     }
 
@@ -82,6 +83,33 @@ impl<R: Scalar> Body<R> {
             to_velocity(self.acceleration * clock.substep_fraction, spin_increment, slot.bits()),
             clock.count,
         );
+    }
+
+    /// Takes a slot for an impact, in which no time passes.
+    pub(crate) fn begin_impact(&mut self, slot: &mut BodyScratch<R::Word>, number: u32) {
+        let basis = self.basis();
+        (self.basis.0, self.slot.0) = (Some(basis), number);
+        let velocity = to_velocity(self.velocity, basis.spin(self.angular_velocity), slot.bits());
+        slot.start(velocity, BodyScratch::EMPTY.velocity, 0);
+    }
+
+    /// Takes on what the impact did in the lanes, and what it is `owed` besides.
+    pub(crate) fn end_impact(&mut self, slot: &BodyScratch<R::Word>, owed: [Vec3<R>; 2]) {
+        let (linear, spin) = from_velocity(&slot.constraint_change(), slot.bits());
+        self.add_velocity(linear + owed[0]);
+        self.add_angular_velocity(self.basis().angular_velocity(spin) + owed[1]);
+        self.slot.0 = 0;
+    }
+
+    /// Its pose and its angular velocity after `time` seconds of free motion, or before if negative.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn after(&self, time: R) -> (Pose<R>, Vec3<R>) {
+        let (rotation, angular_velocity) = match self.angular_velocity == Vec3::ZERO {
+            true => (self.pose.rotation, Vec3::ZERO),
+            false => self.turned(self.angular_velocity * time, time),
+        };
+        (Pose::new(self.pose.position + self.velocity * time, rotation), angular_velocity)
     }
 
     /// Roughly the fastest that its spin moves its surface, in m/s.
@@ -164,17 +192,32 @@ impl<R: Scalar> Body<R> {
         if turn == Vec3::ZERO {
             return;
         }
-        let gyroscopic = self.gyroscopic(self.pose.rotation, self.angular_velocity, clock.step);
-        // Turning at the mean spin keeps the momentum's direction.
-        let half_step = clock.step * R::HALF;
-        let turn =
-            gyroscopic.map_or(turn, |[_, change]| turn + self.pose.rotation * (change * half_step));
-        self.pose.rotation = (rotation_by(turn) * self.pose.rotation).renormalize();
-        if let Some([before, change]) = gyroscopic {
-            self.angular_velocity = self.pose.rotation * (before + change);
-            self.constrain();
+        let (rotation, angular_velocity) = self.turned(turn, clock.step);
+        self.pose.rotation = rotation;
+        if angular_velocity != self.angular_velocity {
+            self.set_angular_velocity(angular_velocity);
         }
         self.follow_reference();
+    }
+
+    /// Its rotation and angular velocity after a `time` in which that would take it through `turn`.
+    ///
+    /// A free body turns about its angular momentum `L` at the rate `|L| / Iₘ`, and about each of its
+    /// own axes at `ωᵢ (1 - Iᵢ / Iₘ)`, where `m` is the middle one. For a body with an axis of symmetry
+    /// that is exact, however fast it spins.
+    #[cfg_attr(lanes, inline)]
+    fn turned(&self, turn: Vec3<R>, time: R) -> (Quat<R>, Vec3<R>) {
+        let (start, radii) = (self.pose.rotation, self.mass.radii);
+        let Some([before, change]) = self.gyroscopic(start, self.angular_velocity, time) else {
+            return ((rotation_by(turn) * start).renormalize(), self.angular_velocity);
+        };
+        let per_middle = median(self.basis().inverse_radii);
+        let parts =
+            (radii * per_middle).map(|ratio| R::ONE - ratio.min(R::TWO) * ratio.min(R::TWO));
+        let own = start.inverse_mul_vec3(turn).component_mul(parts);
+        let mean = own + (change * (time * R::HALF)).component_mul(parts);
+        let rotation = (rotation_by(turn - start * own) * start * rotation_by(mean)).renormalize();
+        (rotation, rotation * (before + change))
     }
 
     /// Unless it has no gyroscopic torque: an angular velocity in its own axes at `rotation`, and
@@ -187,7 +230,7 @@ impl<R: Scalar> Body<R> {
         time: R,
     ) -> Option<[Vec3<R>; 2]> {
         let is_free = self.kind == BodyKind::Dynamic && self.locks.angular == [false; 3];
-        let basis = self.basis_in_step().filter(|_| is_free && !self.mass.is_isotropic())?;
+        let basis = (is_free && !self.mass.is_isotropic()).then(|| self.basis())?;
         let before = rotation.inverse_mul_vec3(angular_velocity);
         let spin = before.component_mul(basis.radii);
         let change = integrate_gyroscopic(spin, basis.radii, basis.inverse_radii, time) - spin;

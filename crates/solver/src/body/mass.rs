@@ -2,6 +2,7 @@
 
 use instep_math::{Hashed, Real, Vec3, hashed_fields};
 
+use super::rotation::median;
 use super::{Body, BodyKind, Locks, unlocked};
 use crate::error::{Error, require, up_to};
 use crate::tuning::{
@@ -46,6 +47,20 @@ impl<R: Real> Mass<R> {
         let radii = least_radius..=R::of(MAX_LENGTH);
         let radii_fit = self.radii.to_array().iter().all(|radius| radii.contains(radius));
         require(radii_fit, "a radius of gyration", "from 0.00006 to 4,096 m")
+    }
+
+    /// The exponent of how thin it is, in m: `sqrt(ρ₁² + ρ₂² - ρ₃²)`, where `ρ₃` is the largest radius
+    /// of gyration. That is 0.41 of the shortest side of a box. An inertia that is given as flat
+    /// counts as 1/32 of the least radius.
+    #[inline]
+    pub(crate) fn thinness(&self) -> i32 {
+        let (least, most) = (self.radii.min_element(), self.radii.max_element());
+        let middle = median(self.radii);
+        if most - middle <= least.scale_pow2(-4) {
+            return least.exponent();
+        }
+        let square = least * least - (most - middle) * (most + middle);
+        (square.max(R::ZERO).exponent() >> 1).max(least.exponent() - 5)
     }
 
     /// The length that turns a spin into the greatest speed it stands for, in m.

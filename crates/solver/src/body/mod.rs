@@ -339,6 +339,13 @@ impl<R: Real> Body<R> {
         }
     }
 
+    /// That of its contacts with another body.
+    #[doc(hidden)]
+    #[inline]
+    pub fn tolerance_with(&self, other: &Self) -> R {
+        self.tolerance().min(other.tolerance())
+    }
+
     fn revise(&mut self) {
         self.reference = self.pose.rotation;
         self.revision = self.revision.wrapping_add(1);

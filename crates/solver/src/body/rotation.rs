@@ -31,6 +31,12 @@ fn large_rotation<R: Real>(turn: Vec3<R>) -> Quat<R> {
     })
 }
 
+/// The component that is neither the least nor the greatest.
+#[inline]
+pub(super) fn median<R: Real>(Vec3 { x, y, z }: Vec3<R>) -> R {
+    x.min(y).max(x.max(y).min(z))
+}
+
 impl<R: Real> Mass<R> {
     /// Whether every axis has the same inertia, so that spin never changes by itself.
     #[inline]
@@ -53,7 +59,7 @@ pub(super) fn integrate_gyroscopic<R: Real>(
     inverse_radii: Vec3<R>,
     time: R,
 ) -> Vec3<R> {
-    let middle = radii.x.min(radii.y).max(radii.x.max(radii.y).min(radii.z));
+    let middle = median(radii);
     let precess = |spin: Vec3<R>, axis: usize, time: R| {
         let (radius, next, last) = (radii.get(axis), (axis + 1) % 3, (axis + 2) % 3);
         if (radius - middle).abs() <= middle.scale_pow2(SAME_RADIUS_EXPONENT) {

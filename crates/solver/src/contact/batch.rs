@@ -3,9 +3,9 @@
 use instep_math::Vec3;
 
 use super::rows::{FrictionRows, Pair, Rows, tangents};
-use super::{Contact, MAX_POINTS};
+use super::{Contact, LINKED, MAX_POINTS};
 use crate::body::{Body, MassRatios};
-use crate::lanes::{Column, LANES, Single, spread};
+use crate::lanes::{Column, LANES, Lanes, Single, spread};
 use crate::scalar::{Scalar, Word, coefficient, from_coefficient};
 use crate::settings::{Clock, Settings};
 use crate::softness::fraction;
@@ -118,6 +118,7 @@ impl<R: Scalar> Contact<R> {
 
     pub(crate) fn set_group(&mut self, group: u8) {
         self.prepared.0.group = group;
+        self.prepared.0.is_carried &= group < LINKED;
     }
 
     /// No speed that it brings to the lanes reaches two to this power.
@@ -126,7 +127,8 @@ impl<R: Scalar> Contact<R> {
         let larger = |most: R::Word, word: &R::Word| Single(most).larger(word.magnitude());
         let impulse =
             self.normal_impulses.iter().chain(&self.friction_impulses).fold(R::Word::ZERO, larger);
-        let impulse = R::from_word(impulse, self.flags.bits.into());
+        let struck = if self.prepared.0.is_carried { &self.total_normal } else { &impulse };
+        let impulse = R::from_word(larger(impulse, struck), self.flags.bits.into());
         let distance = self.separations.iter().fold(R::ZERO, |most, gap| most.max(gap.abs()));
         // A gap is only ever added to, so it may take a quarter of the range.
         let gap = distance * (clock.substep_rate * instep_math::lit!(1.0 / 16.0));
@@ -239,7 +241,11 @@ impl<R: Scalar> Contact<R> {
     ) {
         let (lane, count) = (lane & (LANES - 1), self.point_count());
         let (quarter, farthest) = (Single(coefficient(R::HALF * R::HALF)), R::of(MAX_LENGTH));
-        let mut total_normal = Single(R::Word::ZERO);
+        if !core::mem::take(&mut self.prepared.0.is_carried) {
+            self.forget_totals();
+        }
+        let kept = |total: R::Word| Single(total.rescaled(self.flags.bits.into(), bits));
+        let (mut total_normal, slide) = (kept(self.total_normal), self.total_slide.map(kept));
         let sources = batch.gaps.iter().zip(&batch.normal_impulses).zip(&batch.total_normal);
         let targets = self.separations.iter_mut().zip(&mut self.normal_impulses);
         for ((separation, warm), ((gap, impulse), total)) in targets.zip(sources).take(count) {
@@ -255,9 +261,13 @@ impl<R: Scalar> Contact<R> {
         for (warm, friction) in self.friction_impulses.iter_mut().zip(&batch.friction_impulses) {
             *warm = friction[lane].settled();
         }
-        for (kept, total) in self.total_slide.iter_mut().zip(&batch.total_friction) {
-            *kept = (Single(total[lane]) * quarter).0.settled();
+        let limit = Single(R::Word::IMPULSE_LIMIT);
+        for ((sum, kept), total) in
+            self.total_slide.iter_mut().zip(slide).zip(&batch.total_friction)
+        {
+            *sum = (kept + Single(total[lane]) * quarter).clamp_abs(limit + limit).0.settled();
         }
+        let total_normal = total_normal.min((limit + limit) + (limit + limit));
         (self.total_normal, self.flags.bits) = (total_normal.0.settled(), bits as u8);
     }
 

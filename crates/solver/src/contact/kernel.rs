@@ -1,5 +1,5 @@
 //! Sequential impulses (projected Gauss-Seidel) on a batch of contacts: the warm start, the biased
-//! solve, relaxation with friction, and restitution.
+//! solve, and relaxation with friction. Those of impacts are in [`super::impact`].
 //!
 //! Each pass updates a row's accumulated impulse `λ`, clamps that, and applies the change:
 //!
@@ -23,15 +23,15 @@ use crate::scalar::{ONE, Word};
 use crate::scratch::BodyScratch;
 use crate::tuning::CONTACT_SOFTNESS;
 
-type Bodies<L> = [BodyScratch<<L as Lanes>::Word>];
-type Batch<L> = ContactBatch<<L as Lanes>::Word>;
+pub(super) type Bodies<L> = [BodyScratch<<L as Lanes>::Word>];
+pub(super) type Batch<L> = ContactBatch<<L as Lanes>::Word>;
 type Words<L> = Column<<L as Lanes>::Word>;
 
 impl<L: Lanes> Pair<L> {
     /// Applies impulses along `N` directions `d` to the linear velocities: `Δv = ±w Σ λ d`, for
     /// each mass ratio `w`.
     #[inline(always)]
-    fn apply_impulse<const N: usize>(&mut self, batch: &Batch<L>, impulses: [L; N]) {
+    pub(super) fn apply_impulse<const N: usize>(&mut self, batch: &Batch<L>, impulses: [L; N]) {
         let rows = &batch.rows;
         for axis in 0..3 {
             let mut sum = impulses[0].product(self.load(&rows.directions[0][axis]));
@@ -45,7 +45,7 @@ impl<L: Lanes> Pair<L> {
     }
 
     #[inline(always)]
-    fn apply_at_point(
+    pub(super) fn apply_at_point(
         &mut self,
         mass_ratios: &[Words<L>; 2],
         row: &NormalRow<Words<L>>,
@@ -57,7 +57,7 @@ impl<L: Lanes> Pair<L> {
     /// The impulses `λ - m (J v + b)` that would bring every point's speed plus its bias to zero,
     /// unclamped. All the points are solved at once: see [`super::effective_mass`].
     #[inline(always)]
-    fn solve_normals(
+    pub(super) fn solve_normals(
         &self,
         batch: &Batch<L>,
         impulses: &[Words<L>; MAX_POINTS],
@@ -91,7 +91,7 @@ impl<L: Lanes> Pair<L> {
 
     /// A normal impulse can only push, `λ ≥ 0`, and must stay within range.
     #[inline(always)]
-    fn clamp_normal(&self, impulse: L) -> L {
+    pub(super) fn clamp_normal(&self, impulse: L) -> L {
         impulse.max(self.splat(L::Word::ZERO)).min(self.splat(L::Word::IMPULSE_LIMIT))
     }
 
@@ -172,7 +172,8 @@ pub(crate) fn warm_start<L: Lanes>(
 ///
 /// A point that is apart is speculative: it is rigid with `b = C / h`, so it may close its gap and
 /// no more. One that overlaps is a [soft constraint](crate::softness) with
-/// `b = max(β C / h, -3 m/s)`, whose impulse is scaled by `σ`.
+/// `b = max(β C / h, -3 m/s)`, whose impulse is scaled by `σ`. So is that of any point under load:
+/// a rigid one beside a soft one would hold its body at a tilt, which steers a barrel.
 #[inline(always)]
 pub(crate) fn solve<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &mut Bodies<L>) {
     let mut pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
@@ -187,7 +188,12 @@ pub(crate) fn solve<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &
         (pair.solve_normals(batch, &batch.normal_impulses, biases), zero);
     let points = batch.rows.points.iter().zip(&batch.gaps).zip(&mut batch.normal_impulses);
     for (((row, gap), normal_impulse), &rigid) in points.zip(&targets).take(count) {
-        let impulse = zero.if_less(pair.load(gap), rigid, rigid * mass_scale);
+        let soft = rigid * mass_scale;
+        let impulse = zero.if_less(
+            pair.load(normal_impulse),
+            soft,
+            zero.if_less(pair.load(gap), rigid, soft),
+        );
         let change = pair.replace(normal_impulse, pair.clamp_normal(impulse));
         pair.apply_at_point(&batch.rows.spin_ratios, row, change);
         total_change = total_change + change;
@@ -236,6 +242,7 @@ pub(crate) fn relax<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &
         } else {
             let [along, across] = solve_friction(&mut pair, batch, load);
             pair.apply_impulse(batch, [total_change, along, across]);
+            count_friction(&pair, batch);
         }
     }
     pair.scatter(bodies, &batch.slots);
@@ -243,8 +250,12 @@ pub(crate) fn relax<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &
 
 /// Solves friction under the normal impulse `load`: about the normal, against rolling, and then
 /// along the tangents. Returns the change along the tangents.
-#[inline(always)]
-fn solve_friction<L: Lanes>(pair: &mut Pair<L>, batch: &mut Batch<L>, load: L) -> [L; 2] {
+#[cfg_attr(lanes, inline(always))]
+pub(super) fn solve_friction<L: Lanes>(
+    pair: &mut Pair<L>,
+    batch: &mut Batch<L>,
+    load: L,
+) -> [L; 2] {
     // Half the limit, times any coefficient, is in range.
     let half = L::fraction(pair.access, ONE / 2);
     let load = load.min(pair.splat(L::Word::IMPULSE_LIMIT) * half);
@@ -267,59 +278,13 @@ fn solve_friction<L: Lanes>(pair: &mut Pair<L>, batch: &mut Batch<L>, load: L) -
         *slip = pair.linear_speed(&rows.directions[index + 1]) - pair.load(&batch.drift[index])
             + pair.spin_speed(&rows.slide.angular[index]);
     }
-    let changes =
-        pair.solve_friction_disc((&rows.slide, mass_ratios), [along, across], slips, load);
+    pair.solve_friction_disc((&rows.slide, mass_ratios), [along, across], slips, load)
+}
+
+/// Adds the impulses of friction to the step's.
+#[inline(always)]
+pub(super) fn count_friction<L: Lanes>(pair: &Pair<L>, batch: &mut Batch<L>) {
     for (total, friction) in batch.total_friction.iter_mut().zip(&batch.friction_impulses) {
         pair.accumulate(total, pair.load(friction));
     }
-    changes
-}
-
-/// Newton's restitution. A point that began the step closing at a speed `u` beyond the threshold,
-/// and has pushed since, gets `b = -e u`, so that it leaves at `e u`.
-///
-/// It is the whole step's impulse that is clamped, and the warm start is left alone.
-#[inline(always)]
-pub(crate) fn apply_restitution<L: Lanes>(
-    access: L::Access,
-    batch: &mut Batch<L>,
-    bodies: &mut Bodies<L>,
-) {
-    /// Each leaves at most two thirds of the error, and commonly a quarter.
-    const ITERATIONS: usize = 4;
-    if !batch.needs.bounce {
-        return;
-    }
-    let before = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.initial);
-    let (count, zero) = (batch.needs.points.into(), before.splat(L::Word::ZERO));
-    let (restitution, floor) =
-        (before.load(&batch.restitution), before.load(&batch.bounce_threshold));
-    let separating = before.linear_speed(&batch.rows.directions[0]);
-    let (mut biases, mut hardest) = ([zero; MAX_POINTS], zero);
-    let points = batch.rows.points.iter().zip(&batch.total_normal).zip(&batch.gaps);
-    for (bias, ((row, total_normal), gap)) in biases.iter_mut().zip(points).take(count) {
-        let (speed, total_normal) =
-            (separating + before.spin_speed(&row.angular), before.load(total_normal));
-        let struck = speed.if_less(floor, speed * restitution, zero);
-        *bias = zero.if_less(total_normal, struck, before.load(gap).max(zero));
-        hardest = hardest.min(*bias);
-    }
-    if !hardest.any_less(zero) {
-        return;
-    }
-
-    let mut pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
-    for _ in 0..ITERATIONS {
-        let (targets, mut total_change) =
-            (pair.solve_normals(batch, &batch.total_normal, biases), zero);
-        let points = batch.rows.points.iter().zip(&mut batch.total_normal);
-        for ((row, total_normal), &target) in points.zip(&targets).take(count) {
-            let impulse = hardest.if_less(zero, pair.clamp_normal(target), pair.load(total_normal));
-            let change = pair.replace(total_normal, impulse);
-            pair.apply_at_point(&batch.rows.spin_ratios, row, change);
-            total_change = total_change + change;
-        }
-        pair.apply_impulse(batch, [total_change]);
-    }
-    pair.scatter(bodies, &batch.slots);
 }

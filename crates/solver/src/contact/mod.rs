@@ -2,11 +2,13 @@
 
 mod batch;
 mod effective_mass;
+pub(crate) mod impact;
 pub(crate) mod kernel;
 pub(crate) mod linked;
 pub(crate) mod room;
 mod rows;
 mod solver;
+mod strike;
 
 use instep_math::{Hashed, Real, Vec3, Wide, hashed_as, hashed_fields, lit};
 
@@ -220,7 +222,7 @@ impl<R: Scalar> Contact<R> {
         let moved = second.pose().position - first.pose().position - self.span;
         self.flags.is_current
             && self.revisions == [first.revision(), second.revision()]
-            && moved.abs().max_element() <= first.tolerance().min(second.tolerance())
+            && moved.abs().max_element() <= first.tolerance_with(second)
     }
 
     /// Forbids recycling until the next refresh, as after a change of shape or material.
@@ -240,18 +242,69 @@ impl<R: Scalar> Contact<R> {
         points: &[ContactPoint<R>],
         surface: &Surface<R>,
     ) {
+        let span = second.pose().position - first.pose().position;
+        self.refresh_at([first, second], span, normal, points, surface);
+    }
+
+    /// The same for points that were found with the second centre of mass at `span` from the first.
+    #[doc(hidden)]
+    pub fn refresh_at(
+        &mut self,
+        [first, second]: [&Body<R>; 2],
+        span: Vec3<R>,
+        normal: Vec3<R>,
+        points: &[ContactPoint<R>],
+        surface: &Surface<R>,
+    ) {
         let points = points.get(..MAX_POINTS).unwrap_or(points);
-        let tolerance = first.tolerance().min(second.tolerance());
+        let tolerance = first.tolerance_with(second);
         let size = |body: &Body<R>| (body.kind() == BodyKind::Static, body.mass().reach);
         self.keep_impulses(normal, points, tolerance);
         self.revisions = [first.revision(), second.revision()];
-        self.span = second.pose().position - first.pose().position;
+        self.span = span;
         self.flags.is_current = true;
         self.flags.arms_from_second = size(second) < size(first);
         self.normal = normal.map(coefficient).to_array();
         self.set_points(points, tolerance);
         self.set_surface(surface);
         self.prepared.0.forget();
+    }
+
+    /// From the first centre of mass to the second, when its points were found.
+    #[doc(hidden)]
+    pub fn span(&self) -> Vec3<R> {
+        self.span
+    }
+
+    /// Takes the separations back by `time` seconds, at the rates that the velocities give.
+    #[doc(hidden)]
+    pub fn backdate(&mut self, bodies: [&Body<R>; 2], time: R) {
+        let (mut separations, farthest) = (self.separations, R::of(MAX_LENGTH));
+        for (separation, (_, closing)) in separations.iter_mut().zip(self.approaches(bodies)) {
+            *separation = (*separation + closing * time).clamp(-farthest, farthest);
+        }
+        self.separations = separations;
+    }
+
+    /// Drops its points until the next refresh, which it asks for.
+    #[doc(hidden)]
+    pub fn clear(&mut self) {
+        self.keep_impulses(Vec3::ZERO, &[], R::ZERO);
+        self.set_points(&[], R::ZERO);
+        self.expire();
+    }
+
+    /// Has the next step add to the impulses that it reports, as if it were part of the last.
+    #[doc(hidden)]
+    pub fn carry_totals(&mut self) {
+        self.prepared.0.is_carried = true;
+    }
+
+    /// Whether it was still pushing when the last step ended.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_loaded(&self) -> bool {
+        self.normal_impulses != [R::Word::ZERO; MAX_POINTS]
     }
 
     /// From the first body toward the second.
@@ -271,6 +324,13 @@ impl<R: Scalar> Contact<R> {
             let [offset, _] = self.offsets(arm);
             ContactPoint { offset, separation, feature }
         })
+    }
+
+    /// The first of its points with the least separation.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn deepest(&self) -> Option<ContactPoint<R>> {
+        self.points().reduce(|a, b| if b.separation < a.separation { b } else { a })
     }
 
     /// The least separation of its points, in m, if it has any.
@@ -341,7 +401,7 @@ impl<R: Scalar> Contact<R> {
         let points_fit = all_within(self.arms.as_flattened(), unit)
             && each_within(self.span, if count == 0 { lit!(3e8) } else { length * lit!(4) })
             && self.separations.iter().all(|&separation| within(separation, length))
-            && self.weights.iter().take(count.into()).all(|&weight| weight > 0);
+            && (count == 0 || self.weights.iter().take(count.into()).any(|&weight| weight > 0));
         possible(points_fit, "a contact's point")?;
         let limit = R::Word::IMPULSE_LIMIT.plus(R::Word::IMPULSE_LIMIT);
         let impulses_fit = all_within(&self.normal_impulses, limit)
@@ -377,8 +437,7 @@ impl<R: Scalar> Contact<R> {
             self.friction_impulses = [R::Word::ZERO; 5];
         }
         if !holds {
-            (self.total_normal, self.total_slide) = (R::Word::ZERO, no_slide::<R>());
-            return;
+            return self.forget_totals();
         }
         let mut normal_impulses = self.normal_impulses;
         for (normal_impulse, point) in normal_impulses.iter_mut().zip(points) {
@@ -392,6 +451,10 @@ impl<R: Scalar> Contact<R> {
             }
         }
         self.normal_impulses = normal_impulses;
+    }
+
+    fn forget_totals(&mut self) {
+        (self.total_normal, self.total_slide) = (R::Word::ZERO, no_slide::<R>());
     }
 
     fn set_points(&mut self, points: &[ContactPoint<R>], tolerance: R) {
@@ -413,10 +476,10 @@ impl<R: Scalar> Contact<R> {
             *arm = ((point.offset - origin) * per_unit).map(coefficient).to_array();
             (*separation, *feature) = (point.separation, point.feature);
             // Full weight while it could come to touch under recycling, and a quarter as much
-            // with each doubling of the height beyond that.
+            // with each doubling of the height beyond that, down to none.
             let height = point.separation - least.max(R::ZERO);
             let doublings = height.max(R::ZERO).exponent() - tolerance.exponent() + 1;
-            *weight = 64 >> (2 * doublings.clamp(0, 3));
+            *weight = [64, 16, 4, 0][doublings.clamp(0, 3) as usize];
         }
     }
 

@@ -97,13 +97,16 @@ pub(super) struct Prepared<W> {
     made_for: Option<[bool; 2]>,
     /// Which of the step's groups it is in.
     pub(super) group: u8,
+    /// Whether its totals are already of the step under way. Between steps they never are.
+    pub(super) is_carried: bool,
     rows: [Rows<W>; KEPT_ROWS],
     digest: [u64; 1 - KEPT_ROWS],
 }
 
 impl<W: Word> Default for Prepared<W> {
     fn default() -> Self {
-        Self { made_for: None, group: 0, rows: [Rows::filled(W::ZERO); _], digest: [0; _] }
+        let (rows, digest) = ([Rows::filled(W::ZERO); _], [0; _]);
+        Self { made_for: None, group: 0, is_carried: false, rows, digest }
     }
 }
 
@@ -357,6 +360,7 @@ impl<R: Scalar> Contact<R> {
         if core::mem::replace(&mut self.flags.halvings, halvings) != halvings {
             (self.normal_impulses, self.friction_impulses) =
                 ([R::Word::ZERO; MAX_POINTS], [R::Word::ZERO; 5]);
+            self.forget_totals();
         }
     }
 }

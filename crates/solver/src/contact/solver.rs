@@ -6,11 +6,12 @@ use crate::colour::{self, Layout};
 use crate::context::{StepContext, pair};
 use crate::dispatch::{Kernels, Pass};
 use crate::island::{self, edit, links};
+use crate::refinement;
 use crate::scalar::Scalar;
 use crate::scratch::BodyScratch;
 use crate::settings::{Clock, LaneWidth};
 use crate::stage::Stage;
-use crate::tuning::{LINKED_PEAK, MAX_SAG_EXPONENT};
+use crate::tuning::{LINKED_PEAK, MAX_FALL_EXPONENT, MAX_SAG_EXPONENT};
 
 /// The group of a contact that has nothing to do, and of one that touches a link.
 const IDLE: u8 = u8::MAX;
@@ -22,8 +23,14 @@ pub(crate) struct ContactSolver {
 }
 
 /// Colours a contact, and joins its bodies' islands. Returns its group.
+///
+/// `fall` is the exponent of `g h²`, for the longest substep `h`.
 #[inline]
-fn add_to_graph<R: Scalar>(index: u32, context: &mut StepContext<'_, '_, R>) -> Option<u8> {
+fn add_to_graph<R: Scalar>(
+    index: u32,
+    fall: i32,
+    context: &mut StepContext<'_, '_, R>,
+) -> Option<u8> {
     let contact =
         context.contacts.get(index as usize).filter(|contact| contact.point_count() > 0)?;
     let [a, b] = pair(context.bodies, contact.bodies())?;
@@ -44,6 +51,12 @@ fn add_to_graph<R: Scalar>(index: u32, context: &mut StepContext<'_, '_, R>) -> 
         return Some(LINKED);
     }
     island::connect(context.slots, slots, peak);
+    let sizes = slots.map(|slot| i32::from(links(context.slots, slot).size));
+    let strain = fall - sizes[0].min(sizes[1]) - MAX_FALL_EXPONENT;
+    if strain >= 0 && sizes[0].max(sizes[1]) < i32::from(i8::MAX) {
+        let wanted = refinement::wanted(0, strain);
+        edit(context.slots, slots[0], |links| links.refinement = links.refinement.max(wanted));
+    }
     let (group, colour) = colour::assign(taken, MAX_POINTS - contact.point_count());
     for slot in slots {
         edit(context.slots, slot, |links| links.colours |= colour);
@@ -55,9 +68,10 @@ impl ContactSolver {
     /// Finds a group for each contact that has points and a body to move.
     #[cfg_attr(lanes, inline(never))]
     pub(crate) fn new<R: Scalar>(context: &mut StepContext<'_, '_, R>) -> Self {
-        let mut layout = Layout::new();
+        let (mut layout, substep) = (Layout::new(), context.clock.substep);
+        let fall = (context.settings.gravity.abs().max_element() * substep * substep).exponent();
         for &index in context.active_contacts {
-            let group = add_to_graph(index, context).unwrap_or(IDLE);
+            let group = add_to_graph(index, fall, context).unwrap_or(IDLE);
             if group < LINKED {
                 layout.take(group);
             }

@@ -137,25 +137,36 @@ impl<R: Scalar> Multibodies<'_, R> {
     /// Adds the substep's impulses to the step's. After the last, it applies restitution.
     #[inline(never)]
     pub(super) fn count_contacts(&mut self, context: &mut StepContext<'_, '_, R>) {
-        let (is_last, mut bounces) = (context.clock.substeps_left() == 1, false);
-        self.each_tree(|this, root| this.nodes[root].tree.is_unsettled = false);
-        self.each_contact(context, |nodes, linked, context| {
+        let is_last = context.clock.substeps_left() == 1;
+        self.each_contact(context, |_, linked, _| {
             linked.count_impulses();
             if is_last {
                 linked.swap_totals();
-                if let Some(contact) = context.contacts.get(linked.index as usize)
-                    && let Some(bodies) = pair(context.bodies, contact.bodies())
-                    && linked.rebounds(contact, bodies, context.settings) != [R::ZERO; MAX_POINTS]
-                {
-                    linked.pair.links().for_each(|link| nodes.tree_mut(link).is_unsettled = true);
-                    bounces = true;
-                }
             }
             Some(())
         });
-        if bounces {
-            self.iterate(Pass::Restitution, context);
+        for pass in [Pass::Restitution, Pass::Skid] {
+            if !(is_last && self.unsettle_struck(context)) {
+                return;
+            }
+            self.iterate(pass, context);
         }
+    }
+
+    /// Marks just the trees that bounce as unsettled, and returns whether there is one.
+    fn unsettle_struck(&mut self, context: &mut StepContext<'_, '_, R>) -> bool {
+        let mut bounces = false;
+        self.each_tree(|this, root| this.nodes[root].tree.is_unsettled = false);
+        self.each_contact(context, |nodes, linked, context| {
+            let contact = context.contacts.get(linked.index as usize)?;
+            let bodies = pair(context.bodies, contact.bodies())?;
+            if linked.rebounds(contact, bodies, context.settings) != [R::ZERO; MAX_POINTS] {
+                linked.pair.links().for_each(|link| nodes.tree_mut(link).is_unsettled = true);
+                bounces = true;
+            }
+            None
+        });
+        bounces
     }
 
     #[inline(never)]

@@ -23,6 +23,8 @@ pub(crate) enum Pass {
     /// Without.
     Relax,
     Restitution,
+    /// Friction under the impulses of restitution. Solved with those, it could give energy.
+    Skid,
 }
 
 /// What a sweep does to each row.

@@ -55,7 +55,15 @@ impl<R: Scalar> LinkContact<R> {
             points: Points { count, biases, is_soft },
         };
         if !rubs {
-            self.solve_points(&rows);
+            self.rebound(&rows, contact);
+        } else if pass == Pass::Skid {
+            let so_far = core::mem::replace(&mut self.impulses.friction, [R::ZERO; 5]);
+            self.solve_friction(&Rows { loaded: self.on_axes(&self.impulses), ..rows }, contact);
+            self.impulses
+                .friction
+                .iter_mut()
+                .zip(so_far)
+                .for_each(|(impulse, old)| *impulse += old);
         } else if !self.stick(&rows, contact) {
             self.impulses = self.before;
             self.solve_points(&rows);
@@ -66,6 +74,23 @@ impl<R: Scalar> LinkContact<R> {
             self.pressure = mul(sum(self.impulses.normal), matrix.0[0][0]);
         }
         self.since(&self.before)
+    }
+
+    /// Newton's restitution. Between two bodies that move it is held to Poisson's, `e` times the impulse
+    /// that stops the points, or one that a wall has braced would throw the other off too fast.
+    fn rebound(&mut self, rows: &Rows<R>, contact: &Contact<R>) {
+        if self.most == R::ZERO {
+            let mobility = Divisor::new(rows.matrix.0[0][0].max(R::ZERO) + rows.floors[0]);
+            let stop =
+                sum(self.impulses.normal) + mobility.divide(-rows.speeds.linear.x).max(R::ZERO);
+            self.most = mul(stop, R::ONE + from_coefficient(contact.restitution()));
+        }
+        self.solve_points(rows);
+        let total = sum(self.impulses.normal);
+        if total > self.most && rows.points.biases.iter().any(|&bias| bias < R::ZERO) {
+            let part = Divisor::new(total).divide(self.most);
+            self.impulses.normal = self.impulses.normal.map(|impulse| mul(impulse, part));
+        }
     }
 
     /// Solves the points and friction together, on the guess that nothing slips, and returns whether
@@ -122,7 +147,8 @@ impl<R: Scalar> LinkContact<R> {
     /// The most impulse of a friction with this coefficient or length.
     #[inline]
     fn limit(&self, friction: R) -> R {
-        mul(sum(self.impulses.normal), friction).min(R::of(MAX_LINK_IMPULSE))
+        mul((sum(self.impulses.normal) - self.absorbed).max(R::ZERO), friction)
+            .min(R::of(MAX_LINK_IMPULSE))
     }
 
     /// The velocity on each axis, under the impulses as they are now.

@@ -40,15 +40,18 @@ pub(crate) struct LinkContact<T> {
     impulses: Impulses<T>,
     /// As they were before the last sweep.
     before: Impulses<T>,
-    /// The sums over the substeps, of each point's impulse and of sliding friction.
-    total_normal: [T; MAX_POINTS],
-    total_slide: [T; 2],
+    /// The sums over the substeps.
+    totals: Impulses<T>,
     /// Whether each point has pushed in any substep.
     has_pushed: [bool; MAX_POINTS],
     /// The most torque about the normal, for each unit of force along it, in m.
     twist_length: T,
     /// How fast the points' impulses alone would part the bodies.
     pressure: T,
+    /// The most that restitution may bring the sum of the points' impulses to, or zero until known.
+    most: T,
+    /// That sum before restitution, for which friction has already acted. Zero in the substeps.
+    absorbed: T,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,11 +78,12 @@ impl<T: Copy> LinkContact<T> {
             levers: self.levers.map(|lever| lever.map(function)),
             impulses: self.impulses.map(function),
             before: self.before.map(function),
-            total_normal: self.total_normal.map(function),
-            total_slide: self.total_slide.map(function),
+            totals: self.totals.map(function),
             has_pushed: self.has_pushed,
             twist_length: function(self.twist_length),
             pressure: function(self.pressure),
+            most: function(self.most),
+            absorbed: function(self.absorbed),
         }
     }
 }
@@ -124,11 +128,12 @@ impl<R: Scalar> LinkContact<R> {
             levers: offsets.map(lever),
             impulses,
             before: impulses,
-            total_normal: [R::ZERO; MAX_POINTS],
-            total_slide: [R::ZERO; 2],
+            totals: impulses.map(|_| R::ZERO),
             has_pushed: [false; MAX_POINTS],
             twist_length,
             pressure: R::ZERO,
+            most: if bodies.into_iter().all(Body::is_movable) { R::ZERO } else { largest() },
+            absorbed: R::ZERO,
         }
     }
 
@@ -140,9 +145,9 @@ impl<R: Scalar> LinkContact<R> {
         for (speed, length) in speeds.friction.iter_mut().zip(lengths(contact, self.twist_length)) {
             *speed = if length > R::ZERO { held(speed.saturating_div(length)) } else { R::ZERO };
         }
-        let [along, across] = self.total_slide;
+        let [along, across, ..] = self.totals.friction;
         let totals =
-            [sum(self.total_normal), along, across].map(|total| mass.divide(total) * lit!(0.25));
+            [sum(self.totals.normal), along, across].map(|total| mass.divide(total) * lit!(0.25));
         let all = speeds.normal.iter().chain(&speeds.friction).chain(&totals);
         let peak = all.fold(R::ZERO, |peak, speed| peak.max(speed.abs())).exponent();
         let bits = (26 - peak).clamp(0, FINEST_BITS as i32) as u32;
@@ -252,19 +257,20 @@ impl<R: Scalar> LinkContact<R> {
 
     /// Adds a substep's impulses to the step's.
     pub(crate) fn count_impulses(&mut self) {
-        let totals = self.total_normal.iter_mut().chain(&mut self.total_slide);
+        let totals = self.totals.normal.iter_mut().chain(&mut self.totals.friction);
         for (total, impulse) in
             totals.zip(self.impulses.normal.into_iter().chain(self.impulses.friction))
         {
             *total = clamp_abs(*total + impulse, R::of(MAX_LINK_IMPULSE));
         }
-        self.has_pushed = self.total_normal.map(|total| total > R::ZERO);
+        self.has_pushed = self.totals.normal.map(|total| total > R::ZERO);
     }
 
     /// Restitution acts on the whole step's impulses, and leaves the warm start alone. Call this
     /// before it and after it.
     pub(crate) fn swap_totals(&mut self) {
-        core::mem::swap(&mut self.impulses.normal, &mut self.total_normal);
+        core::mem::swap(&mut self.impulses, &mut self.totals);
+        self.absorbed = sum(self.impulses.normal);
     }
 
     /// The overlap that its load would cause, over the length of a substep.
@@ -307,7 +313,7 @@ impl<R: Scalar> LinkContact<R> {
                     (fraction(CONTACT_SOFTNESS.bias_factor), R::of(MAX_CONTACT_BIAS));
                 gaps.map(|gap| mul(gap, factor).max(-fastest).max(gap))
             }
-            Pass::Relax => gaps.map(|gap| gap.max(R::ZERO)),
+            Pass::Relax | Pass::Skid => gaps.map(|gap| gap.max(R::ZERO)),
             Pass::Restitution => {
                 let rebounds = self.rebounds(contact, bodies, settings);
                 from_fn(|point| {
