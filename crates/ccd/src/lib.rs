@@ -66,4 +66,4 @@ pub use outcome::{Impact, Options, Outcome, SweepError};
 #[doc(hidden)]
 pub use piece::Piece;
 #[doc(hidden)]
-pub use swept_body::SweptBody;
+pub use swept_body::{Halt, SweptBody};

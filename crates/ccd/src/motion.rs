@@ -69,6 +69,16 @@ impl<R: Real> Motion<R> {
         Pose::new(position + (self.arm - turn * self.arm), turn * self.start.rotation)
     }
 
+    /// What is left of one unit of time after `time`, stretched to one unit again.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn after(&self, time: R) -> Self {
+        let (Pose { position, rotation }, left) = (self.at(time), R::ONE - time);
+        let start = Pose::new(position, rotation.renormalize());
+        let arm = self.pivot() + self.velocity * time - position;
+        Self { start, velocity: self.velocity * left, axis: self.axis, rate: self.rate * left, arm }
+    }
+
     /// The motion of something fixed to this shape at a pose in its frame.
     #[must_use]
     pub fn carrying(&self, child: &Pose<R>) -> Self {

@@ -1,4 +1,4 @@
-//! Motion clamping: how far a swept body may go before its solver has to see an obstacle.
+//! How far a swept body may go before it has to meet an obstacle.
 //!
 //! The first touch will not do: a body that slides touches its floor all the time, and sinks just
 //! enough to catch on each seam. So three versions of a part are swept, each inside the last.
@@ -12,7 +12,7 @@ use instep_shapes::{Shape, ShapeKind, ShapeKinds, SupportMap};
 
 use crate::bilateral::bilateral;
 use crate::piece::{self, Piece, Separation};
-use crate::tolerance::{CORE_BITS, SHRINK_BITS, SLENDER_BITS};
+use crate::tolerance::{CORE_BITS, ELASTIC_SHRINK_BITS, SHRINK_BITS, SLENDER_BITS};
 use crate::{Impact, Motion, Options, Outcome};
 
 /// A convex shape, moved to its centre and scaled along its own axes.
@@ -44,6 +44,18 @@ impl<R: Real> SupportMap<R> for Shrunk<'_, R> {
     }
 }
 
+/// What stops a swept body.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// Its surface meets the obstacle.
+    Surface,
+    /// It has sunk so far that its centre would enter.
+    Centre,
+    /// The sweep's budget has run out, with the two still apart.
+    Unfinished,
+}
+
 /// A convex part of a fast body, on its way through one step, which lasts one unit of time.
 #[doc(hidden)]
 pub struct SweptBody<'a, R> {
@@ -56,20 +68,26 @@ pub struct SweptBody<'a, R> {
 impl<'a, R: Real> SweptBody<'a, R> {
     /// `None` unless the shape is convex and among `kinds`.
     #[inline(always)]
-    pub fn of(kinds: ShapeKinds, shape: &'a Shape<'a, R>, motion: &Motion<R>) -> Option<Self> {
+    pub fn of(
+        kinds: ShapeKinds,
+        shape: &'a Shape<'a, R>,
+        motion: &Motion<R>,
+        is_elastic: bool,
+    ) -> Option<Self> {
         let is_square = matches!(shape.kind(), ShapeKind::Cuboid | ShapeKind::Cylinder);
         let (convex, inner_radius) =
             (shape.among(kinds).as_convex()?, shape.among(kinds).inner_radius());
-        Some(Self::new(convex, is_square, inner_radius, motion))
+        let bits = if is_elastic { ELASTIC_SHRINK_BITS } else { SHRINK_BITS };
+        Some(Self::new(convex, is_square, (inner_radius, bits), motion))
     }
 
     fn new(
         shape: &'a dyn SupportMap<R>,
         is_square: bool,
-        inner_radius: R,
+        (inner_radius, bits): (R, i32),
         motion: &Motion<R>,
     ) -> Self {
-        let (centre, skin) = (shape.centre(), inner_radius.scale_pow2(-SHRINK_BITS));
+        let (centre, skin) = (shape.centre(), inner_radius.scale_pow2(-bits));
         let Aabb { min, max } = shape.bounds(&Pose::IDENTITY);
         let reach = (centre - min).max(max - centre).length().min(shape.reach() + centre.length());
         let scale = if is_square {
@@ -77,7 +95,7 @@ impl<'a, R: Real> SweptBody<'a, R> {
         } else if shape.rounding() > R::ZERO || inner_radius == R::ZERO {
             Vec3::ONE
         } else {
-            Vec3::splat(R::ONE - R::ONE.scale_pow2(-SHRINK_BITS))
+            Vec3::splat(R::ONE - R::ONE.scale_pow2(-bits))
         };
         let shrunk = Shrunk {
             shape,
@@ -90,22 +108,19 @@ impl<'a, R: Real> SweptBody<'a, R> {
     }
 
     /// When and where to stop for an obstacle, with the normal out of the obstacle.
-    ///
-    /// A solver has contacts for whatever starts within `margin`, and has dealt with it.
-    pub fn stop(&self, obstacle: &Piece<R>, margin: R) -> Option<Impact<R>> {
+    pub fn stop(&self, obstacle: &Piece<R>) -> Option<(Impact<R>, Halt)> {
         let deep = match self.sweep(&self.shrunk, obstacle, R::ONE) {
             Outcome::Miss => return None,
-            Outcome::Overlap(_) => return self.keep_centre_out(obstacle),
-            Outcome::Hit(impact) | Outcome::Unfinished(impact) => impact,
+            Outcome::Overlap(_) => return Some((self.keep_centre_out(obstacle)?, Halt::Centre)),
+            Outcome::Hit(impact) => (impact, Halt::Surface),
+            Outcome::Unfinished(impact) => (impact, Halt::Unfinished),
         };
         let whole =
             Shrunk { scale: Vec3::ONE, rounding: self.shrunk.shape.rounding(), ..self.shrunk };
-        if self.separation(&whole, obstacle).is_some_and(|apart| apart.distance > margin)
-            && let Outcome::Hit(first) = self.sweep(&whole, obstacle, deep.time)
-        {
-            return Some(first);
+        match self.sweep(&whole, obstacle, deep.0.time) {
+            Outcome::Hit(first) => Some((first, Halt::Surface)),
+            _ => Some(deep),
         }
-        Some(deep)
     }
 
     /// As [`stop`](Self::stop), but as late as may be: only the centre is kept out.

@@ -56,6 +56,9 @@ pub(crate) const STALLS: u32 = 3;
 /// resting contact does, and less than a slow body can in one step.
 pub(crate) const SHRINK_BITS: i32 = 2;
 
+/// One that would bounce may sink by `2^-5`, since the depth is lost from the height of its bounce.
+pub(crate) const ELASTIC_SHRINK_BITS: i32 = 5;
+
 /// Its centre stays `2^-4` of its inner radius outside every obstacle.
 pub(crate) const CORE_BITS: i32 = 4;
 

@@ -67,7 +67,7 @@ pub use contact::Contact;
 pub use error::QueryError;
 pub use manifold::{Manifold, ManifoldPoint, Proximity, manifold};
 #[doc(hidden)]
-pub use manifold::{face_at, manifold_along};
+pub use manifold::{inner_edges, manifold_across, manifold_along};
 pub use pair::Pair;
 pub use project::Projection;
 pub use query::{cast_ray, contact, distance, intersects, project_point};

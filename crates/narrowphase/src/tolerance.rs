@@ -54,6 +54,18 @@ pub(crate) const EXTRA_SUPPORT_HEIGHT: Literal = Literal::new(0.03);
 /// Fraction of that reach by which a corner is higher when its leverage counts half.
 pub(crate) const EXTRA_SUPPORT_FALLOFF: Literal = Literal::new(0.001);
 
+/// Pieces of ground are flush within this height, in metres: half the smallest feature.
+pub(crate) const FLUSH_HEIGHT: Literal = Literal::new(0.0005);
+
+/// How far, in metres, a flat body may tip into a gap and still ride on to the next piece.
+pub(crate) const FLUSH_DIP: Literal = Literal::new(0.005);
+
+/// Normals whose components differ by less than this are one.
+pub(crate) const SAME_NORMAL: Literal = Literal::new(0.001);
+
+/// A flat contact whose normal is this near a face's is that face's, tilted by the body on it.
+pub(crate) const NEAR_NORMAL: Literal = Literal::new(0.03);
+
 /// How many times deeper than the least depth a contact may become by taking a triangle's normal
 /// in place of an internal edge's. A spike of 7 degrees half angle just reaches it; a box beside a
 /// step, whose underside is far below the tread, does not.

@@ -2,13 +2,13 @@
 
 mod cuboids;
 pub(crate) mod deepest;
+mod directed;
 mod extra_support;
 mod feature;
-mod internal_edges;
+pub mod inner_edges;
 mod patch;
 mod points;
 mod polygon;
-mod redirect;
 
 use instep_math::{Pose, Real, Vec3};
 use instep_shapes::{Part, Shape, ShapeKind, ShapeKinds};
@@ -17,9 +17,9 @@ use crate::frame::Frame;
 use crate::tolerance::{noise, slack};
 use crate::{Contact, Pair, project};
 use deepest::Deepest;
+pub use directed::{manifold_across, manifold_along};
 use patch::ShapePair;
 pub use points::{Manifold, ManifoldPoint, Proximity};
-pub use redirect::{face_at, manifold_along};
 
 /// The kinds whose manifolds take a search and general clipping.
 const GENERAL: ShapeKinds = ShapeKinds::of(&[
@@ -146,7 +146,7 @@ fn spread<R: Real>(
     contact: &Contact<R>,
 ) -> Manifold<R> {
     if let (Shape::Triangle(triangle), Some(border)) = (&a.shape, &a.border)
-        && let Some(corrected) = internal_edges::correct(
+        && let Some(corrected) = inner_edges::border::correct(
             shapes,
             (triangle, border),
             shapes.frame.point_out(centre_b),

@@ -32,7 +32,7 @@ pub(super) fn single<R: Real>(contact: &Contact<R>) -> Manifold<R> {
 }
 
 /// Two shapes that are within the margin, in the frame of the first.
-pub(super) struct ShapePair<'a, R: Real> {
+pub(crate) struct ShapePair<'a, R: Real> {
     pub(super) a: &'a Shape<'a, R>,
     pub(super) b: &'a Shape<'a, R>,
     pub(super) frame: &'a Frame<R>,

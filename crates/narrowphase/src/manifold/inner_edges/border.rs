@@ -1,4 +1,4 @@
-//! Keeps bodies from catching on the internal edges of meshes and height fields (ghost collisions).
+//! The inner edges that a triangle knows of.
 //!
 //! Alone, a triangle pushes sideways at its edges. In a surface that push is real only where the
 //! neighbour across the edge falls away behind it. Anywhere else the triangle may push only along
@@ -7,18 +7,17 @@
 use instep_math::{Real, Vec3};
 use instep_shapes::{Border, Triangle};
 
-use super::Manifold;
-use super::patch::{ShapePair, single};
-use crate::Contact;
+use crate::manifold::patch::{ShapePair, single};
 use crate::tolerance::{
     FLAT_CORNER_COSINE, INTERNAL_EDGE_DEPTH_RATIO, PARALLEL_COSINE, PARALLEL_SINE,
 };
+use crate::{Contact, Manifold};
 
 /// The manifold that takes the place of `contact`, if that is on a hidden edge or corner of the
 /// triangle, which is the first of `shapes`. It may have no points.
 ///
 /// `centre` is that of the other shape.
-pub(super) fn correct<R: Real>(
+pub(crate) fn correct<R: Real>(
     shapes: &ShapePair<'_, R>,
     (triangle, border): (&Triangle<R>, &Border<R>),
     centre: Vec3<R>,
