@@ -40,6 +40,8 @@ with_surface! {
         ccd: bool,
         #[serde(default)]
         drops_through: bool,
+        #[serde(default)]
+        never_sleep: bool,
         enabled: Option<bool>,
         #[serde(default)]
         tag: u64,
@@ -138,7 +140,7 @@ impl BodySpec {
         set(&mut body.angular_damping, self.angular_damping);
         set(&mut body.gravity_scale, self.gravity_scale);
         (body.ccd, body.drops_through, body.tag) = (self.ccd, self.drops_through, self.tag);
-        body.enabled = self.enabled.unwrap_or(true);
+        (body.enabled, body.never_sleep) = (self.enabled.unwrap_or(true), self.never_sleep);
 
         let colliders = self.collider.iter().enumerate();
         let colliders = colliders

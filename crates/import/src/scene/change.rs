@@ -25,6 +25,7 @@ pub(super) struct ChangeSpec {
     kind: Option<Kind>,
     enabled: Option<bool>,
     drops_through: Option<bool>,
+    never_sleep: Option<bool>,
     position: Option<Vector>,
     rotation: Option<Rotation>,
     move_to: Option<Vector>,
@@ -74,7 +75,7 @@ impl ChangeSpec {
         let is_push = self.force.or(self.impulse).is_some();
         let needs_body = is_push
             || vectors.iter().any(Option::is_some)
-            || self.enabled.or(self.drops_through).is_some()
+            || self.enabled.or(self.drops_through).or(self.never_sleep).is_some()
             || self.kind.is_some()
             || self.rotation.is_some();
         let tie = self.tie(scene)?;
@@ -172,6 +173,7 @@ impl ChangeSpec {
         given("kind", self.kind, |kind| world.set_kind(id, kind.into()))?;
         given("enabled", self.enabled, |enabled| world.set_enabled(id, enabled))?;
         given("drops_through", self.drops_through, |drops| world.set_drops_through(id, drops))?;
+        given("never_sleep", self.never_sleep, |never| world.set_never_sleep(id, never))?;
         given("position", self.position.map(Vector::get).or(stays), |to| {
             world.set_pose(id, Pose::new(to, rotation))
         })?;

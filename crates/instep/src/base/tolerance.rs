@@ -31,6 +31,23 @@ pub(crate) const ONE_WAY_COSINE: Literal = Literal::new(0.5);
 /// A body is fast, and is swept, if a step moves a collider by this fraction of its inner radius.
 pub(crate) const FAST_FRACTION: Literal = Literal::new(0.5);
 
+/// Half the inner radius of the thinnest solid, in metres. Nothing that has sunk less is at risk.
+pub(crate) const LEAST_SINKING: Literal = Literal::new(0.00025);
+
+/// Bodies creep if a step moves them by less than `2^-this` of their contact's tolerance. That is
+/// far slower than rest, so what a recycled contact gives them cannot keep them awake.
+pub(crate) const CREEP_BITS: i32 = 4;
+
+/// A meeting is looked for if it would come within this many steps, as forces may bring it sooner.
+pub(crate) const FORESIGHT: Literal = Literal::new(1.5);
+
+/// The most that a body is turned ahead to find the points of a contact, in radians. They
+/// come back along a straight line, which then misses by under 1% of its reach.
+pub(crate) const MAX_TURN_AHEAD: Literal = Literal::new(0.125);
+
+/// A body that turns further in a step, in radians, may nod by half a circle in it.
+pub(crate) const MAX_TOP_TURN: Literal = Literal::new(1.5);
+
 /// A jointed body is swept along straight legs that are meant to stay this near its arc, in metres.
 pub(crate) const ARC_SLACK: Literal = Literal::new(0.002);
 
@@ -59,18 +76,6 @@ pub(crate) const PARALLEL_PLANES: Literal = Literal::new(0.002);
 
 /// A normal with less than this along a direction (3° off square) gives no support in it.
 pub(crate) const GRAZING_COSINE: Literal = Literal::new(0.05);
-
-/// Pieces of ground are flush within this height, in metres: half the smallest feature.
-pub(crate) const FLUSH_HEIGHT: Literal = Literal::new(0.0005);
-
-/// How far, in metres, a flat body may tip into a gap and still ride on to the next piece.
-pub(crate) const FLUSH_DIP: Literal = Literal::new(0.005);
-
-/// Normals whose components differ by less than this are one.
-pub(crate) const SAME_NORMAL: Literal = Literal::new(0.001);
-
-/// A flat contact whose normal is this near a face's is that face's, tilted by the body on it.
-pub(crate) const NEAR_NORMAL: Literal = Literal::new(0.03);
 
 /// A decoded rotation may be this far from unit length, which is far more than rounding.
 #[cfg(feature = "serde")]

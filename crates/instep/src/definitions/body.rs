@@ -35,7 +35,8 @@ pub struct Body<R: Real> {
     pub gravity_scale: R,
     /// The world axes that it may not move along or turn about.
     pub locks: Locks,
-    /// Whether it is also swept against dynamic bodies when fast. Against others it always is.
+    /// Whether it is swept as closely as a bullet needs. Without this, it may sink into another
+    /// dynamic body by half of both inner radii before they meet, and a limb as far as its centre.
     pub ccd: bool,
     /// Whether one-way platforms let it fall through.
     pub drops_through: bool,
@@ -43,6 +44,10 @@ pub struct Body<R: Real> {
     pub enabled: bool,
     /// For the caller's own use. Saved, but not hashed.
     pub tag: u64,
+    /// Whether it stays awake however still it is, and keeps its island awake.
+    #[cfg_attr(feature = "serde", serde(default))]
+    #[doc(alias("allow_sleep", "can_sleep"))]
+    pub never_sleep: bool,
 }
 
 impl<R: Real> Body<R> {
@@ -64,6 +69,7 @@ impl<R: Real> Body<R> {
             drops_through: false,
             enabled: true,
             tag: 0,
+            never_sleep: false,
         }
     }
 
@@ -101,6 +107,8 @@ impl<R: Real> Body<R> {
         fn with_locks(locks: Locks) => locks;
         /// Sets [`ccd`](Self::ccd).
         fn with_ccd(ccd: bool) => ccd;
+        /// Sets [`never_sleep`](Self::never_sleep).
+        fn with_never_sleep(never_sleep: bool) => never_sleep;
         /// Sets its [`tag`](Self::tag).
         fn with_tag(tag: u64) => tag;
     }

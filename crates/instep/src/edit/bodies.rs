@@ -36,6 +36,7 @@ pub enum BodyEdit<R> {
     Enabled(bool),
     Tag(u64),
     Wake,
+    NeverSleep(bool),
 }
 
 /// Vectors are in world axes, and the second of two is a point in the world.
@@ -167,6 +168,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
                 body.drops_through = drops;
                 expire_contacts(solver_body);
             }
+            BodyEdit::NeverSleep(never) => body.never_sleep = never,
             BodyEdit::Wake => {}
         }
         self.wake(id.index());

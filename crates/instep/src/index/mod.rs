@@ -78,6 +78,7 @@ impl<R: Scalar, S: Storage> Index<R, S> {
                 id,
                 kind,
                 sensor,
+                is_elastic: collider.material.restitution > R::ZERO,
                 pose,
                 reach,
                 inner_radius,
@@ -137,8 +138,9 @@ impl<R: Scalar, S: Storage> Index<R, S> {
         }
     }
 
-    #[inline]
-    fn bounds(record: &ColliderRecord<R>, pose: &Pose<R>) -> Aabb<R> {
+    /// Those that a collider's placement has at a pose.
+    #[cfg_attr(feature = "std", inline)]
+    pub(crate) fn bounds(record: &ColliderRecord<R>, pose: &Pose<R>) -> Aabb<R> {
         let bounds = record.collider.geometry.shape().among(S::SHAPES).bounds(pose);
         bounds.expanded(R::of(CONTACT_MARGIN) * R::HALF)
     }

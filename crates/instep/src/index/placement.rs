@@ -21,6 +21,8 @@ pub(crate) struct Placement<R> {
     pub(crate) id: ColliderId,
     pub(crate) kind: ShapeKind,
     pub(crate) sensor: bool,
+    /// Whether its material has any restitution.
+    pub(crate) is_elastic: bool,
     pub(crate) pose: Pose<R>,
     /// The shape's, in metres.
     pub(crate) reach: R,

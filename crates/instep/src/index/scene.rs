@@ -3,7 +3,7 @@
 use core::{iter, mem};
 
 use instep_broadphase::{BroadPhase, Cast};
-use instep_math::{Aabb, Real, Vec3};
+use instep_math::{Aabb, Pose, Real, Vec3};
 use instep_shapes::Shape;
 use instep_solver::Scalar;
 
@@ -12,7 +12,7 @@ use crate::base::id::ColliderId;
 use crate::base::storage::Storage;
 use crate::base::tolerance::ONE_WAY_COSINE;
 use crate::definitions::Collider;
-use crate::state::bodies::Bodies;
+use crate::state::bodies::{Bodies, BodyRecord};
 use crate::state::colliders::Colliders;
 
 /// A world of no more colliders than this has no code to cast through its tree in a step.
@@ -77,6 +77,16 @@ impl<'a, R: Scalar, S: Storage> Scene<'a, R, S> {
     #[inline]
     pub(crate) fn placement(&self, slot: u32) -> Option<&'a Placement<R>> {
         self.placements.get(slot as usize)?.as_ref()
+    }
+
+    /// The pose of a collider once its body's centre of mass has gone on to another.
+    #[inline(never)]
+    pub(crate) fn carried(&self, placement: &Placement<R>, centre: &Pose<R>) -> Pose<R> {
+        match self.bodies.at(placement.id.body().index()).map(BodyRecord::centre) {
+            Some(from) if from == placement.pose => *centre,
+            Some(from) if from != *centre => *centre * from.inv_mul(&placement.pose),
+            _ => placement.pose,
+        }
     }
 
     /// Visits at least the pool slots whose boxes in the tree a moving box meets.

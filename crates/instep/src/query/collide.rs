@@ -1,8 +1,9 @@
 //! The one place where a world asks the narrow phase how two colliders touch.
 
-use instep_math::{Pose, Real};
-use instep_narrowphase::{Manifold, Proximity, TriangleCuller, manifold};
-use instep_shapes::{Shape, ShapeKinds};
+use instep_math::{Pose, Real, Vec3};
+use instep_narrowphase::inner_edges::flat_manifold;
+use instep_narrowphase::{Manifold, Proximity, TriangleCuller, manifold, manifold_across};
+use instep_shapes::{Part, Shape, ShapeKind, ShapeKinds};
 
 use crate::base::storage::Storage;
 use crate::base::tolerance::CONTACT_MARGIN;
@@ -17,28 +18,88 @@ pub(crate) enum Collision<R: Real> {
     Apart(R),
 }
 
-#[inline(never)]
-pub(crate) fn collide<R: Real, S: Storage>(
-    [a, b]: [Placed<'_, R>; 2],
-    parts: [u32; 2],
-) -> Collision<R> {
-    let (shape_a, shape_b) = (a.shape(), b.shape());
-    let (Some(part_a), Some(part_b)) =
-        (shape_a.among(S::SHAPES).part(parts[0]), shape_b.among(S::SHAPES).part(parts[1]))
-    else {
-        return Collision::Apart(R::ZERO);
-    };
-    let frame = part_a.placed(&a.placement.pose);
-    let b_in_a = frame.inv_mul(&part_b.placed(&b.placement.pose));
-    match manifold(
-        const { S::SHAPES.with_parts() },
-        &part_a,
-        &part_b,
-        &b_in_a,
-        R::of(CONTACT_MARGIN),
-    ) {
-        Proximity::Touching(manifold) => Collision::Touching(manifold, frame),
-        Proximity::Apart(distance) => Collision::Apart(distance),
+/// Two colliders, and their poses in the world.
+#[derive(Clone, Copy)]
+pub(crate) struct Couple<'a, R: Real> {
+    pub(crate) placed: [Placed<'a, R>; 2],
+    pub(crate) poses: [&'a Pose<R>; 2],
+}
+
+impl<'a, R: Real> Couple<'a, R> {
+    /// Where they stand.
+    #[inline]
+    pub(crate) fn new(placed: [Placed<'a, R>; 2]) -> Self {
+        Self { placed, poses: placed.map(|placed| &placed.placement.pose) }
+    }
+
+    /// The collision of two parts alone.
+    #[inline(never)]
+    pub(crate) fn collide<S: Storage>(&self, parts: [u32; 2]) -> Collision<R> {
+        // Not through `with_parts`, whose copies of the result would lie on the stack under all of it.
+        let (shape_a, shape_b) = (self.placed[0].shape(), self.placed[1].shape());
+        let (Some(a), Some(b)) =
+            (&shape_a.among(S::SHAPES).part(parts[0]), &shape_b.among(S::SHAPES).part(parts[1]))
+        else {
+            return Collision::Apart(R::ZERO);
+        };
+        let frame = a.placed(self.poses[0]);
+        let b_in_a = &frame.inv_mul(&b.placed(self.poses[1]));
+        match manifold(const { S::SHAPES.with_parts() }, a, b, b_in_a, R::of(CONTACT_MARGIN)) {
+            Proximity::Touching(manifold) => Collision::Touching(manifold, frame),
+            Proximity::Apart(distance) => Collision::Apart(distance),
+        }
+    }
+
+    /// That with the whole level stretch of a mesh that one part is in, if the other lies on it.
+    #[inline(never)]
+    pub(crate) fn collide_flat<S: Storage>(&self, parts: [u32; 2]) -> Option<Collision<R>> {
+        self.with_parts::<S, _>(parts, |shapes, parts, frame, b_in_a| {
+            let manifold = flat_manifold(S::SHAPES, shapes, parts, b_in_a, R::of(CONTACT_MARGIN))?;
+            Some(Collision::Touching(manifold, *frame))
+        })?
+    }
+
+    /// That of parts which overlap, and cannot move along a world `axis`.
+    #[inline(never)]
+    pub(crate) fn collide_across<S: Storage>(
+        &self,
+        parts: [u32; 2],
+        axis: Vec3<R>,
+    ) -> Option<Collision<R>> {
+        self.with_parts::<S, _>(parts, |_, [a, b], frame, b_in_a| {
+            let (kinds, axis) =
+                (const { S::SHAPES.with_parts() }, frame.inverse_transform_vector(axis));
+            let manifold =
+                manifold_across(kinds, [&a.shape, &b.shape], b_in_a, axis, R::of(CONTACT_MARGIN))?;
+            Some(Collision::Touching(manifold, *frame))
+        })?
+    }
+
+    /// Which of the two is a mesh or a height field, if either is.
+    #[inline]
+    pub(crate) fn surface<S: Storage>(&self) -> Option<usize> {
+        const SURFACES: ShapeKinds = ShapeKinds::of(&[ShapeKind::Mesh, ShapeKind::HeightField]);
+        let is_surface = |placed: &Placed<'_, R>| SURFACES.contains(placed.placement.kind);
+        S::SHAPES.intersects(SURFACES).then(|| self.placed.iter().position(is_surface))?
+    }
+
+    /// Lends the shapes, two of their parts, the first's pose, and that of the second in its frame.
+    #[inline(always)]
+    fn with_parts<S: Storage, T>(
+        &self,
+        [first, second]: [u32; 2],
+        action: impl FnOnce([&Shape<'_, R>; 2], [&Part<'_, R>; 2], &Pose<R>, &Pose<R>) -> T,
+    ) -> Option<T> {
+        let (shape_a, shape_b) = (self.placed[0].shape(), self.placed[1].shape());
+        let (a, b) =
+            (shape_a.among(S::SHAPES).part(first)?, shape_b.among(S::SHAPES).part(second)?);
+        let frame = a.placed(self.poses[0]);
+        Some(action(
+            [&shape_a, &shape_b],
+            [&a, &b],
+            &frame,
+            &frame.inv_mul(&b.placed(self.poses[1])),
+        ))
     }
 }
 
@@ -50,14 +111,13 @@ pub(crate) fn is_composite<R: Real, S: Storage>(a: &Placement<R>, b: &Placement<
 
 /// Visits each pair of parts that may be within the contact margin.
 pub(crate) fn near_parts<R: Real, S: Storage>(
-    pair @ [a, b]: [Placed<'_, R>; 2],
+    Couple { placed: [a, b], poses: [pose_a, pose_b] }: Couple<'_, R>,
     visit: &mut dyn FnMut([u32; 2]),
 ) {
     if !is_composite::<R, S>(a.placement, b.placement) {
         return visit([0, 0]);
     }
     let (shape_a, shape_b) = (a.shape(), b.shape());
-    let [pose_a, pose_b] = pair.map(|placed| &placed.placement.pose);
     if !b.placement.kind.is_composite() {
         return parts_near::<R, S>(&shape_a, &shape_b, &pose_a.inv_mul(pose_b), &mut |first| {
             visit([first, 0])

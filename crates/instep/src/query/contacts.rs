@@ -10,7 +10,6 @@ use crate::base::id::ColliderId;
 use crate::base::storage::Storage;
 use crate::base::tolerance::PARTED_GAP;
 use crate::state::State;
-use crate::state::bodies::BodyRecord;
 use crate::state::contacts::ContactPair;
 
 /// Two convex parts that touch, seen from one body. From
@@ -38,19 +37,15 @@ impl<'a, R: Scalar> ContactRef<'a, R> {
         body: BodyRef<'a, R>,
     ) -> impl Iterator<Item = Self> {
         let (objects, rate) = (&state.objects, state.objects.rules.rate());
-        let centre_before = |body: &BodyRecord<R>| body.centre_at(&body.previous).position;
-        let travel = body.centre_of_mass() - centre_before(body.record);
         let is_own = move |pair: &ContactPair| {
             pair.has_begun && pair.colliders.iter().any(|collider| collider.body() == body.id)
         };
         state.contacts.iter().filter(move |(pair, _)| is_own(pair)).filter_map(
             move |(pair, contact)| {
                 let solver_bodies = pair.solver_bodies(&objects.solver_bodies)?;
-                let first = pair.colliders[0].body();
-                // The points were found before the step moved either body.
-                let then = objects.bodies.get(first).map(centre_before);
-                let origin = then.unwrap_or(solver_bodies[0].pose().position) + travel;
-                let is_first = first == body.id;
+                let is_first = pair.colliders[0].body() == body.id;
+                let centre = body.centre_of_mass();
+                let origin = if is_first { centre } else { centre - contact.span() };
                 Some(Self { pair, contact, solver_bodies, is_first, origin, rate })
             },
         )

@@ -6,7 +6,7 @@ use instep_narrowphase::{self as narrowphase, QueryError, intersects, project_po
 use instep_shapes::Shape;
 use instep_solver::Scalar;
 
-use super::collide::{Collision, collide, near_parts};
+use super::collide::{Collision, Couple, near_parts};
 use super::filter::Filter;
 use crate::base::envelope::Quantity;
 use crate::base::error::Error;
@@ -154,8 +154,9 @@ fn find_later_contacts<R: Scalar, S: Storage>(
         {
             continue;
         }
-        near_parts::<R, S>([a, b], &mut |parts| {
-            let Collision::Touching(manifold, frame) = collide::<R, S>([a, b], parts) else {
+        let couple = Couple::new([a, b]);
+        near_parts::<R, S>(couple, &mut |parts| {
+            let Collision::Touching(manifold, frame) = couple.collide::<S>(parts) else {
                 return;
             };
             let (colliders, normal) = ([own.id, other.id], frame.transform_vector(manifold.normal));

@@ -72,10 +72,12 @@ impl<'a, R: Scalar> BodyRef<'a, R> {
         fn gravity_scale() -> R = body.solver_body.gravity_scale();
         /// The world axes that it may not move along or turn about.
         fn locks() -> Locks = body.solver_body.locks();
-        /// Whether it is also swept against dynamic bodies.
+        /// Whether it is swept as closely as a bullet needs.
         fn ccd() -> bool = body.record.ccd;
         /// Whether one-way platforms let it fall through.
         fn drops_through() -> bool = body.record.drops_through;
+        /// Whether it stays awake however still it is.
+        fn never_sleep() -> bool = body.record.never_sleep;
         /// Whether it takes part in the simulation.
         fn is_enabled() -> bool = body.record.enabled;
         /// Whether it has come to rest, and costs nothing until something wakes it.

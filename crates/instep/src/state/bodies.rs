@@ -28,6 +28,7 @@ pub(crate) struct BodyRecord<R> {
     pub(crate) enabled: bool,
     pub(crate) ccd: bool,
     pub(crate) drops_through: bool,
+    pub(crate) never_sleep: bool,
     pub(crate) asleep: bool,
     /// What the last event about it said, or that it is awake.
     pub(crate) reported_asleep: bool,
@@ -43,15 +44,15 @@ pub(crate) struct BodyRecord<R> {
 
 impl<R: Real> Hashed for BodyRecord<R> {
     hashed_fields!(
-        kind, pose, previous, frame, target, mass_rule, enabled, ccd, drops_through, asleep,
-        reported_asleep, next_asleep, next_ordinal;
+        kind, pose, previous, frame, target, mass_rule, enabled, ccd, drops_through, never_sleep,
+        asleep, reported_asleep, next_asleep, next_ordinal;
         skip tag, colliders, first_joint
     );
 }
 
 impl<R: Real> BodyRecord<R> {
     pub(crate) fn new(body: &Body<R>, pose: Pose<R>, mass: Mass<R>, frame: Pose<R>) -> Self {
-        let Body { kind, enabled, ccd, drops_through, tag, .. } = *body;
+        let Body { kind, enabled, ccd, drops_through, never_sleep, tag, .. } = *body;
         Self {
             kind,
             pose,
@@ -62,6 +63,7 @@ impl<R: Real> BodyRecord<R> {
             enabled,
             ccd,
             drops_through,
+            never_sleep,
             asleep: false,
             reported_asleep: false,
             next_asleep: NONE,

@@ -72,12 +72,25 @@ impl ContactPair {
         if let Some(contact) = contacts.get(self.contact as usize)
             && let Some([a, b]) = self.solver_bodies(solver_bodies)
         {
-            let deepest =
-                contact.points().reduce(|a, b| if b.separation < a.separation { b } else { a });
-            info.point = a.pose().position + deepest.map_or(zero, |point| point.offset);
+            info.point = a.pose().position + contact.deepest().map_or(zero, |point| point.offset);
             (info.normal, info.impulse) = (contact.normal(), contact.impulse(a, b));
         }
         info
+    }
+
+    /// [`describe`](Self::describe)s it, given where the first centre of mass was when its points
+    /// were found.
+    pub(crate) fn began<R: Scalar>(
+        &self,
+        contacts: &[Contact<R>],
+        solver_bodies: &[solver::Body<R>],
+        then: Vec3<R>,
+    ) -> Event<R> {
+        let mut info = self.describe(contacts, solver_bodies);
+        if let Some([first, _]) = self.solver_bodies(solver_bodies) {
+            info.point += then - first.pose().position;
+        }
+        Event::ContactBegan(info)
     }
 
     pub(crate) fn ended<R: Scalar>(

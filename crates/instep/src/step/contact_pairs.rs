@@ -1,10 +1,11 @@
 //! Decides which pairs of parts have a contact in this step.
 
 use instep_math::Real;
+use instep_narrowphase::inner_edges::Flat;
 use instep_solver::{self as solver, Scalar};
 use instep_store::{Buffer, Full, sort_by_key};
 
-use super::manifolds::adopt_manifold;
+use super::posed::Posed;
 use super::sorted::{for_each_missing, take_while};
 use crate::base::capacity::Resource;
 use crate::base::error::{Error, reserved};
@@ -13,7 +14,7 @@ use crate::base::tolerance::{CLEARANCE_FRACTION, CLEARANCE_SLACK, CONTACT_MARGIN
 use crate::definitions::Event;
 use crate::index::placement::{Pair, Placement};
 use crate::index::scene::{Placed, Scene};
-use crate::query::collide::{Collision, collide, is_composite, near_parts};
+use crate::query::collide::{Collision, Couple, is_composite, near_parts};
 use crate::state::contact_pool::{ContactPool, Drafts};
 use crate::state::contacts::{ContactPair, Contacts};
 
@@ -77,41 +78,72 @@ impl<R: Scalar, S: Storage> Planner<'_, R, S> {
             return Ok(0);
         };
         let (start, mut kept, mut outcome) = (self.planned.len(), 0, Ok(()));
-        near_parts::<R, S>([a, b], &mut |parts| {
-            if outcome.is_err() {
-                return;
-            }
-            let found = present.binary_search_by_key(&parts, |each| each.parts);
-            outcome = match found.ok().and_then(|place| present.get(place)) {
-                Some(old) => {
-                    kept += 1;
-                    self.planned.push(*old)
+        let couple = Couple::new([a, b]);
+        let (may_defer, mut has_deferred) = (!present.is_empty(), false);
+        // One contact stands for a whole level stretch. An old one has a warm start, so goes first.
+        for is_first in [true, false] {
+            near_parts::<R, S>(couple, &mut |parts| {
+                let old = present.binary_search_by_key(&parts, |each| each.parts).ok();
+                let (old, flat) =
+                    (old.and_then(|place| present.get(place)), flat::<R, S>(&couple, parts));
+                let is_deferred = may_defer && old.is_none() && flat.is_some();
+                has_deferred |= is_deferred;
+                if outcome.is_err()
+                    || is_deferred == is_first
+                    || flat.is_some_and(|flat| self.is_covered(&couple, start, parts, flat))
+                {
+                    return;
                 }
-                None => self.plan_new(pair, [a, b], parts),
-            };
-        });
+                kept += usize::from(old.is_some());
+                outcome = match old {
+                    Some(old) => self.planned.push(*old),
+                    None => self.plan_new(pair, parts),
+                };
+            });
+            if !has_deferred {
+                break;
+            }
+        }
         sort_by_key(self.planned.get_mut(start..).unwrap_or_default(), |each| each.parts);
         outcome.map(|()| kept)
     }
 
+    /// Whether a contact planned since `start` stands for these parts too, being that of the whole
+    /// level stretch that they are in.
+    fn is_covered(
+        &self,
+        couple: &Couple<'_, R>,
+        start: usize,
+        parts: [u32; 2],
+        (flat, side): (Flat<R>, usize),
+    ) -> bool {
+        let ground = couple.placed[side & 1].shape();
+        self.planned.iter().skip(start).any(|other| {
+            let triangle = || ground.among(S::SHAPES).triangle(other.parts[side & 1]);
+            other.parts[!side & 1] == parts[!side & 1]
+                && triangle().is_some_and(|triangle| flat.holds(&triangle))
+                && couple.collide_flat::<S>(other.parts).is_some()
+        })
+    }
+
     /// Plans a contact if two parts touch. Their manifold goes into a draft, which the commit finds
     /// fit to recycle. Only a pool with no idle room leaves the commit to collide them again.
-    fn plan_new(
-        &mut self,
-        pair: &mut Pair<R>,
-        placed: [Placed<'_, R>; 2],
-        parts: [u32; 2],
-    ) -> Result<(), Full> {
-        match &collide::<R, S>(placed, parts) {
+    #[inline(never)]
+    fn plan_new(&mut self, pair: &mut Pair<R>, parts: [u32; 2]) -> Result<(), Full> {
+        let mut new = ContactPair::new(pair.colliders, pair.slots, parts);
+        let bodies = new.solver_bodies(self.solver_bodies);
+        let Some(posed) = &bodies.and_then(|bodies| Posed::new(self.scene, &new, bodies)) else {
+            return Ok(());
+        };
+        let placed = posed.placed;
+        match &posed.collide::<S>(parts) {
             Collision::Touching(manifold, frame) => {
-                let mut new = ContactPair::new(pair.colliders, pair.slots, parts);
                 let needed = self.sleeping + self.planned.len() + 1;
                 if let Some(place) = self.pool.draft(self.drafts, new.bodies(), needed)
                     && let Some(contact) = self.pool.get_mut(place)
-                    && let Some(bodies) = new.solver_bodies(self.solver_bodies)
                 {
                     new.contact = place;
-                    adopt_manifold(self.scene, &mut new, contact, bodies, placed, manifold, frame);
+                    posed.adopt(self.scene, &mut new, contact, manifold, frame);
                 }
                 self.planned.push(new)?;
             }
@@ -121,6 +153,13 @@ impl<R: Scalar, S: Storage> Planner<'_, R, S> {
         }
         Ok(())
     }
+}
+
+/// The plane of a triangle that is in a level stretch of its mesh, and which of the parts that is.
+#[inline]
+fn flat<R: Real, S: Storage>(couple: &Couple<'_, R>, parts: [u32; 2]) -> Option<(Flat<R>, usize)> {
+    let side = couple.surface::<S>()? & 1;
+    Some((Flat::of(&couple.placed[side].shape().among(S::SHAPES).part(parts[side])?)?, side))
 }
 
 /// Ends the contacts that were not planned, and makes the planned ones the active ones.

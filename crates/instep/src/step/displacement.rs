@@ -1,8 +1,9 @@
 //! How far bodies go in a step, and which of them are fast enough to need a sweep.
 
 use instep_math::{Pose, Real, Vec3};
-use instep_solver::{self as solver, BodyKind, Scalar};
+use instep_solver::{self as solver, BodyKind, Scalar, Settings};
 
+use super::sweep::Leg;
 use crate::base::storage::Storage;
 use crate::base::tolerance::{CONTACT_MARGIN, FAST_FRACTION};
 use crate::index::awake::AwakeSet;
@@ -21,6 +22,8 @@ pub(super) struct Displacement<R> {
 }
 
 impl<R: Real> Displacement<R> {
+    const NONE: Self = Self { shift: Vec3::ZERO, turn: R::ZERO, reach: R::ZERO };
+
     #[inline]
     pub(super) fn between(from: &Pose<R>, to: &Pose<R>, reach: R) -> Self {
         let (a, b) = (from.rotation, to.rotation);
@@ -40,70 +43,126 @@ impl<R: Real> Displacement<R> {
         self.shift.abs().element_sum() + self.swing()
     }
 
-    /// Whether contacts alone could let a collider's centre past an obstacle that itself comes
-    /// `oncoming` metres nearer.
+    /// How far turning alone takes a collider's surface from where it was, in metres.
     #[inline]
-    pub(super) fn is_fast(&self, collider: &Placement<R>, oncoming: R) -> bool {
-        let inner = collider.inner_radius;
-        let travel = self.shift.abs().element_sum() + self.turn * (self.reach - inner);
-        travel + oncoming
-            > if inner > R::ZERO { inner * R::of(FAST_FRACTION) } else { R::of(CONTACT_MARGIN) }
+    fn wobble(&self, collider: &Placement<R>) -> R {
+        self.turn * (self.reach - collider.inner_radius)
+    }
+
+    /// Whether contacts alone could let a collider's centre past an obstacle that stands still.
+    #[inline]
+    pub(super) fn is_fast(&self, collider: &Placement<R>) -> bool {
+        // The sum of the components is quicker, but would make the answer depend on the direction.
+        let spare = leeway(collider.inner_radius) - self.wobble(collider);
+        self.shift.abs().element_sum() > spare && self.shift.length() > spare
+    }
+
+    /// How far a collider's surface goes against another's, in metres.
+    #[inline]
+    pub(super) fn against(&self, own: &Placement<R>, (other, moved): (&Placement<R>, &Self)) -> R {
+        (self.shift - moved.shift).length() + self.wobble(own) + moved.wobble(other)
     }
 }
 
-/// How far the awake bodies go in this step, in metres. The tree holds them where they start, so
-/// a search of it must look this much further.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Travels<R> {
-    pub(crate) kinematic: R,
-    pub(crate) fast_kinematic: R,
-    pub(crate) dynamic: R,
-    pub(crate) has_fast: bool,
+/// How far something of this inner radius may go in a step without a sweep, in metres.
+#[inline]
+pub(super) fn leeway<R: Real>(inner_radius: R) -> R {
+    if inner_radius > R::ZERO { inner_radius * R::of(FAST_FRACTION) } else { R::of(CONTACT_MARGIN) }
 }
 
-/// The bodies of a step between their start poses and the end poses that the solver has found.
+/// The ways that bodies take through a step.
 pub(crate) struct Moves<'a, R: Scalar, S: Storage> {
-    pub(crate) scene: Scene<'a, R, S>,
-    pub(crate) awake: &'a AwakeSet<S>,
-    pub(crate) solver_bodies: &'a [solver::Body<R>],
+    pub(super) scene: Scene<'a, R, S>,
+    awake: &'a AwakeSet<S>,
+    solver_bodies: &'a [solver::Body<R>],
+    /// By body index, once the solver has found the end poses. Until then the ways are foreseen
+    /// from the velocities.
+    legs: Option<&'a [Leg<R>]>,
+    /// In seconds.
+    step: R,
+    /// How far a step takes what is just fast enough to bounce, in metres.
+    pub(super) bounce_travel: R,
 }
 
 impl<'a, R: Scalar, S: Storage> Moves<'a, R, S> {
-    pub(crate) fn furthest(&self) -> Travels<R> {
-        let mut travels = Travels::<R>::default();
-        for &index in self.awake.bodies.iter() {
-            let Some((body, moved)) = self.of(index) else { continue };
-            let (is_fast, travel) = (self.has_fast_solid(body, &moved, R::ZERO), moved.travel());
-            travels.has_fast |= is_fast;
-            if body.kind == BodyKind::Dynamic {
-                travels.dynamic = travels.dynamic.max(travel);
-            } else {
-                travels.kinematic = travels.kinematic.max(travel);
-                travels.fast_kinematic =
-                    travels.fast_kinematic.max(if is_fast { travel } else { R::ZERO });
-            }
+    /// `step` is the length of a step of these `settings`.
+    #[inline]
+    pub(crate) fn new(
+        scene: Scene<'a, R, S>,
+        awake: &'a AwakeSet<S>,
+        solver_bodies: &'a [solver::Body<R>],
+        legs: Option<&'a [Leg<R>]>,
+        (settings, step): (&Settings<R>, R),
+    ) -> Self {
+        Self {
+            scene,
+            awake,
+            solver_bodies,
+            legs,
+            step,
+            bounce_travel: settings.bounce_speed * step,
         }
-        travels
     }
 
-    #[inline]
+    /// Visits each body that is fast, and returns how far any body goes, in metres. The tree holds
+    /// them where they start, so a search of it must look that much further.
+    #[inline(never)]
+    pub(crate) fn survey(&self, visit: &mut dyn FnMut(u32)) -> R {
+        let mut furthest = R::ZERO;
+        for &index in self.awake.bodies.iter() {
+            let Some((body, moved)) = self.of(index) else { continue };
+            furthest = furthest.max(moved.travel());
+            if self.is_fast(body, &moved) {
+                visit(index);
+            }
+        }
+        furthest
+    }
+
+    /// A body's displacement since the step began, or since it was last struck.
+    #[cfg_attr(feature = "std", inline)]
     pub(super) fn of(&self, index: u32) -> Option<(&'a BodyRecord<R>, Displacement<R>)> {
         let (body, end) = (self.scene.bodies.at(index)?, self.solver_bodies.get(index as usize)?);
         if !self.awake.contains(index) {
-            return Some((body, Displacement { shift: Vec3::ZERO, turn: R::ZERO, reach: R::ZERO }));
+            return Some((body, Displacement::NONE));
         }
-        Some((body, Displacement::between(&body.centre(), &end.pose(), end.mass().reach)))
+        let (reach, spun) =
+            (end.mass().reach, end.angular_velocity().abs().element_sum() * self.step);
+        let mut moved = match (self.legs, body.target) {
+            (Some(_), _) => Displacement::between(&self.start(index, body), &end.pose(), reach),
+            (None, Some(target)) => {
+                Displacement::between(&end.pose(), &body.centre_at(&target), reach)
+            }
+            (None, None) => Displacement { shift: end.velocity() * self.step, turn: spun, reach },
+        };
+        // Two poses say nothing of whole turns between them.
+        if spun > R::TWO {
+            moved.turn = R::TWO;
+        }
+        Some((body, moved))
     }
 
     #[inline]
-    pub(super) fn has_fast_solid(
-        &self,
-        body: &BodyRecord<R>,
-        moved: &Displacement<R>,
-        oncoming: R,
-    ) -> bool {
+    pub(super) fn is_struck(&self, index: u32) -> bool {
+        self.legs.and_then(|legs| legs.get(index as usize)).is_some_and(|leg| leg.is_struck)
+    }
+
+    /// The pose of a body's centre of mass at the start of its leg.
+    #[inline]
+    pub(super) fn start(&self, index: u32, body: &BodyRecord<R>) -> Pose<R> {
+        if self.is_struck(index) { body.previous } else { body.centre() }
+    }
+
+    /// A kinematic body is fast if it can arrive inside another before they have a contact.
+    #[inline]
+    fn is_fast(&self, body: &BodyRecord<R>, moved: &Displacement<R>) -> bool {
+        let is_ram = body.kind != BodyKind::Dynamic && moved.travel() > R::of(CONTACT_MARGIN);
+        let may_bounce = moved.travel() > self.bounce_travel;
         let mut placements =
             self.scene.colliders.of(body).filter_map(|(slot, _)| self.scene.placement(slot));
-        placements.any(|collider| !collider.sensor && moved.is_fast(collider, oncoming))
+        placements.any(|collider| {
+            !collider.sensor
+                && (is_ram || may_bounce && collider.is_elastic || moved.is_fast(collider))
+        })
     }
 }

@@ -3,29 +3,34 @@
 //! A step first plans: it writes only scratch, the index and unused room, and reserves the most
 //! that the rest could need. Then it commits, which cannot fail.
 
+mod bounces;
 mod broad_phase;
 mod character;
 mod contact_pairs;
 pub(crate) mod displacement;
+mod floors;
 pub(crate) mod groups;
-mod inner_edges;
-pub(crate) mod manifolds;
+mod look_ahead;
+mod manifolds;
 mod motion;
+pub(crate) mod posed;
 pub(crate) mod scratch;
 mod sensors;
 mod sleep;
 mod solve;
 mod sorted;
 pub(crate) mod sweep;
+mod tops;
 
 use instep_solver::Scalar;
 use instep_store::Buffer;
 
 use self::contact_pairs::Planner;
+use self::displacement::Moves;
 use self::scratch::Scratch;
-use self::sweep::Sweeper;
+use self::sweep::{Phase, Progress, Sweeper};
 use crate::base::capacity::Resource;
-use crate::base::error::Error;
+use crate::base::error::{Error, reserved};
 use crate::base::storage::Storage;
 use crate::edit::editor::editor;
 use crate::index::Index;
@@ -34,6 +39,7 @@ use crate::index::scene::scene;
 use crate::index::wake::waker;
 use crate::state::State;
 use crate::state::contact_pool::Drafts;
+use crate::state::contacts::ContactPair;
 
 /// A world in the middle of a step. Only this file sees all of it.
 pub(crate) struct Step<'a, R: Scalar, S: Storage> {
@@ -46,17 +52,22 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
     #[inline(always)]
     pub(crate) fn run(mut self) -> Result<(), Error> {
         let mut drafts = self.state.contacts.pool.start_drafts();
-        self.plan(&mut drafts).inspect_err(|_| self.state.contacts.pool.discard_drafts(drafts))?;
+        let step = self.state.objects.rules.settings().time_step();
+        let room = (self.plan(&mut drafts, step))
+            .inspect_err(|_| self.state.contacts.pool.discard_drafts(drafts))?;
         self.state.events.clear();
-        self.collide(drafts);
-        self.advance();
+        let has_sunk = self.collide(drafts, step);
+        self.solve(step);
+        self.sweep(step, room, has_sunk);
+        self.conclude();
         self.state.step = self.state.step.wrapping_add(1);
         Ok(())
     }
 
     /// Finds the step's contacts and overlaps, and makes room for all that they could lead to.
+    /// Returns how many contacts the sweeps may add. The `step` is in seconds.
     #[inline(always)]
-    fn plan(&mut self, drafts: &mut Drafts) -> Result<(), Error> {
+    fn plan(&mut self, drafts: &mut Drafts, step: R) -> Result<usize, Error> {
         self.rebuild_awake_set();
         let Self { state: State { objects, contacts, overlaps, .. }, index, scratch } = self;
         let filter = pair_filter!(objects);
@@ -75,16 +86,25 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         scratch.overlaps.clear();
         if S::LIMIT.overlaps > 0 && index.sensors > 0 {
             let (scene, solver_bodies) = (scene!(objects, index), &*objects.solver_bodies);
-            let sensors = sensors::Sensors { scene, filter, solver_bodies, present: overlaps };
+            let sensors = sensors::Sensors {
+                scene,
+                filter: pair_filter!(objects),
+                solver_bodies,
+                present: overlaps,
+            };
             sensors.plan(&index.pairs, &index.awake.bodies, &mut scratch.overlaps)?;
         }
-        self.reserve(ending)
+        let timing = (&objects.rules.settings(), step);
+        let moves =
+            Moves::new(scene!(objects, index), &index.awake, &objects.solver_bodies, None, timing);
+        let room = sweep::obstacles::room(moves, filter, &scratch.contacts);
+        self.reserve(ending, room).map(|()| room)
     }
 
     /// Any sleeping island may yet wake in this step, so the room must do for all of them.
-    fn reserve(&mut self, ending: usize) -> Result<(), Error> {
+    fn reserve(&mut self, ending: usize, swept: usize) -> Result<(), Error> {
         let Self { state, scratch, .. } = self;
-        let contacts = scratch.contacts.len() + state.contacts.sleeping.len();
+        let contacts = scratch.contacts.len() + state.contacts.sleeping.len() + swept;
         let (bodies, joints) = (state.objects.bodies.slots.len(), state.objects.joints.slots.len());
         Resource::Contacts.fits(state.contacts.reserve(contacts))?;
         Resource::Contacts.fits(scratch.contacts.reserve(contacts))?;
@@ -97,9 +117,10 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
             .fits(state.events.reserve(ending + contacts + of_sensors + joints + of_bodies))
     }
 
-    /// Takes over the planned contacts and overlaps, and wakes what they reach.
+    /// Takes over the planned contacts and overlaps, and wakes what they reach. Returns whether
+    /// anything may have sunk far into a wall.
     #[inline(always)]
-    fn collide(&mut self, drafts: Drafts) {
+    fn collide(&mut self, drafts: Drafts, step: R) -> bool {
         let Self { state: State { objects, contacts, events, .. }, index, scratch } = self;
         contact_pairs::commit(&scratch.contacts, drafts, &objects.solver_bodies, contacts, events);
         motion::aim_at_targets::<R, S>(
@@ -108,7 +129,12 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
             &objects.bodies,
             &mut objects.solver_bodies,
         );
-        manifolds::update(scene!(objects, index), &objects.solver_bodies, contacts, events);
+        let mut findings = manifolds::update(
+            scene!(objects, index),
+            (&objects.solver_bodies, step),
+            contacts,
+            events,
+        );
         sleep::wake_touched(&contacts.active, &objects.joints, waker!(objects, index));
         let any_woke = self.rebuild_awake_set();
 
@@ -116,39 +142,81 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
             self;
         let (scene, solver_bodies) = (scene!(objects, index), &*objects.solver_bodies);
         if any_woke {
-            manifolds::update(scene, solver_bodies, contacts, events);
+            findings = manifolds::update(scene, (solver_bodies, step), contacts, events);
         }
         // The solver's list is free until it runs, and has room for every contact.
-        inner_edges::smooth(scene, solver_bodies, contacts, &mut scratch.solved_contacts);
+        floors::smooth(scene, solver_bodies, contacts, &mut scratch.solved_contacts);
+        if findings.has_elastic {
+            let bodies = (&objects.bodies, &index.awake);
+            bounces::resolve(
+                &objects.rules.settings(),
+                bodies,
+                &mut objects.solver_bodies,
+                contacts,
+            );
+        }
         if S::LIMIT.overlaps > 0 {
             sensors::commit(&scratch.overlaps, overlaps, events);
         }
+        findings.has_sunk
     }
 
-    /// Moves everything to where the step leaves it.
+    /// Puts each solver body where its contacts and joints take it.
     #[inline(always)]
-    fn advance(&mut self) {
-        let Self { state, index, scratch } = self;
-        let State { objects, contacts, events, .. } = &mut **state;
-        let dynamics = solve::Dynamics {
+    fn solve(&mut self, step: R) {
+        let Self { state: State { objects, contacts, .. }, index, scratch } = self;
+        let mut dynamics = solve::Dynamics {
             settings: &objects.rules.settings(),
             bodies: &mut objects.solver_bodies,
             contacts: &mut contacts.pool.contacts,
             joints: &mut objects.solver_joints,
         };
+        let moving = (scene!(objects, index), &*index.awake.bodies, step);
+        tops::spin(&mut dynamics, moving, &mut contacts.active, scratch);
         dynamics.solve(&index.awake, &contacts.active, scratch);
+    }
+
+    /// Follows the fast bodies there, through what they hit on the way. They may add `room` contacts.
+    #[inline(never)]
+    fn sweep(&mut self, step: R, room: usize, has_sunk: bool) {
+        let progress = &mut Progress { room, furthest: R::ZERO };
+        let mut next = Some(Phase::Begin { has_sunk });
+        while let Some(phase) = next {
+            let Self { state: State { objects, contacts, events, .. }, index, scratch } = self;
+            scratch.contacts.clear();
+            let mut sweeper = Sweeper {
+                bodies: &mut objects.bodies,
+                colliders: &objects.colliders,
+                joints: &objects.joints,
+                exclusions: &objects.exclusions,
+                index,
+                settings: &objects.rules.settings(),
+                step,
+                awake: &index.awake,
+                solver_joints: &objects.solver_joints,
+                solver_bodies: &mut objects.solver_bodies,
+                contacts,
+                begun: &mut scratch.contacts,
+                legs: &mut scratch.legs,
+                roused: &mut scratch.bodies,
+                progress,
+            };
+            next = sweeper.run(phase, &mut scratch.assemblies, events);
+            reserved(contacts.active.merge(&scratch.contacts, ContactPair::key));
+            while let Some(body) = scratch.bodies.pop() {
+                waker!(objects, index).wake(body);
+            }
+            self.rebuild_awake_set();
+        }
+    }
+
+    /// Reports what the step has done, and takes its poses over.
+    #[inline(always)]
+    fn conclude(&mut self) {
+        let Self { state, index, scratch } = self;
+        let State { objects, contacts, events, .. } = &mut **state;
         manifolds::report(&objects.bodies, &objects.solver_bodies, contacts, events);
         solve::break_joints(editor!(state, **index), &mut state.events);
-        let mut sweeper = Sweeper {
-            scene: scene!(state.objects, index),
-            filter: pair_filter!(state.objects),
-            rules: &state.objects.rules,
-            awake: &index.awake,
-            contacts: &state.contacts.active,
-            joints: &state.objects.solver_joints,
-            solver_bodies: &mut state.objects.solver_bodies,
-        };
-        sweeper.stop_fast_bodies(&mut scratch.assemblies);
         motion::move_bodies(editor!(state, **index), &mut state.events);
         sleep::put_to_sleep(&scratch.sleepy, waker!(state.objects, index), &mut state.events);
         character::move_characters(editor!(state, **index), &mut state.events);

@@ -45,6 +45,9 @@ pub(super) fn move_bodies<R: Scalar, S: Storage>(
             continue;
         };
         let Ok((body, solver_body)) = editor.body_mut(id) else { continue };
+        if body.never_sleep {
+            solver_body.wake();
+        }
         let target = body.target.take();
         let pose = target.unwrap_or_else(|| body.origin_at(&solver_body.pose()));
         let has_left = !bounds.contains_point(pose.position);

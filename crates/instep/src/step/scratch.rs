@@ -4,6 +4,7 @@ use instep_solver::{BodyScratch, ContactScratch, JointScratch, Member, Scalar};
 use instep_store::Buffer;
 
 use super::groups::{divides, grouping_room};
+use super::sweep::Leg;
 use super::sweep::assembly::{AssemblySlot, assembly_room};
 use crate::base::capacity::Resource;
 use crate::base::error::Error;
@@ -27,6 +28,10 @@ table! {
         pub(super) sleepy: S::Bodies<Member> => Bodies,
         /// Room for [`Groups`](super::groups::Groups).
         pub(super) grouping: S::Grouping<u32> => Derived,
+        /// By body index. Only this is read before it is written, so every step leaves it as it was.
+        pub(super) legs: S::Bodies<Leg<R>> => Bodies,
+        /// A list of body indices that each stage leaves empty.
+        pub(super) bodies: S::Bodies<u32> => Bodies,
         /// Room for sweeping jointed bodies.
         pub(super) assemblies: S::Assemblies<AssemblySlot<R>> => Derived,
         pub(super) solver: SolverScratch<R, S>,
@@ -52,6 +57,8 @@ impl<R: Scalar, S: Storage> Scratch<R, S> {
         let solver = &mut self.solver;
         Resource::Bodies.fits(solver.bodies.reserve(BodyScratch::<R::Word>::needed(bodies)))?;
         Resource::Bodies.fits(self.sleepy.reserve(bodies))?;
+        Resource::Bodies.fits(self.bodies.reserve(bodies))?;
+        Resource::Bodies.fits(self.legs.resize(bodies.max(self.legs.len()), Leg::FIRST))?;
         Resource::Contacts.fits(self.solved_contacts.reserve(contacts))?;
         let batches = ContactScratch::<R::Word>::needed(contacts);
         Resource::Contacts.fits(solver.contact_batches.reserve(batches))?;

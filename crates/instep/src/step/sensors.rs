@@ -64,14 +64,13 @@ impl<R: Scalar, S: Storage> Sensors<'_, R, S> {
         for (moved, body) in movers.clone() {
             let mut placements =
                 scene.colliders.of(body).filter_map(|(slot, _)| scene.placement(slot));
-            has_fast |= placements.any(|collider| moved.is_fast(collider, R::ZERO));
+            has_fast |= placements.any(|collider| moved.is_fast(collider));
             widest = widest.max(moved.travel() + R::of(CONTACT_MARGIN));
         }
         let mut outcome = Ok(());
         for (moved, body) in movers.take_while(|_| has_fast) {
             for (slot, record) in scene.colliders.of(body) {
-                let Some(own) =
-                    scene.placed(slot).filter(|own| moved.is_fast(own.placement, R::ZERO))
+                let Some(own) = scene.placed(slot).filter(|own| moved.is_fast(own.placement))
                 else {
                     continue;
                 };
@@ -84,7 +83,7 @@ impl<R: Scalar, S: Storage> Sensors<'_, R, S> {
                         && self.filter.may_meet(record, its_record)
                         && let Some(its_move) = self.last_move(b.id.body().index())
                         // Two fast colliders find each other, and one of them keeps the pair.
-                        && (a.id < b.id || !its_move.is_fast(b, R::ZERO))
+                        && (a.id < b.id || !its_move.is_fast(b))
                         && Cast::aabb(&bounds, its_move.shift - moved.shift, R::ONE)
                             .meets(&b.bounds.expanded(its_move.swing()))
                         && self.crossed([own, other])

@@ -8,6 +8,7 @@ use instep_store::{Buffer, sort_by_key};
 
 use super::groups::{Groups, divides, grouping_room, parts};
 use super::scratch::{Scratch, SolverScratch};
+use super::tops::is_among;
 use crate::base::error::reserved;
 use crate::base::storage::Storage;
 use crate::definitions::Event;
@@ -24,7 +25,8 @@ pub(super) struct Dynamics<'a, R: Scalar> {
 }
 
 impl<R: Scalar> Dynamics<'_, R> {
-    /// Steps the awake bodies, and lists in scratch those that may sleep.
+    /// Steps the awake bodies, but for the tops in `scratch.bodies`, and lists in scratch those that
+    /// may sleep.
     #[inline(never)]
     pub(super) fn solve<S: Storage>(
         mut self,
@@ -32,17 +34,17 @@ impl<R: Scalar> Dynamics<'_, R> {
         pairs: &[ContactPair],
         scratch: &mut Scratch<R, S>,
     ) {
-        let Scratch { solved_contacts, sleepy, solver, grouping, .. } = scratch;
-        let solid = pairs.iter().filter(|pair| !pair.passing);
+        let Scratch { solved_contacts, sleepy, solver, grouping, bodies: tops, .. } = scratch;
+        let is_left = |&body: &u32| !is_among(tops, body);
+        let solid = pairs.iter().filter(|pair| !pair.passing && pair.bodies().iter().all(is_left));
         sleepy.clear();
         if !(divides(S::LIMIT.bodies) && divides(awake.bodies.len())) {
             solved_contacts.clear();
             solid.for_each(|pair| reserved(solved_contacts.push(pair.contact)));
-            return self.solve_listed(
-                [&awake.bodies, solved_contacts, &awake.joints],
-                solver,
-                sleepy,
-            );
+            let bodies =
+                if tops.is_empty() { &*awake.bodies } else { rest_of(&awake.bodies, tops) };
+            self.solve_listed([bodies, solved_contacts, &awake.joints], solver, sleepy);
+            return tops.clear();
         }
 
         let count = self.bodies.len();
@@ -57,7 +59,10 @@ impl<R: Scalar> Dynamics<'_, R> {
         let constraints = contacts.clone().chain(links.clone()).map(|link| link.1);
         let couplings = awake.joints.iter().filter_map(|&joint| self.coupled_bodies(joint, awake));
         let groups = Groups::new(awake, labels, constraints.chain(couplings));
-        let body_ends = groups.sort(awake.bodies.iter().map(|&body| (body, [body; 2])), bodies);
+        let body_ends = groups.sort(
+            awake.bodies.iter().filter(|body| is_left(body)).map(|&body| (body, [body; 2])),
+            bodies,
+        );
         let (contact_ends, joint_ends) =
             (groups.sort(contacts, solved_contacts), groups.sort(links, joints));
 
@@ -68,6 +73,7 @@ impl<R: Scalar> Dynamics<'_, R> {
             }
         }
         sort_by_key(sleepy, |member| member.body);
+        tops.clear();
     }
 
     /// A body of a follower and one of its leader, each awake if the joint has such a body.
@@ -81,7 +87,7 @@ impl<R: Scalar> Dynamics<'_, R> {
     }
 
     /// Steps the listed bodies under the listed contacts and joints.
-    fn solve_listed<S: Storage>(
+    pub(super) fn solve_listed<S: Storage>(
         &mut self,
         [bodies, contacts, joints]: [&[u32]; 3],
         room: &mut SolverScratch<R, S>,
@@ -119,6 +125,22 @@ impl<R: Scalar> Dynamics<'_, R> {
             }
         }
     }
+}
+
+/// Replaces some of the `awake` bodies with all the others. Both lists are sorted.
+fn rest_of<'a>(awake: &[u32], some: &'a mut impl Buffer<u32>) -> &'a [u32] {
+    let mut left = some.len();
+    reserved(some.resize(awake.len(), 0));
+    // From the back, so that nothing is overwritten before it has been read.
+    let mut first = awake.len();
+    for &body in awake.iter().rev() {
+        if some.get(left.wrapping_sub(1)) == Some(&body) {
+            left -= 1;
+        } else if let Some(place) = some.get_mut(first.wrapping_sub(1)) {
+            (*place, first) = (body, first - 1);
+        }
+    }
+    some.get(first..).unwrap_or_default()
 }
 
 /// Lengthens a buffer if need be. It never shrinks, so each element is filled once in all.

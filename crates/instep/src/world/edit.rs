@@ -145,6 +145,8 @@ impl<R: Scalar, S: Storage> World<R, S> {
         fn set_ccd(ccd: bool) => EditBody(BodyEdit::Ccd(ccd));
         /// Sets [`Body::drops_through`]. A body that has begun to pass a platform goes on through.
         fn set_drops_through(drops: bool) => EditBody(BodyEdit::DropsThrough(drops));
+        /// Sets [`Body::never_sleep`], and wakes the body.
+        fn set_never_sleep(never: bool) => EditBody(BodyEdit::NeverSleep(never));
         /// Sets [`Body::enabled`]. A body keeps its velocity while it is disabled.
         fn set_enabled(enabled: bool) => EditBody(BodyEdit::Enabled(enabled));
         /// Sets [`Body::tag`].

@@ -89,8 +89,15 @@ impl<R: Scalar, S: Storage> World<R, S> {
     /// All that sweeping does when no body is fast, for the benchmarks to time.
     #[doc(hidden)]
     pub fn has_fast_bodies(&self) -> bool {
-        let solver_bodies = &*self.state.objects.solver_bodies;
-        Moves { scene: self.scene(), awake: &self.index.awake, solver_bodies }.furthest().has_fast
+        let (objects, mut has_fast) = (&self.state.objects, false);
+        let settings = objects.rules.settings();
+        let timing = (&settings, settings.time_step());
+        for legs in [None, Some(&[][..])] {
+            let moves =
+                Moves::new(self.scene(), &self.index.awake, &objects.solver_bodies, legs, timing);
+            moves.survey(&mut |_| has_fast = true);
+        }
+        has_fast
     }
 }
 

@@ -30,10 +30,12 @@ mirror! {
     gravity_scale: Number,
     /// The world axes that it may not move along or turn about.
     locks: Locks,
-    /// Whether it is also swept against dynamic bodies when fast.
+    /// Whether it is swept as closely as a bullet needs.
     ccd: bool,
     /// Whether one-way platforms let it fall through.
     drops_through: bool,
+    /// Whether it stays awake however still it is, and keeps its island awake.
+    never_sleep: bool,
     /// A disabled body stands still, meets nothing, and its joints do nothing.
     enabled: bool,
     /// For the caller's own use. Saved, but not hashed.
@@ -136,6 +138,8 @@ pub enum BodyEdit {
     Ccd(bool),
     /// Sets [`Body::drops_through`].
     DropsThrough(bool),
+    /// Sets [`Body::never_sleep`].
+    NeverSleep(bool),
     /// Sets [`Body::enabled`].
     Enabled(bool),
     /// Sets [`Body::tag`].
@@ -196,10 +200,12 @@ pub struct BodyState {
     pub gravity_scale: Number,
     /// The world axes that it may not move along or turn about.
     pub locks: Locks,
-    /// Whether it is also swept against dynamic bodies.
+    /// Whether it is swept as closely as a bullet needs.
     pub ccd: bool,
     /// Whether one-way platforms let it fall through.
     pub drops_through: bool,
+    /// Whether it stays awake however still it is.
+    pub never_sleep: bool,
     /// Whether it takes part in the simulation.
     pub enabled: bool,
     /// Whether it has come to rest.
@@ -230,6 +236,7 @@ impl<R: Scalar> FromGeneric<BodyRef<'_, R>> for BodyState {
             locks: body.locks(),
             ccd: body.ccd(),
             drops_through: body.drops_through(),
+            never_sleep: body.never_sleep(),
             enabled: body.is_enabled(),
             asleep: body.is_asleep(),
             substeps: body.substeps(),

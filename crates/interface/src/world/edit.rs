@@ -156,6 +156,7 @@ fn edit_body<R: Scalar>(
         BodyEdit::Locks(locks) => world.set_locks(id, *locks),
         BodyEdit::Ccd(ccd) => world.set_ccd(id, *ccd),
         BodyEdit::DropsThrough(drops) => world.set_drops_through(id, *drops),
+        BodyEdit::NeverSleep(never) => world.set_never_sleep(id, *never),
         BodyEdit::Enabled(enabled) => world.set_enabled(id, *enabled),
         BodyEdit::Tag(tag) => world.set_tag(id, *tag),
         BodyEdit::Wake => world.wake(id),

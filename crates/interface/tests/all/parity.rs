@@ -162,6 +162,7 @@ fn bodies_are_edited_and_pushed_alike<R: Scalar>() {
     both!(twins, edit_body(id, &BodyEdit::Locks(Locks::PLANE_XY)), set_locks(id, Locks::PLANE_XY));
     both!(twins, edit_body(id, &BodyEdit::Ccd(true)), set_ccd(id, true));
     both!(twins, edit_body(id, &BodyEdit::DropsThrough(true)), set_drops_through(id, true));
+    both!(twins, edit_body(id, &BodyEdit::NeverSleep(true)), set_never_sleep(id, true));
     both!(twins, edit_body(id, &BodyEdit::Tag(7)), set_tag(id, 7));
     both!(twins, edit_body(id, &BodyEdit::Wake), wake(id));
     twins.run(20);

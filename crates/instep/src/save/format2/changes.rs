@@ -43,6 +43,7 @@ variants! {
         11 => Enabled(enabled: bool),
         12 => Tag(tag: u64),
         13 => Wake,
+        14 => NeverSleep(never: bool),
     }
     Push: edit::bodies::Push<R> {
         0 => Force(force: Vector),

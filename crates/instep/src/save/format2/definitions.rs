@@ -38,6 +38,7 @@ records! {
         12 => drops_through: bool = false,
         13 => enabled: bool = true,
         14 => tag: u64 = 0,
+        15 => never_sleep: bool = false,
     }
     Collider: world::Collider<R> => {
         0 => geometry: Shape = stand_in(),

@@ -49,6 +49,7 @@ impl<R: Real> SavedBody<R> {
             enabled,
             ccd,
             drops_through,
+            never_sleep,
             asleep,
             reported_asleep,
             next_asleep,
@@ -71,6 +72,7 @@ impl<R: Real> SavedBody<R> {
             locks: solver_body.locks(),
             ccd,
             drops_through,
+            never_sleep,
             enabled,
             tag,
         };

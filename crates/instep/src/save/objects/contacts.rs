@@ -16,7 +16,7 @@ use crate::save::error::{Flaw, Section, require};
 use crate::state::State;
 use crate::state::contacts::ContactPair;
 use crate::state::slots::NONE;
-use crate::step::manifolds;
+use crate::step::posed::Posed;
 
 /// Names a contact.
 #[derive(Clone, Copy, PartialEq)]
@@ -114,7 +114,8 @@ pub(crate) fn make_manifolds<R: Scalar, S: Storage>(state: &mut State<R, S>, ind
                 pair.slots.map(|slot| scene.placement(slot)),
                 [Some(first), Some(second)] if first.bounds.overlaps(&second.bounds)
             );
-        if !may_touch || manifolds::refresh(scene, &mut { *pair }, contact, bodies).is_none() {
+        let posed = Posed::new(scene, pair, bodies).filter(|_| may_touch);
+        if posed.and_then(|posed| posed.refresh(scene, &mut { *pair }, contact)).is_none() {
             // It is about to end, and the event for that must have some normal.
             contact.refresh(a, b, Vec3::Y, &[], &Surface::new(R::ZERO, R::ZERO));
         }

@@ -2,6 +2,7 @@
 
 use instep_ccd::{Motion, Moving, Options, Outcome, linear_sweep};
 use instep_math::{Aabb, Pose, Ray, Real, Vec3};
+use instep_narrowphase::inner_edges::Floor;
 use instep_narrowphase::{cast_ray, contact, epa};
 use instep_shapes::Shape;
 use instep_solver::{BodyKind, Scalar};
@@ -36,8 +37,9 @@ pub(super) struct Obstacle<R> {
 impl<R: Real> Obstacle<R> {
     /// Whether `other` is no more than a seam or an edge in, or behind, this obstacle's surface.
     fn hides(&self, other: &Self) -> bool {
-        self.distance <= other.distance
-            && (other.point - self.point).dot(self.normal) <= R::of(SEAM_HEIGHT)
+        let Self { normal: up, point, distance: separation, .. } = *self;
+        separation <= other.distance
+            && Floor { up, point, separation, is_flat: false }.buries(other.point)
     }
 }
 

@@ -10,7 +10,8 @@ use core::ops::Range;
 use instep_math::{Pose, Real, Vec3};
 use instep_solver::{BodyKind, JointKind, Scalar};
 
-use super::{Sweeper, within_locks};
+use super::Sweeper;
+use super::legs::within_locks;
 use crate::base::storage::Storage;
 use crate::state::joints::{JointRecord, joints_of, partners_of};
 use crate::state::slots::NONE;
@@ -131,16 +132,17 @@ impl<'a, R: Scalar, S: Storage> Assembly<'a, R, S> {
         if time == R::ZERO && anchor_time == R::ZERO {
             return Some(own[0]);
         }
-        let free = sweeper.path(limb.body)?.at(time);
-        let Some(joint) = sweeper.filter.joints.at(limb.joint) else {
+        let free = sweeper.path(limb.body, R::ZERO)?.at(time);
+        let Some(joint) = sweeper.joints.at(limb.joint) else {
             return Some(Pose::new(free.position, free.rotation.renormalize()));
         };
-        let (end, def) = (joint.end_of(limb.body), sweeper.joints.get(limb.joint as usize)?.def());
+        let (end, def) =
+            (joint.end_of(limb.body), sweeper.solver_joints.get(limb.joint as usize)?.def());
         let (parent, frame) = (joint.bodies[1 - end].index(), def.frames[end]);
         let parents_frame = def.frames[1 - end];
         let mount = match self.limb_of(parent) {
             Some(parent) => parent.leg[1],
-            None => sweeper.path(parent)?.at(anchor_time),
+            None => sweeper.path(parent, R::ZERO)?.at(anchor_time),
         } * parents_frame;
 
         // The parent's frame and the limb's, before the step and after it.
@@ -175,19 +177,22 @@ impl<'a, R: Scalar, S: Storage> Assembly<'a, R, S> {
 
     /// Marks every limb of the assembly as [`FOUND`], and returns a range that has all their joints.
     fn flood(&mut self, first: u32) -> Range<u32> {
-        let (bodies, joints) = (self.sweeper.scene.bodies, self.sweeper.filter.joints);
+        let (bodies, joints) = (&*self.sweeper.bodies, self.sweeper.joints);
         let (mut lowest, mut highest, mut place) = (NONE, 0, 0);
         self.push(first, NONE, FOUND);
         while let Some(limb) = self.limb(place) {
             place += 1;
             for (index, joint) in joints_of::<R, S>(limb.body, bodies, joints) {
                 (lowest, highest) = (lowest.min(index), highest.max(index));
-                if !joint.is_enabled::<S>(bodies) {
+                if !self.sweeper.holds(index, joint) {
                     continue;
                 }
-                let partners = partners_of::<R, S>(index, joints).map(|(_, partner)| partner);
-                let linked = partners.filter(|each| each.is_enabled::<S>(bodies)).chain([joint]);
-                for body in linked.flat_map(|each| each.bodies) {
+                let partners = partners_of::<R, S>(index, joints);
+                let sweeper = self.sweeper;
+                let linked = partners
+                    .filter(|&(index, each)| sweeper.holds(index, each))
+                    .chain([(index, joint)]);
+                for body in linked.flat_map(|(_, each)| each.bodies) {
                     if self.is_limb(body.index()) && self.place_of(body.index()) == NONE {
                         self.push(body.index(), NONE, FOUND);
                     }
@@ -199,8 +204,8 @@ impl<'a, R: Scalar, S: Storage> Assembly<'a, R, S> {
 
     /// Adds the limb of a joint whose other body is not dynamic.
     fn hang_from_anchor(&mut self, index: u32, by_distance: bool) {
-        if let Some(joint) = self.sweeper.filter.joints.at(index)
-            && joint.is_enabled::<S>(self.sweeper.scene.bodies)
+        if let Some(joint) = self.sweeper.joints.at(index)
+            && self.sweeper.holds(index, joint)
             && self.is_distance(index) == by_distance
         {
             let [a, b] = joint.bodies.map(|body| body.index());
@@ -237,7 +242,7 @@ impl<'a, R: Scalar, S: Storage> Assembly<'a, R, S> {
 
     /// The limb that is least thrown about, of those not yet in the tree, and so the best root.
     fn heaviest_left(&self, span: Range<u32>) -> Option<u32> {
-        let ends = span.filter_map(|joint| self.sweeper.filter.joints.at(joint));
+        let ends = span.filter_map(|joint| self.sweeper.joints.at(joint));
         let bodies = ends.flat_map(|joint| joint.bodies).map(|body| body.index());
         let weighed = bodies.filter(|&body| self.place_of(body) == FOUND).filter_map(|body| {
             Some((body, self.sweeper.solver_bodies.get(body as usize)?.mass().mass))
@@ -247,7 +252,7 @@ impl<'a, R: Scalar, S: Storage> Assembly<'a, R, S> {
 
     /// Lists a limb, and notes `place` at its end of each of its joints.
     fn push(&mut self, body: u32, joint: u32, place: u32) {
-        let (bodies, joints) = (self.sweeper.scene.bodies, self.sweeper.filter.joints);
+        let (bodies, joints) = (&*self.sweeper.bodies, self.sweeper.joints);
         for (index, record) in joints_of::<R, S>(body, bodies, joints) {
             if let Some(slot) = self.slots.get_mut(index as usize) {
                 slot.places[record.end_of(body)] = place;
@@ -260,7 +265,7 @@ impl<'a, R: Scalar, S: Storage> Assembly<'a, R, S> {
     }
 
     fn place_of(&self, body: u32) -> u32 {
-        let (bodies, joints) = (self.sweeper.scene.bodies, self.sweeper.filter.joints);
+        let (bodies, joints) = (&*self.sweeper.bodies, self.sweeper.joints);
         let place = joints_of::<R, S>(body, bodies, joints).next().and_then(|(index, joint)| {
             Some(self.slots.get(index as usize)?.places[joint.end_of(body)])
         });
@@ -271,18 +276,27 @@ impl<'a, R: Scalar, S: Storage> Assembly<'a, R, S> {
         &self,
         body: u32,
     ) -> impl Iterator<Item = (u32, &'a JointRecord<R>)> + use<'a, R, S> {
-        let (bodies, joints) = (self.sweeper.scene.bodies, self.sweeper.filter.joints);
-        joints_of::<R, S>(body, bodies, joints).filter(|(_, joint)| joint.is_enabled::<S>(bodies))
+        let sweeper = self.sweeper;
+        let joints = joints_of::<R, S>(body, sweeper.bodies, sweeper.joints);
+        joints.filter(move |&(index, joint)| sweeper.holds(index, joint))
     }
 
     fn is_limb(&self, body: u32) -> bool {
         let is_dynamic =
-            self.sweeper.scene.bodies.at(body).is_some_and(|body| body.kind == BodyKind::Dynamic);
+            self.sweeper.bodies.at(body).is_some_and(|body| body.kind == BodyKind::Dynamic);
         is_dynamic && self.sweeper.awake.contains(body)
     }
 
     fn is_distance(&self, joint: u32) -> bool {
-        let kind = self.sweeper.joints.get(joint as usize).map(|joint| &joint.def().kind);
+        let kind = self.sweeper.solver_joints.get(joint as usize).map(|joint| &joint.def().kind);
         matches!(kind, Some(JointKind::Distance(_)))
+    }
+}
+
+impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
+    /// Whether a joint is enabled, and the solver has not just broken it.
+    fn holds(&self, index: u32, joint: &JointRecord<R>) -> bool {
+        joint.is_enabled::<S>(self.bodies)
+            && self.solver_joints.get(index as usize).is_some_and(|joint| !joint.is_broken())
     }
 }

@@ -8,11 +8,14 @@ use core::ops::Range;
 use instep_broadphase::Cast;
 use instep_ccd::Motion;
 use instep_math::{Pose, Vec3};
-use instep_solver::{BodyKind, Scalar};
+use instep_solver::Scalar;
 use instep_store::Buffer;
 
+use super::Sweeper;
 use super::assembly::{Assembly, AssemblySlot, Limb, assembly_room};
-use super::{Obstacles, Probe, Stop, Sweeper, within_locks};
+use super::legs::within_locks;
+use super::obstacles::Obstacles;
+use super::stops::{Probe, Stop};
 use crate::base::error::reserved;
 use crate::base::storage::Storage;
 use crate::base::tolerance::{ARC_SLACK, CONTACT_MARGIN};
@@ -33,53 +36,58 @@ struct LimbStop<R> {
 }
 
 impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
-    /// Stops a limb's assembly at its first obstacle. Returns how far any body that it has moved
-    /// now goes in the step.
+    /// Stops a limb's assembly at its first obstacle.
     #[inline(never)]
     pub(super) fn sweep_limb(
         &mut self,
         index: u32,
-        obstacles: Obstacles<R>,
         slots: &mut impl Buffer<AssemblySlot<R>>,
-    ) -> Option<R> {
+    ) -> Option<()> {
+        let obstacles = self.obstacles(index);
         // Most fast limbs are near nothing, and the straight way is enough to show it.
         if !self.swings_wide(index) {
             self.first_stop(index, obstacles)?;
         }
-        let room = assembly_room(self.solver_bodies.len(), self.joints.len());
+        let room = assembly_room(self.solver_bodies.len(), self.solver_joints.len());
         reserved(slots.resize(room, AssemblySlot::EMPTY));
         let mut assembly = Assembly::gather(self, slots, index)?;
-        let first = assembly.first_stop(obstacles)?;
+        let first = assembly.first_stop(Obstacles::All)?;
         assembly.settle(&first);
 
         // As for a lone body, either the obstacle goes back too, or what it stopped rides along.
-        let (time, other) = (first.stop.impact.time, first.stop.obstacle.body().index());
+        let (time, other) = (first.stop.impact.time, first.stop.other());
         let is_moving = self.awake.contains(other) && assembly.limb_of(other).is_none();
-        let goes_back = is_moving
-            && self.is_lone(other)
-            && (assembly.is_anchored || self.is_fast(other, R::ZERO));
+        let goes_back = is_moving && self.is_lone(other);
         if is_moving && !goes_back && !assembly.is_anchored {
             assembly.ride(&first);
         }
-        let (limbs, mut furthest) = (assembly.len as usize, R::ZERO);
+        let (limbs, is_anchored) = (assembly.len as usize, assembly.is_anchored);
+        let falls =
+            !is_anchored && slots.iter().take(limbs).all(|slot| self.is_falling(slot.limb.body));
+        let fallen = if falls { (R::ONE - time) * self.step } else { R::ZERO };
         if goes_back {
             self.rewind(other, time);
         }
         for AssemblySlot { limb, .. } in slots.iter().take(limbs) {
-            self.solver_bodies.get_mut(limb.body as usize)?.set_pose(limb.leg[1]);
-            furthest = furthest.max(self.moves().of(limb.body)?.1.travel());
+            let body = self.solver_bodies.get_mut(limb.body as usize)?;
+            let spin = body.pose().rotation.inverse_mul_vec3(body.angular_velocity());
+            body.set_pose(limb.leg[1]);
+            // As for a lone body, or the time that it loses would give it energy.
+            body.set_angular_velocity(limb.leg[1].rotation * spin);
+            body.add_velocity(self.settings.gravity * (body.gravity_scale() * -fallen));
+            self.note_travel(limb.body);
         }
-        Some(furthest)
+        Some(())
     }
 
     /// Whether a limb turns so far about a joint that the straight way says little of its arc,
     /// which bows out by `r θ² / 8` at a radius `r`.
     fn swings_wide(&self, index: u32) -> bool {
-        let Some((_, moved)) = self.moves().of(index) else { return false };
+        let Some((_, moved)) = self.lookout().moves.of(index) else { return false };
         let bow = (moved.turn * moved.turn).scale_pow2(-3);
-        let mut joints = joints_of::<R, S>(index, self.scene.bodies, self.filter.joints);
+        let mut joints = joints_of::<R, S>(index, self.bodies, self.joints);
         joints.any(|(joint, record)| {
-            self.joints.get(joint as usize).is_some_and(|joint| {
+            self.solver_joints.get(joint as usize).is_some_and(|joint| {
                 let arm = joint.def().frames[record.end_of(index)].position;
                 arm.abs().max_element() * bow > R::of(CONTACT_MARGIN)
             })
@@ -90,7 +98,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
 impl<R: Scalar, S: Storage> Assembly<'_, R, S> {
     /// Where the first limb that must be stopped first touches. The earliest, and among equals the
     /// first in the tree.
-    fn first_stop(&mut self, obstacles: Obstacles<R>) -> Option<LimbStop<R>> {
+    fn first_stop(&mut self, obstacles: Obstacles) -> Option<LimbStop<R>> {
         let halvings = self.halvings();
         let late = self.scan(halvings, 0..self.len, obstacles, None)?;
         let limb = late.place..late.place + 1;
@@ -117,7 +125,7 @@ impl<R: Scalar, S: Storage> Assembly<'_, R, S> {
         &mut self,
         halvings: i32,
         places: Range<u32>,
-        obstacles: Obstacles<R>,
+        obstacles: Obstacles,
         probe: Option<Probe>,
     ) -> Option<LimbStop<R>> {
         self.advance(R::ZERO, R::ZERO);
@@ -147,7 +155,7 @@ impl<R: Scalar, S: Storage> Assembly<'_, R, S> {
     /// Takes the limbs along with the obstacle, which goes on, as far as static bodies let them.
     fn ride(&mut self, first: &LimbStop<R>) -> Option<()> {
         let [_, Pose { position, .. }] = self.limb(first.place)?.leg;
-        let other = first.stop.obstacle.body().index();
+        let other = first.stop.other();
         let mut shift = self.sweeper.carried(position, other, &first.stop.impact)? - position;
         for place in 0..self.len {
             let body = self.sweeper.solver_bodies.get(self.limb(place)?.body as usize)?;
@@ -162,7 +170,7 @@ impl<R: Scalar, S: Storage> Assembly<'_, R, S> {
 
     /// The fraction of their present legs after which a static body stops a limb.
     fn wall_in_leg(&self, probe: Probe) -> Option<R> {
-        let first = self.stop_in_leg(0..self.len, [R::ZERO, R::ONE], Obstacles::WALLS, Some(probe));
+        let first = self.stop_in_leg(0..self.len, [R::ZERO, R::ONE], Obstacles::Walls, Some(probe));
         first.map(|first| first.stop.impact.time)
     }
 
@@ -172,7 +180,7 @@ impl<R: Scalar, S: Storage> Assembly<'_, R, S> {
         &self,
         places: Range<u32>,
         times @ [from, to]: [R; 2],
-        obstacles: Obstacles<R>,
+        obstacles: Obstacles,
         probe: Option<Probe>,
     ) -> Option<LimbStop<R>> {
         let stops = places.filter_map(|place| {
@@ -190,34 +198,35 @@ impl<R: Scalar, S: Storage> Assembly<'_, R, S> {
         &self,
         limb: &Limb<R>,
         times: [R; 2],
-        obstacles: Obstacles<R>,
+        obstacles: Obstacles,
         probe: Option<Probe>,
     ) -> Option<Stop<R>> {
-        let (sweeper, scene) = (self.sweeper, self.sweeper.scene);
+        let (sweeper, scene) = (self.sweeper, self.sweeper.scene());
         let body = scene.bodies.at(limb.body)?;
-        let probe = probe.unwrap_or(Probe::of::<R, S>(body));
-        let up_to = match obstacles.up_to {
-            BodyKind::Dynamic if !body.ccd => BodyKind::Kinematic,
-            kind => kind,
-        };
+        let lookout = sweeper.lookout();
         let reach = sweeper.solver_bodies.get(limb.body as usize)?.mass().reach;
         let moved = Displacement::between(&limb.leg[0], &limb.leg[1], reach);
         let mut first = None;
-        for (slot, record) in scene.colliders.of(body) {
-            let Some(own) = scene.placed(slot).filter(|own| !own.collider.sensor) else { continue };
-            let Some(motion) = self.motion(own, times) else { continue };
-            let bounds = own.shape().among(S::SHAPES).bounds(&motion.start());
+        for (own_slot, _) in scene.colliders.of(body) {
+            let Some(own) = lookout.traveller(own_slot) else { continue };
+            let Some(motion) = self.motion(own.placed, times) else { continue };
+            let bounds = own.placed.shape().among(S::SHAPES).bounds(&motion.start());
             let bounds = bounds.expanded(moved.swing());
-            let search = bounds.expanded(obstacles.travel + R::of(CONTACT_MARGIN));
+            let travel = if obstacles == Obstacles::Walls { R::ZERO } else { lookout.furthest };
+            let search = bounds.expanded(travel + R::of(CONTACT_MARGIN));
             scene.along(&search, moved.shift, &mut |slot| {
-                if let Some((other, its_move)) = sweeper.obstacle(record, slot, up_to)
+                if let Some(other) = lookout.obstacle(&own, slot, obstacles)
+                    && let index = other.placed.placement.id.body().index()
+                    && (body.ccd || self.limb_of(index).is_none())
                     && Cast::aabb(&bounds, moved.shift, R::ONE)
-                        .meets(&other.placement.bounds.expanded(its_move.travel()))
-                    && let Some(its_motion) = self.motion(other, times)
-                    && let Some(impact) =
-                        sweeper.stop_between([own, other], &[motion, its_motion], probe)
+                        .meets(&other.placed.placement.bounds.expanded(other.moved.travel()))
+                    && let Some(its_motion) = self.motion(other.placed, times)
+                    && let probe =
+                        probe.unwrap_or_else(|| sweeper.probe([own.record.id, other.record.id]))
+                    && let Some(stop) =
+                        sweeper.stop_between([own_slot, slot], &[motion, its_motion], probe)
                 {
-                    Stop { impact, obstacle: other.placement.id }.keep_if_first(&mut first);
+                    stop.keep_if_first(&mut first);
                 }
             });
         }
@@ -230,7 +239,7 @@ impl<R: Scalar, S: Storage> Assembly<'_, R, S> {
         if !self.sweeper.awake.contains(index) {
             return Some(Motion::still(pose));
         }
-        let path = self.sweeper.path(index)?;
+        let path = self.sweeper.path(index, R::ZERO)?;
         let [from, to] =
             self.limb_of(index).map_or(times.map(|time| path.at(time)), |limb| limb.leg);
         Some(Motion::between(&from, &to, Vec3::ZERO).carrying(&path.start().inv_mul(&pose)))

@@ -1,345 +1,342 @@
-//! Continuous collision detection: moves fast bodies back to where they first hit something.
+//! Continuous collision detection: follows fast bodies through the step, from impact to impact.
 //!
-//! A stopped body keeps its velocity and loses the rest of the step. In the next, it has a contact
-//! like any other, so restitution, friction and momentum need no code here.
+//! The solver has put each body at its end pose. The straight way there is the body's first *leg*.
+//! If it meets something, the two exchange an impulse at that time, and each dynamic one starts a
+//! new leg. That goes on in rounds, in which a body has one impact at most, and never one that
+//! comes after another of its obstacle's. What is left after the last round is stopped where it
+//! hits, and keeps its velocity (motion clamping). So is a body with joints, in `limbs`.
 //!
-//! This file moves lone bodies. A body with a joint takes its whole `assembly` back, in `limbs`.
+//! | File | Job |
+//! |---|---|
+//! | `legs` | Where a body is at each time |
+//! | `obstacles` | What lies in a body's way |
+//! | `stops` | When it first has to stop |
+//! | `impacts` | The impulse, and the contact that reports it |
+//! | `limbs`, `assembly` | Moving jointed bodies back together |
 
 pub(crate) mod assembly;
+mod impacts;
+mod legs;
 mod limbs;
+pub(crate) mod obstacles;
+mod stops;
 
-use instep_broadphase::Cast;
-use instep_ccd::{Impact, Motion, Options, Piece, SweptBody, SweptBounds};
-use instep_math::{Pose, Real, Vec3};
-use instep_shapes::ShapeKinds;
-use instep_solver::{self as solver, BodyKind, Locks, Scalar};
+use instep_solver::{self as solver, BodyKind, Scalar, Settings};
 use instep_store::Buffer;
 
 use self::assembly::AssemblySlot;
-use super::displacement::{Displacement, Moves};
-use crate::base::id::ColliderId;
+pub(crate) use self::legs::Leg;
+use self::obstacles::{Lookout, Obstacles};
+use self::stops::{Probe, Stop};
+use super::displacement::{Moves, leeway};
+use crate::base::error::reserved;
+use crate::base::id::{BodyId, ColliderId};
 use crate::base::storage::Storage;
-use crate::base::tolerance::CONTACT_MARGIN;
+use crate::definitions::Event;
+use crate::index::Index;
 use crate::index::awake::AwakeSet;
-use crate::index::filter::PairFilter;
-use crate::index::scene::{Placed, Scene};
-use crate::state::bodies::BodyRecord;
-use crate::state::colliders::ColliderRecord;
-use crate::state::contacts::ContactPair;
-use crate::state::rules::Rules;
+use crate::index::filter::pair_filter;
+use crate::index::scene::{Scene, scene};
+use crate::state::bodies::{Bodies, BodyRecord};
+use crate::state::colliders::Colliders;
+use crate::state::contacts::{ContactPair, Contacts};
+use crate::state::joints::Joints;
 use crate::state::slots::NONE;
 
-/// Which kinds of body a sweep looks for.
+/// The most impacts that a body has in one step.
+const ROUNDS: u32 = 16;
+
+/// The sweeps take these in turn. Between two of them, the sleepers that were hit wake.
 #[derive(Clone, Copy)]
-struct Obstacles<R> {
-    /// The last of static, kinematic and dynamic to include.
-    up_to: BodyKind,
-    /// How far any of them goes in this step, in metres.
-    travel: R,
+pub(super) enum Phase {
+    /// Finds the bodies that need a sweep.
+    Begin {
+        has_sunk: bool,
+    },
+    Assemblies,
+    Round(u32),
+    /// Leaves every leg as the next step expects it.
+    End,
 }
 
-impl<R: Real> Obstacles<R> {
-    const WALLS: Self = Self { up_to: BodyKind::Static, travel: R::ZERO };
-}
-
-/// What of a body a sweep keeps out of obstacles.
-#[derive(Clone, Copy, PartialEq)]
-enum Probe {
-    Surface,
-    /// A small ball at the centre of each convex part.
-    Centre,
-}
-
-impl Probe {
-    #[inline]
-    fn of<R, S: Storage>(body: &BodyRecord<R>) -> Self {
-        if is_jointed::<R, S>(body) && !body.ccd { Self::Centre } else { Self::Surface }
-    }
+/// What lasts from one phase to the next.
+pub(super) struct Progress<R> {
+    /// How many more contacts the step has room for.
+    pub(super) room: usize,
+    /// As in [`Lookout`].
+    pub(super) furthest: R,
 }
 
 #[inline]
-fn is_jointed<R, S: Storage>(body: &BodyRecord<R>) -> bool {
+pub(super) fn is_jointed<R, S: Storage>(body: &BodyRecord<R>) -> bool {
     S::LIMIT.joints > 0 && body.first_joint != NONE
 }
 
-/// `free`, but for the axes that are locked, on which it is `held`.
-#[inline]
-fn within_locks<R: Real>(locks: Locks, free: Vec3<R>, held: Vec3<R>) -> Vec3<R> {
-    let [x, y, z] = locks.linear.map(|is_locked| if is_locked { held } else { free });
-    Vec3::new(x.x, y.y, z.z)
-}
-
-#[derive(Clone, Copy)]
-struct Stop<R> {
-    /// Its normal points out of the obstacle.
-    impact: Impact<R>,
-    obstacle: ColliderId,
-}
-
-impl<R: Real> Stop<R> {
-    /// The earliest wins, and among equals that of the lowest id, so the tree's order is no matter.
-    #[inline]
-    fn keep_if_first(self, first: &mut Option<Self>) {
-        let key = |stop: Self| (stop.impact.time, stop.obstacle);
-        if first.is_none_or(|first| key(self) < key(first)) {
-            *first = Some(self);
-        }
-    }
-}
-
-/// What sweeping reads, and the end poses that it takes back.
+/// What sweeping reads, and the bodies and contacts that it changes.
 pub(super) struct Sweeper<'a, R: Scalar, S: Storage> {
-    pub(super) scene: Scene<'a, R, S>,
-    pub(super) filter: PairFilter<'a, R, S>,
-    pub(super) rules: &'a Rules<R>,
+    /// Only the `previous` pose of those that are struck is written.
+    pub(super) bodies: &'a mut Bodies<R, S>,
+    pub(super) colliders: &'a Colliders<R, S>,
+    pub(super) joints: &'a Joints<R, S>,
+    pub(super) exclusions: &'a S::Exclusions<[BodyId; 2]>,
+    pub(super) index: &'a Index<R, S>,
+    pub(super) settings: &'a Settings<R>,
+    /// In seconds.
+    pub(super) step: R,
     pub(super) awake: &'a AwakeSet<S>,
-    pub(super) contacts: &'a [ContactPair],
-    pub(super) joints: &'a [solver::Joint<R>],
+    pub(super) solver_joints: &'a [solver::Joint<R>],
     pub(super) solver_bodies: &'a mut [solver::Body<R>],
+    pub(super) contacts: &'a mut Contacts<R, S>,
+    /// The pairs that this round has added, sorted.
+    pub(super) begun: &'a mut S::Contacts<ContactPair>,
+    /// By body index.
+    pub(super) legs: &'a mut [Leg<R>],
+    /// The sleeping bodies that have been hit in this round.
+    pub(super) roused: &'a mut S::Bodies<u32>,
+    pub(super) progress: &'a mut Progress<R>,
 }
 
 impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
-    /// Runs once the solver has put its bodies at their end poses, and before the world takes those over.
-    pub(super) fn stop_fast_bodies(&mut self, slots: &mut impl Buffer<AssemblySlot<R>>) {
-        let travels = self.moves().furthest();
-        if !travels.has_fast {
-            return;
-        }
-        let mut furthest = travels.kinematic.max(travels.dynamic);
-        // Bullets go second, so that they meet each body on the path that it really takes.
-        for up_to in [BodyKind::Kinematic, BodyKind::Dynamic] {
-            let bullets_only = up_to == BodyKind::Dynamic;
-            if S::LIMIT.joints > 0 {
-                slots.clear();
-            }
-            for place in 0..self.awake.bodies.len() {
-                if let Some(&index) = self.awake.bodies.get(place)
-                    && let Some(body) = self.scene.bodies.at(index)
-                    && body.kind == BodyKind::Dynamic
-                    && (body.ccd || !bullets_only)
-                    && self.is_fast(index, travels.fast_kinematic)
-                {
-                    let travel = if bullets_only { furthest } else { travels.kinematic };
-                    let obstacles = Obstacles { up_to, travel };
-                    if !is_jointed::<R, S>(body) {
-                        self.sweep(index, obstacles);
-                    } else if let Some(travel) = self.sweep_limb(index, obstacles, slots) {
-                        furthest = furthest.max(travel);
-                    }
-                    // A body that was carried may now go further than any did before.
-                    if let Some((_, moved)) = self.moves().of(index) {
-                        furthest = furthest.max(moved.travel());
-                    }
+    /// Runs a phase, and returns the next.
+    pub(super) fn run(
+        &mut self,
+        phase: Phase,
+        slots: &mut impl Buffer<AssemblySlot<R>>,
+        events: &mut impl Buffer<Event<R>>,
+    ) -> Option<Phase> {
+        match phase {
+            Phase::Begin { has_sunk } => self.begin(has_sunk).then_some(Phase::Assemblies),
+            Phase::Assemblies => {
+                if S::LIMIT.joints > 0 {
+                    self.stop_assemblies(slots);
                 }
+                Some(Phase::Round(0))
+            }
+            Phase::Round(done) => {
+                let goes_on = self.round(done == ROUNDS, events) && done < ROUNDS;
+                Some(if goes_on { Phase::Round(done + 1) } else { Phase::End })
+            }
+            Phase::End => {
+                let awake = self.awake.bodies.iter();
+                awake.for_each(|&index| self.edit_leg(index, |leg| *leg = Leg::FIRST));
+                None
             }
         }
     }
 
-    #[inline]
-    fn moves(&self) -> Moves<'_, R, S> {
-        Moves { scene: self.scene, awake: self.awake, solver_bodies: self.solver_bodies }
-    }
-
+    /// Marks the bodies that are fast, in the way of a fast kinematic body, or so deep in a wall that
+    /// they could creep through it. Returns whether there is one.
     #[inline(never)]
-    fn is_fast(&self, index: u32, oncoming: R) -> bool {
-        let moves = self.moves();
-        moves.of(index).is_some_and(|(body, moved)| moves.has_fast_solid(body, &moved, oncoming))
-    }
-
-    /// Whether a body is dynamic, and can be moved back without any other.
-    #[inline]
-    fn is_lone(&self, index: u32) -> bool {
-        let body = self.scene.bodies.at(index);
-        body.is_some_and(|body| body.kind == BodyKind::Dynamic && !is_jointed::<R, S>(body))
-    }
-
-    /// The poses of a body's centre of mass before this step and after it.
-    #[inline(always)]
-    fn ends(&self, index: u32) -> Option<[Pose<R>; 2]> {
-        let start = self.scene.bodies.at(index)?.centre();
-        let moves = self.awake.contains(index);
-        Some([start, if moves { self.solver_bodies.get(index as usize)?.pose() } else { start }])
-    }
-
-    /// The straight way between those, in one unit of time.
-    #[inline(never)]
-    fn path(&self, index: u32) -> Option<Motion<R>> {
-        let [start, end] = &self.ends(index)?;
-        Some(Motion::between(start, end, Vec3::ZERO))
-    }
-
-    /// Stops a body at its first obstacle, so that the two touch when the step is over.
-    fn sweep(&mut self, index: u32, obstacles: Obstacles<R>) -> Option<()> {
-        let Stop { impact, obstacle } = self.first_stop(index, obstacles)?;
-        let (time, other) = (impact.time, obstacle.body().index());
-        if self.is_lone(other) && self.is_fast(other, R::ZERO) {
-            self.rewind(other, time);
-        } else if self.awake.contains(other) {
-            self.carry(index, other, &impact);
-            return self.rewind(index, self.first_stop(index, Obstacles::WALLS)?.impact.time);
+    fn begin(&mut self, has_sunk: bool) -> bool {
+        let (scene, timing) = (scene!(self, self.index), (self.settings, self.step));
+        // No body has been struck yet.
+        let moves = Moves::new(scene, self.awake, self.solver_bodies, Some(&[]), timing);
+        let mut is_any = false;
+        let furthest = moves.survey(&mut |index| {
+            is_any = true;
+            self.legs.get_mut(index as usize).into_iter().for_each(|leg| leg.is_due = true);
+        });
+        self.progress.furthest = furthest;
+        for place in 0..if has_sunk { self.contacts.active.len() } else { 0 } {
+            if let Some(index) = self.sunken(place).filter(|&index| self.awake.contains(index)) {
+                self.edit_leg(index, |leg| leg.is_due = true);
+                is_any = true;
+            }
         }
-        self.rewind(index, time)
+        if is_any {
+            self.find_supports();
+            self.ram();
+        }
+        is_any
     }
 
+    fn find_supports(&mut self) {
+        let Self { contacts: Contacts { active, pool, .. }, legs, awake, .. } = self;
+        let loaded = active
+            .iter()
+            .filter(|pair| pool.get(pair.contact).is_some_and(|each| each.is_loaded()));
+        for index in loaded.flat_map(ContactPair::bodies).filter(|&index| awake.contains(index)) {
+            legs.get_mut(index as usize).into_iter().for_each(|leg| leg.is_supported = true);
+        }
+    }
+
+    /// The dynamic body of a contact, if it has sunk past its leeway into a body that is not.
+    fn sunken(&self, place: usize) -> Option<u32> {
+        let pair = self.contacts.active.get(place).filter(|pair| !pair.passing)?;
+        let side = match pair.bodies().map(|index| self.kind(index) == BodyKind::Dynamic) {
+            [true, false] => 0,
+            [false, true] => 1,
+            _ => return None,
+        };
+        let depth = -self.contacts.pool.get(pair.contact)?.separation()?;
+        (depth > leeway(self.scene().placement(pair.slots[side])?.inner_radius))
+            .then(|| pair.bodies()[side])
+    }
+
+    /// Has the bodies in the way of each fast kinematic one swept, and rouses the sleepers that it hits.
     #[inline(never)]
-    fn rewind(&mut self, index: u32, time: R) -> Option<()> {
-        let Pose { position, rotation } = self.path(index)?.at(time);
-        self.solver_bodies
-            .get_mut(index as usize)?
-            .set_pose(Pose::new(position, rotation.renormalize()));
-        Some(())
-    }
-
-    /// Takes a body to its impact, and from there along with the obstacle, which goes on.
-    #[inline(never)]
-    fn carry(&mut self, index: u32, other: u32, impact: &Impact<R>) -> Option<()> {
-        let Pose { position, rotation } = self.path(index)?.at(impact.time);
-        let carried = self.carried(position, other, impact)?;
-        let body = self.solver_bodies.get_mut(index as usize)?;
-        let position = within_locks(body.locks(), carried, position);
-        body.set_pose(Pose::new(position, rotation.renormalize()));
-        Some(())
-    }
-
-    /// Where an obstacle takes a body that was at `position` at their impact.
-    #[inline(always)]
-    fn carried(&self, position: Vec3<R>, other: u32, impact: &Impact<R>) -> Option<Vec3<R>> {
-        let (time, ride) = (impact.time, self.path(other)?);
-        let (then, end) = (ride.at(time), ride.at(R::ONE));
-        // A paddle takes the body round with it. A ball or a wheel only turns beneath it.
-        let spin = self.solver_bodies.get(other as usize)?.angular_velocity();
-        let closing = spin.cross(impact.point - then.position).dot(impact.normal);
-        let rate = self.rules.rate();
-        Some(if closing * (R::ONE - time) > R::of(CONTACT_MARGIN) * rate {
-            end.transform_point(then.inverse_transform_point(position))
-        } else {
-            position + (end.position - then.position)
-        })
-    }
-
-    /// The first stop on a body's straight way.
-    #[inline(never)]
-    fn first_stop(&self, index: u32, obstacles: Obstacles<R>) -> Option<Stop<R>> {
-        let ((body, moved), scene) = (self.moves().of(index)?, self.scene);
-        let mut first: Option<Stop<R>> = None;
-        for (slot, record) in scene.colliders.of(body) {
-            let Some(own) = scene.placed(slot).filter(|own| !own.collider.sensor) else { continue };
-            let bounds = own.placement.bounds.expanded(moved.swing());
-            let search = bounds.expanded(obstacles.travel + R::of(CONTACT_MARGIN));
-            scene.along(&search, moved.shift, &mut |slot| {
-                // The boxes in the tree depend on history, so those of the state decide.
-                if let Some((other, its_move)) = self.obstacle(record, slot, obstacles.up_to)
-                    && Cast::aabb(&bounds, moved.shift - its_move.shift, R::ONE)
-                        .meets(&other.placement.bounds.expanded(its_move.swing()))
-                    && let Some(motions) = self.motions([own, other])
-                    && let Some(impact) =
-                        self.stop_between([own, other], &motions, Probe::of::<R, S>(body))
-                {
-                    Stop { impact, obstacle: other.placement.id }.keep_if_first(&mut first);
-                }
+    fn ram(&mut self) {
+        let (scene, timing) = (scene!(self, self.index), (self.settings, self.step));
+        let Self { awake, legs, roused, .. } = self;
+        let moves = Moves::new(scene, awake, self.solver_bodies, Some(&[]), timing);
+        let lookout =
+            Lookout { moves, filter: pair_filter!(self), furthest: self.progress.furthest };
+        for &index in awake.bodies.iter() {
+            let is_ram = |body: &BodyRecord<R>| body.kind != BodyKind::Dynamic;
+            let leg = legs
+                .get_mut(index as usize)
+                .filter(|leg| leg.is_due && scene.bodies.at(index).is_some_and(is_ram));
+            let Some(leg) = leg else { continue };
+            leg.is_due = false;
+            lookout.visit(index, Obstacles::All, &mut |[_, slot]| {
+                let other = scene.placement(slot).map_or(NONE, |other| other.id.body().index());
+                meet(other, awake, legs, *roused);
             });
         }
-        first
-    }
-
-    /// The collider in a pool slot and its displacement, if it can stop `own`.
-    #[inline]
-    fn obstacle(
-        &self,
-        own: &ColliderRecord<R>,
-        slot: u32,
-        up_to: BodyKind,
-    ) -> Option<(Placed<'_, R>, Displacement<R>)> {
-        let other = self.scene.placed(slot)?;
-        let index = other.placement.id.body().index();
-        let counts = self.scene.bodies.at(index)?.kind as u8 <= up_to as u8
-            && !other.collider.sensor
-            && self.filter.may_meet(own, self.scene.colliders.at(slot)?);
-        if counts { Some((other, self.moves().of(index)?.1)) } else { None }
-    }
-
-    /// The straight ways of two colliders.
-    #[inline(always)]
-    fn motions(&self, [own, other]: [Placed<'_, R>; 2]) -> Option<[Motion<R>; 2]> {
-        let motion = |placed: Placed<'_, R>| {
-            Some(self.path(placed.placement.id.body().index())?.moving(&placed.placement.pose))
-        };
-        Some([motion(own)?, motion(other)?])
-    }
-
-    /// The earliest impact at which any part of one collider must stop for any part of another.
-    #[inline(never)]
-    fn stop_between(
-        &self,
-        [own, other]: [Placed<'_, R>; 2],
-        [own_motion, other_motion]: &[Motion<R>; 2],
-        probe: Probe,
-    ) -> Option<Impact<R>> {
-        let (own_shape, other_shape) = (own.shape(), other.shape());
-        let is_centre = S::LIMIT.joints > 0 && probe == Probe::Centre;
-        let kinds = const { S::SHAPES.with_parts() };
-        let mut first: Option<Impact<R>> = None;
-        for own_part in 0..own_shape.among(S::SHAPES).part_count() {
-            let Some(part) = own_shape.among(S::SHAPES).part(own_part) else { continue };
-            let motion = own_motion.of_part(&part);
-            let Some(swept) = SweptBody::of(kinds, &part.shape, &motion) else { continue };
-            let stop = |piece: &Piece<R>| {
-                if is_centre {
-                    swept.keep_centre_out(piece)
-                } else {
-                    swept.stop(piece, R::of(CONTACT_MARGIN))
-                }
-            };
-            let mut try_part = |index| {
-                if let Some(part) = other_shape.among(S::SHAPES).part(index)
-                    && let Some(piece) = Piece::of(kinds, &part.shape, other_motion.of_part(&part))
-                    && let Some(impact) = stop(&piece)
-                    && first.is_none_or(|first| impact.time < first.time)
-                    && self.is_solid([own, other], [own_part, index], &impact)
-                {
-                    first = Some(impact);
-                }
-                R::ONE
-            };
-            if S::SHAPES.intersects(ShapeKinds::COMPOSITE) && other.placement.kind.is_composite() {
-                let bounds = |pose: &Pose<R>| match is_centre {
-                    true => swept.core_bounds(pose),
-                    false => part.shape.among(kinds).bounds(pose),
-                };
-                let path =
-                    SweptBounds::new(other_motion, &motion, &bounds, &Options::until(R::ONE));
-                other_shape.among(S::SHAPES).parts_along(
-                    &path.bounds,
-                    path.velocity,
-                    R::ONE,
-                    &mut try_part,
-                );
-            } else {
-                try_part(0);
+        // Boxes alone would let a windmill keep all that is near it awake.
+        for place in (0..self.roused.len()).rev() {
+            if let Some(&index) = self.roused.get(place)
+                && self.first_stop(index, Obstacles::All).is_none()
+            {
+                self.edit_leg(index, |leg| *leg = Leg::FIRST);
+                let last = self.roused.pop();
+                self.roused
+                    .get_mut(place)
+                    .zip(last)
+                    .into_iter()
+                    .for_each(|(place, last)| *place = last);
             }
         }
-        first
     }
 
-    /// Whether neither collider is a one-way platform that is open to this impact, or that these
-    /// parts are already passing through.
-    fn is_solid(
-        &self,
-        [own, other]: [Placed<'_, R>; 2],
-        parts: [u32; 2],
-        impact: &Impact<R>,
-    ) -> bool {
-        if !(own.collider.one_way || other.collider.one_way) {
-            return true;
+    /// Stops each assembly that has a limb due at its first obstacle.
+    #[inline(never)]
+    fn stop_assemblies(&mut self, slots: &mut impl Buffer<AssemblySlot<R>>) {
+        slots.clear();
+        for place in 0..self.awake.bodies.len() {
+            if let Some(index) = self.due(place).filter(|&index| !self.is_lone(index)) {
+                self.edit_leg(index, |leg| leg.is_due = false);
+                self.sweep_limb(index, slots);
+            }
         }
-        let (a, b) = ((own.placement.id, parts[0]), (other.placement.id, parts[1]));
-        let (a, b, pairs) = (a.min(b), a.max(b), self.contacts);
-        let place = pairs.binary_search_by_key(&(a.0, b.0, a.1, b.1), ContactPair::key);
-        !place.ok().and_then(|place| pairs.get(place)).is_some_and(|pair| pair.passing)
-            && [(other, own, impact.normal), (own, other, -impact.normal)].into_iter().all(
-                |(platform, body, outward)| {
-                    !platform.collider.one_way || self.scene.holds(platform, body, outward)
-                },
-            )
     }
+
+    /// Takes each body that is due to its next impact, or with `is_last` leaves it there. Returns
+    /// whether another round is needed.
+    #[inline(never)]
+    fn round(&mut self, is_last: bool, events: &mut impl Buffer<Event<R>>) -> bool {
+        let mut is_unfinished = false;
+        for place in 0..self.awake.bodies.len() {
+            let Some(index) = self.due(place) else { continue };
+            self.edit_leg(index, |leg| leg.is_due = false);
+            let Some(stop) = &self.first_stop(index, self.obstacles(index)) else { continue };
+            let (other, is_dynamic) = (stop.other(), self.kind(stop.other()) == BodyKind::Dynamic);
+            is_unfinished = true;
+            if !is_last
+                && is_dynamic
+                && (!self.awake.contains(other) || self.must_wait(index, stop))
+            {
+                self.edit_leg(index, |leg| leg.is_due = true);
+                meet(other, self.awake, self.legs, self.roused);
+            } else if is_last
+                || is_dynamic && !self.is_lone(other)
+                || self.resolve(index, stop, events).is_none()
+            {
+                self.clamp(index, stop);
+            }
+        }
+        is_unfinished
+    }
+
+    /// Whether a body's obstacle meets something else first.
+    fn must_wait(&self, index: u32, stop: &Stop<R>) -> bool {
+        self.is_lone(stop.other())
+            && (self.first_stop(stop.other(), Obstacles::All))
+                .is_some_and(|its| its.other() != index && its.impact.time < stop.impact.time)
+    }
+
+    #[inline]
+    fn scene(&self) -> Scene<'_, R, S> {
+        scene!(self, self.index)
+    }
+
+    #[inline(never)]
+    fn lookout(&self) -> Lookout<'_, R, S> {
+        let timing = (self.settings, self.step);
+        let moves =
+            Moves::new(self.scene(), self.awake, self.solver_bodies, Some(self.legs), timing);
+        Lookout { moves, filter: pair_filter!(self), furthest: self.progress.furthest }
+    }
+
+    /// The body at a place in the awake list, if it is due.
+    #[inline]
+    fn due(&self, place: usize) -> Option<u32> {
+        let &index = self.awake.bodies.get(place)?;
+        self.legs.get(index as usize)?.is_due.then_some(index)
+    }
+
+    #[inline]
+    fn edit_leg(&mut self, index: u32, change: impl FnOnce(&mut Leg<R>)) {
+        if let Some(leg) = self.legs.get_mut(index as usize) {
+            change(leg);
+        }
+    }
+
+    fn obstacles(&self, index: u32) -> Obstacles {
+        let is_exact = self.bodies.at(index).is_some_and(|body| body.ccd);
+        let is_met = self.legs.get(index as usize).is_some_and(|leg| leg.is_met);
+        if is_exact || is_met { Obstacles::All } else { Obstacles::Slower }
+    }
+
+    /// To stop for a limb, or a limb for anything, costs time and hands over no momentum. So it is put
+    /// off until a centre is at risk: against walls, unless the limb has `ccd`, and wherever the solver
+    /// has a contact already.
+    fn probe(&self, colliders @ [own, other]: [ColliderId; 2]) -> Probe {
+        let limb = |id: ColliderId| {
+            self.bodies
+                .get(id.body())
+                .filter(|body| is_jointed::<R, S>(body) && body.kind == BodyKind::Dynamic)
+        };
+        let is_known = || {
+            let key = [own.min(other), own.max(other)];
+            self.contacts.active.binary_search_by_key(&key, |pair| pair.colliders).is_ok()
+        };
+        match colliders.map(limb) {
+            [None, None] => Probe::Surface,
+            [Some(limb), _]
+                if !limb.ccd && self.kind(other.body().index()) != BodyKind::Dynamic =>
+            {
+                Probe::Centre
+            }
+            _ if is_known() => Probe::Centre,
+            _ => Probe::Surface,
+        }
+    }
+
+    fn kind(&self, index: u32) -> BodyKind {
+        self.bodies.at(index).map_or(BodyKind::Static, |body| body.kind)
+    }
+
+    /// Whether a body is dynamic, and can be moved without any other.
+    #[inline]
+    fn is_lone(&self, index: u32) -> bool {
+        let body = self.bodies.at(index);
+        body.is_some_and(|body| body.kind == BodyKind::Dynamic && !is_jointed::<R, S>(body))
+    }
+}
+
+/// Has a dynamic body that another has come upon swept, and lists it among the `roused` if it sleeps.
+#[inline(never)]
+fn meet<R, S: Storage>(
+    index: u32,
+    awake: &AwakeSet<S>,
+    legs: &mut [Leg<R>],
+    roused: &mut S::Bodies<u32>,
+) {
+    let Some(leg) = legs.get_mut(index as usize) else { return };
+    if !awake.contains(index) && !leg.is_met {
+        leg.is_supported = true;
+        reserved(roused.push(index));
+    }
+    (leg.is_due, leg.is_met) = (true, true);
 }

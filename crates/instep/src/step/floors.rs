@@ -1,22 +1,18 @@
-//! Keeps bodies from catching on inner edges, where two pieces of ground meet: ghost collisions.
-//!
-//! Seen alone, the next tile of a floor has a side, and a body that slides toward it meets that
-//! side. The body's contact with the tile under it shows that the side is buried: nothing of the
-//! next tile rises above the plane that the body rests on. Such a contact is made again along that
-//! plane's normal. The test needs no shared corners, so it serves separate static bodies, the
-//! children of a compound and the triangles of different meshes alike.
+//! Brings together the contacts that each convex part has with the ground, so that one can show
+//! another to be on an [inner edge](instep_narrowphase::inner_edges). That one is made again.
 
-use instep_math::{Pose, Real, Vec3};
-use instep_narrowphase::{face_at, manifold_along};
-use instep_shapes::{Shape, ShapeKinds};
+use instep_math::{Pose, Vec3};
+use instep_narrowphase::inner_edges::{Floor, Piece, is_same_normal};
+use instep_narrowphase::manifold_along;
+use instep_shapes::ShapeKinds;
 use instep_solver::{self as solver, BodyKind, Contact, Scalar};
 use instep_store::{Buffer, sort_by_key};
 
-use super::manifolds::fill;
+use super::posed::Posed;
 use super::sorted::take_while;
 use crate::base::error::reserved;
 use crate::base::storage::Storage;
-use crate::base::tolerance::{CONTACT_MARGIN, FLUSH_DIP, FLUSH_HEIGHT, NEAR_NORMAL, SAME_NORMAL};
+use crate::base::tolerance::CONTACT_MARGIN;
 use crate::index::scene::Scene;
 use crate::state::contacts::{ContactPair, Contacts};
 
@@ -75,30 +71,21 @@ pub(super) fn smooth<R: Scalar, S: Storage>(
     }
 }
 
+/// [`Floor::better_normal`], compiled once for a storage's shapes.
+#[inline(never)]
+pub(super) fn better_normal<R: Scalar, S: Storage>(
+    floor: &Floor<R>,
+    piece: &Piece<'_, R>,
+    own: &Floor<R>,
+) -> Option<Vec3<R>> {
+    floor.better_normal(const { S::SHAPES.with_parts() }, piece, own)
+}
+
 struct Smoother<'a, R: Scalar, S: Storage> {
     scene: Scene<'a, R, S>,
     pairs: &'a [ContactPair],
     solver_bodies: &'a [solver::Body<R>],
     pool: &'a mut [Contact<R>],
-}
-
-/// A convex part, placed relative to the centre of the body that rides on the ground.
-struct Piece<'a, R: Real> {
-    shape: Shape<'a, R>,
-    pose: Pose<R>,
-}
-
-/// A contact, seen from the ground.
-#[derive(Clone, Copy)]
-struct GroundContact<R> {
-    entry: Entry,
-    /// From the ground toward the rider.
-    up: Vec3<R>,
-    /// On the ground, relative to the rider's centre.
-    point: Vec3<R>,
-    separation: R,
-    /// Whether the rider lies on a face of its own.
-    is_flat: bool,
 }
 
 impl<'a, R: Scalar, S: Storage> Smoother<'a, R, S> {
@@ -135,25 +122,26 @@ impl<'a, R: Scalar, S: Storage> Smoother<'a, R, S> {
     fn smooth_group(&mut self, group: impl Iterator<Item = Entry> + Clone) {
         let mut tried = [Vec3::ZERO; MOST_FLOORS];
         for round in 0..MOST_FLOORS {
-            let contacts = group.clone().filter_map(|entry| self.ground_contact(entry));
-            let untried = contacts.filter(|each| !tried.iter().any(|&up| is_same(up, each.up)));
-            let nearest = untried
-                .reduce(|best, next| if next.separation < best.separation { next } else { best });
-            let Some(floor) = nearest else { return };
+            let contacts = group.clone().filter_map(|entry| Some((entry, self.floor(entry)?)));
+            let untried =
+                contacts.filter(|(_, each)| !tried.iter().any(|&up| is_same_normal(up, each.up)));
+            let nearest =
+                untried.reduce(
+                    |best, next| if next.1.separation < best.1.separation { next } else { best },
+                );
+            let Some((under, floor)) = nearest else { return };
             tried[round] = floor.up;
-            let mut true_up = None;
+            let mut levelled = None;
             for entry in group.clone() {
-                // What the rider rests on is nearer to it than anything that this hides.
-                let dip = if floor.is_flat {
-                    R::of(FLUSH_DIP)
-                } else {
-                    R::of(FLUSH_HEIGHT).scale_pow2(-4)
-                };
-                if let Some(own) = self.ground_contact(entry)
-                    && !is_same(own.up, floor.up)
-                    && floor.separation <= own.separation + dip
-                    && let up = *true_up.get_or_insert_with(|| self.true_up(&floor))
-                    && let Some(better) = self.better_normal(&own, up, floor.point)
+                if let Some(own) = self.floor(entry).filter(|own| floor.is_before(own))
+                    && let Some(floor) = levelled.get_or_insert_with(|| {
+                        Some(floor.levelled(Self::KINDS, &self.piece(under, under.ground())?))
+                    })
+                    && self
+                        .points(entry)
+                        .is_some_and(|mut points| points.all(|point| floor.buries(point)))
+                    && let Some(piece) = self.piece(entry, entry.ground())
+                    && let Some(better) = better_normal::<R, S>(floor, &piece, &own)
                 {
                     self.redirect(entry, better);
                 }
@@ -161,39 +149,8 @@ impl<'a, R: Scalar, S: Storage> Smoother<'a, R, S> {
         }
     }
 
-    /// The normal that a contact should have, if it is buried under the plane through `level`.
-    fn better_normal(
-        &self,
-        own: &GroundContact<R>,
-        up: Vec3<R>,
-        level: Vec3<R>,
-    ) -> Option<Vec3<R>> {
-        let is_buried = |point: Vec3<R>| up.dot(point - level) <= R::of(FLUSH_HEIGHT);
-        if !self.points(own.entry)?.all(is_buried) {
-            return None;
-        }
-        let piece = self.piece(own.entry, own.entry.ground())?;
-        // A piece that rises from a buried edge is a ramp, and is met on its slope.
-        let better = match is_buried(piece.support(Self::KINDS, up)?) {
-            true => up,
-            false => piece
-                .face_at(Self::KINDS, own.point, up)
-                .filter(|face| face.dot(up) > own.up.dot(up))?,
-        };
-        (!is_same(better, own.up)).then_some(better)
-    }
-
-    /// A flat contact may have the normal of the rider's face, which misses a distant piece by
-    /// millimetres at the slightest tilt.
-    fn true_up(&self, floor: &GroundContact<R>) -> Vec3<R> {
-        let entry = floor.entry;
-        let face =
-            || self.piece(entry, entry.ground())?.face_at(Self::KINDS, floor.point, floor.up);
-        let face = floor.is_flat.then(face).flatten();
-        face.filter(|face| face.abs_diff_eq(floor.up, R::of(NEAR_NORMAL))).unwrap_or(floor.up)
-    }
-
     /// Makes a contact again along `up`.
+    #[inline(never)]
     fn redirect(&mut self, entry: Entry, up: Vec3<R>) -> Option<()> {
         let (pair, bodies) = self.pair(entry)?;
         let (a, b) = (self.piece(entry, 0)?, self.piece(entry, 1)?);
@@ -207,13 +164,12 @@ impl<'a, R: Scalar, S: Storage> Smoother<'a, R, S> {
             R::of(CONTACT_MARGIN),
         );
 
-        let placed = [self.scene.placed(pair.slots[0])?, self.scene.placed(pair.slots[1])?];
         let frame = Pose::new(
             a.pose.position + bodies[1 - entry.ground()].pose().position,
             a.pose.rotation,
         );
         let contact = self.pool.get_mut(pair.contact as usize)?;
-        fill(contact, bodies, placed, &manifold, &frame);
+        Posed::new(self.scene, pair, bodies)?.fill(contact, &manifold, &frame);
         if manifold.points().is_empty() {
             // What buried it may be gone by the next step.
             contact.expire();
@@ -226,7 +182,7 @@ impl<'a, R: Scalar, S: Storage> Smoother<'a, R, S> {
         Some((pair, pair.solver_bodies(self.solver_bodies)?))
     }
 
-    /// The part on one side of a contact.
+    /// The part on one side of a contact, placed relative to the rider's centre.
     fn piece(&self, entry: Entry, side: usize) -> Option<Piece<'a, R>> {
         let (pair, bodies) = self.pair(entry)?;
         let placed = self.scene.placed(pair.slots[side & 1])?;
@@ -243,41 +199,18 @@ impl<'a, R: Scalar, S: Storage> Smoother<'a, R, S> {
         let (span, normal) = (second.pose().position - first.pose().position, contact.normal());
         Some(contact.points().map(move |point| match entry.ground() {
             0 => point.offset - span,
-            _ => point.offset + normal * point.separation,
+            _ => point.offset + normal * point.separation + (span - contact.span()),
         }))
     }
 
-    fn ground_contact(&self, entry: Entry) -> Option<GroundContact<R>> {
+    /// A contact, seen from the ground.
+    fn floor(&self, entry: Entry) -> Option<Floor<R>> {
         let contact = self.pool.get(self.pairs.get(entry.place())?.contact as usize)?;
-        Some(GroundContact {
-            entry,
+        Some(Floor {
             up: if entry.ground() == 0 { contact.normal() } else { -contact.normal() },
             point: self.points(entry)?.next()?,
             separation: contact.separation()?,
             is_flat: contact.point_count() >= 3,
         })
     }
-}
-
-impl<R: Real> Piece<'_, R> {
-    /// The furthest point along `up`. A plane has none.
-    #[inline(always)]
-    fn support(&self, kinds: ShapeKinds, up: Vec3<R>) -> Option<Vec3<R>> {
-        let convex = self.shape.among(kinds).as_convex()?;
-        let core = convex.support(self.pose.inverse_transform_vector(up));
-        Some(self.pose.transform_point(core) + up * convex.rounding())
-    }
-
-    /// Of the faces that hold `point`, the normal nearest `up`.
-    #[inline(always)]
-    fn face_at(&self, kinds: ShapeKinds, point: Vec3<R>, up: Vec3<R>) -> Option<Vec3<R>> {
-        let (point, up) =
-            (self.pose.inverse_transform_point(point), self.pose.inverse_transform_vector(up));
-        let face = face_at(kinds, &self.shape, point, up, R::of(FLUSH_HEIGHT))?;
-        Some(self.pose.transform_vector(face))
-    }
-}
-
-fn is_same<R: Real>(normal: Vec3<R>, other: Vec3<R>) -> bool {
-    normal.abs_diff_eq(other, R::of(SAME_NORMAL))
 }

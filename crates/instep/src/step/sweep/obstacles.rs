@@ -1,0 +1,171 @@
+//! The broad phase of sweeps: which colliders lie in a body's way.
+
+use instep_broadphase::Cast;
+use instep_math::Aabb;
+use instep_solver::{BodyKind, Scalar};
+
+use super::{ROUNDS, is_jointed};
+use crate::base::storage::Storage;
+use crate::base::tolerance::CONTACT_MARGIN;
+use crate::index::Index;
+use crate::index::filter::PairFilter;
+use crate::index::scene::Placed;
+use crate::query::collide::is_composite;
+use crate::state::bodies::BodyRecord;
+use crate::state::colliders::ColliderRecord;
+use crate::state::contacts::ContactPair;
+use crate::step::displacement::{Displacement, Moves, leeway};
+
+/// Which bodies a sweep looks for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Obstacles {
+    /// Static ones.
+    Walls,
+    /// Also those that go no further than it does. The others find it by their own sweeps.
+    Slower,
+    All,
+}
+
+/// Finds obstacles.
+pub(crate) struct Lookout<'a, R: Scalar, S: Storage> {
+    pub(crate) moves: Moves<'a, R, S>,
+    pub(crate) filter: PairFilter<'a, R, S>,
+    /// How far any body is from where it started, at any time in the step, in metres.
+    pub(crate) furthest: R,
+}
+
+/// A collider on its way.
+#[derive(Clone, Copy)]
+pub(super) struct Traveller<'a, R: Scalar> {
+    pub(super) body: &'a BodyRecord<R>,
+    pub(super) record: &'a ColliderRecord<R>,
+    pub(super) placed: Placed<'a, R>,
+    pub(super) moved: Displacement<R>,
+}
+
+impl<'a, R: Scalar, S: Storage> Lookout<'a, R, S> {
+    /// The solid collider in a pool slot.
+    #[inline(never)]
+    pub(super) fn traveller(&self, slot: u32) -> Option<Traveller<'a, R>> {
+        let scene = self.moves.scene;
+        let placed = scene.placed(slot).filter(|placed| !placed.placement.sensor)?;
+        let (body, moved) = self.moves.of(placed.placement.id.body().index())?;
+        Some(Traveller { body, record: scene.colliders.at(slot)?, placed, moved })
+    }
+
+    /// Visits the pool slots of each of a body's colliders and each other whose box it meets on its
+    /// leg. The order depends on the tree.
+    #[inline(never)]
+    pub(super) fn visit(&self, index: u32, obstacles: Obstacles, visit: &mut dyn FnMut([u32; 2])) {
+        let (scene, is_struck) = (self.moves.scene, self.moves.is_struck(index));
+        let Some(body) = scene.bodies.at(index) else { return };
+        for (own_slot, _) in scene.colliders.of(body) {
+            let Some(own) = self.traveller(own_slot) else { continue };
+            let bounds = self.start_bounds(index, &own).expanded(own.moved.swing());
+            let reach = match obstacles {
+                Obstacles::Walls => R::ZERO,
+                Obstacles::Slower => self.furthest.min(own.moved.travel()),
+                Obstacles::All => self.furthest,
+            };
+            let search = bounds.expanded(reach + R::of(CONTACT_MARGIN));
+            scene.along(&search, own.moved.shift, &mut |slot| {
+                // The boxes in the tree depend on history, so those of the state decide.
+                let Some(other) = self.obstacle(&own, slot, obstacles) else { return };
+                let other_index = other.placed.placement.id.body().index();
+                let (shift, leeway) = match is_struck || self.moves.is_struck(other_index) {
+                    // Their legs are of different times.
+                    true => (own.moved.shift, other.moved.travel()),
+                    false => (own.moved.shift - other.moved.shift, other.moved.swing()),
+                };
+                let target = self.start_bounds(other_index, &other).expanded(leeway);
+                if Cast::aabb(&bounds, shift, R::ONE).meets(&target) {
+                    visit([own_slot, slot]);
+                }
+            });
+        }
+    }
+
+    /// The collider in a pool slot, if it can stop `own`.
+    #[inline]
+    pub(super) fn obstacle(
+        &self,
+        own: &Traveller<'_, R>,
+        slot: u32,
+        obstacles: Obstacles,
+    ) -> Option<Traveller<'a, R>> {
+        let other = self.traveller(slot)?;
+        let counts = match (other.body.kind, obstacles) {
+            (BodyKind::Static, _) => true,
+            (_, Obstacles::Walls) => false,
+            (_, Obstacles::Slower) if other.moved.travel() > own.moved.travel() => false,
+            (BodyKind::Kinematic, _) => true,
+            (BodyKind::Dynamic, _) => self.is_fast_pair(own, &other),
+        };
+        (counts && self.filter.may_meet(own.record, other.record)).then_some(other)
+    }
+
+    /// Whether contacts alone could let two colliders too far into each other. Two dynamic ones may
+    /// each sink by its own leeway, unless either has `ccd` or they would bounce.
+    fn is_fast_pair(&self, own: &Traveller<'_, R>, other: &Traveller<'_, R>) -> bool {
+        let (a, b) = (own.placed.placement, other.placed.placement);
+        let [first, second] = [leeway(a.inner_radius), leeway(b.inner_radius)];
+        let is_strict = own.body.ccd || other.body.ccd || own.body.kind != BodyKind::Dynamic;
+        let travel = own.moved.against(a, (b, &other.moved));
+        travel > if is_strict { first.min(second) } else { first + second }
+            || (a.is_elastic || b.is_elastic) && travel > self.moves.bounce_travel
+    }
+
+    /// A collider's box at the start of its body's leg.
+    #[inline(never)]
+    fn start_bounds(&self, index: u32, traveller: &Traveller<'_, R>) -> Aabb<R> {
+        let Traveller { body, placed, record, .. } = traveller;
+        if !self.moves.is_struck(index) {
+            return placed.placement.bounds;
+        }
+        let pose = self.moves.scene.carried(placed.placement, &body.previous);
+        Index::<R, S>::bounds(record, &pose)
+    }
+}
+
+/// How many contacts the sweeps of the coming step may add to those `planned`.
+///
+/// A step reserves its room before it moves anything. So this counts the colliders in the way of
+/// each fast body as it is going now, and one more for wherever it goes after hitting them.
+#[inline(never)]
+pub(crate) fn room<R: Scalar, S: Storage>(
+    moves: Moves<'_, R, S>,
+    filter: PairFilter<'_, R, S>,
+    planned: &[ContactPair],
+) -> usize {
+    let mut has_fast = false;
+    let furthest = moves.survey(&mut |_| has_fast = true);
+    if !has_fast {
+        return 0;
+    }
+    let (scene, lookout, mut room) = (moves.scene, Lookout { moves, filter, furthest }, 0_usize);
+    lookout.moves.survey(&mut |index| {
+        let Some(body) = scene
+            .bodies
+            .at(index)
+            .filter(|body| body.kind != BodyKind::Dynamic || !is_jointed::<R, S>(body))
+        else {
+            return;
+        };
+        let mut count = 0;
+        lookout.visit(
+            index,
+            if body.ccd { Obstacles::All } else { Obstacles::Slower },
+            &mut |slots| {
+                let [Some(a), Some(b)] = slots.map(|slot| scene.placement(slot)) else { return };
+                let colliders = [a.id.min(b.id), a.id.max(b.id)];
+                let is_new =
+                    planned.binary_search_by_key(&colliders, |pair| pair.colliders).is_err();
+                count += usize::from(is_new || is_composite::<R, S>(a, b));
+            },
+        );
+        let spare = count > 0 && count + 1 < scene.colliders.pool.count();
+        let most = if body.kind == BodyKind::Dynamic { ROUNDS as usize } else { usize::MAX };
+        room = room.saturating_add(most.min(count + usize::from(spare)));
+    });
+    room
+}
