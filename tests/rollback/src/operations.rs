@@ -94,6 +94,7 @@ impl Dice {
                 self.pick([Locks::NONE, Locks::NONE, Locks::ROTATION, Locks::PLANE_XY, Locks::ALL]),
             ),
             10 => world.set_ccd(body, self.one_in(2)),
+            11 if self.one_in(2) => world.set_never_sleep(body, self.one_in(3)),
             11 => world.set_drops_through(body, self.one_in(3)),
             12 | 13 => world.set_enabled(body, !self.one_in(4)),
             14 => world.set_tag(body, self.0.next_u64()),

@@ -254,3 +254,21 @@ fn a_bullet_rebounds_straight_off_a_ball_that_spins() -> Outcome {
     assert_close(world.body(shot)?.velocity(), vec3!(-300, 0, 0), 3.0);
     Ok(())
 }
+
+#[test]
+fn a_body_that_never_sleeps_keeps_its_island_awake_until_it_may() -> Outcome {
+    let (mut world, _) = floored();
+    let below = world.add(Body::dynamic(CUBE).at(vec3!(0, 0.5, 0)))?;
+    let above = world.add(Body::dynamic(CUBE).at(vec3!(0, 1.5, 0)).with_never_sleep(true))?;
+    let apart = world.add(Body::dynamic(CUBE).at(vec3!(5, 0.5, 0)))?;
+    let asleep =
+        |world: &World| [below, above, apart].map(|id| world.body(id).unwrap().is_asleep());
+    run(&mut world, 120);
+    assert_eq!(asleep(&world), [false, false, true]);
+
+    world.set_never_sleep(above, false)?;
+    world.set_never_sleep(apart, true)?;
+    run(&mut world, 120);
+    assert_eq!(asleep(&world), [true, true, false]);
+    Ok(())
+}

@@ -137,7 +137,8 @@ fn a_glancing_blow_is_reported_where_it_struck_whichever_id_is_lower() -> Outcom
             Body::stationary(Shape::cuboid(vec3!(50, 1, 1))).at(vec3!(0, -1, 0)).with_index(wall),
         )?;
         let [Event::ContactBegan(began)] = run(&mut world, 1)[..] else { panic!() };
-        assert_close(began.point, Vec3::ZERO, 0.006);
+        // It has 5 mm to fall, which takes it 0.3 m along.
+        assert_close(began.point, vec3!(0.3, 0, 0), 0.006);
     }
     Ok(())
 }

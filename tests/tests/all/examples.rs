@@ -236,3 +236,74 @@ fn the_platform_level_plays_out_exactly_in_its_plane() {
     });
     assert!(scored.contains(&"ball".to_owned()), "{scored:?}");
 }
+
+#[test]
+fn a_pool_break_passes_the_blow_through_the_rack_and_comes_to_rest() {
+    let (mut least, mut momenta) = (f64::MAX, Vec::new());
+    let each = |now: &Moment<'_>| {
+        // A millimetre of height for all sixteen balls.
+        assert!(now.energy() <= least + 16.0 * 0.17 * G * 0.001);
+        least = least.min(now.energy());
+        let momentum: f64 = now.movers().map(|ball| ball.velocity().x.to_f64()).sum();
+        momenta.push((now.position("1").x, momentum));
+    };
+    play("pool_break", each, |end| {
+        let balls: Vec<_> = end.movers().map(|ball| wide(ball.position())).collect();
+        assert!(end.movers().all(|ball| ball.is_asleep()));
+        for (index, ball) in balls.iter().enumerate() {
+            assert!(ball.x.abs() < 1.27 && ball.z.abs() < 0.635, "{ball}");
+            assert_near(ball.y, 0.028_575, 0.0005);
+            assert!(balls[..index].iter().all(|other| other.distance(*ball) > 0.0566));
+        }
+        let racked = balls.iter().filter(|ball| ball.distance(Vec3::new(0.75, 0.0, 0.0)) < 0.17);
+        assert!(racked.count() < 8);
+    });
+    // In the step of the blow, the cloth can take a few hundredths of a metre a second from each ball.
+    let blow = momenta.iter().position(|&(apex, _)| apex != momenta[0].0).unwrap();
+    assert_near(momenta[blow].1, momenta[blow - 1].1, 0.05 * momenta[blow - 1].1);
+}
+
+#[test]
+fn a_tower_of_toy_blocks_stands_while_one_is_pushed_out() {
+    let each = |now: &Moment<'_>| {
+        let top = now.position("top");
+        assert!(top.distance(Vec3::Y * 0.2625) < 0.003, "{top}");
+    };
+    play("block_tower", each, |end| {
+        assert!(end.position("loose").y < 0.04 && end.movers().all(|block| block.is_asleep()));
+    });
+}
+
+#[test]
+fn a_pinball_keeps_pace_round_the_arch_bounces_off_a_bumper_and_is_flipped() {
+    let (mut before, mut least) = (None::<[Vec3<f64>; 2]>, f64::MAX);
+    let (mut bumps, mut fastest_return) = (0, 0.0_f64);
+    let each = |now: &Moment<'_>| {
+        let (position, velocity) = (now.position("ball"), wide(now.body("ball").velocity()));
+        assert!(
+            position.x.abs() < 0.25 && position.z.abs() < 0.55 && (0.0..0.06).contains(&position.y)
+        );
+        let Some([last_position, last_velocity]) = before.replace([position, velocity]) else {
+            return;
+        };
+        if now.world.step_count() > 124 {
+            return fastest_return = fastest_return.max(-velocity.z);
+        }
+        assert!(now.energy() <= least + 1e-4);
+        least = least.min(now.energy());
+        if position.z < -0.3 && last_position.z < -0.3 {
+            assert!(position.distance(last_position) > 0.98 * velocity.length() / 60.0);
+        }
+        for event in now.world.events() {
+            if let Event::ContactBegan(contact) = event
+                && now.scene.body_name(contact.colliders[1].body()).unwrap().starts_with("bumper")
+            {
+                let normal = wide(contact.normal);
+                assert_near(-velocity.dot(normal) / last_velocity.dot(normal), 0.9, 0.03);
+                bumps += 1;
+            }
+        }
+    };
+    play("pinball", each, |_| ());
+    assert!(bumps > 0 && fastest_return > 1.0, "{bumps} bumps, and {fastest_return} m/s");
+}

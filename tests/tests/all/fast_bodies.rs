@@ -4,7 +4,7 @@ use instep::ccd::{Motion, Options, Outcome, SweepError};
 use instep::math::{Fixed, Pose, Quat, Real, Rng, Vec3};
 use instep::shapes::{Geometry, Shape};
 use instep::solver::Scalar;
-use instep::{Body, BodyId, Collider, Error, Event, Filter, Heap, Joint, Layers, World};
+use instep::{Body, BodyId, Collider, Error, Event, Filter, Heap, Joint, Layers, Locks, World};
 
 use crate::generic::{block, real, vector, weightless};
 
@@ -183,13 +183,13 @@ in_every_scalar! {
         world.add(Body::stationary(block(0.005, 5.0, 5.0).with_restitution(R::HALF))).unwrap();
         let shot = fire(&mut world, Body::dynamic(ball(0.02).with_restitution(R::HALF)), -7.0, 600.0);
         run(&mut world, 1);
-        assert!((along(&world, shot).0 + 0.025).abs() < 1e-3);
-        run(&mut world, 3);
+        // Of the 10 m that it would go, it is left with half of those after the first 6.975.
+        assert!((along(&world, shot).0 + 0.025 + 3.025 / 2.0).abs() < 1e-3);
         assert!((along(&world, shot).1 + 300.0).abs() < 3.0);
     }
 
-    fn only_a_bullet_hands_its_momentum_to_a_dynamic_plate() {
-        for (ccd, plate_speed, expected) in [(true, 0.0, 100.0), (true, 0.1, 100.075), (true, -40.0, 70.0), (false, 0.0, 0.0)] {
+    fn a_bullet_hands_its_momentum_to_a_dynamic_plate() {
+        for (ccd, plate_speed, expected) in [(true, 0.0, 100.0), (true, 0.1, 100.075), (true, -40.0, 70.0), (false, 0.0, 100.0)] {
             let mut world = weightless::<R>();
             let plate = fire(&mut world, Body::dynamic(block(0.01, 1.0, 1.0).with_mass(real(3.0))), 0.0, plate_speed);
             fire(&mut world, Body::dynamic(ball(0.02).with_mass(R::ONE)).with_ccd(ccd), -11.0, 400.0);
@@ -262,8 +262,9 @@ in_every_scalar! {
     fn a_spinning_blade_stops_at_a_post() {
         let mut world = weightless::<R>();
         world.add(Body::stationary(block(0.01, 0.01, 1.0)).at(vector(0.6, 0.6, 0.0))).unwrap();
-        let blade = Body::dynamic(block(1.0, 0.01, 0.05)).with_angular_velocity(vector(0.0, 0.0, 90.0));
-        let blade = world.add(blade).unwrap();
+        let blade = Body::dynamic(block(1.0, 0.01, 0.05).with_friction(R::ZERO)).with_angular_velocity(vector(0.0, 0.0, 90.0));
+        let axle = Locks { linear: [true; 3], angular: [false; 3] };
+        let blade = world.add(blade.with_locks(axle)).unwrap();
         run(&mut world, 1);
         let angle = world.body(blade).unwrap().rotation().angle_between(Quat::IDENTITY).to_f64();
         // The corner of the post is 0.8486 m out at 0.7687 rad, and the blade is 1 cm thick each way.

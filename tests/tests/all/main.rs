@@ -1,5 +1,7 @@
 //! Tests of the whole engine.
 
+use laws::dice;
+
 mod assemblies;
 mod bodies;
 mod characters;
@@ -12,6 +14,7 @@ mod fast_bodies;
 mod generic;
 mod golden;
 mod joints;
+mod laws;
 mod layers;
 mod queries;
 mod readings;

@@ -10,6 +10,7 @@ const SCALARS: Build = Build {
     program: "scalars",
     board: Board::CortexM4,
     scalar: "fixed",
+    profile: "release",
     flash: UNLIMITED,
     ram: UNLIMITED,
     mean_instructions: UNLIMITED,
@@ -22,6 +23,7 @@ const STACK: Build = Build {
     program: "stack",
     board: Board::CortexM4,
     scalar: "fixed",
+    profile: "release",
     flash: 160_000,
     ram: 32 * KB,
     mean_instructions: 490_000,
@@ -34,6 +36,7 @@ const ARM: Build = Build {
     program: "arm",
     board: Board::CortexM4,
     scalar: "fixed",
+    profile: "release",
     flash: 48_000,
     ram: 8_000,
     mean_instructions: UNLIMITED,
@@ -42,7 +45,7 @@ const ARM: Build = Build {
 };
 
 pub(super) const BUILDS: &[Build] = &[
-    STACK,
+    Build { profile: "small", ..STACK },
     Build { scalar: "f32", mean_instructions: 250_000, ..STACK },
     // Three cubes, in all that a micro:bit has.
     Build {

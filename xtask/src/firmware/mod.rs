@@ -52,16 +52,22 @@ impl Board {
     }
 
     /// Cargo in the firmware's workspace, building for this board.
-    fn cargo(self, subcommand: &str) -> Result<Command> {
+    fn cargo(self, subcommand: &str, profile: &str) -> Result<Command> {
         let mut cargo = shell::cargo();
         cargo.current_dir(shell::root().join("crates/firmware"));
-        cargo.args([subcommand, "--quiet", "--release", "--target-dir=../../target/firmware"]);
+        cargo.args([
+            subcommand,
+            "--quiet",
+            "--profile",
+            profile,
+            "--target-dir=../../target/firmware",
+        ]);
         sysroot::add_targets(&mut cargo, &[(self.triple(), &[])])?;
         Ok(cargo)
     }
 
-    fn output(self, name: &str) -> PathBuf {
-        shell::root().join("target/firmware").join(self.triple()).join("release").join(name)
+    fn output(self, profile: &str, name: &str) -> PathBuf {
+        shell::root().join("target/firmware").join(self.triple()).join(profile).join(name)
     }
 }
 
@@ -70,6 +76,8 @@ struct Build {
     program: &'static str,
     board: Board,
     scalar: &'static str,
+    /// Cargo's.
+    profile: &'static str,
     /// Bytes.
     flash: u64,
     /// Bytes of statics and stack together.
@@ -89,13 +97,13 @@ impl Build {
     /// Builds and runs the program, and gives its contents and its log.
     fn run(&self) -> Result<(Image, String)> {
         let feature = if self.scalar == "fixed" { "" } else { self.scalar };
-        shell::run(self.board.cargo("build")?.args([
+        shell::run(self.board.cargo("build", self.profile)?.args([
             "--bin",
             self.program,
             "--features",
             feature,
         ]))?;
-        let elf = self.board.output(self.program);
+        let elf = self.board.output(self.profile, self.program);
         let words: Vec<&str> = QEMU_ARM.split_whitespace().collect();
         let mut qemu = shell::command(words[0]);
         qemu.args(&words[1..]).args(["-M", self.board.machine(), "-icount", "shift=7", "-kernel"]);
@@ -140,7 +148,7 @@ impl Build {
 
 /// Clippy, which a workspace-wide run does not reach.
 pub(crate) fn lint() -> Result<()> {
-    let mut cargo = Board::CortexM0.cargo("clippy")?;
+    let mut cargo = Board::CortexM0.cargo("clippy", "release")?;
     shell::run(cargo.args(["--lib", "--bins", "--examples", "--", "--deny=warnings"]))
 }
 
@@ -148,9 +156,16 @@ pub(crate) fn lint() -> Result<()> {
 fn prove() -> Result<()> {
     let board = Board::CortexM0;
     let link = |feature| {
-        shell::run(board.cargo("build")?.args(["--example", "no_panic", "--features", feature]))
-            .context("World::step does not link once a panic is an undefined symbol")?;
-        anyhow::Ok(Image::read(&board.output("examples/no_panic"))?.floats_and_allocators)
+        shell::run(board.cargo("build", "release")?.args([
+            "--example",
+            "no_panic",
+            "--features",
+            feature,
+        ]))
+        .context("World::step does not link once a panic is an undefined symbol")?;
+        anyhow::Ok(
+            Image::read(&board.output("release", "examples/no_panic"))?.floats_and_allocators,
+        )
     };
     ensure!(!link("f32")?.is_empty(), "the search for float routines misses those of f32");
     let found = link("")?;
