@@ -58,7 +58,8 @@
 //! | Reduced mass and mass ratios | `body/mass.rs` |
 //! | Soft constraints, which replace Baumgarte stabilisation | `softness.rs` |
 //! | Jacobians and effective mass | `contact/rows.rs`, `contact/effective_mass.rs` |
-//! | Sequential impulses: warm start, relaxation, friction, restitution | `contact/kernel.rs` |
+//! | Sequential impulses: warm start, relaxation, friction | `contact/kernel.rs` |
+//! | Restitution, by Poisson's and Newton's rules | `contact/impact.rs` |
 //! | Joint coordinates; limits, springs and motors | `joint/geometry.rs`, `joint/law.rs` |
 //! | The articulated-body algorithm, and spatial algebra | `multibody/articulated.rs`, `algebra/` |
 //! | Contacts, loops and gears that feel a whole tree | `multibody/`, `contact/linked/` |

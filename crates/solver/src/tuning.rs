@@ -62,6 +62,8 @@ pub(crate) const MAX_SAG_EXPONENT: i32 = -3;
 /// Free bodies that touch have substeps in which they would fall no more than two to this power of
 /// their thinness, `g h²`. A stack then sways as one of 20 cm cubes does at the default settings.
 pub(crate) const MAX_FALL_EXPONENT: i32 = -8;
+/// While a body turns by less than two to this power, in radians, its axis of spin hardly moves.
+pub(crate) const STEADY_TURN_EXPONENT: i32 = -5;
 /// An island stays refined for one over this, in s, after a load has left it. What a contact has
 /// thrown off at 2.5 m/s is back by then.
 pub(crate) const HOLDS_A_SECOND: u32 = 2;

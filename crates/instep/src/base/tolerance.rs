@@ -31,8 +31,9 @@ pub(crate) const ONE_WAY_COSINE: Literal = Literal::new(0.5);
 /// A body is fast, and is swept, if a step moves a collider by this fraction of its inner radius.
 pub(crate) const FAST_FRACTION: Literal = Literal::new(0.5);
 
-/// Half the inner radius of the thinnest solid, in metres. Nothing that has sunk less is at risk.
-pub(crate) const LEAST_SINKING: Literal = Literal::new(0.00025);
+/// Half the inner radius of the thinnest solid, in metres. Nothing that moves or has sunk less is at
+/// risk.
+pub(crate) const LEAST_LEEWAY: Literal = Literal::new(0.00025);
 
 /// Bodies creep if a step moves them by less than `2^-this` of their contact's tolerance. That is
 /// far slower than rest, so what a recycled contact gives them cannot keep them awake.

@@ -5,7 +5,7 @@ use instep_solver::{self as solver, BodyKind, Scalar, Settings};
 
 use super::sweep::Leg;
 use crate::base::storage::Storage;
-use crate::base::tolerance::{CONTACT_MARGIN, FAST_FRACTION};
+use crate::base::tolerance::{CONTACT_MARGIN, FAST_FRACTION, LEAST_LEEWAY};
 use crate::index::awake::AwakeSet;
 use crate::index::placement::Placement;
 use crate::index::scene::Scene;
@@ -84,6 +84,14 @@ pub(crate) struct Moves<'a, R: Scalar, S: Storage> {
     pub(super) bounce_travel: R,
 }
 
+impl<R: Scalar, S: Storage> Clone for Moves<'_, R, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R: Scalar, S: Storage> Copy for Moves<'_, R, S> {}
+
 impl<'a, R: Scalar, S: Storage> Moves<'a, R, S> {
     /// `step` is the length of a step of these `settings`.
     #[inline]
@@ -104,23 +112,38 @@ impl<'a, R: Scalar, S: Storage> Moves<'a, R, S> {
         }
     }
 
-    /// Visits each body that is fast, and returns how far any body goes, in metres. The tree holds
-    /// them where they start, so a search of it must look that much further.
+    /// Visits each body that is fast, and returns a bound on how far any goes, in metres. The tree
+    /// holds them where they start, so a search of it must look that much further.
     #[inline(never)]
     pub(crate) fn survey(&self, visit: &mut dyn FnMut(u32)) -> R {
-        let mut furthest = R::ZERO;
+        let slowest = R::of(LEAST_LEEWAY).min(self.bounce_travel);
+        let mut furthest = slowest;
         for &index in self.awake.bodies.iter() {
+            if self.legs.is_none() && self.is_foreseen_within(index, slowest) {
+                continue;
+            }
             let Some((body, moved)) = self.of(index) else { continue };
             furthest = furthest.max(moved.travel());
-            if self.is_fast(body, &moved) {
+            if moved.travel() > slowest && self.is_fast(body, &moved) {
                 visit(index);
             }
         }
         furthest
     }
 
+    /// Whether a body is dynamic, and its velocities take it no further than a `distance`. That is
+    /// quick to tell.
+    #[inline]
+    fn is_foreseen_within(&self, index: u32, distance: R) -> bool {
+        self.solver_bodies.get(index as usize).is_some_and(|body| {
+            let spin = body.angular_velocity().abs().element_sum() * body.mass().reach;
+            body.kind() == BodyKind::Dynamic
+                && (body.velocity().abs().element_sum() + spin) * self.step <= distance
+        })
+    }
+
     /// A body's displacement since the step began, or since it was last struck.
-    #[cfg_attr(feature = "std", inline)]
+    #[cfg_attr(feature = "std", inline(always))]
     pub(super) fn of(&self, index: u32) -> Option<(&'a BodyRecord<R>, Displacement<R>)> {
         let (body, end) = (self.scene.bodies.at(index)?, self.solver_bodies.get(index as usize)?);
         if !self.awake.contains(index) {

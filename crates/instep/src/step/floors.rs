@@ -48,17 +48,16 @@ pub(super) fn smooth<R: Scalar, S: Storage>(
     let is_dynamic = |body: u32| {
         solver_bodies.get(body as usize).is_some_and(|body| body.kind() == BodyKind::Dynamic)
     };
-    let has_pieces = |side: usize| {
-        pairs
-            .iter()
-            .any(|pair| pair.parts[side & 1] != 0 || pair.colliders[side & 1].ordinal() != 0)
-    };
+    let mut has_pieces = [false; 2];
     for dynamic_side in [None, Some(0), Some(1)] {
-        if dynamic_side.is_some_and(|side| !has_pieces(side)) {
+        if dynamic_side.is_some_and(|side: usize| !has_pieces[side & 1]) {
             continue;
         }
         entries.clear();
         for (place, pair) in (0..).zip(pairs).filter(|(_, pair)| !pair.passing) {
+            for (side, has_pieces) in has_pieces.iter_mut().enumerate() {
+                *has_pieces |= pair.parts[side & 1] | pair.colliders[side & 1].ordinal() != 0;
+            }
             let ground = match (pair.bodies().map(is_dynamic), dynamic_side) {
                 ([false, true], None) => 0,
                 ([true, false], None) => 1,

@@ -4,7 +4,8 @@
 //! are true only then, and make two kinds of error.
 //!
 //! - The force of a contact under load lags the motion by half a step, which feeds any oscillation:
-//!   a rocking toy rocks ever wider. Its points are found in the middle of the step instead.
+//!   a rocking toy rocks ever wider. Its points are found in the middle of the step instead, or of
+//!   the few steps for which they will do.
 //! - The plane of a contact that is apart stands in the way of a body that would have passed, or
 //!   turns one that hits the wrong way. Its points are found where the bodies will meet, or where
 //!   they come nearest. Those of bodies that arrive overlapping are found where they first met.
@@ -31,6 +32,8 @@ pub(super) struct LookAhead<'a, R: Scalar, S: Storage> {
     pub(super) bodies: [&'a solver::Body<R>; 2],
     /// In seconds.
     pub(super) step: R,
+    /// `g Δt²`, in metres.
+    pub(super) fall: R,
 }
 
 impl<R: Scalar, S: Storage> LookAhead<'_, R, S> {
@@ -40,31 +43,58 @@ impl<R: Scalar, S: Storage> LookAhead<'_, R, S> {
         let [a, b] = self.bodies;
         let can_recycle = contact.can_recycle(a, b);
         // Three points hold a body flat, so that it cannot rock.
-        if can_recycle && contact.point_count() > 2 && contact.is_loaded() {
+        if can_recycle && contact.is_loaded() && (contact.point_count() > 2 || contact.reuse()) {
             return Some(());
         }
-        let is_moving = !pair.passing
-            && (speed(a) + speed(b)) * self.step > a.tolerance_with(b).scale_pow2(-CREEP_BITS);
-        if is_moving && contact.is_loaded() && self.refresh_ahead(pair, contact) {
-            return Some(());
+        let (travel, tolerance) = ((speed(a) + speed(b)) * self.step, a.tolerance_with(b));
+        let is_moving = !pair.passing && travel > tolerance.scale_pow2(-CREEP_BITS);
+        if is_moving && contact.is_loaded() {
+            let steps = self.steps_ahead(travel, tolerance);
+            if self.refresh_ahead(pair, contact, steps) {
+                return Some(());
+            }
         }
         if !can_recycle {
             self.refresh_at(pair, contact, R::ZERO).then_some(())?;
         }
-        if is_moving && !contact.is_loaded() && !pair.passing {
+        if travel + travel > tolerance && !contact.is_loaded() && !pair.passing {
             self.find_meeting(pair, contact);
         }
         Some(())
     }
 
-    /// Finds the points of a loaded contact, and returns whether there are any.
-    pub(super) fn refresh_ahead(&self, pair: &mut ContactPair, contact: &mut Contact<R>) -> bool {
-        self.refresh_at(pair, contact, self.middle())
+    /// For how many steps the points of a loaded contact will do, while the bodies `travel` so far in
+    /// each. They must stay within their tolerance, and rock by no more than a radian of phase:
+    /// `ω² ≤ g r / ρ²`, for a reach `r` and a radius of gyration `ρ`.
+    #[inline(never)]
+    fn steps_ahead(&self, travel: R, tolerance: R) -> u8 {
+        let will_do = |&doublings: &i32| {
+            let is_slow = |body: &&solver::Body<R>| {
+                let (reach, radius) = (body.mass().reach, body.mass().radii.min_element());
+                body.kind() != BodyKind::Dynamic
+                    || self.fall.saturating_mul(reach)
+                        <= (radius * radius).scale_pow2(-2 * doublings)
+            };
+            travel <= tolerance.scale_pow2(-doublings) && self.bodies.iter().all(is_slow)
+        };
+        1 << [2, 1].into_iter().find(will_do).unwrap_or(0)
     }
 
-    /// Half the step, or less where the parts would no longer be the ones that touch by then.
+    /// Finds the points of a loaded contact for some steps, and returns whether there are any.
+    pub(super) fn refresh_ahead(
+        &self,
+        pair: &mut ContactPair,
+        contact: &mut Contact<R>,
+        steps: u8,
+    ) -> bool {
+        let touches = self.refresh_at(pair, contact, self.middle(steps));
+        contact.keep_for(if touches { steps } else { 1 });
+        touches
+    }
+
+    /// Half of some steps, or less where the parts would no longer be the ones that touch by then.
     #[inline(never)]
-    fn middle(&self) -> R {
+    fn middle(&self, steps: u8) -> R {
         let [a, b] = self.bodies;
         let size = |body: &solver::Body<R>| (body.kind() == BodyKind::Static, body.mass().reach);
         let [small, large] = if size(a) < size(b) { [a, b] } else { [b, a] };
@@ -72,8 +102,11 @@ impl<R: Scalar, S: Storage> LookAhead<'_, R, S> {
             small.velocity() - large.velocity_at(small.pose().position - large.pose().position);
         let within =
             |time: R, rate: R, most: R| if rate * time > most { most / rate } else { time };
-        let time =
-            within(self.step * R::HALF, slide.abs().max_element(), R::of(CONTACT_MARGIN) * R::HALF);
+        let time = within(
+            self.step * R::from_int(steps.into()) * R::HALF,
+            slide.abs().max_element(),
+            R::of(CONTACT_MARGIN) * R::HALF,
+        );
         within(time, self.spin(), R::of(MAX_TURN_AHEAD))
     }
 
@@ -122,7 +155,7 @@ impl<R: Scalar, S: Storage> LookAhead<'_, R, S> {
     fn refresh_at(&self, pair: &mut ContactPair, contact: &mut Contact<R>, time: R) -> bool {
         let Some(posed) = &mut Posed::new(self.scene, pair, self.bodies) else { return false };
         if time != R::ZERO {
-            posed.carry(self.scene, |body| body.after(time).0);
+            posed.carry(self.scene, |body| body.pose_after(time));
         }
         let touches = posed.refresh(self.scene, pair, contact).is_some();
         if touches && time != R::ZERO {

@@ -1,12 +1,13 @@
 //! Keeps each contact's points up to date, and reports when it begins and ends.
 
+use instep_math::Vec3;
 use instep_solver::{self as solver, BodyKind, Scalar};
 use instep_store::Buffer;
 
 use super::look_ahead::LookAhead;
 use crate::base::error::reserved;
 use crate::base::storage::Storage;
-use crate::base::tolerance::{LEAST_SINKING, PARTED_GAP, TOUCH_GAP};
+use crate::base::tolerance::{LEAST_LEEWAY, PARTED_GAP, TOUCH_GAP};
 use crate::definitions::Event;
 use crate::index::scene::Scene;
 use crate::state::bodies::Bodies;
@@ -25,11 +26,12 @@ pub(super) struct Findings {
 #[inline(never)]
 pub(super) fn update<R: Scalar, S: Storage>(
     scene: Scene<'_, R, S>,
-    (solver_bodies, step): (&[solver::Body<R>], R),
+    solver_bodies: &[solver::Body<R>],
+    (gravity, step): (Vec3<R>, R),
     Contacts { active, pool, .. }: &mut Contacts<R, S>,
     events: &mut impl Buffer<Event<R>>,
 ) -> Findings {
-    let mut findings = Findings::default();
+    let (mut findings, fall) = (Findings::default(), gravity.abs().max_element() * step * step);
     active.retain(|pair| {
         if pair.contact == NONE {
             pair.contact = pool.insert(pair.bodies());
@@ -39,10 +41,10 @@ pub(super) fn update<R: Scalar, S: Storage>(
         else {
             return false;
         };
-        if (LookAhead { scene, bodies: [a, b], step }).update(pair, contact).is_some() {
+        if (LookAhead { scene, bodies: [a, b], step, fall }).update(pair, contact).is_some() {
             findings.has_elastic |= contact.is_elastic();
             findings.has_sunk |= (a.kind() != BodyKind::Dynamic || b.kind() != BodyKind::Dynamic)
-                && contact.separation().is_some_and(|least| least < -R::of(LEAST_SINKING));
+                && contact.separation().is_some_and(|least| least < -R::of(LEAST_LEEWAY));
             return true;
         }
         if pair.has_begun {

@@ -129,9 +129,11 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
             &objects.bodies,
             &mut objects.solver_bodies,
         );
+        let timing = (objects.rules.settings().gravity, step);
         let mut findings = manifolds::update(
             scene!(objects, index),
-            (&objects.solver_bodies, step),
+            &objects.solver_bodies,
+            timing,
             contacts,
             events,
         );
@@ -142,7 +144,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
             self;
         let (scene, solver_bodies) = (scene!(objects, index), &*objects.solver_bodies);
         if any_woke {
-            findings = manifolds::update(scene, (solver_bodies, step), contacts, events);
+            findings = manifolds::update(scene, solver_bodies, timing, contacts, events);
         }
         // The solver's list is free until it runs, and has room for every contact.
         floors::smooth(scene, solver_bodies, contacts, &mut scratch.solved_contacts);

@@ -8,7 +8,7 @@ use instep_store::{Buffer, sort_by_key};
 
 use super::groups::{Groups, divides, grouping_room, parts};
 use super::scratch::{Scratch, SolverScratch};
-use super::tops::is_among;
+use super::tops::{has_top, is_among};
 use crate::base::error::reserved;
 use crate::base::storage::Storage;
 use crate::definitions::Event;
@@ -36,7 +36,8 @@ impl<R: Scalar> Dynamics<'_, R> {
     ) {
         let Scratch { solved_contacts, sleepy, solver, grouping, bodies: tops, .. } = scratch;
         let is_left = |&body: &u32| !is_among(tops, body);
-        let solid = pairs.iter().filter(|pair| !pair.passing && pair.bodies().iter().all(is_left));
+        let is_spun = |pair: &ContactPair| !tops.is_empty() && has_top(pair, tops);
+        let solid = pairs.iter().filter(|pair| !pair.passing && !is_spun(pair));
         sleepy.clear();
         if !(divides(S::LIMIT.bodies) && divides(awake.bodies.len())) {
             solved_contacts.clear();

@@ -49,8 +49,9 @@ pub(super) fn spin<R: Scalar, S: Storage>(
     let step = settings.time_step();
     let is_static =
         |index: u32| scene.bodies.at(index).is_some_and(|body| body.kind == BodyKind::Static);
-    for [a, b] in pairs.iter().map(ContactPair::bodies) {
-        if !is_static(a) && !is_static(b) && (is_among(tops, a) || is_among(tops, b)) {
+    for pair in pairs.iter() {
+        let [a, b] = pair.bodies();
+        if has_top(pair, tops) && !is_static(a) && !is_static(b) {
             tops.retain(|&mut top| top != a && top != b);
         }
     }
@@ -72,7 +73,8 @@ pub(super) fn spin<R: Scalar, S: Storage>(
                     pair.solver_bodies(dynamics.bodies),
                     pass,
                 ) {
-                    LookAhead { scene, bodies, step }.refresh_ahead(pair, contact);
+                    LookAhead { scene, bodies, step, fall: R::ZERO }
+                        .refresh_ahead(pair, contact, 1);
                     contact.carry_totals();
                 }
                 reserved(solved_contacts.push(pair.contact));
@@ -84,6 +86,11 @@ pub(super) fn spin<R: Scalar, S: Storage>(
             dynamics.solve_listed([core::slice::from_ref(top), solved_contacts, &[]], room, sleepy);
         }
     }
+}
+
+#[inline(never)]
+pub(super) fn has_top(pair: &ContactPair, tops: &[u32]) -> bool {
+    pair.bodies().into_iter().any(|body| is_among(tops, body))
 }
 
 /// Whether a body is in a sorted list.

@@ -18,7 +18,7 @@ use crate::algebra::Spatial;
 use crate::scalar::Scalar;
 use crate::scratch::{BodyScratch, from_velocity, to_velocity};
 use crate::settings::{Clock, Settings};
-use crate::tuning::{MAX_SPEED, PER_FULL_SIZE};
+use crate::tuning::{MAX_SPEED, PER_FULL_SIZE, STEADY_TURN_EXPONENT};
 
 /// `v / (1 + rate time)`: an implicit Euler step of `dv/dt = -rate v`, which is stable at any rate.
 #[inline]
@@ -110,6 +110,17 @@ impl<R: Scalar> Body<R> {
             false => self.turned(self.angular_velocity * time, time),
         };
         (Pose::new(self.pose.position + self.velocity * time, rotation), angular_velocity)
+    }
+
+    /// The pose of [`after`](Self::after). Through a small turn, the spin is taken as steady.
+    #[doc(hidden)]
+    #[inline]
+    pub fn pose_after(&self, time: R) -> Pose<R> {
+        let turn = self.angular_velocity * time;
+        if turn.exponent() >= STEADY_TURN_EXPONENT {
+            return self.after(time).0;
+        }
+        Pose::new(self.pose.position + self.velocity * time, rotation_by(turn) * self.pose.rotation)
     }
 
     /// Roughly the fastest that its spin moves its surface, in m/s.
@@ -205,12 +216,18 @@ impl<R: Scalar> Body<R> {
     /// A free body turns about its angular momentum `L` at the rate `|L| / Iₘ`, and about each of its
     /// own axes at `ωᵢ (1 - Iᵢ / Iₘ)`, where `m` is the middle one. For a body with an axis of symmetry
     /// that is exact, however fast it spins.
-    #[cfg_attr(lanes, inline)]
+    #[cfg_attr(lanes, inline(always))]
     fn turned(&self, turn: Vec3<R>, time: R) -> (Quat<R>, Vec3<R>) {
         let (start, radii) = (self.pose.rotation, self.mass.radii);
         let Some([before, change]) = self.gyroscopic(start, self.angular_velocity, time) else {
             return ((rotation_by(turn) * start).renormalize(), self.angular_velocity);
         };
+        if turn.exponent() < STEADY_TURN_EXPONENT {
+            // The midpoint rule, which is as good as that, and quicker.
+            let mean = start.inverse_mul_vec3(turn) + change * (time * R::HALF);
+            let rotation = (start * rotation_by(mean)).renormalize();
+            return (rotation, rotation * (before + change));
+        }
         let per_middle = median(self.basis().inverse_radii);
         let parts =
             (radii * per_middle).map(|ratio| R::ONE - ratio.min(R::TWO) * ratio.min(R::TWO));

@@ -241,11 +241,8 @@ impl<R: Scalar> Contact<R> {
     ) {
         let (lane, count) = (lane & (LANES - 1), self.point_count());
         let (quarter, farthest) = (Single(coefficient(R::HALF * R::HALF)), R::of(MAX_LENGTH));
-        if !core::mem::take(&mut self.prepared.0.is_carried) {
-            self.forget_totals();
-        }
-        let kept = |total: R::Word| Single(total.rescaled(self.flags.bits.into(), bits));
-        let (mut total_normal, slide) = (kept(self.total_normal), self.total_slide.map(kept));
+        let is_carried = core::mem::take(&mut self.prepared.0.is_carried);
+        let mut total_normal = Single(R::Word::ZERO);
         let sources = batch.gaps.iter().zip(&batch.normal_impulses).zip(&batch.total_normal);
         let targets = self.separations.iter_mut().zip(&mut self.normal_impulses);
         for ((separation, warm), ((gap, impulse), total)) in targets.zip(sources).take(count) {
@@ -261,14 +258,31 @@ impl<R: Scalar> Contact<R> {
         for (warm, friction) in self.friction_impulses.iter_mut().zip(&batch.friction_impulses) {
             *warm = friction[lane].settled();
         }
-        let limit = Single(R::Word::IMPULSE_LIMIT);
-        for ((sum, kept), total) in
-            self.total_slide.iter_mut().zip(slide).zip(&batch.total_friction)
-        {
-            *sum = (kept + Single(total[lane]) * quarter).clamp_abs(limit + limit).0.settled();
+        let earlier = (self.total_normal, self.total_slide, self.flags.bits);
+        for (kept, total) in self.total_slide.iter_mut().zip(&batch.total_friction) {
+            *kept = (Single(total[lane]) * quarter).0.settled();
         }
-        let total_normal = total_normal.min((limit + limit) + (limit + limit));
         (self.total_normal, self.flags.bits) = (total_normal.0.settled(), bits as u8);
+        if is_carried {
+            self.add_totals(earlier);
+        }
+    }
+
+    /// Adds the impulses of an earlier part of the step, which have their own fraction bits.
+    #[cold]
+    fn add_totals(&mut self, (normal, slide, bits): (R::Word, [R::Word; 2], u8)) {
+        let (own_bits, limit) = (self.flags.bits.into(), Single(R::Word::IMPULSE_LIMIT));
+        let sum = |own: R::Word, earlier: R::Word, most| {
+            (Single(own) + Single(earlier.rescaled(bits.into(), own_bits)))
+                .clamp_abs(most)
+                .0
+                .settled()
+        };
+        let twice = limit + limit;
+        self.total_normal = sum(self.total_normal, normal, twice + twice);
+        for (own, earlier) in self.total_slide.iter_mut().zip(slide) {
+            *own = sum(*own, earlier, twice);
+        }
     }
 
     /// The body whose mass ratio was too small for the lanes, if either's was, and the change of

@@ -145,13 +145,17 @@ struct Flags {
     /// That of the substep which the impulses are for.
     #[cfg_attr(feature = "serde", serde(default))]
     refinement: u8,
+    /// For how many more steps the points were found, from 0 to 3.
+    #[cfg_attr(feature = "serde", serde(default))]
+    reuses: u8,
 }
 
 impl Hashed for Flags {
     hashed_as!(|flags| {
-        let Self { count, is_current, arms_from_second, arm_exponent, bits, halvings, refinement } =
-            *flags;
-        let first = count << 2 | u8::from(is_current) << 1 | u8::from(arms_from_second);
+        let Self { count, is_current, arms_from_second, arm_exponent, .. } = *flags;
+        let Self { bits, halvings, refinement, reuses, .. } = *flags;
+        let first =
+            reuses << 5 | count << 2 | u8::from(is_current) << 1 | u8::from(arms_from_second);
         u32::from_le_bytes([first, arm_exponent as u8, bits, halvings | refinement << 5])
     });
 }
@@ -262,7 +266,7 @@ impl<R: Scalar> Contact<R> {
         self.keep_impulses(normal, points, tolerance);
         self.revisions = [first.revision(), second.revision()];
         self.span = span;
-        self.flags.is_current = true;
+        (self.flags.is_current, self.flags.reuses) = (true, 0);
         self.flags.arms_from_second = size(second) < size(first);
         self.normal = normal.map(coefficient).to_array();
         self.set_points(points, tolerance);
@@ -284,6 +288,19 @@ impl<R: Scalar> Contact<R> {
             *separation = (*separation + closing * time).clamp(-farthest, farthest);
         }
         self.separations = separations;
+    }
+
+    /// Notes that its points were found for this many `steps`, from 1 to 4.
+    #[doc(hidden)]
+    pub fn keep_for(&mut self, steps: u8) {
+        self.flags.reuses = steps.clamp(1, 4) - 1;
+    }
+
+    /// Counts off a step after the first of those, and returns whether one was left.
+    #[doc(hidden)]
+    #[inline]
+    pub fn reuse(&mut self) -> bool {
+        self.flags.reuses.checked_sub(1).map(|left| self.flags.reuses = left).is_some()
     }
 
     /// Drops its points until the next refresh, which it asks for.
@@ -385,9 +402,10 @@ impl<R: Scalar> Contact<R> {
         let all_within = |words: &[R::Word], most: R::Word| {
             words.iter().all(|word| (R::Word::ZERO.minus(most)..=most).contains(word))
         };
-        let Flags { count, arm_exponent, bits, halvings, refinement, .. } = self.flags;
+        let Flags { count, arm_exponent, bits, halvings, refinement, reuses, .. } = self.flags;
         possible(self.bodies[0] != self.bodies[1], "a contact's pair of bodies")?;
         possible(usize::from(count) <= MAX_POINTS, "a contact's count of points")?;
+        possible(reuses < 4, "a contact's count of steps")?;
         let scales_fit = u32::from(bits) <= FINEST_BITS && halvings < 32 && refinement < 8;
         possible(scales_fit && (-16..=14).contains(&arm_exponent), "a contact's scale")?;
         // A normal has been through several rotations, none of which is quite of unit length.

@@ -15,11 +15,11 @@ use crate::settings::{Clock, Settings};
 impl<R: Scalar> Contact<R> {
     /// Each point's separation in m, and how fast it closes in m/s.
     pub fn approaches(&self, [a, b]: [&Body<R>; 2]) -> impl Iterator<Item = (R, R)> {
+        // (v + ω × r) · n = v · n + r · (n × ω), in which only `r` differs between the points.
         let normal = self.normal();
-        self.points().map(move |point| {
-            let closing = a.velocity_at(point.offset) - b.velocity_at(point.offset - self.span);
-            (point.separation, normal.dot(closing))
-        })
+        let at_centre = normal.dot(a.velocity() - b.velocity_at(-self.span));
+        let gradient = normal.cross(a.angular_velocity() - b.angular_velocity());
+        self.points().map(move |point| (point.separation, at_centre + gradient.dot(point.offset)))
     }
 
     /// How fast the points that are nearest to touching close, at most, in m/s.

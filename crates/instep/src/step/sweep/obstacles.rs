@@ -1,5 +1,7 @@
 //! The broad phase of sweeps: which colliders lie in a body's way.
 
+use core::mem;
+
 use instep_broadphase::Cast;
 use instep_math::Aabb;
 use instep_solver::{BodyKind, Scalar};
@@ -69,6 +71,9 @@ impl<'a, R: Scalar, S: Storage> Lookout<'a, R, S> {
             };
             let search = bounds.expanded(reach + R::of(CONTACT_MARGIN));
             scene.along(&search, own.moved.shift, &mut |slot| {
+                if slot == own_slot {
+                    return;
+                }
                 // The boxes in the tree depend on history, so those of the state decide.
                 let Some(other) = self.obstacle(&own, slot, obstacles) else { return };
                 let other_index = other.placed.placement.id.body().index();
@@ -137,13 +142,10 @@ pub(crate) fn room<R: Scalar, S: Storage>(
     filter: PairFilter<'_, R, S>,
     planned: &[ContactPair],
 ) -> usize {
-    let mut has_fast = false;
-    let furthest = moves.survey(&mut |_| has_fast = true);
-    if !has_fast {
-        return 0;
-    }
-    let (scene, lookout, mut room) = (moves.scene, Lookout { moves, filter, furthest }, 0_usize);
-    lookout.moves.survey(&mut |index| {
+    // Only a body with `ccd` looks further than it goes itself, and so needs the bound on all.
+    let (scene, mut room, mut is_bounded) = (moves.scene, 0_usize, false);
+    let mut lookout = Lookout { moves, filter, furthest: R::MAX };
+    moves.survey(&mut |index| {
         let Some(body) = scene
             .bodies
             .at(index)
@@ -151,6 +153,9 @@ pub(crate) fn room<R: Scalar, S: Storage>(
         else {
             return;
         };
+        if body.ccd && !mem::replace(&mut is_bounded, true) {
+            lookout.furthest = moves.survey(&mut |_| ());
+        }
         let mut count = 0;
         lookout.visit(
             index,
