@@ -1,7 +1,7 @@
 //! How far bodies go in a step, and which of them are fast enough to need a sweep.
 
 use instep_math::{Pose, Real, Vec3};
-use instep_solver::{self as solver, BodyKind, Scalar, Settings};
+use instep_solver::{self as solver, BodyKind, Contact, Scalar, Settings};
 
 use super::sweep::Leg;
 use crate::base::storage::Storage;
@@ -10,6 +10,7 @@ use crate::index::awake::AwakeSet;
 use crate::index::placement::Placement;
 use crate::index::scene::Scene;
 use crate::state::bodies::BodyRecord;
+use crate::state::contacts::ContactPair;
 
 /// How far a body's centre of mass and axes go in one step.
 #[derive(Clone, Copy)]
@@ -68,6 +69,25 @@ impl<R: Real> Displacement<R> {
 #[inline]
 pub(super) fn leeway<R: Real>(inner_radius: R) -> R {
     if inner_radius > R::ZERO { inner_radius * R::of(FAST_FRACTION) } else { R::of(CONTACT_MARGIN) }
+}
+
+/// The dynamic body of a contact, if it has sunk past a `share` of its leeway into one that is not.
+#[cfg_attr(feature = "std", inline)]
+pub(super) fn sunken<R: Scalar, S: Storage>(
+    scene: Scene<'_, R, S>,
+    pair: &ContactPair,
+    contact: &Contact<R>,
+    share: R,
+) -> Option<u32> {
+    let depth = -contact.separation().filter(|_| !pair.passing)?;
+    (depth > R::of(LEAST_LEEWAY) * share).then_some(())?;
+    let is_dynamic = |index| scene.bodies.at(index).is_some_and(|body| body.kind == BodyKind::Dynamic);
+    let (index, slot) = match (pair.bodies(), pair.bodies().map(is_dynamic)) {
+        ([first, _], [true, false]) => (first, pair.slots[0]),
+        ([_, second], [false, true]) => (second, pair.slots[1]),
+        _ => return None,
+    };
+    (depth > leeway(scene.placement(slot)?.inner_radius) * share).then_some(index)
 }
 
 /// The ways that bodies take through a step.

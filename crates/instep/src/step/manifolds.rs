@@ -4,10 +4,11 @@ use instep_math::Vec3;
 use instep_solver::{self as solver, BodyKind, Scalar};
 use instep_store::Buffer;
 
+use super::displacement::sunken;
 use super::look_ahead::LookAhead;
 use crate::base::error::reserved;
 use crate::base::storage::Storage;
-use crate::base::tolerance::{LEAST_LEEWAY, PARTED_GAP, TOUCH_GAP};
+use crate::base::tolerance::{PARTED_GAP, TOUCH_GAP};
 use crate::definitions::Event;
 use crate::index::scene::Scene;
 use crate::state::bodies::Bodies;
@@ -43,8 +44,9 @@ pub(super) fn update<R: Scalar, S: Storage>(
         };
         if (LookAhead { scene, bodies: [a, b], step, fall }).update(pair, contact).is_some() {
             findings.has_elastic |= contact.is_elastic();
+            // One that is not fast sinks by less than its leeway in the step.
             findings.has_sunk |= (a.kind() != BodyKind::Dynamic || b.kind() != BodyKind::Dynamic)
-                && contact.separation().is_some_and(|least| least < -R::of(LEAST_LEEWAY));
+                && sunken(scene, pair, contact, R::HALF).is_some();
             return true;
         }
         if pair.has_begun {

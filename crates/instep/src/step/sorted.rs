@@ -1,6 +1,7 @@
 //! Walks over sorted lists.
 
-/// Visits the items of `items` whose key is not in `others`. Both are sorted by that key.
+/// Visits the items of `items` whose key is not in `others`. Both are sorted by that key, and
+/// neither has one twice.
 pub(super) fn for_each_missing<T, K: Ord>(
     items: &[T],
     mut others: &[T],
@@ -8,6 +9,12 @@ pub(super) fn for_each_missing<T, K: Ord>(
     mut visit: impl FnMut(&T),
 ) {
     for item in items {
+        if let [first, rest @ ..] = others
+            && key(first) == key(item)
+        {
+            others = rest;
+            continue;
+        }
         take_while(&mut others, |other| key(other) < key(item));
         if others.first().is_none_or(|other| key(other) != key(item)) {
             visit(item);

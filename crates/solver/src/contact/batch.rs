@@ -122,7 +122,7 @@ impl<R: Scalar> Contact<R> {
     }
 
     /// No speed that it brings to the lanes reaches two to this power.
-    #[inline]
+    #[cfg_attr(lanes, inline(always))]
     pub(crate) fn peak_exponent(&self, clock: &Clock<R>) -> i32 {
         let larger = |most: R::Word, word: &R::Word| Single(most).larger(word.magnitude());
         let impulse =
@@ -139,7 +139,7 @@ impl<R: Scalar> Contact<R> {
     }
 
     /// Writes a lane of `batch`, with speeds of `bits` fraction bits.
-    #[inline]
+    #[cfg_attr(lanes, inline(always))]
     pub(crate) fn enter_lanes(
         &mut self,
         bodies: [&Body<R>; 2],
@@ -224,7 +224,7 @@ impl<R: Scalar> Contact<R> {
     }
 
     /// Few contacts resist rolling, so these rows are made each step rather than kept.
-    #[inline]
+    #[cfg_attr(lanes, inline(always))]
     fn roll_rows(&self, bodies: [&Body<R>; 2]) -> Option<FrictionRows<R::Word, 2>> {
         let rolling =
             self.extras.map(|extras| extras.rolling).filter(|&length| length > R::ZERO)?;
@@ -232,7 +232,7 @@ impl<R: Scalar> Contact<R> {
     }
 
     /// Keeps the impulses and separations that the lanes arrived at.
-    #[inline]
+    #[cfg_attr(lanes, inline(always))]
     pub(crate) fn leave_lanes(
         &mut self,
         (batch, lane): (&ContactBatch<R::Word>, usize),

@@ -88,41 +88,43 @@ pub struct ContactPoint<R: Real> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(bound = ""))]
 #[doc(alias("ContactConstraint"))]
+// What every step reads comes first, in two cache lines.
+#[repr(C)]
 pub struct Contact<R: Scalar> {
-    bodies: [u32; 2],
-    /// Those of the bodies when the points were found.
-    revisions: [u32; 2],
-    /// From the first centre of mass to the second at that time, in m.
+    /// From the first centre of mass to the second when the points were found, in m.
     span: Vec3<R>,
-    flags: Flags,
-    /// From the first body toward the second, as coefficients.
-    normal: [R::Word; 3],
-    /// From the centre of the smaller body, where they are most precise, in units of
-    /// `2^arm_exponent` m as coefficients.
-    arms: [[R::Word; 3]; MAX_POINTS],
     /// In m, kept up to date by the steps.
     separations: [R; MAX_POINTS],
-    features: [u32; MAX_POINTS],
-    /// How much each point counts toward where friction acts: less the farther it is from touching.
-    weights: [u8; MAX_POINTS],
+    bodies: [u32; 2],
+    /// Those of the bodies at that time.
+    revisions: [u32; 2],
+    flags: Flags,
     /// Friction and restitution, as coefficients.
     material: [R::Word; 2],
-    /// What only some surfaces have.
-    extras: Option<Extras<R>>,
     /// The last substep's impulse at each point, as a speed: the next step's warm start.
     #[cfg_attr(feature = "serde", serde(rename = "pushes"))]
     normal_impulses: [R::Word; MAX_POINTS],
-    /// Likewise of friction: along two tangents, about the normal, and about the tangents.
-    #[cfg_attr(feature = "serde", serde(rename = "grips"))]
-    friction_impulses: [R::Word; 5],
     /// The mean over the points of the whole step's impulse, as a speed.
     #[cfg_attr(feature = "serde", serde(rename = "pushed"))]
     total_normal: R::Word,
     /// A quarter of the whole step's friction along the tangents, as speeds. It is only a reading.
     #[cfg_attr(feature = "serde", serde(default = "no_slide::<R>"))]
     total_slide: [R::Word; 2],
+    /// The last substep's friction: along two tangents, about the normal, and about the tangents.
+    #[cfg_attr(feature = "serde", serde(rename = "grips"))]
+    friction_impulses: [R::Word; 5],
+    /// What only some surfaces have.
+    extras: Option<Extras<R>>,
     #[cfg_attr(feature = "serde", serde(skip))]
     prepared: Derived<Prepared<R::Word>>,
+    /// From the first body toward the second, as coefficients.
+    normal: [R::Word; 3],
+    /// From the centre of the smaller body, where they are most precise, in units of
+    /// `2^arm_exponent` m as coefficients.
+    arms: [[R::Word; 3]; MAX_POINTS],
+    features: [u32; MAX_POINTS],
+    /// How much each point counts toward where friction acts: less the farther it is from touching.
+    weights: [u8; MAX_POINTS],
 }
 
 const fn no_slide<R: Scalar>() -> [R::Word; 2] {

@@ -92,6 +92,7 @@ const KEPT_ROWS: usize = if cfg!(lanes) { 1 } else { 0 };
 
 /// What a contact keeps from step to step for speed alone.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(super) struct Prepared<W> {
     /// Which of the bodies were moving when the rows were made, if they have been.
     made_for: Option<[bool; 2]>,
@@ -248,7 +249,7 @@ fn words<R: Scalar>([a, b]: &[Vec3<R>; 2]) -> AngularJacobian<R::Word> {
 
 impl<R: Scalar> Contact<R> {
     /// Writes its rows to a lane. It makes them unless those of an earlier step still hold.
-    #[inline]
+    #[cfg_attr(lanes, inline(always))]
     pub(super) fn write_rows(
         &mut self,
         bodies: [&Body<R>; 2],

@@ -28,7 +28,7 @@ use self::assembly::AssemblySlot;
 pub(crate) use self::legs::Leg;
 use self::obstacles::{Lookout, Obstacles};
 use self::stops::{Probe, Stop};
-use super::displacement::{Moves, leeway};
+use super::displacement::{Moves, sunken};
 use crate::base::error::reserved;
 use crate::base::id::{BodyId, ColliderId};
 use crate::base::storage::Storage;
@@ -160,17 +160,9 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         }
     }
 
-    /// The dynamic body of a contact, if it has sunk past its leeway into a body that is not.
     fn sunken(&self, place: usize) -> Option<u32> {
-        let pair = self.contacts.active.get(place).filter(|pair| !pair.passing)?;
-        let side = match pair.bodies().map(|index| self.kind(index) == BodyKind::Dynamic) {
-            [true, false] => 0,
-            [false, true] => 1,
-            _ => return None,
-        };
-        let depth = -self.contacts.pool.get(pair.contact)?.separation()?;
-        (depth > leeway(self.scene().placement(pair.slots[side])?.inner_radius))
-            .then(|| pair.bodies()[side])
+        let pair = self.contacts.active.get(place)?;
+        sunken(self.scene(), pair, self.contacts.pool.get(pair.contact)?, R::ONE)
     }
 
     /// Has the bodies in the way of each fast kinematic one swept, and rouses the sleepers that it hits.
