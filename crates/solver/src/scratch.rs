@@ -104,8 +104,6 @@ pub struct BodyScratch<W> {
     /// The sum of those over the substeps so far: its displacement over the length of a substep.
     pub(crate) travel: Velocity<W>,
     pub(crate) initial: Velocity<W>,
-    /// The velocity that it would end the step with if nothing touched it.
-    unconstrained: Velocity<W>,
     pub(crate) links: Links,
 }
 
@@ -161,7 +159,6 @@ impl<W: Word> BodyScratch<W> {
             previous: still,
             travel: still,
             initial: still,
-            unconstrained: still,
             links: Links {
                 body: 0,
                 parent: 0,
@@ -194,11 +191,9 @@ impl<W: Word> BodyScratch<W> {
 
     /// Enters the first substep. Gravity and forces add `increment` to the velocity in each.
     #[inline]
-    pub(crate) fn start(&mut self, velocity: Velocity<W>, increment: Velocity<W>, substeps: u32) {
+    pub(crate) fn start(&mut self, velocity: Velocity<W>, increment: Velocity<W>) {
         (self.initial, self.previous, self.travel) = (velocity, velocity, Self::EMPTY.travel);
         (self.substep_velocity, self.velocity) = (velocity, combined(velocity, increment, W::plus));
-        self.unconstrained =
-            (0..substeps).fold(velocity, |sum, _| combined(sum, increment, W::plus));
     }
 
     /// Enters a later substep: `v += v - previous`. Gravity and the contacts' warm start together
@@ -229,10 +224,12 @@ impl<W: Word> BodyScratch<W> {
         self.travel = combined(self.travel, self.velocity, W::plus);
     }
 
-    /// What the constraints have done to its velocity, once the substeps are over.
+    /// What the constraints have done to its velocity, after some `substeps` that each added an
+    /// `increment` besides.
     #[inline]
-    pub(crate) fn constraint_change(&self) -> Velocity<W> {
-        combined(self.velocity, self.unconstrained, W::minus)
+    pub(crate) fn constraint_change(&self, increment: Velocity<W>, substeps: u32) -> Velocity<W> {
+        let free = (0..substeps).fold(self.initial, |sum, _| combined(sum, increment, W::plus));
+        combined(self.velocity, free, W::minus)
     }
 }
 

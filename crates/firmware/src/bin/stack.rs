@@ -38,6 +38,15 @@ fn advance(world: &mut World<Number, Room>) -> Result<(), Error> {
     world.step()
 }
 
+#[inline(never)]
+fn observe(world: &World<Number, Room>, top: BodyId, step: i32, history: &mut Digest) {
+    history.add(&world.hash());
+    if step % 40 == 0 {
+        let height = unwrap!(world.body(top)).position().y * lit!(Number, 1000);
+        info!("step {}: the top cube is at {} mm", step, height.round().to_int());
+    }
+}
+
 #[cortex_m_rt::entry]
 fn main() -> ! {
     // `entry` turns this into a `&'static mut`. An empty world is all zeros, so it takes no flash.
@@ -47,11 +56,7 @@ fn main() -> ! {
     let (mut meter, mut history) = (Meter::start(), Digest::new());
     for step in 1..=120 {
         unwrap!(meter.measure(|| advance(WORLD)));
-        history.add(&WORLD.hash());
-        if step % 40 == 0 {
-            let height = unwrap!(WORLD.body(top)).position().y * lit!(Number, 1000);
-            info!("step {}: the top cube is at {} mm", step, height.round().to_int());
-        }
+        observe(WORLD, top, step, &mut history);
     }
     info!("hash: {=u64:016x}", history.finish());
     meter.report();

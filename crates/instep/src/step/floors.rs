@@ -11,6 +11,7 @@ use instep_store::{Buffer, sort_by_key};
 use super::posed::Posed;
 use super::sorted::take_while;
 use crate::base::error::reserved;
+use crate::base::id::ColliderId;
 use crate::base::storage::Storage;
 use crate::base::tolerance::CONTACT_MARGIN;
 use crate::index::scene::Scene;
@@ -31,6 +32,14 @@ impl Entry {
 
     fn ground(self) -> usize {
         self.0 as usize % 2
+    }
+
+    /// The rider's collider and part, and with `by_body` the ground's body.
+    #[cfg_attr(not(feature = "std"), inline(never))]
+    fn group(self, pairs: &[ContactPair], by_body: bool) -> Option<(ColliderId, u32, u32)> {
+        let (pair, ground) = (pairs.get(self.place())?, self.ground());
+        let body = if by_body { pair.bodies()[ground] } else { 0 };
+        Some((pair.colliders[1 - ground], pair.parts[1 - ground], body))
     }
 }
 
@@ -101,11 +110,7 @@ impl<'a, R: Scalar, S: Storage> Smoother<'a, R, S> {
     /// bodies are kept apart.
     fn smooth(&mut self, entries: &mut [u32], by_body: bool) {
         let pairs = self.pairs;
-        let key = |&entry: &u32| {
-            let (pair, ground) = (pairs.get(Entry(entry).place())?, Entry(entry).ground());
-            let body = if by_body { pair.bodies()[ground] } else { 0 };
-            Some((pair.colliders[1 - ground], pair.parts[1 - ground], body))
-        };
+        let key = |&entry: &u32| Entry(entry).group(pairs, by_body);
         sort_by_key(entries, |entry| (key(entry), *entry));
         // `chunk_by` would link a panic.
         let mut rest = &*entries;

@@ -65,9 +65,9 @@ fn expand<R: Real>(search: &mut Search<'_, '_, R>, memory: &mut [Vec2<R>]) -> Op
         let (index, outward, distance) =
             edges.reduce(|best, next| if next.2 < best.2 { next } else { best })?;
         let Some(point) = search.beyond(outward.extend(R::ZERO), distance) else { return Some(()) };
-        let tail = memory.get_mut(index + 1..=count)?;
-        tail.rotate_right(1);
-        *tail.first_mut()? = point.truncate();
+        // Each corner moves up one place. `rotate_right` would link a panic.
+        let tail = memory.get_mut(index + 1..count + 1)?;
+        tail.iter_mut().fold(point.truncate(), |moved, corner| core::mem::replace(corner, moved));
     }
     None
 }

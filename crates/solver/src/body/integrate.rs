@@ -13,10 +13,10 @@
 use instep_math::{Pose, Quat, Real, Vec3};
 
 use super::rotation::{integrate_gyroscopic, median, rotation_by};
-use super::{Body, BodyKind, unlocked};
+use super::{Basis, Body, BodyKind, unlocked};
 use crate::algebra::Spatial;
 use crate::scalar::Scalar;
-use crate::scratch::{BodyScratch, from_velocity, to_velocity};
+use crate::scratch::{BodyScratch, Velocity, from_velocity, to_velocity};
 use crate::settings::{Clock, Settings};
 use crate::tuning::{MAX_SPEED, PER_FULL_SIZE, STEADY_TURN_EXPONENT};
 
@@ -73,16 +73,18 @@ impl<R: Scalar> Body<R> {
     /// Writes its velocity, and its increment in each substep, for the lanes.
     pub(crate) fn enter_lanes(&self, slot: &mut BodyScratch<R::Word>, clock: &Clock<R>) {
         let Some(basis) = self.basis_in_step() else { return };
-        let spin_increment = if self.angular_acceleration == Vec3::ZERO {
+        let velocity = to_velocity(self.velocity, basis.spin(self.angular_velocity), slot.bits());
+        slot.start(velocity, self.substep_increment(basis, slot.bits(), clock));
+    }
+
+    #[cfg_attr(lanes, inline(always))]
+    fn substep_increment(&self, basis: &Basis<R>, bits: u32, clock: &Clock<R>) -> Velocity<R::Word> {
+        let spin = if self.angular_acceleration == Vec3::ZERO {
             Vec3::ZERO
         } else {
             basis.spin(self.angular_acceleration) * clock.substep_fraction
         };
-        slot.start(
-            to_velocity(self.velocity, basis.spin(self.angular_velocity), slot.bits()),
-            to_velocity(self.acceleration * clock.substep_fraction, spin_increment, slot.bits()),
-            clock.count,
-        );
+        to_velocity(self.acceleration * clock.substep_fraction, spin, bits)
     }
 
     /// Takes a slot for an impact, in which no time passes.
@@ -90,12 +92,13 @@ impl<R: Scalar> Body<R> {
         let basis = self.basis();
         (self.basis.0, self.slot.0) = (Some(basis), number);
         let velocity = to_velocity(self.velocity, basis.spin(self.angular_velocity), slot.bits());
-        slot.start(velocity, BodyScratch::EMPTY.velocity, 0);
+        slot.start(velocity, BodyScratch::EMPTY.velocity);
     }
 
     /// Takes on what the impact did in the lanes, and what it is `owed` besides.
     pub(crate) fn end_impact(&mut self, slot: &BodyScratch<R::Word>, owed: [Vec3<R>; 2]) {
-        let (linear, spin) = from_velocity(&slot.constraint_change(), slot.bits());
+        let change = slot.constraint_change(BodyScratch::EMPTY.velocity, 0);
+        let (linear, spin) = from_velocity(&change, slot.bits());
         self.add_velocity(linear + owed[0]);
         self.add_angular_velocity(self.basis().angular_velocity(spin) + owed[1]);
         self.slot.0 = 0;
@@ -167,8 +170,8 @@ impl<R: Scalar> Body<R> {
 
     /// Adds a change of velocity and of angular velocity that the lanes could not carry.
     pub(crate) fn add_deferred_change(&mut self, [linear, angular]: [Vec3<R>; 2]) {
-        self.acceleration += linear;
-        self.angular_acceleration += angular;
+        self.velocity += linear;
+        self.angular_velocity += angular;
     }
 
     /// Takes on what the constraints did, and returns its travel and its turn.
@@ -176,10 +179,13 @@ impl<R: Scalar> Body<R> {
     fn leave_lanes(&mut self, slot: &BodyScratch<R::Word>, clock: &Clock<R>) -> [Vec3<R>; 2] {
         let Some(basis) = self.basis_in_step() else { return [Vec3::ZERO; 2] };
         // The lanes give only what the constraints changed, so the rest keeps its full precision.
-        let (linear, angular) = from_velocity(&slot.constraint_change(), slot.bits());
+        let increment = self.substep_increment(basis, slot.bits(), clock);
+        let change = slot.constraint_change(increment, clock.count);
+        let (linear, angular) = from_velocity(&change, slot.bits());
         let (travel, spin) = from_velocity::<R>(&slot.travel, slot.bits());
         let turn = basis.angular_velocity(spin * clock.substep_fraction) * clock.step;
-        self.add_deferred_change([linear, basis.angular_velocity(angular)]);
+        self.angular_acceleration += basis.angular_velocity(angular);
+        self.acceleration += linear;
         [travel * clock.substep_fraction * clock.step, turn]
     }
 

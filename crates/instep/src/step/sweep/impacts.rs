@@ -73,10 +73,11 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
             }
             bounces = contact.bounces(bodies.each_ref(), self.settings);
             // The velocities are those of the step's end. A body that stays down loses all of that.
-            let leads = [0, 1].map(|side| match bounces && self.is_falling(indices[side]) {
-                true => lead(self.settings, &bodies[side], (R::ONE - time) * self.step),
+            let lead_of = |index, body| match bounces && self.is_falling(index) {
+                true => lead(self.settings, body, (R::ONE - time) * self.step),
                 false => Vec3::ZERO,
-            });
+            };
+            let leads = [lead_of(indices[0], &bodies[0]), lead_of(indices[1], &bodies[1])];
             strike(self.settings, bodies.each_mut(), leads, contact, (bounces, false));
             if is_kept {
                 self.keep(&touch.pair, contact, bodies[0].pose().position, events);
