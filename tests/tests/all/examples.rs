@@ -1,5 +1,6 @@
 //! The physics of each example under `tests/scenes`, judged by closed forms where there are any.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use instep::math::{Fixed, Real, Vec3};
@@ -239,13 +240,21 @@ fn the_platform_level_plays_out_exactly_in_its_plane() {
 
 #[test]
 fn a_pool_break_passes_the_blow_through_the_rack_and_comes_to_rest() {
-    let (mut least, mut momenta) = (f64::MAX, Vec::new());
+    let (mut least, mut momenta, mut cushioned) = (f64::MAX, Vec::new(), BTreeSet::new());
     let each = |now: &Moment<'_>| {
         // A millimetre of height for all sixteen balls.
         assert!(now.energy() <= least + 16.0 * 0.17 * G * 0.001);
         least = least.min(now.energy());
         let momentum: f64 = now.movers().map(|ball| ball.velocity().x.to_f64()).sum();
         momenta.push((now.position("1").x, momentum));
+        for event in now.world.events() {
+            if let Event::ContactBegan(contact) = event
+                && let [Some("cushions"), Some(ball)] =
+                    contact.colliders.map(|collider| now.scene.body_name(collider.body()))
+            {
+                cushioned.insert(ball.to_owned());
+            }
+        }
     };
     play("pool_break", each, |end| {
         let balls: Vec<_> = end.movers().map(|ball| wide(ball.position())).collect();
@@ -255,9 +264,9 @@ fn a_pool_break_passes_the_blow_through_the_rack_and_comes_to_rest() {
             assert_near(ball.y, 0.028_575, 0.0005);
             assert!(balls[..index].iter().all(|other| other.distance(*ball) > 0.0566));
         }
-        let racked = balls.iter().filter(|ball| ball.distance(Vec3::new(0.75, 0.0, 0.0)) < 0.17);
-        assert!(racked.count() < 8);
     });
+    // The rules ask a break to drive four balls of the rack to a cushion.
+    assert!(cushioned.iter().filter(|&ball| ball != "cue").count() >= 4, "{cushioned:?}");
     // In the step of the blow, the cloth can take a few hundredths of a metre a second from each ball.
     let blow = momenta.iter().position(|&(apex, _)| apex != momenta[0].0).unwrap();
     assert_near(momenta[blow].1, momenta[blow - 1].1, 0.05 * momenta[blow - 1].1);

@@ -81,7 +81,8 @@ pub(super) fn sunken<R: Scalar, S: Storage>(
 ) -> Option<u32> {
     let depth = -contact.separation().filter(|_| !pair.passing)?;
     (depth > R::of(LEAST_LEEWAY) * share).then_some(())?;
-    let is_dynamic = |index| scene.bodies.at(index).is_some_and(|body| body.kind == BodyKind::Dynamic);
+    let is_dynamic =
+        |index| scene.bodies.at(index).is_some_and(|body| body.kind == BodyKind::Dynamic);
     let (index, slot) = match (pair.bodies(), pair.bodies().map(is_dynamic)) {
         ([first, _], [true, false]) => (first, pair.slots[0]),
         ([_, second], [false, true]) => (second, pair.slots[1]),

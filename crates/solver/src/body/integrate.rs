@@ -78,7 +78,12 @@ impl<R: Scalar> Body<R> {
     }
 
     #[cfg_attr(lanes, inline(always))]
-    fn substep_increment(&self, basis: &Basis<R>, bits: u32, clock: &Clock<R>) -> Velocity<R::Word> {
+    fn substep_increment(
+        &self,
+        basis: &Basis<R>,
+        bits: u32,
+        clock: &Clock<R>,
+    ) -> Velocity<R::Word> {
         let spin = if self.angular_acceleration == Vec3::ZERO {
             Vec3::ZERO
         } else {

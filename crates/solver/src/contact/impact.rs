@@ -11,11 +11,15 @@ use crate::scalar::Word;
 /// Over the points of one contact. Each leaves at most two thirds of the error, and commonly a
 /// quarter.
 const ITERATIONS: usize = 4;
+/// A compression begins with each gap doubled this many times.
+const GAP_DOUBLINGS: usize = 8;
 
 /// Resolves a collision by Poisson's rule, which cannot give energy. Compression brings the points
 /// to rest, with friction. Expansion then repeats `e` times their impulses, with friction again.
 ///
-/// The gaps count from the nearest point, so one that is further may close the difference.
+/// The gaps count from the nearest point, so one that is further may close the difference. Such
+/// a point is held off at first. Where it pushes as a nearer one does, it would take a share of the
+/// impulse that many iterations could not hand back.
 #[inline(always)]
 pub(crate) fn collide<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &mut Bodies<L>) {
     let mut pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
@@ -30,7 +34,12 @@ pub(crate) fn collide<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies:
     }
 
     let (warm, mut load) = (take_friction::<L>(batch), zero);
-    for _ in 0..2 * ITERATIONS {
+    let (mut wide, limit) = (biases, pair.splat(L::Word::IMPULSE_LIMIT));
+    for bias in wide.iter_mut().take(count) {
+        (0..GAP_DOUBLINGS).for_each(|_| *bias = (*bias + *bias).min(limit));
+    }
+    for round in 0..3 * ITERATIONS {
+        let biases = if round < ITERATIONS { wide } else { biases };
         let targets = pair.solve_normals(batch, &batch.total_normal, biases);
         load = load + set_totals(&mut pair, batch, targets);
         rub(&mut pair, batch, load);

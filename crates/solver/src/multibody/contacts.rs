@@ -145,7 +145,7 @@ impl<R: Scalar> Multibodies<'_, R> {
             }
             Some(())
         });
-        for pass in [Pass::Restitution, Pass::Skid] {
+        for pass in [Pass::Compression, Pass::Restitution, Pass::Skid] {
             if !(is_last && self.unsettle_struck(context)) {
                 return;
             }

@@ -22,6 +22,8 @@ pub(crate) enum Pass {
     Solve,
     /// Without.
     Relax,
+    /// Brings what is struck to rest, which the substeps may have left unfinished.
+    Compression,
     Restitution,
     /// Friction under the impulses of restitution. Solved with those, it could give energy.
     Skid,
@@ -122,7 +124,7 @@ impl<R: Scalar> Multibodies<'_, R> {
         }
     }
 
-    /// Sweeps the rows of each unsettled tree until its regimes hold. Restitution has no warm start
+    /// Sweeps the rows of each unsettled tree until its regimes hold. An impact has no warm start
     /// and no second chance, so it goes on for as long as any row changes.
     #[inline(never)]
     pub(super) fn iterate(&mut self, pass: Pass, context: &mut StepContext<'_, '_, R>) {
@@ -135,8 +137,10 @@ impl<R: Scalar> Multibodies<'_, R> {
             let mut retreats = false;
             self.each_tree(|Self { nodes, .. }, root| {
                 let tree = &mut nodes[root].tree;
-                (tree.bearable, tree.is_bouncing) =
-                    (R::ONE, tree.is_pushed && pass == Pass::Restitution);
+                (tree.bearable, tree.is_bouncing) = (
+                    R::ONE,
+                    tree.is_pushed && matches!(pass, Pass::Compression | Pass::Restitution),
+                );
                 if nodes[root].tree.is_pushed {
                     nodes.gather(root);
                     nodes.check_regimes(root);

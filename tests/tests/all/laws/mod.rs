@@ -1,6 +1,7 @@
 //! The laws of mechanics, over seeded random scenes at the default settings.
 
 #[macro_use]
+#[allow(dead_code, reason = "the solver's tests use the rest")]
 #[path = "../../../../crates/solver/tests/all/dice.rs"]
 pub(crate) mod dice;
 mod floors;

@@ -54,6 +54,9 @@ impl<R: Scalar> LinkContact<R> {
             loaded: self.on_axes(&self.before),
             points: Points { count, biases, is_soft },
         };
+        if pass == Pass::Compression {
+            self.absorbed = R::ZERO;
+        }
         if !rubs {
             self.rebound(&rows, contact);
         } else if pass == Pass::Skid {
@@ -70,8 +73,10 @@ impl<R: Scalar> LinkContact<R> {
             self.solve_friction(&rows, contact);
             self.solve_points(&rows);
         }
-        if pass == Pass::Relax {
-            self.pressure = mul(sum(self.impulses.normal), matrix.0[0][0]);
+        match pass {
+            Pass::Relax => self.pressure = mul(sum(self.impulses.normal), matrix.0[0][0]),
+            Pass::Compression => self.absorbed = sum(self.impulses.normal),
+            _ => {}
         }
         self.since(&self.before)
     }

@@ -50,7 +50,7 @@ pub(crate) struct LinkContact<T> {
     pressure: T,
     /// The most that restitution may bring the sum of the points' impulses to, or zero until known.
     most: T,
-    /// That sum before restitution, for which friction has already acted. Zero in the substeps.
+    /// That sum before restitution, for which friction has already acted.
     absorbed: T,
 }
 
@@ -270,7 +270,6 @@ impl<R: Scalar> LinkContact<R> {
     /// before it and after it.
     pub(crate) fn swap_totals(&mut self) {
         core::mem::swap(&mut self.impulses, &mut self.totals);
-        self.absorbed = sum(self.impulses.normal);
     }
 
     /// The overlap that its load would cause, over the length of a substep.
@@ -314,8 +313,11 @@ impl<R: Scalar> LinkContact<R> {
                 gaps.map(|gap| mul(gap, factor).max(-fastest).max(gap))
             }
             Pass::Relax | Pass::Skid => gaps.map(|gap| gap.max(R::ZERO)),
-            Pass::Restitution => {
-                let rebounds = self.rebounds(contact, bodies, settings);
+            Pass::Compression | Pass::Restitution => {
+                let rebounds = match pass {
+                    Pass::Compression => [R::ZERO; MAX_POINTS],
+                    _ => self.rebounds(contact, bodies, settings),
+                };
                 from_fn(|point| {
                     if self.has_pushed[point] { -rebounds[point] } else { gaps[point].max(R::ZERO) }
                 })
