@@ -50,6 +50,8 @@ impl<R: Real> SupportMap<R> for Shrunk<'_, R> {
 pub enum Halt {
     /// Its surface meets the obstacle.
     Surface,
+    /// It starts deeper in the obstacle than it may sink.
+    Sunk,
     /// It has sunk so far that its centre would enter.
     Centre,
     /// The sweep's budget has run out, with the two still apart.
@@ -111,7 +113,7 @@ impl<'a, R: Real> SweptBody<'a, R> {
     pub fn stop(&self, obstacle: &Piece<R>) -> Option<(Impact<R>, Halt)> {
         let deep = match self.sweep(&self.shrunk, obstacle, R::ONE) {
             Outcome::Miss => return None,
-            Outcome::Overlap(_) => return Some((self.keep_centre_out(obstacle)?, Halt::Centre)),
+            Outcome::Overlap(impact) => return Some((impact, Halt::Sunk)),
             Outcome::Hit(impact) => (impact, Halt::Surface),
             Outcome::Unfinished(impact) => (impact, Halt::Unfinished),
         };

@@ -7,8 +7,8 @@ use crate::base::id::{BodyId, ColliderId, JointId};
 /// Something that happened in a step, or through a change just before it.
 ///
 /// Events come in an order that follows from the state alone: contacts that were lost, sensors
-/// left, sensors entered, impacts of fast bodies, other contacts that began or ended, joints, then
-/// bodies.
+/// left, sensors entered, what fast bodies crossed and hit, other contacts that began or ended,
+/// joints, then bodies.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

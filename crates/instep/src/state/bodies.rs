@@ -29,6 +29,8 @@ pub(crate) struct BodyRecord<R> {
     pub(crate) ccd: bool,
     pub(crate) drops_through: bool,
     pub(crate) never_sleep: bool,
+    /// Whether it was struck on its way from `previous`, and has entered the sensors on that way.
+    pub(crate) is_traced: bool,
     pub(crate) asleep: bool,
     /// What the last event about it said, or that it is awake.
     pub(crate) reported_asleep: bool,
@@ -45,7 +47,7 @@ pub(crate) struct BodyRecord<R> {
 impl<R: Real> Hashed for BodyRecord<R> {
     hashed_fields!(
         kind, pose, previous, frame, target, mass_rule, enabled, ccd, drops_through, never_sleep,
-        asleep, reported_asleep, next_asleep, next_ordinal;
+        is_traced, asleep, reported_asleep, next_asleep, next_ordinal;
         skip tag, colliders, first_joint
     );
 }
@@ -64,6 +66,7 @@ impl<R: Real> BodyRecord<R> {
             ccd,
             drops_through,
             never_sleep,
+            is_traced: false,
             asleep: false,
             reported_asleep: false,
             next_asleep: NONE,

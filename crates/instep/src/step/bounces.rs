@@ -4,15 +4,19 @@
 //! each should hand the whole of it to the next. So bodies that touch bounce here, a pair at a time,
 //! before the solver runs. Those that are still apart are kept from it, and meet in a
 //! [sweep](super::sweep), or else here in the next step. Jointed bodies are left to the solver.
+//!
+//! So is a body that is pinched, as a ball is under a crate. It would need bounces without end
+//! (inelastic collapse), and for want of them it sinks into what it touches.
 
 use instep_math::Vec3;
 use instep_solver::{self as solver, BodyKind, Contact, Scalar, Settings};
 
-use super::sweep::is_jointed;
+use super::displacement::leeway;
+use super::sweep::{Leg, is_jointed};
 use crate::base::storage::Storage;
 use crate::index::awake::AwakeSet;
-use crate::state::bodies::Bodies;
-use crate::state::contacts::Contacts;
+use crate::index::scene::Scene;
+use crate::state::contacts::{ContactPair, Contacts};
 
 /// The most walks over the contacts. They go each way in turn, so two take a blow along a row of
 /// any length. The solver has what is left after the last.
@@ -21,13 +25,23 @@ const MOST_WALKS: usize = 16;
 #[inline(never)]
 pub(super) fn resolve<R: Scalar, S: Storage>(
     settings: &Settings<R>,
-    (bodies, awake): (&Bodies<R, S>, &AwakeSet<S>),
+    (scene, awake, legs): (Scene<'_, R, S>, &AwakeSet<S>, &mut [Leg<R>]),
     solver_bodies: &mut [solver::Body<R>],
     Contacts { active, pool, .. }: &mut Contacts<R, S>,
 ) {
+    for pair in active.iter().filter(|pair| !pair.passing) {
+        if pool.get(pair.contact).is_some_and(|contact| pinches(scene, pair, contact)) {
+            for index in pair.bodies().into_iter().filter(|&index| awake.contains(index)) {
+                legs.get_mut(index as usize).into_iter().for_each(|leg| leg.is_pinched = true);
+            }
+        }
+    }
     let is_free = |index: u32| {
-        bodies.at(index).is_some_and(|body| {
-            body.kind != BodyKind::Dynamic || awake.contains(index) && !is_jointed::<R, S>(body)
+        scene.bodies.at(index).is_some_and(|body| {
+            body.kind != BodyKind::Dynamic
+                || awake.contains(index)
+                    && !is_jointed::<R, S>(body)
+                    && legs.get(index as usize).is_some_and(|leg| !leg.is_pinched)
         })
     };
     let (mut walks, mut is_over) = (0, false);
@@ -58,6 +72,19 @@ pub(super) fn resolve<R: Scalar, S: Storage>(
         walks += 1;
         is_over = !has_bounced || walks == MOST_WALKS;
     }
+}
+
+/// Whether an elastic contact is twice as deep as a sweep lets one become.
+fn pinches<R: Scalar, S: Storage>(
+    scene: Scene<'_, R, S>,
+    pair: &ContactPair,
+    contact: &Contact<R>,
+) -> bool {
+    let is_sunk = |&slot: &u32| {
+        let most = scene.placement(slot).map(|own| leeway(own.inner_radius).scale_pow2(-3));
+        contact.separation().zip(most).is_some_and(|(least, most)| least < -most)
+    };
+    contact.is_elastic() && pair.slots.iter().any(is_sunk)
 }
 
 fn bounce<R: Scalar>(

@@ -102,7 +102,7 @@ pub(crate) struct Moves<'a, R: Scalar, S: Storage> {
     /// In seconds.
     step: R,
     /// How far a step takes what is just fast enough to bounce, in metres.
-    pub(super) bounce_travel: R,
+    bounce_travel: R,
 }
 
 impl<R: Scalar, S: Storage> Clone for Moves<'_, R, S> {
@@ -189,6 +189,13 @@ impl<'a, R: Scalar, S: Storage> Moves<'a, R, S> {
     #[inline]
     pub(super) fn is_struck(&self, index: u32) -> bool {
         self.legs.and_then(|legs| legs.get(index as usize)).is_some_and(|leg| leg.is_struck)
+    }
+
+    /// How far what is just fast enough to bounce goes in the time of a body's leg, in metres.
+    #[inline]
+    pub(super) fn bounce_travel(&self, index: u32) -> R {
+        let leg = self.legs.and_then(|legs| legs.get(index as usize));
+        self.bounce_travel * (R::ONE - leg.map_or(R::ZERO, |leg| leg.since))
     }
 
     /// The pose of a body's centre of mass at the start of its leg.

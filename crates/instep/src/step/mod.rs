@@ -65,9 +65,9 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
     }
 
     /// Finds the step's contacts and overlaps, and makes room for all that they could lead to.
-    /// Returns how many contacts the sweeps may add. The `step` is in seconds.
+    /// Returns how many contacts and overlaps the sweeps may add. The `step` is in seconds.
     #[inline(always)]
-    fn plan(&mut self, drafts: &mut Drafts, step: R) -> Result<usize, Error> {
+    fn plan(&mut self, drafts: &mut Drafts, step: R) -> Result<[usize; 2], Error> {
         self.rebuild_awake_set();
         let Self { state: State { objects, contacts, overlaps, .. }, index, scratch } = self;
         let filter = pair_filter!(objects);
@@ -83,6 +83,11 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         };
         let ending = planner.plan(&mut index.pairs, &contacts.active)?;
 
+        let timing = (&objects.rules.settings(), step);
+        let moves =
+            Moves::new(scene!(objects, index), &index.awake, &objects.solver_bodies, None, timing);
+        let mut room = [sweep::obstacles::room(moves, filter, &scratch.contacts), 0];
+
         scratch.overlaps.clear();
         if S::LIMIT.overlaps > 0 && index.sensors > 0 {
             let (scene, solver_bodies) = (scene!(objects, index), &*objects.solver_bodies);
@@ -93,26 +98,24 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
                 present: overlaps,
             };
             sensors.plan(&index.pairs, &index.awake.bodies, &mut scratch.overlaps)?;
+            room[1] = sensors.room(moves, &scratch.overlaps);
         }
-        let timing = (&objects.rules.settings(), step);
-        let moves =
-            Moves::new(scene!(objects, index), &index.awake, &objects.solver_bodies, None, timing);
-        let room = sweep::obstacles::room(moves, filter, &scratch.contacts);
         self.reserve(ending, room).map(|()| room)
     }
 
     /// Any sleeping island may yet wake in this step, so the room must do for all of them.
-    fn reserve(&mut self, ending: usize, swept: usize) -> Result<(), Error> {
+    fn reserve(&mut self, ending: usize, [swept, crossed]: [usize; 2]) -> Result<(), Error> {
         let Self { state, scratch, .. } = self;
         let contacts = scratch.contacts.len() + state.contacts.sleeping.len() + swept;
         let (bodies, joints) = (state.objects.bodies.slots.len(), state.objects.joints.slots.len());
         Resource::Contacts.fits(state.contacts.reserve(contacts))?;
         Resource::Contacts.fits(scratch.contacts.reserve(contacts))?;
-        Resource::Overlaps.fits(state.overlaps.reserve(scratch.overlaps.len()))?;
+        let overlaps = scratch.overlaps.len() + crossed;
+        Resource::Overlaps.fits(state.overlaps.reserve(overlaps))?;
         scratch.reserve_for_solver(bodies, contacts, joints)?;
         // A body may wake, and sleep again, or else leave the bounds.
         let of_bodies = bodies + if state.objects.rules.settings().sleep { bodies } else { 0 };
-        let of_sensors = state.overlaps.len() + scratch.overlaps.len();
+        let of_sensors = state.overlaps.len() + overlaps;
         Resource::Events
             .fits(state.events.reserve(ending + contacts + of_sensors + joints + of_bodies))
     }
@@ -149,7 +152,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         // The solver's list is free until it runs, and has room for every contact.
         floors::smooth(scene, solver_bodies, contacts, &mut scratch.solved_contacts);
         if findings.has_elastic {
-            let bodies = (&objects.bodies, &index.awake);
+            let bodies = (scene, &index.awake, &mut *scratch.legs);
             bounces::resolve(
                 &objects.rules.settings(),
                 bodies,
@@ -178,13 +181,14 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         dynamics.solve(&index.awake, &contacts.active, scratch);
     }
 
-    /// Follows the fast bodies there, through what they hit on the way. They may add `room` contacts.
+    /// Follows the fast bodies there, through what they hit on the way.
     #[inline(never)]
-    fn sweep(&mut self, step: R, room: usize, has_sunk: bool) {
-        let progress = &mut Progress { room, furthest: R::ZERO };
+    fn sweep(&mut self, step: R, [room, crossings]: [usize; 2], has_sunk: bool) {
+        let progress = &mut Progress { room, crossings, furthest: R::ZERO };
         let mut next = Some(Phase::Begin { has_sunk });
         while let Some(phase) = next {
-            let Self { state: State { objects, contacts, events, .. }, index, scratch } = self;
+            let Self { state, index, scratch } = self;
+            let State { objects, contacts, overlaps, events, .. } = &mut **state;
             scratch.contacts.clear();
             let mut sweeper = Sweeper {
                 bodies: &mut objects.bodies,
@@ -198,6 +202,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
                 solver_joints: &objects.solver_joints,
                 solver_bodies: &mut objects.solver_bodies,
                 contacts,
+                overlaps,
                 begun: &mut scratch.contacts,
                 legs: &mut scratch.legs,
                 roused: &mut scratch.bodies,
@@ -219,7 +224,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         let State { objects, contacts, events, .. } = &mut **state;
         manifolds::report(&objects.bodies, &objects.solver_bodies, contacts, events);
         solve::break_joints(editor!(state, **index), &mut state.events);
-        motion::move_bodies(editor!(state, **index), &mut state.events);
+        motion::move_bodies(editor!(state, **index), &mut scratch.legs, &mut state.events);
         sleep::put_to_sleep(&scratch.sleepy, waker!(state.objects, index), &mut state.events);
         character::move_characters(editor!(state, **index), &mut state.events);
     }

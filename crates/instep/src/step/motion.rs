@@ -5,6 +5,7 @@ use core::mem;
 use instep_solver::{self as solver, BodyKind, Scalar};
 use instep_store::Buffer;
 
+use super::sweep::Leg;
 use crate::base::error::reserved;
 use crate::base::storage::Storage;
 use crate::definitions::Event;
@@ -33,9 +34,11 @@ pub(super) fn aim_at_targets<R: Scalar, S: Storage>(
 }
 
 /// Takes over the poses that the solver reached, reports who woke, and disables who left the bounds.
+/// It leaves the `legs` as the next step expects them.
 #[inline(never)]
 pub(super) fn move_bodies<R: Scalar, S: Storage>(
     mut editor: Editor<'_, R, S>,
+    legs: &mut [Leg<R>],
     events: &mut impl Buffer<Event<R>>,
 ) {
     let bounds = editor.objects.rules.bounds();
@@ -45,6 +48,9 @@ pub(super) fn move_bodies<R: Scalar, S: Storage>(
             continue;
         };
         let Ok((body, solver_body)) = editor.body_mut(id) else { continue };
+        if let Some(leg) = legs.get_mut(id.index() as usize) {
+            body.is_traced = mem::replace(leg, Leg::FIRST).is_traced();
+        }
         if body.never_sleep {
             solver_body.wake();
         }

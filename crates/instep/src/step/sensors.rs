@@ -5,7 +5,7 @@ use instep_ccd::{Motion, Moving, Options, Outcome, time_of_impact};
 use instep_solver::{self as solver, Scalar};
 use instep_store::{Buffer, Full, sort_by_key};
 
-use super::displacement::Displacement;
+use super::displacement::{Displacement, Moves};
 use super::sorted::for_each_missing;
 use crate::base::capacity::Resource;
 use crate::base::error::{Error, reserved};
@@ -113,17 +113,48 @@ impl<R: Scalar, S: Storage> Sensors<'_, R, S> {
         let [Some(first), Some(second)] = pair.map(|placed| {
             let body = self.scene.bodies.get(placed.placement.id.body())?;
             let path = Motion::between(&body.previous, &body.pose, body.frame.position);
-            Some(path.moving(&placed.collider.placed(&body.previous)))
+            let is_straight = !body.is_traced || body.previous == body.pose;
+            is_straight.then(|| path.moving(&placed.collider.placed(&body.previous)))
         }) else {
             return false;
         };
-        let (shape_a, shape_b) = (a.shape(), b.shape());
-        let (a, b) = (Moving::new(&shape_a, first), Moving::new(&shape_b, second));
-        matches!(
-            time_of_impact(&a, &b, &Options::until(R::ONE)),
-            Ok(Outcome::Hit(_) | Outcome::Overlap(_))
-        )
+        meet(pair, [first, second], &Options::until(R::ONE))
     }
+
+    /// How many overlaps the sweeps of the coming step may add to those `planned`: as many as are
+    /// within reach of the bodies that are fast now.
+    pub(super) fn room(&self, moves: Moves<'_, R, S>, planned: &[Overlap]) -> usize {
+        let (scene, mut room) = (self.scene, 0);
+        moves.survey(&mut |index| {
+            let Some((body, moved)) = moves.of(index) else { return };
+            for (slot, record) in scene.colliders.of(body) {
+                let Some(own) = scene.placement(slot) else { continue };
+                let reach = own.bounds.expanded(moved.travel());
+                for slot in scene.tree.overlapping(&reach) {
+                    if let Some((other, its)) = scene.placement(slot).zip(scene.colliders.at(slot))
+                        && (own.sensor || other.sensor)
+                        && other.bounds.overlaps(&reach)
+                        && self.filter.may_meet(record, its)
+                    {
+                        let is_new = |overlap: &Overlap| planned.binary_search(overlap).is_err();
+                        room += sightings([own, other]).filter(is_new).count();
+                    }
+                }
+            }
+        });
+        room
+    }
+}
+
+/// Whether two colliders touch at any time of these motions.
+pub(super) fn meet<R: Scalar>(
+    [a, b]: [Placed<'_, R>; 2],
+    [first, second]: [Motion<R>; 2],
+    options: &Options<R>,
+) -> bool {
+    let (shape_a, shape_b) = (a.shape(), b.shape());
+    let (a, b) = (Moving::new(&shape_a, first), Moving::new(&shape_b, second));
+    matches!(time_of_impact(&a, &b, options), Ok(Outcome::Hit(_) | Outcome::Overlap(_)))
 }
 
 /// Reports how the planned overlaps differ from the present ones, and takes them over.
@@ -145,7 +176,7 @@ fn overlap<R: Scalar>([a, b]: [Placed<'_, R>; 2]) -> bool {
 }
 
 /// What each of two colliders sees of the other.
-fn sightings<R>([a, b]: [&Placement<R>; 2]) -> impl Iterator<Item = Overlap> {
+pub(super) fn sightings<R>([a, b]: [&Placement<R>; 2]) -> impl Iterator<Item = Overlap> {
     let seen = |(own, other): (&Placement<R>, &Placement<R>)| {
         own.sensor.then_some(Overlap { sensor: own.id, other: other.id })
     };

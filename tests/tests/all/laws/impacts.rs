@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use instep::math::Vec3;
 use instep::shapes::Geometry;
-use instep::{Body, BodyKind, Event, Joint, Scalar};
+use instep::{Body, BodyKind, Event, Joint, Locks, Scalar};
 
 use super::dice::Dice;
 use super::stage::*;
@@ -21,6 +21,10 @@ laws! {
     a_bounce_takes_no_time_and_is_reported_once,
     fast_bodies_meet_head_on,
     a_ram_pushes_what_is_in_its_way,
+    a_ram_leaves_none_of_a_row_behind,
+    a_heavy_body_stays_above_the_bouncy_one_that_it_lands_on,
+    a_ricochet_between_walls_keeps_pace,
+    sensors_see_the_way_that_a_bounce_takes,
 }
 
 fn a_thin_thing_thrown_at_a_wall_lands_and_gains_nothing<R: Scalar>(dice: &mut Dice) {
@@ -229,4 +233,67 @@ fn a_ram_pushes_what_is_in_its_way<R: Scalar>(dice: &mut Dice) {
     let leads = stage
         .watch(3.0 / speed, |stage| stage.state(thing).position.x - stage.state(ram).position.x);
     assert!(leads.iter().all(|&lead| lead > 0.05), "{leads:?}");
+}
+
+fn a_ram_leaves_none_of_a_row_behind<R: Scalar>(dice: &mut Dice) {
+    let (size, speed) = (dice.size(0.01, 0.05), dice.size(10.0, 60.0));
+    let mut stage = Stage::<R>::on(dice.floor());
+    let row: Vec<_> = (0..dice.count(8, 20))
+        .map(|place| vector(1.0 + 5.0 * size * place as f64, size, 0.0))
+        .map(|place| stage.add(Body::dynamic(block(size, size, size)).at(place)))
+        .collect();
+    let wall = Body::kinematic(block(0.05, 50.0, 50.0)).with_velocity(vector(speed, 0.0, 0.0));
+    let wall = stage.add(wall);
+    let front = stage.after(wall, 0.8).position.x;
+    assert!(row.iter().all(|&die| stage.state(die).position.x > front));
+}
+
+fn a_heavy_body_stays_above_the_bouncy_one_that_it_lands_on<R: Scalar>(dice: &mut Dice) {
+    let (radius, restitution) = (dice.size(0.03, 0.3), dice.range(0.2, 0.9));
+    let mut stage = Stage::<R>::on(dice.floor());
+    let light = slick_ball(radius, restitution).with_mass(R::ONE).at(vector(0.0, radius, 0.0));
+    let heavy = Body::dynamic(block(3.0 * radius, radius / 2.0, 3.0 * radius))
+        .with_mass(real(dice.size(2.0, 50.0)))
+        .at(vector(0.0, 2.5 * radius + dice.range(0.2, 1.5), 0.0));
+    let upright = Locks { linear: [true, false, true], angular: [true; 3] };
+    let [light, heavy] = [light, heavy].map(|body| stage.add(body.with_locks(upright)));
+    let height = |stage: &Stage<R>| (stage.state(heavy).position - stage.state(light).position).y;
+    assert!(stage.watch(2.0, height).into_iter().all(|height| height > radius / 2.0));
+}
+
+fn a_ricochet_between_walls_keeps_pace<R: Scalar>(dice: &mut Dice) {
+    let (width, speed) = (dice.size(0.2, 1.0), dice.size(5.0, 60.0));
+    let mut stage = Stage::<R>::new(0.0);
+    for side in [-0.5, 0.5] {
+        stage.add(Body::stationary(block(0.5, 50.0, 50.0)).at(vector(
+            side * (width + 1.0),
+            0.0,
+            0.0,
+        )));
+    }
+    let shot = stage.add(slick_ball(0.02, 1.0).with_velocity(vector(speed, 0.0, 5.0)));
+    assert_within(stage.after(shot, 1.0).position.z, 5.0, 0.01);
+}
+
+/// Within one step the ball crosses a gate, bounces off a wall, and crosses it again. Another sensor
+/// lies between its two ends.
+fn sensors_see_the_way_that_a_bounce_takes<R: Scalar>(dice: &mut Dice) {
+    let (speed, share) = (dice.size(40.0, 200.0), dice.range(0.4, 0.6));
+    let mut stage = Stage::<R>::new(0.0);
+    let way = speed / RATE;
+    stage.add(Body::stationary(block(0.5, 50.0, 50.0)).at(vector(0.5 + share * way, 0.0, 0.0)));
+    let gate = Body::stationary(block(0.001, 50.0, 50.0).as_sensor());
+    let gate = stage.add(gate.at(vector(0.75 * share * way, 0.0, 0.0)));
+    let aside = Body::stationary(block(0.1, 1.0, 0.01).as_sensor());
+    stage.add(aside.at(vector((share - 0.5) * way, 0.0, way / 2.0)));
+    stage.add(slick_ball(0.01, 1.0).with_velocity(vector(speed, 0.0, speed)));
+    let seen = stage.watch(0.1, |stage| {
+        let sighting = |event: &Event<R>| match event {
+            Event::SensorEntered(overlap) => Some((overlap.sensor.body(), true)),
+            Event::SensorLeft(overlap) => Some((overlap.sensor.body(), false)),
+            _ => None,
+        };
+        stage.0.events().iter().filter_map(sighting).collect::<Vec<_>>()
+    });
+    assert_eq!(seen.concat(), [(gate, true), (gate, false)]);
 }

@@ -104,7 +104,8 @@ fn momentum_is_kept<R: Scalar>(dice: &mut Dice) {
     assert!(drift <= 0.002 * gross, "{}", drift / gross);
 }
 
-/// A ball's first blow on a solid, which is not chaotic. The copies also add the two in the other order.
+/// A ball's blow on a solid that is too heavy to spin round and strike again, which would be chaotic.
+/// The copies also add the two in the other order.
 fn a_turned_or_mirrored_collision_ends_alike<R: Scalar>(dice: &mut Dice) {
     let (size, speed, restitution) =
         (dice.size(0.06, 1.0), dice.size(1.5, 30.0), dice.choose([0.0, 0.8]));
@@ -116,7 +117,7 @@ fn a_turned_or_mirrored_collision_ends_alike<R: Scalar>(dice: &mut Dice) {
     let outcome = |turn: Quat<f64>, mirror: f64| {
         let map = |vector: Vec3<f64>| (turn * vector.with(0, mirror * vector.x)).map(real::<R>);
         let lie = turn * Quat::from_xyzw(lie.x, mirror * lie.y, mirror * lie.z, lie.w);
-        let target = Body::dynamic(target.clone()).rotated(lie.map(real)).with_mass(R::TWO);
+        let target = Body::dynamic(target.clone()).rotated(lie.map(real)).with_mass(real(50.0));
         let shot =
             Body::dynamic(ball(size / 2.0).with_restitution(real(restitution))).with_mass(R::ONE);
         let (mut stage, order) = (Stage::<R>::new(0.0), u32::from(turn != Quat::IDENTITY));

@@ -57,6 +57,7 @@ records! {
     BodyCache: objects::caches::BodyCache<R> => {
         0 => solver_body: SolverBody,
         1 => frame: Option<Pose> = Some(math::Pose::IDENTITY),
+        2 => is_traced: bool = false,
     }
     ContactCache: objects::caches::ContactCache<R> => {
         0 => key: ContactKey,

@@ -44,6 +44,7 @@ impl<R: Real> SavedBody<R> {
             pose,
             previous,
             frame: _,
+            is_traced: _,
             target,
             mass_rule: _,
             enabled,

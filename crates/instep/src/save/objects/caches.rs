@@ -23,6 +23,7 @@ pub(crate) struct BodyCache<R: Real> {
     pub(crate) solver_body: solver::Body<R>,
     /// The centre of mass and the principal axes, if there is a body.
     pub(crate) frame: Option<Pose<R>>,
+    pub(crate) is_traced: bool,
 }
 
 impl<R: Scalar> Object<R> for BodyCache<R> {
@@ -34,21 +35,22 @@ impl<R: Scalar> Object<R> for BodyCache<R> {
         bodies.slots.iter().zip(solver_bodies.iter()).map(|(slot, &solver_body)| Self {
             solver_body,
             frame: slot.item.map(|body| body.frame),
+            is_traced: slot.item.is_some_and(|body| body.is_traced),
         })
     }
 
     fn restore<S: Storage>(self, index: u32, world: &mut Restorer<'_, R, S>) -> Result<(), Flaw> {
-        let (Self { solver_body, frame }, objects) = (self, &mut world.state.objects);
+        let (Self { solver_body, frame, is_traced }, objects) = (self, &mut world.state.objects);
         let built =
             objects.solver_bodies.get_mut(index as usize).ok_or(Flaw::Impossible(UNMATCHED))?;
         solver_body.validate()?;
         // A step makes the body's own rotation from this one.
         check_pose(&Pose::from_rotation(solver_body.pose().rotation))?;
         match (objects.bodies.at_mut(index), frame) {
-            (None, None) => {}
+            (None, None) if !is_traced => {}
             // Equal frames may still differ in the sign of a zero.
             (Some(body), Some(frame)) if frame == body.frame && agree(&solver_body, built) => {
-                body.frame = frame
+                (body.frame, body.is_traced) = (frame, is_traced);
             }
             _ => return Err(Flaw::Impossible(UNMATCHED)),
         }

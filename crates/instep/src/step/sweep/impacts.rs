@@ -34,6 +34,8 @@ struct Touch<R> {
     at: Floor<R>,
     /// Whether the parts' manifold is to be struck, and not just the point.
     is_manifold: bool,
+    /// How fast the manifold closes, in m/s.
+    closing: R,
 }
 
 impl<R: Scalar> Touch<R> {
@@ -100,7 +102,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         let (pair, ground) = self.pair_of(stop.slots, [impact.part_b, impact.part_a])?;
         let at =
             Floor { up: impact.normal, point: impact.point, separation: R::ZERO, is_flat: false };
-        let swept = Touch { pair, ground, at, is_manifold: false };
+        let swept = Touch { pair, ground, at, is_manifold: false, closing: R::ZERO };
 
         let (mut floor, mut closing) = (None, None);
         self.touches([*own_slot, *obstacle], time, &mut floor, &mut closing);
@@ -139,6 +141,15 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         Some(touch)
     }
 
+    /// Whether two colliders touch at a fraction of the step, and would sink further than a `depth` in
+    /// the rest of it.
+    #[inline(never)]
+    pub(super) fn sinks(&self, slots: [u32; 2], time: R, depth: R) -> bool {
+        let mut deepest = None;
+        self.touches(slots, time, &mut None, &mut deepest);
+        deepest.is_some_and(|touch| touch.closing * self.step * (R::ONE - time) > depth)
+    }
+
     /// Offers each part of an obstacle that a swept collider touches at a fraction of the step as the
     /// `deepest`, and if they close, as the deepest that is `closing`.
     #[inline(never)]
@@ -165,12 +176,11 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
                     if ground == 0 { (normal, R::ZERO) } else { (-normal, separation) };
                 let point = posed.centres[0] + offset + normal * height;
                 let at = Floor { up, point, separation, is_flat: false };
-                let touch =
-                    Touch { pair: ContactPair { parts, ..pair }, ground, at, is_manifold: true };
+                let (pair, speed) =
+                    (ContactPair { parts, ..pair }, contact.closing_speed(posed.bodies));
+                let touch = Touch { pair, ground, at, is_manifold: true, closing: speed };
                 touch.keep_if_deepest(deepest);
-                if contact.closing_speed(posed.bodies) * self.step
-                    > tolerance.scale_pow2(-CREEP_BITS)
-                {
+                if speed * self.step > tolerance.scale_pow2(-CREEP_BITS) {
                     touch.keep_if_deepest(closing);
                 }
             }

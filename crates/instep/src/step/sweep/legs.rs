@@ -16,7 +16,7 @@ use crate::step::displacement::Displacement;
 #[derive(Clone, Copy)]
 pub(crate) struct Leg<R> {
     /// The fraction of the step at which it starts.
-    since: R,
+    pub(crate) since: R,
     /// Whether it starts at an impact. The body's `previous` pose is then that of its centre of mass
     /// at that time, until the step sets it anew.
     pub(crate) is_struck: bool,
@@ -26,6 +26,12 @@ pub(crate) struct Leg<R> {
     pub(super) is_met: bool,
     /// Whether a contact keeps the body from falling.
     pub(super) is_supported: bool,
+    /// Whether it has been cut short, so that a kinematic body may catch up with it.
+    pub(super) is_clamped: bool,
+    /// Whether the step had no room for a sensor that the body crossed.
+    pub(super) is_untraced: bool,
+    /// Whether its [bounces](crate::step::bounces) are left to the solver in this step.
+    pub(crate) is_pinched: bool,
 }
 
 impl<R: Real> Leg<R> {
@@ -35,12 +41,25 @@ impl<R: Real> Leg<R> {
         is_due: false,
         is_met: false,
         is_supported: false,
+        is_clamped: false,
+        is_untraced: false,
+        is_pinched: false,
     };
+
+    /// Whether the sweep has dealt with the sensors on the body's way, which is then no straight line.
+    pub(crate) fn is_traced(&self) -> bool {
+        self.is_struck && !self.is_untraced
+    }
 }
 
 impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     pub(super) fn is_falling(&self, index: u32) -> bool {
         self.legs.get(index as usize).is_some_and(|leg| !leg.is_supported)
+    }
+
+    /// Whether a body flies at the velocities that an impact gave it.
+    pub(super) fn is_flung(&self, index: u32) -> bool {
+        self.legs.get(index as usize).is_some_and(|leg| leg.is_struck && !leg.is_clamped)
     }
 
     pub(super) fn since(&self, index: u32) -> R {
@@ -72,6 +91,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     pub(super) fn whirls(&self, index: u32) -> bool {
         let time = self.step * (R::ONE - self.since(index));
         self.awake.contains(index)
+            && self.legs.get(index as usize).is_some_and(|leg| !leg.is_clamped)
             && (self.solver_bodies.get(index as usize))
                 .is_some_and(|body| body.angular_velocity().abs().element_sum() * time > R::TWO)
     }
@@ -119,7 +139,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         end.set_velocity(body.velocity());
         end.set_angular_velocity(spin);
         end.wake();
-        self.legs.get_mut(index as usize)?.is_supported = !falls;
+        self.edit_leg(index, |leg| (leg.is_supported, leg.is_clamped) = (!falls, false));
         self.resume(index, body.pose(), time)
     }
 
@@ -142,11 +162,13 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         }
         self.rewind(index, time)?;
         if moves && !self.is_lone(other) {
-            let Pose { position, rotation } = self.solver_bodies.get(index as usize)?.pose();
+            let start @ Pose { position, rotation } =
+                self.solver_bodies.get(index as usize)?.pose();
             let carried = self.carried(position, other, &stop.impact)?;
             let body = self.solver_bodies.get_mut(index as usize)?;
             body.set_pose(Pose::new(within_locks(body.locks(), carried, position), rotation));
-            self.note_travel(index);
+            self.resume(index, start, time);
+            self.edit_leg(index, |leg| leg.is_due = false);
             self.rewind(index, self.first_stop(index, Obstacles::Walls)?.impact.time);
         }
         Some(())
@@ -162,6 +184,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
                 self.settings.gravity * (body.gravity_scale() * (time - R::ONE) * self.step),
             );
         }
+        self.edit_leg(index, |leg| leg.is_clamped = true);
         self.solver_bodies.get_mut(index as usize).map(|end| *end = body)
     }
 

@@ -3,7 +3,7 @@
 //! The solver has put each body at its end pose. The straight way there is the body's first *leg*.
 //! If it meets something, the two exchange an impulse at that time, and each dynamic one starts a
 //! new leg. That goes on in rounds, in which a body has one impact at most, and never one that
-//! comes after another of its obstacle's. What is left after the last round is stopped where it
+//! comes after another of its obstacle's, or of a body just ahead. What is left after the last round is stopped where it
 //! hits, and keeps its velocity (motion clamping). So is a body with joints, in `limbs`.
 //!
 //! | File | Job |
@@ -12,9 +12,11 @@
 //! | `obstacles` | What lies in a body's way |
 //! | `stops` | When it first has to stop |
 //! | `impacts` | The impulse, and the contact that reports it |
+//! | `crossings` | The sensors on the way |
 //! | `limbs`, `assembly` | Moving jointed bodies back together |
 
 pub(crate) mod assembly;
+mod crossings;
 mod impacts;
 mod legs;
 mod limbs;
@@ -32,7 +34,7 @@ use super::displacement::{Moves, sunken};
 use crate::base::error::reserved;
 use crate::base::id::{BodyId, ColliderId};
 use crate::base::storage::Storage;
-use crate::definitions::Event;
+use crate::definitions::{Event, Overlap};
 use crate::index::Index;
 use crate::index::awake::AwakeSet;
 use crate::index::filter::pair_filter;
@@ -55,7 +57,6 @@ pub(super) enum Phase {
     },
     Assemblies,
     Round(u32),
-    /// Leaves every leg as the next step expects it.
     End,
 }
 
@@ -63,6 +64,8 @@ pub(super) enum Phase {
 pub(super) struct Progress<R> {
     /// How many more contacts the step has room for.
     pub(super) room: usize,
+    /// And how many more overlaps.
+    pub(super) crossings: usize,
     /// As in [`Lookout`].
     pub(super) furthest: R,
 }
@@ -87,6 +90,7 @@ pub(super) struct Sweeper<'a, R: Scalar, S: Storage> {
     pub(super) solver_joints: &'a [solver::Joint<R>],
     pub(super) solver_bodies: &'a mut [solver::Body<R>],
     pub(super) contacts: &'a mut Contacts<R, S>,
+    pub(super) overlaps: &'a mut S::Overlaps<Overlap>,
     /// The pairs that this round has added, sorted.
     pub(super) begun: &'a mut S::Contacts<ContactPair>,
     /// By body index.
@@ -117,8 +121,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
                 Some(if goes_on { Phase::Round(done + 1) } else { Phase::End })
             }
             Phase::End => {
-                let awake = self.awake.bodies.iter();
-                awake.for_each(|&index| self.edit_leg(index, |leg| *leg = Leg::FIRST));
+                self.end(events);
                 None
             }
         }
@@ -224,13 +227,18 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
             let Some(stop) = &self.first_stop(index, self.obstacles(index)) else { continue };
             let (other, is_dynamic) = (stop.other(), self.kind(stop.other()) == BodyKind::Dynamic);
             is_unfinished = true;
-            if !is_last
-                && is_dynamic
-                && (!self.awake.contains(other) || self.must_wait(index, stop))
-            {
+            let is_asleep = is_dynamic && !self.awake.contains(other);
+            if !is_last && (is_asleep || self.must_wait(index, stop)) {
                 self.edit_leg(index, |leg| leg.is_due = true);
-                meet(other, self.awake, self.legs, self.roused);
-            } else if is_last
+                if is_dynamic {
+                    meet(other, self.awake, self.legs, self.roused);
+                }
+                continue;
+            }
+            for body in [index, other] {
+                self.trace(body, stop.impact.time, events);
+            }
+            if is_last
                 || is_dynamic && !self.is_lone(other)
                 || self.resolve(index, stop, events).is_none()
             {
@@ -240,11 +248,41 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         is_unfinished
     }
 
-    /// Whether a body's obstacle meets something else first.
+    /// Has each kinematic body carry off those that have stopped in its way, and traces the last legs.
+    #[inline(never)]
+    fn end(&mut self, events: &mut impl Buffer<Event<R>>) {
+        for &index in self.awake.bodies.iter() {
+            let Some(&Leg { is_clamped, is_struck, .. }) = self.legs.get(index as usize) else {
+                continue;
+            };
+            if is_clamped
+                && self.is_lone(index)
+                && let Some(stop) = &self.first_stop(index, Obstacles::Rams)
+            {
+                self.clamp(index, stop);
+            }
+            if is_struck {
+                self.trace(index, R::ONE, events);
+            }
+        }
+    }
+
+    /// Whether something happens first to a body's obstacle, or to a fast body that is ahead of it.
+    #[inline(never)]
     fn must_wait(&self, index: u32, stop: &Stop<R>) -> bool {
-        self.is_lone(stop.other())
-            && (self.first_stop(stop.other(), Obstacles::All))
-                .is_some_and(|its| its.other() != index && its.impact.time < stop.impact.time)
+        let earlier = |body, obstacles| {
+            let its = self.is_lone(body).then(|| self.first_stop(body, obstacles))??;
+            (its.impact.time < stop.impact.time).then(|| its.other())
+        };
+        let mut must_wait = earlier(stop.other(), Obstacles::All).is_some_and(|its| its != index);
+        self.lookout().visit(index, Obstacles::Ahead, &mut |[_, slot]| {
+            let body = self.scene().placement(slot).map_or(NONE, |ahead| ahead.id.body().index());
+            must_wait = must_wait
+                || body != stop.other()
+                    && self.legs.get(body as usize).is_some_and(|leg| leg.is_due)
+                    && earlier(body, self.obstacles(body)).is_some();
+        });
+        must_wait
     }
 
     #[inline]

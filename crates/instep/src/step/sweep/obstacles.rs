@@ -3,7 +3,7 @@
 use core::mem;
 
 use instep_broadphase::Cast;
-use instep_math::Aabb;
+use instep_math::{Aabb, Vec3};
 use instep_solver::{BodyKind, Scalar};
 
 use super::{ROUNDS, is_jointed};
@@ -23,8 +23,14 @@ use crate::step::displacement::{Displacement, Moves, leeway};
 pub(super) enum Obstacles {
     /// Static ones.
     Walls,
-    /// Also those that go no further than it does. The others find it by their own sweeps.
+    /// Kinematic ones.
+    Rams,
+    /// Static ones, and those that go no further than it does. The others find it by their own sweeps.
     Slower,
+    /// Those, in whichever direction it goes.
+    Around,
+    /// Dynamic ones that it would meet if they stood still.
+    Ahead,
     All,
 }
 
@@ -63,14 +69,18 @@ impl<'a, R: Scalar, S: Storage> Lookout<'a, R, S> {
         let Some(body) = scene.bodies.at(index) else { return };
         for (own_slot, _) in scene.colliders.of(body) {
             let Some(own) = self.traveller(own_slot) else { continue };
-            let bounds = self.start_bounds(index, &own).expanded(own.moved.swing());
+            let (shift, stray) = match obstacles {
+                Obstacles::Around => (Vec3::ZERO, own.moved.travel()),
+                _ => (own.moved.shift, own.moved.swing()),
+            };
+            let bounds = self.start_bounds(index, &own).expanded(stray);
             let reach = match obstacles {
                 Obstacles::Walls => R::ZERO,
-                Obstacles::Slower => self.furthest.min(own.moved.travel()),
-                Obstacles::All => self.furthest,
+                Obstacles::Slower | Obstacles::Around => self.furthest.min(own.moved.travel()),
+                Obstacles::Rams | Obstacles::Ahead | Obstacles::All => self.furthest,
             };
             let search = bounds.expanded(reach + R::of(CONTACT_MARGIN));
-            scene.along(&search, own.moved.shift, &mut |slot| {
+            scene.along(&search, shift, &mut |slot| {
                 if slot == own_slot {
                     return;
                 }
@@ -78,9 +88,10 @@ impl<'a, R: Scalar, S: Storage> Lookout<'a, R, S> {
                 let Some(other) = self.obstacle(&own, slot, obstacles) else { return };
                 let other_index = other.placed.placement.id.body().index();
                 let (shift, leeway) = match is_struck || self.moves.is_struck(other_index) {
+                    _ if obstacles == Obstacles::Ahead => (shift, R::ZERO),
                     // Their legs are of different times.
-                    true => (own.moved.shift, other.moved.travel()),
-                    false => (own.moved.shift - other.moved.shift, other.moved.swing()),
+                    true => (shift, other.moved.travel()),
+                    false => (shift - other.moved.shift, other.moved.swing()),
                 };
                 let target = self.start_bounds(other_index, &other).expanded(leeway);
                 if Cast::aabb(&bounds, shift, R::ONE).meets(&target) {
@@ -100,9 +111,15 @@ impl<'a, R: Scalar, S: Storage> Lookout<'a, R, S> {
     ) -> Option<Traveller<'a, R>> {
         let other = self.traveller(slot)?;
         let counts = match (other.body.kind, obstacles) {
+            (kind, Obstacles::Rams) => kind == BodyKind::Kinematic,
+            (kind, Obstacles::Ahead) => kind == BodyKind::Dynamic,
             (BodyKind::Static, _) => true,
             (_, Obstacles::Walls) => false,
-            (_, Obstacles::Slower) if other.moved.travel() > own.moved.travel() => false,
+            (_, Obstacles::Slower | Obstacles::Around)
+                if other.moved.travel() > own.moved.travel() =>
+            {
+                false
+            }
             (BodyKind::Kinematic, _) => true,
             (BodyKind::Dynamic, _) => self.is_fast_pair(own, &other),
         };
@@ -117,7 +134,8 @@ impl<'a, R: Scalar, S: Storage> Lookout<'a, R, S> {
         let is_strict = own.body.ccd || other.body.ccd || own.body.kind != BodyKind::Dynamic;
         let travel = own.moved.against(a, (b, &other.moved));
         travel > if is_strict { first.min(second) } else { first + second }
-            || (a.is_elastic || b.is_elastic) && travel > self.moves.bounce_travel
+            || (a.is_elastic || b.is_elastic)
+                && travel > self.moves.bounce_travel(a.id.body().index())
     }
 
     /// A collider's box at the start of its body's leg.
@@ -135,7 +153,8 @@ impl<'a, R: Scalar, S: Storage> Lookout<'a, R, S> {
 /// How many contacts the sweeps of the coming step may add to those `planned`.
 ///
 /// A step reserves its room before it moves anything. So this counts the colliders in the way of
-/// each fast body as it is going now, and one more for wherever it goes after hitting them.
+/// each fast body as it is going now, and one more for wherever it goes after hitting them. If it would
+/// bounce, it counts all that are within its reach.
 #[inline(never)]
 pub(crate) fn room<R: Scalar, S: Storage>(
     moves: Moves<'_, R, S>,
@@ -156,18 +175,23 @@ pub(crate) fn room<R: Scalar, S: Storage>(
         if body.ccd && !mem::replace(&mut is_bounded, true) {
             lookout.furthest = moves.survey(&mut |_| ());
         }
-        let mut count = 0;
-        lookout.visit(
-            index,
-            if body.ccd { Obstacles::All } else { Obstacles::Slower },
-            &mut |slots| {
+        let count_of = |obstacles| {
+            let (mut count, mut bounces) = (0, false);
+            lookout.visit(index, obstacles, &mut |slots| {
                 let [Some(a), Some(b)] = slots.map(|slot| scene.placement(slot)) else { return };
                 let colliders = [a.id.min(b.id), a.id.max(b.id)];
                 let is_new =
                     planned.binary_search_by_key(&colliders, |pair| pair.colliders).is_err();
                 count += usize::from(is_new || is_composite::<R, S>(a, b));
-            },
-        );
+                bounces |= a.is_elastic || b.is_elastic;
+            });
+            (count, bounces)
+        };
+        let (mut count, bounces) =
+            count_of(if body.ccd { Obstacles::All } else { Obstacles::Slower });
+        if bounces {
+            count = count.max(count_of(Obstacles::Around).0);
+        }
         let spare = count > 0 && count + 1 < scene.colliders.pool.count();
         let most = if body.kind == BodyKind::Dynamic { ROUNDS as usize } else { usize::MAX };
         room = room.saturating_add(most.min(count + usize::from(spare)));

@@ -9,13 +9,18 @@ use super::Sweeper;
 use super::obstacles::Obstacles;
 use crate::base::id::ColliderId;
 use crate::base::storage::Storage;
+use crate::index::placement::Placement;
 use crate::index::scene::Placed;
 use crate::state::contacts::ContactPair;
+use crate::step::displacement::leeway;
 
 /// What of a body a sweep keeps out of obstacles.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Probe {
+    /// Its surface, or its centre if it has sunk already.
     Surface,
+    /// Its surface, which stops it at once if it has sunk already.
+    Sunk,
     /// A small ball at the centre of each convex part.
     Centre,
 }
@@ -64,16 +69,32 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     #[inline(never)]
     pub(super) fn stop_on_legs(&self, slots: [u32; 2]) -> Option<Stop<R>> {
         let [own, other] = [self.scene().placement(slots[0])?, self.scene().placement(slots[1])?];
-        let bodies = [own.id.body().index(), other.id.body().index()];
+        let (from, motions) = &self.motions([own, other])?;
+        // The solver holds bodies that overlap, but has not seen what an impact does to them.
+        let is_unsolved = [own, other].iter().any(|each| self.is_flung(each.id.body().index()));
+        let probe = self.probe([own.id, other.id]);
+        let first = if is_unsolved && probe == Probe::Surface { Probe::Sunk } else { probe };
+        let mut stop = self.stop_between(slots, motions, first)?;
+        let least = leeway(own.inner_radius).min(leeway(other.inner_radius)).scale_pow2(-2);
+        if stop.halt == Halt::Sunk && !self.sinks(slots, *from, least) {
+            stop = self.stop_between(slots, motions, probe)?;
+        }
+        stop.impact.time = from.lerp(R::ONE, stop.impact.time);
+        Some(stop)
+    }
+
+    /// The fraction of the step from which two colliders are both on their legs, and how they move
+    /// through the rest of it.
+    #[inline(always)]
+    pub(super) fn motions(&self, colliders: [&Placement<R>; 2]) -> Option<(R, [Motion<R>; 2])> {
+        let bodies = colliders.map(|collider| collider.id.body().index());
         let from = self.since(bodies[0]).max(self.since(bodies[1]));
         let mut motions = [Motion::still(Pose::IDENTITY); 2];
-        for ((motion, index), placement) in motions.iter_mut().zip(bodies).zip([own, other]) {
+        for ((motion, index), placement) in motions.iter_mut().zip(bodies).zip(colliders) {
             let path = self.path(index, from)?;
             *motion = path.moving(&self.scene().carried(placement, &path.start()));
         }
-        let mut stop = self.stop_between(slots, &motions, self.probe([own.id, other.id]))?;
-        stop.impact.time = from.lerp(R::ONE, stop.impact.time);
-        Some(stop)
+        Some((from, motions))
     }
 
     /// The earliest impact at which any part of one collider must stop for any part of another.
@@ -96,9 +117,14 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
             let Some(swept) = SweptBody::of(kinds, &part.shape, &motion, is_elastic) else {
                 continue;
             };
-            let stop = |piece: &Piece<R>| match is_centre {
-                true => Some((swept.keep_centre_out(piece)?, Halt::Centre)),
-                false => swept.stop(piece),
+            let stop = |piece: &Piece<R>| {
+                if !is_centre {
+                    let stop = swept.stop(piece)?;
+                    if stop.1 != Halt::Sunk || probe == Probe::Sunk {
+                        return Some(stop);
+                    }
+                }
+                Some((swept.keep_centre_out(piece)?, Halt::Centre))
             };
             let mut try_part = |part_a| {
                 if let Some(part) = other_shape.among(S::SHAPES).part(part_a)
