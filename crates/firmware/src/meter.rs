@@ -3,20 +3,20 @@
 use core::hint::black_box;
 
 /// With `-icount shift=7`, QEMU moves the board's clocks on by this much for each instruction.
-const NANOSECONDS_PER_INSTRUCTION: u64 = 128;
+const NANOSECONDS_PER_INSTRUCTION: u32 = 128;
 
 /// Counts the instructions in each pass of a loop. These are not cycles.
 pub struct Meter {
     passes: u32,
-    total_ticks: u64,
-    most_ticks: u32,
+    total: u32,
+    most: u32,
 }
 
 impl Meter {
     /// Starts the board's timer.
     pub fn start() -> Self {
         timer::start();
-        Self { passes: 0, total_ticks: 0, most_ticks: 0 }
+        Self { passes: 0, total: 0, most: 0 }
     }
 
     /// Runs and counts one pass.
@@ -24,28 +24,30 @@ impl Meter {
         let before = timer::ticks();
         // The compiler must not move the work outside the two readings.
         let outcome = black_box(black_box(work)());
-        let ticks = timer::ticks().wrapping_sub(before);
+        let taken = instructions(timer::ticks().wrapping_sub(before));
         self.passes += 1;
-        self.total_ticks += u64::from(ticks);
-        self.most_ticks = self.most_ticks.max(ticks);
+        self.total = self.total.saturating_add(taken);
+        self.most = self.most.max(taken);
         outcome
     }
 
     /// The mean instructions in a pass.
-    pub fn mean(&self) -> u64 {
-        instructions(self.total_ticks) / u64::from(self.passes.max(1))
+    pub fn mean(&self) -> u32 {
+        self.total / self.passes.max(1)
     }
 
     /// Logs the figures, in the words that `cargo xtask firmware` looks for.
     pub fn report(&self) {
         defmt::info!("mean instructions: {}", self.mean());
-        defmt::info!("most instructions: {}", instructions(self.most_ticks.into()));
+        defmt::info!("most instructions: {}", self.most);
         defmt::info!("peak stack: {}", peak_stack());
     }
 }
 
-fn instructions(ticks: u64) -> u64 {
-    ticks * 1000 / (timer::MEGAHERTZ * NANOSECONDS_PER_INSTRUCTION)
+/// In 32 bits, since a longer division would take a kilobyte of flash.
+fn instructions(ticks: u32) -> u32 {
+    let per_thousand = timer::MEGAHERTZ * NANOSECONDS_PER_INSTRUCTION;
+    ticks / per_thousand * 1000 + ticks % per_thousand * 1000 / per_thousand
 }
 
 /// The bytes of stack whose paint, applied by `cortex-m-rt` at reset, has been disturbed.
@@ -63,7 +65,7 @@ fn peak_stack() -> usize {
 /// The first CMSDK timer, which counts down.
 #[cfg(mps2)]
 mod timer {
-    pub const MEGAHERTZ: u64 = 25;
+    pub const MEGAHERTZ: u32 = 25;
     const CONTROL: *mut u32 = 0x4000_0000 as _;
     const VALUE: *mut u32 = 0x4000_0004 as _;
     const RELOAD: *mut u32 = 0x4000_0008 as _;
@@ -85,7 +87,7 @@ mod timer {
 /// The nRF51's TIMER0.
 #[cfg(microbit)]
 mod timer {
-    pub const MEGAHERTZ: u64 = 16;
+    pub const MEGAHERTZ: u32 = 16;
     const START: *mut u32 = 0x4000_8000 as _;
     const CAPTURE: *mut u32 = 0x4000_8040 as _;
     const BIT_MODE: *mut u32 = 0x4000_8508 as _;

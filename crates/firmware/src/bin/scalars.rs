@@ -9,7 +9,7 @@ use instep_firmware::{Meter, Number, finish};
 use instep_math::{Mat3, Quat, Real, Rng, Vec3, lit};
 
 /// The mean cost of an operation on random values below 4, with its loads and stores.
-fn cost<T>(operation: impl Fn(Vec3<Number>, Vec3<Number>, Quat<Number>) -> T) -> u64 {
+fn cost<T>(operation: impl Fn(Vec3<Number>, Vec3<Number>, Quat<Number>) -> T) -> u32 {
     let (mut meter, mut rng) = (Meter::start(), Rng::new(0));
     for _ in 0..100 {
         let inputs = (rng.in_cube(lit!(Number, 4)).abs(), rng.in_cube(lit!(4)), rng.rotation());

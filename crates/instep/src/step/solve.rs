@@ -145,12 +145,13 @@ fn rest_of<'a>(awake: &[u32], some: &'a mut impl Buffer<u32>) -> &'a [u32] {
 }
 
 /// Lengthens a buffer if need be. It never shrinks, so each element is filled once in all.
-fn at_least<T: Clone>(buffer: &mut impl Buffer<T>, len: usize, filler: &T) {
+fn at_least<T: Copy>(buffer: &mut impl Buffer<T>, len: usize, filler: &T) {
     // Apart, so that the filler's copies do not lie on the stack under the whole solver.
     #[cold]
     #[inline(never)]
-    fn lengthen<T: Clone>(buffer: &mut impl Buffer<T>, len: usize, filler: &T) {
-        reserved(buffer.resize(len, filler.clone()));
+    fn lengthen<T: Copy>(buffer: &mut impl Buffer<T>, len: usize, filler: &T) {
+        // `resize` would link a clone of each field, which takes a kilobyte of flash.
+        (buffer.len()..len).for_each(|_| reserved(buffer.push(*filler)));
     }
     if buffer.len() < len {
         lengthen(buffer, len, filler);

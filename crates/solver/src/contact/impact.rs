@@ -11,15 +11,14 @@ use crate::scalar::Word;
 /// Over the points of one contact. Each leaves at most two thirds of the error, and commonly a
 /// quarter.
 const ITERATIONS: usize = 4;
-/// A compression begins with each gap doubled this many times.
-const GAP_DOUBLINGS: usize = 8;
+/// A collision lasts two to this power less than a substep: 0.26 ms by default, as of hard things.
+const BREVITY: usize = 4;
 
 /// Resolves a collision by Poisson's rule, which cannot give energy. Compression brings the points
 /// to rest, with friction. Expansion then repeats `e` times their impulses, with friction again.
 ///
-/// The gaps count from the nearest point, so one that is further may close the difference. Such
-/// a point is held off at first. Where it pushes as a nearer one does, it would take a share of the
-/// impulse that many iterations could not hand back.
+/// The gaps count from the nearest point, so one that is further may close the difference in the
+/// time that the collision lasts. If it takes longer, it has a collision of its own.
 #[inline(always)]
 pub(crate) fn collide<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &mut Bodies<L>) {
     let mut pair = Pair::<L>::gather(access, bodies, &batch.slots, |body| &body.velocity);
@@ -30,16 +29,13 @@ pub(crate) fn collide<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies:
         (*bias, least) = (pair.load(gap), least.min(pair.load(gap)));
     }
     for bias in biases.iter_mut().take(count) {
-        *bias = (*bias - least.max(zero)).max(zero);
+        let (gap, limit) =
+            ((*bias - least.max(zero)).max(zero), pair.splat(L::Word::IMPULSE_LIMIT));
+        *bias = (0..BREVITY).fold(gap, |bias, _| (bias + bias).min(limit));
     }
 
     let (warm, mut load) = (take_friction::<L>(batch), zero);
-    let (mut wide, limit) = (biases, pair.splat(L::Word::IMPULSE_LIMIT));
-    for bias in wide.iter_mut().take(count) {
-        (0..GAP_DOUBLINGS).for_each(|_| *bias = (*bias + *bias).min(limit));
-    }
-    for round in 0..3 * ITERATIONS {
-        let biases = if round < ITERATIONS { wide } else { biases };
+    for _ in 0..3 * ITERATIONS {
         let targets = pair.solve_normals(batch, &batch.total_normal, biases);
         load = load + set_totals(&mut pair, batch, targets);
         rub(&mut pair, batch, load);

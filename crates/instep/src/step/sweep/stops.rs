@@ -74,8 +74,8 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         let is_unsolved = [own, other].iter().any(|each| self.is_flung(each.id.body().index()));
         let probe = self.probe([own.id, other.id]);
         let first = if is_unsolved && probe == Probe::Surface { Probe::Sunk } else { probe };
-        let mut stop = self.stop_between(slots, motions, first)?;
         let least = leeway(own.inner_radius).min(leeway(other.inner_radius)).scale_pow2(-2);
+        let mut stop = self.stop_between(slots, motions, first)?;
         if stop.halt == Halt::Sunk && !self.sinks(slots, *from, least) {
             stop = self.stop_between(slots, motions, probe)?;
         }
