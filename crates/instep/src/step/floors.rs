@@ -35,6 +35,7 @@ impl Entry {
     }
 
     /// The rider's collider and part, and with `by_body` the ground's body.
+    #[cfg_attr(feature = "std", inline(always))]
     #[cfg_attr(not(feature = "std"), inline(never))]
     fn group(self, pairs: &[ContactPair], by_body: bool) -> Option<(ColliderId, u32, u32)> {
         let (pair, ground) = (pairs.get(self.place())?, self.ground());
