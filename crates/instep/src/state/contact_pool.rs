@@ -3,9 +3,12 @@
 //! Which place a contact has is not state, and nor is what an unused place holds. So a step that
 //! may yet be refused can already make its new contacts here, as *drafts*.
 
-use instep_solver::{Contact, Scalar};
-use instep_store::{Buffer, Full};
+use core::mem;
 
+use instep_solver::{Contact, Scalar};
+use instep_store::{Buffer, Full, sort_by_key};
+
+use super::contacts::ContactPair;
 use crate::base::capacity::Resource;
 use crate::base::error::{Error, reserved};
 use crate::base::storage::Storage;
@@ -112,6 +115,38 @@ impl<R: Scalar, S: Storage> ContactPool<R, S> {
         self.contacts.truncate(surplus.start);
     }
 
+    /// Once an eighth of the `pairs` are out of order, has their contacts trade places until none is.
+    /// A processor fetches ahead of a walk that goes one way. `places` is scratch.
+    #[inline(never)]
+    pub(crate) fn tidy(
+        &mut self,
+        pairs: &mut [ContactPair],
+        places: &mut impl Buffer<u32>,
+    ) -> Option<()> {
+        let steps = pairs.iter().zip(pairs.iter().skip(1));
+        if steps.filter(|(pair, next)| next.contact < pair.contact).count() <= pairs.len() / 8 {
+            return None;
+        }
+        places.clear();
+        pairs.iter().for_each(|pair| reserved(places.push(pair.contact)));
+        sort_by_key(places, |&place| place);
+        for (first, &start) in places.iter().enumerate() {
+            // Each swap puts one contact in its place, and hands that of `start` on round the cycle.
+            let (mut rank, mut place) = (first, start);
+            loop {
+                let source = mem::replace(&mut pairs.get_mut(rank)?.contact, place);
+                if source == start {
+                    break;
+                }
+                let [to, from] =
+                    self.contacts.get_disjoint_mut([place as usize, source as usize]).ok()?;
+                mem::swap(to, from);
+                (rank, place) = (places.binary_search(&source).ok()?, source);
+            }
+        }
+        Some(())
+    }
+
     /// `place` may be just past the end.
     #[inline(never)]
     fn write_blank(&mut self, place: u32, [first, second]: [u32; 2]) -> Result<(), Full> {
@@ -153,7 +188,24 @@ mod tests {
     use instep_math::Rng;
 
     use super::*;
-    use crate::Heap;
+    use crate::{BodyId, Heap};
+
+    #[test]
+    fn tidying_leaves_each_pair_its_contact_and_the_places_in_order() {
+        let (mut pool, mut rng) = (<ContactPool<f32, Heap>>::NEW, Rng::new(3));
+        let (mut pairs, mut places) = (Vec::new(), <Heap as Storage>::Contacts::EMPTY);
+        for name in 1..500 {
+            let colliders = [0, name].map(|index| BodyId::from_bits(index.into()).collider(0));
+            let contact = pool.insert([0, name]);
+            let pair = ContactPair { contact, ..ContactPair::new(colliders, [0; 2], [0; 2]) };
+            if rng.below(4) > 0 {
+                pairs.insert(rng.below(pairs.len() as u32 + 1) as usize, pair);
+            }
+        }
+        pool.tidy(&mut pairs, &mut places).unwrap();
+        assert!(pairs.is_sorted_by_key(|pair| pair.contact));
+        assert!(pairs.iter().all(|pair| pool.get(pair.contact).unwrap().bodies() == pair.bodies()));
+    }
 
     /// Each contact is known by its second body. Steps add and end contacts at random, and some are refused.
     #[test]

@@ -150,6 +150,9 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
             findings = manifolds::update(scene, solver_bodies, timing, contacts, events);
         }
         // The solver's list is free until it runs, and has room for every contact.
+        if groups::divides(S::LIMIT.bodies) && groups::divides(index.awake.bodies.len()) {
+            contacts.pool.tidy(&mut contacts.active, &mut scratch.solved_contacts);
+        }
         floors::smooth(scene, solver_bodies, contacts, &mut scratch.solved_contacts);
         if findings.has_elastic {
             let bodies = (scene, &index.awake, &mut *scratch.legs);
