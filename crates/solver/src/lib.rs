@@ -59,6 +59,7 @@
 //! | Soft constraints, which replace Baumgarte stabilisation | `softness.rs` |
 //! | Jacobians and effective mass | `contact/rows.rs`, `contact/effective_mass.rs` |
 //! | Sequential impulses: warm start, relaxation, friction | `contact/kernel.rs` |
+//! | Restarting the warm start under a heavy body | `contact/recoil.rs` |
 //! | Restitution, by Poisson's and Newton's rules | `contact/impact.rs` |
 //! | Joint coordinates; limits, springs and motors | `joint/geometry.rs`, `joint/law.rs` |
 //! | The articulated-body algorithm, and spatial algebra | `multibody/articulated.rs`, `algebra/` |

@@ -139,6 +139,8 @@ pub(crate) struct Links {
     pub(crate) is_driven: bool,
     /// On an island's first slot: whether any of its bodies has yet to rest for long enough.
     pub(crate) is_restless: bool,
+    /// On an island's first slot: whether it is about to drop its warm start.
+    pub(crate) recoils: bool,
 }
 
 impl Links {
@@ -175,6 +177,7 @@ impl<W: Word> BodyScratch<W> {
                 is_grounded: false,
                 is_driven: false,
                 is_restless: false,
+                recoils: false,
             },
         }
     };
@@ -204,6 +207,12 @@ impl<W: Word> BodyScratch<W> {
         let increment = combined(self.velocity, self.previous, W::minus);
         self.previous = self.velocity;
         self.velocity = combined(self.velocity, increment, W::plus);
+    }
+
+    /// Has the next substep add just an `increment`.
+    #[inline]
+    pub(crate) fn drop_warm_start(&mut self, increment: Velocity<W>) {
+        self.previous = combined(self.velocity, increment, W::minus);
     }
 
     /// Adds a link's change, which is not to be repeated because its rows will have changed.

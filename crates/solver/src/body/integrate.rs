@@ -77,6 +77,13 @@ impl<R: Scalar> Body<R> {
         slot.start(velocity, self.substep_increment(basis, slot.bits(), clock));
     }
 
+    /// Has it enter its next substep under gravity and forces alone.
+    pub(crate) fn drop_warm_start(&self, slot: &mut BodyScratch<R::Word>, clock: &Clock<R>) {
+        if let Some(basis) = self.basis_in_step() {
+            slot.drop_warm_start(self.substep_increment(basis, slot.bits(), clock));
+        }
+    }
+
     #[cfg_attr(lanes, inline(always))]
     fn substep_increment(
         &self,
@@ -148,6 +155,7 @@ impl<R: Scalar> Body<R> {
         } else {
             self.free_motion(clock)
         };
+        self.shaken = self.shaken.saturating_sub(1);
         self.advance(travel, turn, clock);
         self.count_rest(travel, settings, clock);
     }

@@ -113,6 +113,9 @@ pub struct Body<R: Real> {
     revision: u32,
     #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) refinement: Refinement,
+    /// For how many more steps it may recoil from a blow.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) shaken: u8,
     #[cfg_attr(feature = "serde", serde(skip))]
     basis: Derived<Option<Basis<R>>>,
     /// Its place in the scratch during a step in which it moves. Otherwise 0, which stands still.
@@ -123,7 +126,7 @@ pub struct Body<R: Real> {
 impl<R: Real> Hashed for Body<R> {
     hashed_fields!(
         kind, locks, pose, velocity, angular_velocity, mass, damping, gravity_scale, acceleration,
-        angular_acceleration, rest_steps, reference, revision, refinement; skip basis, slot
+        angular_acceleration, rest_steps, reference, revision, refinement, shaken; skip basis, slot
     );
 }
 
@@ -145,6 +148,7 @@ impl<R: Real> Body<R> {
             reference: pose.rotation,
             revision: 0,
             refinement: Refinement::NONE,
+            shaken: 0,
             basis: Derived(None),
             slot: Derived(0),
         }

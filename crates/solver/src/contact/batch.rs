@@ -32,6 +32,8 @@ pub(crate) struct ContactBatch<W> {
     /// The speed above which an impact bounces, negated.
     pub(crate) bounce_threshold: Column<W>,
     pub(crate) restitution: Column<W>,
+    /// The [recoil](super::recoil) that the last pass saw.
+    pub(crate) recoil: Column<W>,
     pub(crate) roll: FrictionRows<Column<W>, 2>,
     pub(crate) contacts: Column<u32>,
     pub(crate) needs: Needs,
@@ -47,6 +49,8 @@ pub(crate) struct Needs {
     pub(crate) bounce: bool,
     /// A body's mass ratio is too small for the rows, so it takes its impulse after the lanes.
     pub(crate) deferred: bool,
+    /// One body is so much the heavier that it may recoil.
+    pub(crate) lopsided: bool,
 }
 
 impl<W: Word> ContactBatch<W> {
@@ -64,6 +68,7 @@ impl<W: Word> ContactBatch<W> {
             min_bias: zero,
             bounce_threshold: zero,
             restitution: zero,
+            recoil: zero,
             roll: FrictionRows::filled(zero),
             contacts: [0; LANES],
             needs: Needs {
@@ -73,6 +78,7 @@ impl<W: Word> ContactBatch<W> {
                 roll: false,
                 bounce: false,
                 deferred: false,
+                lopsided: false,
             },
         }
     };
@@ -160,6 +166,8 @@ impl<R: Scalar> Contact<R> {
             batch.rows.spin_ratios[side][lane] == zero && bodies[side].is_movable_in_step()
         };
         batch.needs.deferred |= is_left_out(0) || is_left_out(1);
+        let [first, second] = &batch.rows.spin_ratios;
+        batch.needs.lopsided |= super::recoil::is_lopsided([first[lane], second[lane]]);
 
         let scale = self.row_scale();
         let speed =

@@ -240,6 +240,9 @@ pub(crate) fn relax<L: Lanes>(access: L::Access, batch: &mut Batch<L>, bodies: &
         if is_last {
             pair.apply_impulse(batch, [total_change]);
         } else {
+            if batch.needs.lopsided {
+                super::recoil::note(&pair, batch, load, total_change);
+            }
             let [along, across] = solve_friction(&mut pair, batch, load);
             pair.apply_impulse(batch, [total_change, along, across]);
             count_friction(&pair, batch);

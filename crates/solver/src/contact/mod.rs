@@ -5,6 +5,7 @@ mod effective_mass;
 pub(crate) mod impact;
 pub(crate) mod kernel;
 pub(crate) mod linked;
+mod recoil;
 pub(crate) mod room;
 mod rows;
 mod solver;

@@ -20,6 +20,8 @@ pub(crate) const LINKED: u8 = IDLE - 1;
 pub(crate) struct ContactSolver {
     /// Until it is arranged, this counts the contacts of every island.
     layout: Layout,
+    /// Whether any contact in the lanes may recoil.
+    is_lopsided: bool,
 }
 
 /// Colours a contact, and joins its bodies' islands. Returns its group.
@@ -79,7 +81,7 @@ impl ContactSolver {
                 contact.set_group(group);
             }
         }
-        Self { layout }
+        Self { layout, is_lopsided: false }
     }
 
     /// Gives a lane to each contact of the islands under way.
@@ -111,7 +113,7 @@ impl ContactSolver {
     }
 
     #[cfg_attr(lanes, inline(never))]
-    fn enter_lanes<R: Scalar>(&self, context: &mut StepContext<'_, '_, R>) {
+    fn enter_lanes<R: Scalar>(&mut self, context: &mut StepContext<'_, '_, R>) {
         let StepContext { settings, clock, bodies, slots, contacts, contact_room, .. } = context;
         for batch in
             contact_room.iter_mut().take(self.layout.batches).filter_map(ContactScratch::batch)
@@ -126,6 +128,7 @@ impl ContactSolver {
                     contact.enter_lanes(bodies, (batch, lane), bits, (settings, clock));
                 }
             }
+            self.is_lopsided |= batch.needs.lopsided;
         }
     }
 
@@ -211,6 +214,9 @@ impl<R: Scalar> Stage<R> for ContactSolver {
 
     fn relax(&mut self, context: &mut StepContext<'_, '_, R>) {
         self.pass(Pass::Relax, context);
+        if self.is_lopsided {
+            super::recoil::restart(self.layout.batches, context);
+        }
     }
 
     fn finish(&mut self, context: &mut StepContext<'_, '_, R>) {

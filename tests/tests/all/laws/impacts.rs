@@ -23,6 +23,7 @@ laws! {
     a_ram_pushes_what_is_in_its_way,
     a_ram_leaves_none_of_a_row_behind,
     a_heavy_body_stays_above_the_bouncy_one_that_it_lands_on,
+    a_heavy_body_is_not_thrown_back_by_the_light_one_that_it_lands_on,
     a_ricochet_between_walls_keeps_pace,
     sensors_see_the_way_that_a_bounce_takes,
 }
@@ -259,6 +260,24 @@ fn a_heavy_body_stays_above_the_bouncy_one_that_it_lands_on<R: Scalar>(dice: &mu
     let [light, heavy] = [light, heavy].map(|body| stage.add(body.with_locks(upright)));
     let height = |stage: &Stage<R>| (stage.state(heavy).position - stage.state(light).position).y;
     assert!(stage.watch(2.0, height).into_iter().all(|height| height > radius / 2.0));
+}
+
+/// Neither has any restitution. The table may be one that moves.
+fn a_heavy_body_is_not_thrown_back_by_the_light_one_that_it_lands_on<R: Scalar>(dice: &mut Dice) {
+    let (size, drop) = (dice.size(0.2, 1.0), dice.size(0.5, 3.0));
+    let mut table = Body::stationary(block(50.0, 1.0, 50.0)).at(Vec3::NEG_Y);
+    table.kind = dice.choose([BodyKind::Static, BodyKind::Kinematic]);
+    let cube = |mass, height| {
+        Body::dynamic(block(size, size, size)).with_mass(real(mass)).at(vector(0.0, height, 0.0))
+    };
+    let bodies = [cube(dice.size(5.0, 100.0), 3.0 * size + drop), cube(1.0, size), table];
+    let (mut stage, first) = (Stage::<R>::new(G), dice.count(0, 2) as u32);
+    let ids: Vec<_> = (bodies.into_iter().zip(first..))
+        .map(|(body, index)| stage.add(body.with_index(index % 3)))
+        .collect();
+    let heights = stage.watch(2.0, |stage| stage.state(ids[0]).position.y - 3.0 * size);
+    let rise = greatest(heights.into_iter().skip_while(|&height| height > 0.0));
+    assert!((-0.1 * size..0.15 * drop).contains(&rise), "{rise} after {drop}");
 }
 
 fn a_ricochet_between_walls_keeps_pace<R: Scalar>(dice: &mut Dice) {
