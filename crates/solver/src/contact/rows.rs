@@ -106,7 +106,7 @@ pub(super) struct Prepared<W> {
 
 impl<W: Word> Default for Prepared<W> {
     fn default() -> Self {
-        let (rows, digest) = ([Rows::filled(W::ZERO); _], [0; _]);
+        let (rows, digest) = ([const { Rows::filled(W::ZERO) }; _], [0; _]);
         Self { made_for: None, group: 0, is_carried: false, rows, digest }
     }
 }
@@ -226,7 +226,7 @@ impl<'a, R: Scalar> Pair<'a, R> {
             .as_flattened_mut()
             .iter_mut()
             .for_each(|angular_jacobian| *angular_jacobian *= unit);
-        let mut rows = FrictionRows::filled(R::Word::ZERO);
+        let mut rows = const { FrictionRows::filled(R::Word::ZERO) };
         rows.angular.iter_mut().zip(&angular).for_each(|(row, angular)| *row = words(angular));
         rows.effective_mass = coefficient(effective_mass(match N {
             1 => self.angular_inverse_mass(&angular[0], &angular[0]),
@@ -314,7 +314,7 @@ impl<R: Scalar> Contact<R> {
         let friction = from_coefficient::<R>(self.material[0]);
         let twist_length =
             friction * spread + self.extras.map_or(R::ZERO, |extras| extras.spinning);
-        let mut rows = Rows::filled(R::Word::ZERO);
+        let mut rows = const { Rows::filled(R::Word::ZERO) };
         rows.directions = directions.map(|direction| direction.map(coefficient).to_array());
         rows.linear_ratios = words(&pair.linear_ratios);
         rows.spin_ratios = pair.mass_ratios.map(coefficient);
