@@ -16,7 +16,7 @@ use super::sweep::{Leg, is_jointed};
 use crate::base::storage::Storage;
 use crate::index::awake::AwakeSet;
 use crate::index::scene::Scene;
-use crate::state::contacts::{ContactPair, Contacts};
+use crate::state::contacts::Contacts;
 
 /// The most walks over the contacts. They go each way in turn, so two take a blow along a row of
 /// any length. The solver has what is left after the last.
@@ -30,9 +30,14 @@ pub(super) fn resolve<R: Scalar, S: Storage>(
     Contacts { active, pool, .. }: &mut Contacts<R, S>,
 ) {
     for pair in active.iter().filter(|pair| !pair.passing) {
-        if pool.get(pair.contact).is_some_and(|contact| pinches(scene, pair, contact)) {
-            for index in pair.bodies().into_iter().filter(|&index| awake.contains(index)) {
-                legs.get_mut(index as usize).into_iter().for_each(|leg| leg.is_pinched = true);
+        let contact = pool.get(pair.contact).filter(|contact| contact.is_elastic());
+        let Some(separation) = contact.and_then(Contact::separation) else { continue };
+        for collider in pair.slots.into_iter().filter_map(|slot| scene.placement(slot)) {
+            // Twice as deep as a sweep lets it sink.
+            let (index, most) =
+                (collider.id.body().index(), leeway(collider.inner_radius).scale_pow2(-3));
+            if let Some(leg) = legs.get_mut(index as usize).filter(|_| awake.contains(index)) {
+                leg.is_pinched |= separation < -most;
             }
         }
     }
@@ -72,19 +77,6 @@ pub(super) fn resolve<R: Scalar, S: Storage>(
         walks += 1;
         is_over = !has_bounced || walks == MOST_WALKS;
     }
-}
-
-/// Whether an elastic contact is twice as deep as a sweep lets one become.
-fn pinches<R: Scalar, S: Storage>(
-    scene: Scene<'_, R, S>,
-    pair: &ContactPair,
-    contact: &Contact<R>,
-) -> bool {
-    let is_sunk = |&slot: &u32| {
-        let most = scene.placement(slot).map(|own| leeway(own.inner_radius).scale_pow2(-3));
-        contact.separation().zip(most).is_some_and(|(least, most)| least < -most)
-    };
-    contact.is_elastic() && pair.slots.iter().any(is_sunk)
 }
 
 fn bounce<R: Scalar>(

@@ -122,14 +122,14 @@ impl<R: Scalar, S: Storage> Sensors<'_, R, S> {
     }
 
     /// How many overlaps the sweeps of the coming step may add to those `planned`: as many as are
-    /// within reach of the bodies that are fast now.
+    /// within reach of the bodies that are fast now, or of what they may send off at twice their speed.
     pub(super) fn room(&self, moves: Moves<'_, R, S>, planned: &[Overlap]) -> usize {
         let (scene, mut room) = (self.scene, 0);
         moves.survey(&mut |index| {
             let Some((body, moved)) = moves.of(index) else { return };
             for (slot, record) in scene.colliders.of(body) {
                 let Some(own) = scene.placement(slot) else { continue };
-                let reach = own.bounds.expanded(moved.travel());
+                let reach = own.bounds.expanded(moved.travel() + moved.travel());
                 for slot in scene.tree.overlapping(&reach) {
                     if let Some((other, its)) = scene.placement(slot).zip(scene.colliders.at(slot))
                         && (own.sensor || other.sensor)

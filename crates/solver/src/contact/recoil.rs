@@ -46,7 +46,7 @@ pub(super) fn note<L: Lanes>(pair: &Pair<L>, batch: &mut Batch<L>, load: L, chan
     let recoil = zero.if_less(parting.min(load + changed), load * ratio, zero);
     let recoil = zero.if_less(changed + bias * L::fraction(pair.access, LEAST_BLOW), bias, recoil);
     let recoil = ratio.if_less(L::fraction(pair.access, LOPSIDED), recoil, zero);
-    recoil.store(pair.access, &mut batch.recoil);
+    zero.if_less(ratio, recoil, zero).store(pair.access, &mut batch.recoil);
 }
 
 /// Drops the warm start of each island that has a recoil in the first `count` batches.

@@ -15,6 +15,7 @@ laws! {
     a_near_miss_misses,
     billiard_balls_part_along_their_line_of_centres,
     a_blow_passes_along_a_row,
+    a_blow_passes_along_a_row_on_a_thin_table,
     a_bounce_returns_to_e_squared_of_its_height,
     a_skidding_bounce_obeys_coulomb,
     a_fast_ball_keeps_pace_round_a_curve,
@@ -108,6 +109,17 @@ fn a_blow_passes_along_a_row<R: Scalar>(dice: &mut Dice) {
     let last = row[places.iter().position(|&place| place == count - 1).unwrap()];
     assert_within(stage.after(last, 1.5).velocity.dot(along), speed, 0.02);
     assert_within(stage.energy(), energy, 0.02);
+}
+
+fn a_blow_passes_along_a_row_on_a_thin_table<R: Scalar>(dice: &mut Dice) {
+    let (radius, thickness, speed) =
+        (dice.size(0.02, 0.2), dice.size(0.001, 0.01), dice.size(1.5, 5.0));
+    let mut stage =
+        Stage::<R>::on(block(50.0, thickness / 2.0, 50.0).at(vector(0.0, -thickness / 2.0, 0.0)));
+    let row = [-1.0, 0.0, 2.0 * radius, 4.0 * radius]
+        .map(|x| stage.add(slick_ball(radius, 1.0).at(vector(x, radius, 0.0))));
+    stage.0.set_velocity(row[0], vector(speed, 0.0, 0.0)).unwrap();
+    assert_within(stage.after(row[3], 1.0).velocity.x, speed, 0.02);
 }
 
 fn a_bounce_returns_to_e_squared_of_its_height<R: Scalar>(dice: &mut Dice) {

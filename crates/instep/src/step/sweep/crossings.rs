@@ -19,7 +19,11 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     /// Has a lone body enter each sensor on its leg, `until` a fraction of the step.
     #[inline]
     pub(super) fn trace(&mut self, index: u32, until: R, events: &mut impl Buffer<Event<R>>) {
-        if S::LIMIT.overlaps == 0 || self.index.sensors == 0 || !self.is_lone(index) {
+        if S::LIMIT.overlaps == 0
+            || self.index.sensors == 0
+            || !self.is_lone(index)
+            || !self.awake.contains(index)
+        {
             return;
         }
         while let Some(overlap) = self.first_crossing(index, until) {

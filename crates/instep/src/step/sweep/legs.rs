@@ -179,7 +179,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     pub(super) fn rewind(&mut self, index: u32, time: R) -> Option<()> {
         let mut body = *self.solver_bodies.get(index as usize)?;
         self.take_back(index, &mut body, time)?;
-        if self.is_falling(index) {
+        if self.is_falling(index) && !self.leg(index).is_clamped {
             body.add_velocity(
                 self.settings.gravity * (body.gravity_scale() * (time - R::ONE) * self.step),
             );

@@ -252,16 +252,13 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     #[inline(never)]
     fn end(&mut self, events: &mut impl Buffer<Event<R>>) {
         for &index in self.awake.bodies.iter() {
-            let Some(&Leg { is_clamped, is_struck, .. }) = self.legs.get(index as usize) else {
-                continue;
-            };
-            if is_clamped
+            if self.leg(index).is_clamped
                 && self.is_lone(index)
                 && let Some(stop) = &self.first_stop(index, Obstacles::Rams)
             {
                 self.clamp(index, stop);
             }
-            if is_struck {
+            if self.leg(index).is_struck {
                 self.trace(index, R::ONE, events);
             }
         }
@@ -303,6 +300,11 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     fn due(&self, place: usize) -> Option<u32> {
         let &index = self.awake.bodies.get(place)?;
         self.legs.get(index as usize)?.is_due.then_some(index)
+    }
+
+    #[inline]
+    fn leg(&self, index: u32) -> Leg<R> {
+        self.legs.get(index as usize).copied().unwrap_or(Leg::FIRST)
     }
 
     #[inline]
