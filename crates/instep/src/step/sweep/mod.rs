@@ -3,8 +3,9 @@
 //! The solver has put each body at its end pose. The straight way there is the body's first *leg*.
 //! If it meets something, the two exchange an impulse at that time, and each dynamic one starts a
 //! new leg. That goes on in rounds, in which a body has one impact at most, and never one that
-//! comes after another of its obstacle's, or of a body just ahead. What is left after the last round is stopped where it
-//! hits, and keeps its velocity (motion clamping). So is a body with joints, in `limbs`.
+//! comes after another of its obstacle's, or of a body just ahead. What is left after the last round
+//! is stopped where it hits, and keeps its velocity (motion clamping). So is a body with joints, in
+//! `limbs`.
 //!
 //! | File | Job |
 //! |---|---|
