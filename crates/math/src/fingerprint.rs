@@ -13,7 +13,7 @@ const BELOW_ONE: &[i8] = &[-14, -6, -3, -2, -1, -1, -1, -1];
 /// `e^±64` is a normal `f32`.
 const BELOW_64: &[i8] = &[-12, -4, -2, -1, 0, 1, 3, 5];
 
-/// A digest of what the linked `libm` gives for every inexact function that `R` takes from it.
+/// A digest of what the linked `libm` gives for the inexact functions that `R` takes from it.
 ///
 /// IEEE 754 does not fix the last bit of a sine or a logarithm, and each program's lockfile picks
 /// its own version of `libm`. Two builds with different fingerprints may drift apart. Equal ones
@@ -25,6 +25,8 @@ const BELOW_64: &[i8] = &[-12, -4, -2, -1, 0, 1, 3, 5];
 /// | `f32`, `f64` | `sin`, `cos`, `tan`, `asin`, `acos`, `atan2`, `exp`, `ln` |
 /// | [`FastF32`](crate::FastF32) | `exp`, `ln` |
 /// | [`Fixed`](crate::Fixed) | None, so the fingerprint is 0 |
+///
+/// [`powf`](Real::powf) and [`powi`](Real::powi), which no simulation calls, are not sampled.
 ///
 /// ```
 /// use instep_math::{Fixed, libm_fingerprint};

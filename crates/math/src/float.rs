@@ -184,6 +184,19 @@ macro_rules! ieee_items {
         fn inv_sqrt(self) -> Self {
             if self > $wrap(0.0) { $wrap(1.0) / Real::sqrt(self) } else { $wrap($float::MAX) }
         }
+        #[inline]
+        fn powf(self, exponent: Self) -> Self {
+            // Adding zero turns -0 into +0, which is how `Fixed` sees it.
+            saturate($wrap(Libm::<$float>::pow($float::from(self) + 0.0, exponent.into())))
+        }
+        #[inline]
+        fn to_radians(self) -> Self {
+            self * $wrap(const { (core::f64::consts::PI / 180.0) as $float })
+        }
+        #[inline]
+        fn to_degrees(self) -> Self {
+            saturate(self * $wrap(const { (180.0 / core::f64::consts::PI) as $float }))
+        }
     };
 }
 

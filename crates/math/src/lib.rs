@@ -27,7 +27,7 @@
 //! |---|---|
 //! | Scalars | [`Real`], [`Wide`], [`Fixed`], [`FastF32`] |
 //! | Constants | [`Literal`], [`lit!`], [`fixed!`] |
-//! | Geometry | [`Vec2`], [`Vec3`], [`Quat`], [`Mat3`], [`Pose`], [`Aabb`], [`Ray`] |
+//! | Geometry | [`Vec2`], [`Vec3`], [`Quat`], [`EulerRot`], [`Mat3`], [`Pose`], [`Aabb`], [`Ray`] |
 //! | Hashing | [`Digest`], [`Hashed`], [`hashed_fields!`], [`libm_fingerprint`] |
 //! | Random numbers | [`Rng`] |
 
@@ -38,13 +38,16 @@ extern crate std;
 
 mod aabb;
 mod digest;
+mod euler;
 mod fast_f32;
 mod fingerprint;
 mod float;
+mod inherent;
 #[cfg(feature = "mint")]
 mod interop;
 mod literal;
 mod mat3;
+mod mixed;
 mod pose;
 mod q32;
 mod quat;
@@ -59,6 +62,7 @@ pub use aabb::Aabb;
 #[doc(hidden)]
 pub use digest::Folded;
 pub use digest::{Digest, Hashed};
+pub use euler::EulerRot;
 pub use fast_f32::FastF32;
 pub use fingerprint::libm_fingerprint;
 pub use literal::Literal;

@@ -269,6 +269,24 @@ pub trait Real:
     fn exp(self) -> Self;
     /// The natural logarithm. Zero and negative values give `MIN`.
     fn ln(self) -> Self;
+    /// `self^exponent`, saturating.
+    ///
+    /// Any base to the power 0 gives 1, and zero to a negative power gives `MAX`. A negative base
+    /// needs a whole exponent, and otherwise gives zero, as its square root does. In floats, what
+    /// would be NaN is zero.
+    fn powf(self, exponent: Self) -> Self;
+    /// `self^exponent`, with the edge cases of [`powf`](Real::powf).
+    #[inline]
+    fn powi(self, exponent: i32) -> Self {
+        let power = self.powf(Self::from_int(exponent));
+        // Past 2^24 an odd exponent rounds to an even `f32`, which loses the sign.
+        let lost_sign = self < Self::ZERO && exponent & 1 == 1 && power > Self::ZERO;
+        if lost_sign { -power } else { power }
+    }
+    /// An angle in degrees as radians. 180 gives exactly [`PI`](Real::PI).
+    fn to_radians(self) -> Self;
+    /// An angle in radians as degrees, saturating.
+    fn to_degrees(self) -> Self;
 }
 
 /// A product of two scalars, or a sum of such products, before rounding.

@@ -11,11 +11,11 @@ const QUARTERS_PER_RADIAN: u64 = 0xA2F9_836E_4E44_152A;
 /// π/2 in Q3.61.
 const QUARTER_TURN: i64 = 0x3243_F6A8_885A_308D;
 /// ln 2 in Q0.64.
-const LN_2: u64 = 0xB172_17F7_D1CF_79AC;
+pub(super) const LN_2: u64 = 0xB172_17F7_D1CF_79AC;
 /// 1 / ln 2.
 const LOG2_E: Fixed = Fixed::saturating_from_f64(core::f64::consts::LOG2_E);
 /// The square root of 2 in Q2.62.
-const SQRT_2: u64 = 0x5A82_7999_FCEF_3242;
+pub(super) const SQRT_2: u64 = 0x5A82_7999_FCEF_3242;
 
 /// `sin(πt/2) / t` as a polynomial in `t^2`, highest power first, in Q2.62. A Chebyshev fit for
 /// `|t| <= 1/2`, within 7e-15.
@@ -52,7 +52,7 @@ const ARCTANGENTS: [i64; 9] = [
 ];
 
 /// `..., 1/5, 1/3, 1` in Q3.61: the series of `atanh(z) / z` in `z^2`, and of `atan(z) / z` in `-z^2`.
-const fn odd_reciprocals<const N: usize>() -> [i64; N] {
+pub(super) const fn odd_reciprocals<const N: usize>() -> [i64; N] {
     let mut terms = [0; N];
     let mut power = 0;
     while power < N {
@@ -63,7 +63,7 @@ const fn odd_reciprocals<const N: usize>() -> [i64; N] {
 }
 
 /// `..., 1/3!, 1/2!, 1, 1` in Q2.62. The first term left out is below 2e-19 for `|x| <= ln(2) / 2`.
-const EXPONENTIAL: [i64; 15] = {
+pub(super) const EXPONENTIAL: [i64; 15] = {
     let mut terms = [1 << 62; 15];
     let mut power = 1;
     while power < 15 {
@@ -75,13 +75,13 @@ const EXPONENTIAL: [i64; 15] = {
 
 /// A Q0.64 fraction times a value, in that value's format.
 #[inline(always)]
-fn times(fraction: i64, value: i64) -> i64 {
+pub(super) fn times(fraction: i64, value: i64) -> i64 {
     (multiply::wide(fraction, value) >> 64) as i64
 }
 
 /// Horner's rule at a Q0.64 point, in the format of the coefficients.
 #[inline]
-fn polynomial(coefficients: &[i64], x: i64) -> i64 {
+pub(super) fn polynomial(coefficients: &[i64], x: i64) -> i64 {
     coefficients.iter().copied().reduce(|sum, next| next + times(x, sum)).unwrap_or_default()
 }
 
@@ -99,7 +99,7 @@ fn negate_if(negative: bool, value: Fixed) -> Fixed {
 
 /// `numerator / divisor` in Q0.64, for a quotient below 1/2 in magnitude.
 #[inline]
-fn fraction(numerator: i64, divisor: u64) -> i64 {
+pub(super) fn fraction(numerator: i64, divisor: u64) -> i64 {
     let magnitude = divide::nearest(u128::from(numerator.unsigned_abs()) << 64, divisor);
     magnitude.unwrap_or_default() as i64 * numerator.signum()
 }

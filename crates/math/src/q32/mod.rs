@@ -1,8 +1,10 @@
 //! Q32.32 fixed point, in integers only.
 
+mod angle;
 mod divide;
 mod elementary;
 mod multiply;
+mod power;
 mod root;
 mod scalar;
 mod text;

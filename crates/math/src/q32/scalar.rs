@@ -1,6 +1,6 @@
 //! `Fixed` as a `Real`.
 
-use super::{Fixed, WideFixed, divide, elementary, wrap};
+use super::{Fixed, WideFixed, angle, divide, elementary, power, wrap};
 use crate::real::sealed::Sealed;
 use crate::{Literal, ParseRealError, Plain, Real, ScalarKind, Wide, fixed};
 
@@ -189,5 +189,17 @@ impl Real for Fixed {
     #[inline]
     fn ln(self) -> Self {
         elementary::ln(self)
+    }
+    #[inline]
+    fn powf(self, exponent: Self) -> Self {
+        power::powf(self, exponent)
+    }
+    #[inline]
+    fn to_radians(self) -> Self {
+        angle::to_radians(self)
+    }
+    #[inline]
+    fn to_degrees(self) -> Self {
+        angle::to_degrees(self)
     }
 }

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::str::FromStr;
 
-use fixed::types::I32F32;
+use fixed::types::{I32F32, U32F32};
 
 use super::Fixed;
 use crate::ParseRealError;
@@ -12,6 +12,13 @@ impl Fixed {
     /// The engine of [`fixed!`](crate::fixed), which runs it at compile time.
     #[doc(hidden)]
     pub const fn from_literal(text: &str) -> Self {
+        // A sign that has passed through other macros may be printed apart from its digits.
+        if let [b'-', b' ' | b'\n', ..] = text.as_bytes() {
+            let magnitude = U32F32::lit(text.split_at(1).1.trim_ascii_start()).to_bits();
+            return Self::from_bits(
+                0_i64.checked_sub_unsigned(magnitude).expect("literal too large"),
+            );
+        }
         Self(I32F32::lit(text))
     }
 }

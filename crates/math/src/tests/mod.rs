@@ -3,8 +3,12 @@
 mod accuracy;
 mod arithmetic;
 mod encoding;
+mod euler;
 mod geometry;
+mod operators;
+mod powers;
 mod scalars;
+mod steering;
 
 use proptest::test_runner::{Config, RngSeed};
 

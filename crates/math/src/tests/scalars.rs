@@ -100,5 +100,6 @@ fn the_generator_is_splitmix64() {
 fn fixed_literals_keep_digits_that_f64_loses() {
     assert_eq!(fixed!(2147483647.9999999998), Fixed::MAX);
     assert_eq!(fixed!(-2_147_483_648), Fixed::MIN);
+    assert_eq!(["- 2_147_483_648", "- 0.1"].map(Fixed::from_literal), [Fixed::MIN, fixed!(-0.1)]);
     assert_eq!(Fixed::from_f64(2_147_483_648.0), None);
 }

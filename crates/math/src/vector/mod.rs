@@ -123,6 +123,12 @@ macro_rules! vector {
             pub fn distance(self, other: Self) -> R {
                 (self - other).length()
             }
+            /// The squared distance to another point. It has the range of
+            /// [`length_squared`](Self::length_squared).
+            #[cfg_attr(not(microcontroller), inline)]
+            pub fn distance_squared(self, other: Self) -> R {
+                (self - other).length_squared()
+            }
             /// The squared distance to another point, before rounding.
             #[cfg_attr(not(microcontroller), inline)]
             pub fn distance_squared_wide(self, other: Self) -> R::Wide {
@@ -147,6 +153,12 @@ macro_rules! vector {
                 let scaled = self.scale_pow2(-1 - self.exponent());
                 let square = scaled.length_squared_wide();
                 Some(if R::IS_FIXED { scaled * square.inv_sqrt() } else { scaled / square.sqrt() })
+            }
+            /// The unit vector along this one, or zero if it is zero or not finite, where glam
+            /// gives NaN. The same as [`normalize_or_zero`](Self::normalize_or_zero).
+            #[cfg_attr(not(microcontroller), inline)]
+            pub fn normalize(self) -> Self {
+                self.normalize_or_zero()
             }
             /// The unit vector along this one, or `fallback` if there is none.
             #[cfg_attr(not(microcontroller), inline)]
@@ -185,6 +197,44 @@ macro_rules! vector {
             #[cfg_attr(not(microcontroller), inline)]
             pub fn reject_from_normalized(self, unit: Self) -> Self {
                 self - self.project_onto_normalized(unit)
+            }
+            /// The part of this vector along another of any length. Zero if that is zero.
+            #[cfg_attr(not(microcontroller), inline)]
+            pub fn project_onto(self, other: Self) -> Self {
+                self.project_onto_normalized(other.normalize_or_zero())
+            }
+            /// The part of this vector at right angles to another of any length. All of it if that
+            /// is zero.
+            #[cfg_attr(not(microcontroller), inline)]
+            pub fn reject_from(self, other: Self) -> Self {
+                self - self.project_onto(other)
+            }
+            /// This vector mirrored in the plane with a unit normal: `v - 2 (v · n) n`. A zero
+            /// normal leaves it as it is. Nothing overflows while its length is in range.
+            #[cfg_attr(not(microcontroller), inline)]
+            pub fn reflect(self, normal: Self) -> Self {
+                let along = self.project_onto_normalized(normal);
+                self - along - along
+            }
+            /// This point moved a distance `step` toward `target`, or exactly `target` if that is
+            /// no further.
+            ///
+            /// A negative step moves away, and saturates. A point stays where it is if it is at the
+            /// target, or if either is not finite.
+            pub fn move_towards(self, target: Self, step: R) -> Self {
+                if !(self.is_finite() && target.is_finite()) {
+                    return self;
+                }
+                // An offset that overflows is out of reach, and a quarter of it gives the direction.
+                let fits = $(target.$axis.checked_sub(self.$axis).is_some())&&*;
+                let offset =
+                    if fits { target - self } else { target.scale_pow2(-2) - self.scale_pow2(-2) };
+                let distance = offset.length();
+                if fits && distance <= step && distance < R::MAX {
+                    return target;
+                }
+                let stride = offset.normalize_or_zero().map(|part| part.saturating_mul(step));
+                self.zip_map(stride, R::saturating_add)
             }
             /// `self` at `t = 0` and `other` at `t = 1`.
             #[cfg_attr(not(microcontroller), inline)]
