@@ -1,28 +1,115 @@
 //! One module for each scalar, in which no type has a parameter.
 
+/// Arithmetic as an `f64`, in which every literal is one, so that `1 / 2` is a half.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __arithmetic {
+    ([$($done:tt)*]) => { $($done)* };
+    // A `literal` fragment would take any minus for its sign.
+    ([$($done:tt)*] - $($rest:tt)*) => { $crate::__arithmetic!([$($done)* -] $($rest)*) };
+    ([$($done:tt)*] $number:literal $($rest:tt)*) => {
+        $crate::__arithmetic!([$($done)* ($number as f64)] $($rest)*)
+    };
+    ([$($done:tt)*] ($($inner:tt)+) $($rest:tt)*) => {
+        $crate::__arithmetic!([$($done)* ($crate::__arithmetic!([] $($inner)+))] $($rest)*)
+    };
+    ([$($done:tt)*] $other:tt $($rest:tt)*) => { $crate::__arithmetic!([$($done)* $other] $($rest)*) };
+}
+
+/// Takes the components of `vec3!` one by one. Those made only of literals, operators and brackets
+/// go through `real!`, and the rest are left as they are.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __components {
+    ($module:ident [$($done:expr,)*] $(,)?) => {
+        $crate::math::Vec3::<$crate::$module::Number>::new($($done),*)
+    };
+    ($module:ident $done:tt $($input:tt)+) => {
+        $crate::__components!(@scan [$module $done $($input)+] [] [] $($input)+,)
+    };
+
+    // The state is: where this component began, its tokens so far, and those yet to check in brackets.
+    (@scan [$module:ident [$($done:tt)*] $($input:tt)+] [$($seen:tt)+] [] , $($rest:tt)*) => {
+        $crate::__components!(@next $module [$($done)* $crate::$module::real!($($seen)+),] $($input)+)
+    };
+    (@scan $start:tt [$($seen:tt)*] [] $next:tt $($rest:tt)*) => {
+        $crate::__components!(@scan $start [$($seen)* $next] [$next] $($rest)*)
+    };
+    (@scan $start:tt $seen:tt [($($inner:tt)+) $($check:tt)*] $($rest:tt)*) => {
+        $crate::__components!(@scan $start $seen [$($inner)+ $($check)*] $($rest)*)
+    };
+    (@scan $start:tt $seen:tt [- $($check:tt)*] $($rest:tt)*) => {
+        $crate::__components!(@scan $start $seen [$($check)*] $($rest)*)
+    };
+    (@scan $start:tt $seen:tt [+ $($check:tt)*] $($rest:tt)*) => {
+        $crate::__components!(@scan $start $seen [$($check)*] $($rest)*)
+    };
+    (@scan $start:tt $seen:tt [* $($check:tt)*] $($rest:tt)*) => {
+        $crate::__components!(@scan $start $seen [$($check)*] $($rest)*)
+    };
+    (@scan $start:tt $seen:tt [/ $($check:tt)*] $($rest:tt)*) => {
+        $crate::__components!(@scan $start $seen [$($check)*] $($rest)*)
+    };
+    (@scan $start:tt $seen:tt [$number:literal $($check:tt)*] $($rest:tt)*) => {
+        $crate::__components!(@scan $start $seen [$($check)*] $($rest)*)
+    };
+    (@scan [$module:ident [$($done:tt)*] $value:expr $(, $($input:tt)*)?] $($rest:tt)*) => {
+        $crate::__components!($module [$($done)* $value,] $($($input)*)?)
+    };
+    (@next $module:ident $done:tt $taken:expr $(, $($input:tt)*)?) => {
+        $crate::__components!($module $done $($($input)*)?)
+    };
+}
+
 macro_rules! scalar_module {
-    // `$d` is a dollar sign, for the macros that this one defines.
-    ($d:tt $(#[$doc:meta])* $module:ident: $scalar:ty, $real:ident, $vec3:ident, |$value:ident| $convert:tt) => {
+    // `$d` is a dollar sign, for the macros that this one defines. `$convert` makes the scalar of a
+    // literal, and `$round` of an `f64` whose magnitude is below `$limit`.
+    (
+        $d:tt $(#[$doc:meta])* $module:ident: $scalar:ty, $real:ident, $vec3:ident,
+        |$value:ident| $convert:tt, |$double:ident < $limit:tt| $round:tt
+    ) => {
         #[doc(hidden)]
         #[macro_export]
         macro_rules! $real {
-            ($d $value:literal) => $convert;
+            (@parsed $d tokens:tt $d $value:literal) => $convert;
+            (@parsed [$d($d token:tt)+] $d other:expr) => {
+                const {
+                    let $double: f64 = $crate::__arithmetic!([] $d($d token)+);
+                    ::core::assert!($double.abs() < $limit, "the constant is out of this scalar's range");
+                    $round
+                }
+            };
+            (@parse $d tokens:tt $d whole:expr) => {
+                $crate::$module::real!(@parsed $d tokens $d whole)
+            };
+            (@ $d($d token:tt)*) => {
+                ::core::compile_error!("expected one constant expression")
+            };
+            ($d($d token:tt)+) => {
+                $crate::$module::real!(@parse [$d($d token)+] $d($d token)+)
+            };
         }
 
         #[doc(hidden)]
         #[macro_export]
         macro_rules! $vec3 {
-            ($d x:literal, $d y:literal, $d z:literal $d(,)?) => {
-                $crate::math::Vec3::new($crate::$module::real!($d x), $crate::$module::real!($d y), $crate::$module::real!($d z))
+            ($d($d token:tt)+) => {
+                $crate::__components!($module [] $d($d token)+)
             };
         }
 
         $(#[$doc])*
         pub mod $module {
             /// A constant of this scalar, from a decimal literal: `real!(0.5)`, `real!(-3)`.
+            ///
+            /// It also takes arithmetic on literals and `f64` constants: `real!(1 / 3)`. That is done
+            /// in `f64` at compile time, and does not compile if the result is out of range.
             #[doc(inline)]
             pub use $real as real;
-            /// A constant vector of this scalar, from three decimal literals: `vec3!(0, 0.5, -3)`.
+            /// A vector of this scalar: `vec3!(0, 0.5, -3)`, `vec3!(-x, 1 / 3, speed * time)`.
+            ///
+            /// A component is a literal, arithmetic on literals as in [`real!`], or any expression
+            /// of type [`Number`]. The vector is a constant if its components are.
             #[doc(inline)]
             pub use $vec3 as vec3;
 
@@ -84,17 +171,21 @@ macro_rules! aliases {
 
 scalar_module!($
     /// Everything in Q32.32 fixed point: the same bits on every machine, with or without an FPU.
-    fixed: crate::math::Fixed, __fixed_real, __fixed_vec3, |value| { $crate::math::fixed!($value) }
+    fixed: crate::math::Fixed, __fixed_real, __fixed_vec3, |value| { $crate::math::fixed!($value) },
+    |double < 2_147_483_648.0| { $crate::math::Fixed::saturating_from_f64(double) }
 );
 scalar_module!($
     /// Everything in `f32`: the fastest, and the same bits wherever IEEE 754 holds.
-    float32: f32, __f32_real, __f32_vec3, |value| { $value as f32 }
+    float32: f32, __f32_real, __f32_vec3, |value| { $value as f32 },
+    |double < { f32::MAX as f64 }| { double as f32 }
 );
 scalar_module!($
     /// Everything in `f64`.
-    float64: f64, __f64_real, __f64_vec3, |value| { $value as f64 }
+    float64: f64, __f64_real, __f64_vec3, |value| { $value as f64 },
+    |double < { f64::INFINITY }| { double }
 );
 scalar_module!($
     /// Everything in `f32` with cheap, rough trigonometry, for a Cortex-M4F.
-    fast_float32: crate::math::FastF32, __fast_real, __fast_vec3, |value| { $crate::math::FastF32($value as f32) }
+    fast_float32: crate::math::FastF32, __fast_real, __fast_vec3, |value| { $crate::math::FastF32($value as f32) },
+    |double < { f32::MAX as f64 }| { $crate::math::FastF32(double as f32) }
 );
