@@ -6,7 +6,8 @@
 //! ```
 //!
 //! Read `game` for the rules, then `rollback` for all that joins Instep to ggrs. `peer` is one
-//! player's loop, `network` the bad network, and this file starts the two processes.
+//! player's loop, `network` the bad network, and this file starts the two processes. It also stands
+//! in for a lobby server: the reliable channel by which both players learn of a desync.
 
 mod game;
 mod network;
@@ -15,13 +16,17 @@ mod rollback;
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
-use std::process::{Child, ChildStdout, Command, Stdio};
-use std::{env, fs};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Sender};
+use std::{env, fs, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 use instep::fixed::Number;
 use instep_replay::{Replay, diff};
+
+/// Starts the line in which a player reports a desync, and is the line that passes the word on.
+const DESYNC: &str = "desync";
 
 /// Two processes play a physics game with rollback, over a bad network on 127.0.0.1.
 #[derive(Parser)]
@@ -32,9 +37,12 @@ struct Options {
     /// Decides what the players press, and which packets are lost or held up
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// The folder for the two replays
+    /// The folder for the two replays, and for the dumps of a desync
     #[arg(long, default_value = "target/netcode")]
     out: PathBuf,
+    /// Make a desync: player 1 alone pushes a crate in this frame
+    #[arg(long, value_name = "FRAME")]
+    desync: Option<u64>,
     #[command(flatten)]
     weather: network::Weather,
     /// Be this player, as the first process asks of the two that it starts
@@ -59,12 +67,27 @@ fn main() -> Result<()> {
 fn host(options: &Options) -> Result<()> {
     fs::create_dir_all(&options.out)
         .with_context(|| format!("cannot make {}", options.out.display()))?;
-    let mut players = [Process::start(0)?, Process::start(1)?];
-    let ports = [players[0].hear()?, players[1].hear()?];
-    players[0].tell(&ports[1])?;
-    players[1].tell(&ports[0])?;
-    for (number, player) in players.iter_mut().enumerate() {
-        println!("player {number}: {}", player.hear()?);
+    let (sender, lines) = mpsc::channel();
+    let mut players = [Process::start(0, sender.clone())?, Process::start(1, sender)?];
+    // Whichever speaks first is heard first, as one who has found a desync leaves the other stalled.
+    let hear = || -> Result<(usize, String)> {
+        let (player, line) = lines.recv()?;
+        Ok((player, line.with_context(|| format!("player {player} has stopped"))?))
+    };
+    for (player, port) in [hear()?, hear()?] {
+        players[1 - player].tell(&port)?;
+    }
+    let mut reports = [String::new(), String::new()];
+    for _ in 0..2 {
+        let (player, report) = hear()?;
+        if report.starts_with(DESYNC) {
+            let dumps = collect_dumps(players, options)?;
+            bail!("player {player} found a {report}. {dumps}");
+        }
+        reports[player] = report;
+    }
+    for (player, report) in reports.iter().enumerate() {
+        println!("player {player}: {report}");
     }
 
     let [first, second] = [0, 1].map(|player| options.file(player, "replay"));
@@ -80,34 +103,48 @@ fn host(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// A player's process. It says its port, is told the other's, and says how the game went. It then
-/// answers packets until its input is closed, since the other may still be waiting for some.
-struct Process {
-    child: Child,
-    output: BufReader<ChildStdout>,
+/// Has both players write a dump, and says where the two part.
+fn collect_dumps(mut players: [Process; 2], options: &Options) -> Result<String> {
+    players.iter_mut().try_for_each(|player| player.tell(DESYNC))?;
+    for player in &mut players {
+        ensure!(player.0.wait()?.success(), "there was a desync, and a player wrote no dump");
+    }
+    let [first, second] = [0, 1].map(|player| options.file(player, "dump"));
+    let comparison = diff::<Number>(&Replay::load(&first)?, &Replay::load(&second)?)?;
+    let step =
+        comparison.parting.map(|parting| format!("The dumps part at step {}. ", parting.step));
+    let step = step.unwrap_or_default();
+    Ok(format!("{step}Run: instep diff {} {}", first.display(), second.display()))
 }
 
+/// A player's process. It says its port, is told the other's, and says how the game went. It then
+/// answers packets until its input is closed. Told of a desync at any time, it writes a dump and ends.
+struct Process(Child);
+
 impl Process {
-    fn start(player: usize) -> Result<Self> {
+    /// Each line that the player says goes to `lines`, and then `None`.
+    fn start(player: usize, lines: Sender<(usize, Option<String>)>) -> Result<Self> {
         let mut command = Command::new(env::current_exe()?);
         command.args(env::args_os().skip(1)).arg(format!("--player={player}"));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let output = BufReader::new(child.stdout.take().context("no pipe from a player")?);
-        Ok(Self { child, output })
-    }
-
-    fn hear(&mut self) -> Result<String> {
-        (&mut self.output).lines().next().context("a player has stopped")?.map_err(Into::into)
+        thread::spawn(move || {
+            // It reads on when no one listens, so that the player's pipe never breaks.
+            for line in output.lines().map_while(Result::ok).map(Some).chain([None]) {
+                _ = lines.send((player, line));
+            }
+        });
+        Ok(Self(child))
     }
 
     fn tell(&mut self, line: &str) -> Result<()> {
-        Ok(writeln!(self.child.stdin.as_ref().context("no pipe to a player")?, "{line}")?)
+        Ok(writeln!(self.0.stdin.as_ref().context("no pipe to a player")?, "{line}")?)
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
         // Waiting closes its input first.
-        _ = self.child.wait();
+        _ = self.0.wait();
     }
 }

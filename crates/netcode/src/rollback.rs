@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use anyhow::{Context, Result};
 use ggrs::{Config, GgrsRequest, PredictRepeatLast};
-use instep::fixed::{History, World};
+use instep::fixed::{History, World, vec3};
 use instep::math::Digest;
 use instep_replay::{note_game_hash, note_input};
 
@@ -31,13 +31,16 @@ pub(crate) struct Game {
     pub(crate) history: Box<History<64>>,
     pub(crate) rollbacks: u32,
     pub(crate) frames_replayed: u64,
+    /// A frame in which this peer alone pushes a crate, to show what a desync does.
+    pub(crate) faulty_frame: Option<u64>,
 }
 
 impl Game {
     pub(crate) fn new() -> Result<Self> {
         let mut world = World::new();
         let state = Match::set_up(&mut world)?;
-        Ok(Self { world, state, history: Box::default(), rollbacks: 0, frames_replayed: 0 })
+        let history = Box::default();
+        Ok(Self { world, state, history, rollbacks: 0, frames_replayed: 0, faulty_frame: None })
     }
 
     pub(crate) fn handle(&mut self, request: GgrsRequest<Netcode>) -> Result<()> {
@@ -59,6 +62,9 @@ impl Game {
             GgrsRequest::AdvanceFrame { inputs } => {
                 let buttons = [inputs[0].0, inputs[1].0];
                 note_input(&mut self.world, &postcard::to_allocvec(&buttons)?);
+                if self.faulty_frame == Some(self.world.step_count()) {
+                    push_a_crate(&mut self.world)?;
+                }
                 self.state.advance(&mut self.world, buttons)?;
                 note_game_hash(&mut self.world, Digest::of(&self.state))?;
             }
@@ -67,10 +73,14 @@ impl Game {
     }
 }
 
+fn push_a_crate(world: &mut World) -> Result<()> {
+    let body = world.bodies().find(|body| body.mass().is_some()).context("there is no crate")?.id();
+    Ok(world.add_velocity(body, vec3!(1, 0, 0))?)
+}
+
 #[cfg(test)]
 mod tests {
     use ggrs::{GgrsError, SessionBuilder};
-    use instep::fixed::vec3;
 
     use super::*;
 
