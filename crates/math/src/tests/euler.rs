@@ -102,7 +102,7 @@ fn gimbal_lock_puts_the_turn_in_one_angle<R: Real>() {
 
 fn extreme_arguments_give_numbers<R: Real>() {
     for order in EulerRot::ALL {
-        for w in [R::ONE, R::ZERO, R::MAX, R::ZERO / R::ZERO] {
+        for w in [R::ONE, R::ZERO, R::MAX, R::ONE / R::ZERO] {
             let angles = Quat::from_parts(Vec3::ZERO, w).to_euler(order);
             assert_eq!(angles, (R::ZERO, R::ZERO, R::ZERO), "{} {order:?} {w}", R::NAME);
         }
