@@ -27,6 +27,8 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+#[doc(hidden)]
+pub mod absent;
 mod buffer;
 #[cfg(feature = "alloc")]
 mod heap;

@@ -70,7 +70,8 @@ impl Storage for Heap {
 #[macro_export]
 macro_rules! __inline_buffers {
     ($($(#[$doc:meta])* $field:ident $buffer:ident,)*) => {$(
-        type $buffer<T: Clone> = $crate::store::Inline<T, { SIZES.$field }>;
+        type $buffer<T: Clone> =
+            <$crate::store::absent::HasRoom<{ SIZES.$field > 0 }> as $crate::store::absent::InPlace>::Buffer<T, { SIZES.$field }>;
     )*};
 }
 

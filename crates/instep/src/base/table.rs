@@ -3,6 +3,7 @@
 //! A structure that [`table!`] declares gets each of these field by field, so a new buffer cannot
 //! be left out of a snapshot, of `World::memory` or of a ceiling.
 
+use instep_store::absent::Absent;
 use instep_store::{Buffer, Inline};
 
 use crate::base::capacity::{Capacity, Resource};
@@ -77,6 +78,10 @@ macro_rules! buffer_items {
 }
 
 impl<T: Clone, const N: usize> Table<Resource> for Inline<T, N> {
+    buffer_items!();
+}
+
+impl<T: Clone> Table<Resource> for Absent<T> {
     buffer_items!();
 }
 
