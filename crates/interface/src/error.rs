@@ -48,6 +48,10 @@ pub enum Code {
     IndexTaken = 204,
     /// The chosen index is above the largest that an id can hold.
     IndexTooLarge = 205,
+    /// A collider has no such triangle or child, or a height field no such rectangle of heights.
+    NoPart = 206,
+    /// A part would have a material that its collider does not list.
+    NoMaterial = 207,
 
     /// The world would grow past its ceiling.
     Full = 300,
@@ -61,6 +65,8 @@ pub enum Code {
     OwnLeader = 304,
     /// The joint is of the wrong kind for this, as a ball joint is for leading a coupling.
     WrongJointKind = 305,
+    /// The shape is of the wrong kind for this, as a mesh is for new heights.
+    WrongShapeKind = 306,
 
     /// Reading or writing a replay failed.
     Io = 400,
@@ -147,6 +153,11 @@ impl From<instep::Error> for Error {
             World::SameBody | World::Solver(Solver::SameBody) => Code::SameBody,
             World::OwnLeader(_) => Code::OwnLeader,
             World::CannotLead(_) | World::NoAngle => Code::WrongJointKind,
+            World::NoPart(_) | World::OutsideHeightField => Code::NoPart,
+            World::NoMaterial(_) => Code::NoMaterial,
+            World::TooManyMaterials => Code::OutOfRange,
+            World::NotHeightField(_) => Code::WrongShapeKind,
+            World::MovingHeightField => Code::WrongBodyKind,
             _ => Code::Other,
         };
         Self::new(code, &explain(error))

@@ -79,12 +79,12 @@ fn single<R: Real>(shape: &Shape<'_, R>) -> impl Display {
 
 fn hull<R: Real>(f: &mut Formatter<'_>, hull: &Hull<'_, R>) -> fmt::Result {
     f.write_str("Shape::Hull(Hull::from_tables(\n")?;
-    table(f, hull.vertices(), 1, |f, vertex| vector(vertex).fmt(f))?;
-    table(f, hull.faces(), 1, |f, Face { plane, first, count }| {
+    table(f, hull.vertices().iter().copied(), 1, |f, vertex| vector(vertex).fmt(f))?;
+    table(f, hull.faces().iter().copied(), 1, |f, Face { plane, first, count }| {
         write!(f, "Face::new({}, {}, {first}, {count})", vector(plane.normal), real(plane.offset))
     })?;
-    table(f, hull.rings(), 16, |f, index| write!(f, "{index}"))?;
-    table(f, hull.edges(), 3, |f, Edge { vertices, faces }| {
+    table(f, hull.rings().iter().copied(), 16, |f, index| write!(f, "{index}"))?;
+    table(f, hull.edges().iter().copied(), 3, |f, Edge { vertices, faces }| {
         write!(f, "Edge::new({vertices:?}, {faces:?})")
     })?;
     write!(f, "    {},\n    {},\n))", vector(hull.centre()), real(hull.reach()))
@@ -92,15 +92,15 @@ fn hull<R: Real>(f: &mut Formatter<'_>, hull: &Hull<'_, R>) -> fmt::Result {
 
 fn mesh<R: Real>(f: &mut Formatter<'_>, mesh: &Mesh<'_, R>) -> fmt::Result {
     f.write_str("Shape::Mesh(Mesh::from_tables(\n")?;
-    table(f, mesh.vertices(), 1, |f, vertex| vector(vertex).fmt(f))?;
-    table(f, mesh.facets(), 1, |f, Facet { vertices, wings, folds }| {
+    table(f, mesh.vertices().iter().copied(), 1, |f, vertex| vector(vertex).fmt(f))?;
+    table(f, mesh.facets().iter().copied(), 1, |f, Facet { vertices, wings, folds }| {
         write!(f, "Facet::new({vertices:?}, {wings:?}, ")?;
         match folds {
             Some([a, b, c]) => write!(f, "Some([Fold::{a:?}, Fold::{b:?}, Fold::{c:?}]))"),
             None => f.write_str("None)"),
         }
     })?;
-    table(f, mesh.tree().nodes(), 1, |f, node| {
+    table(f, mesh.tree().nodes().iter().copied(), 1, |f, node| {
         let (Aabb { min, max }, index, count) = node.to_raw();
         write!(
             f,
@@ -114,21 +114,21 @@ fn mesh<R: Real>(f: &mut Formatter<'_>, mesh: &Mesh<'_, R>) -> fmt::Result {
 
 fn height_field<R: Real>(f: &mut Formatter<'_>, field: &HeightField<'_, R>) -> fmt::Result {
     f.write_str("Shape::HeightField(HeightField::from_tables(\n")?;
-    table(f, field.heights(), 4, |f, height| real(height).fmt(f))?;
+    table(f, field.each_height(), 4, |f, height| real(height).fmt(f))?;
     let ([x, z], [low, high]) = (field.spacing().to_array().map(real), field.range().map(real));
     write!(f, "    {},\n    Vec2::new({x}, {z}),\n    [{low}, {high}],\n))", field.columns())
 }
 
-fn table<T: Copy>(
+fn table<T>(
     f: &mut Formatter<'_>,
-    items: &[T],
+    items: impl IntoIterator<Item = T>,
     per_line: usize,
     write: fn(&mut Formatter<'_>, T) -> fmt::Result,
 ) -> fmt::Result {
     f.write_str("    &[")?;
-    for (index, item) in items.iter().enumerate() {
+    for (index, item) in items.into_iter().enumerate() {
         f.write_str(if index % per_line == 0 { "\n        " } else { " " })?;
-        write(f, *item)?;
+        write(f, item)?;
         f.write_char(',')?;
     }
     f.write_str("\n    ],\n")

@@ -87,7 +87,7 @@ impl<R: Real> Serialize for Shape<'_, R> {
                 Stored::Mesh((mesh.vertices(), triangles))
             }
             Self::HeightField(field) => Stored::HeightField((
-                field.heights(),
+                Listed(move || field.each_height()),
                 field.columns(),
                 field.spacing(),
                 field.range(),

@@ -2,14 +2,14 @@
 
 use core::ops::Range;
 
-use instep_math::{Aabb, Hashed, Pose, Real, Vec2, Vec3, hashed_fields};
+use instep_math::{Aabb, Digest, Hashed, Pose, Real, Vec2, Vec3};
 
 use crate::dispatch::Form;
 use crate::error::at_most;
 use crate::limits::{MAX_POINTS, in_range, positive};
 use crate::search::{Search, Visitor};
 use crate::support::reach_of_box;
-use crate::{Border, Element, Fold, Part, Quantity, ShapeError, ShapeKind, Triangle};
+use crate::{Border, Element, Fold, HeightTile, Part, Quantity, ShapeError, ShapeKind, Triangle};
 
 /// A grid point as `[column, row]`, or an offset between two.
 type Site = [i32; 2];
@@ -36,6 +36,8 @@ pub struct HeightField<'a, R> {
     columns: u32,
     spacing: Vec2<R>,
     range: [R; 2],
+    /// Sorted.
+    tiles: &'a [HeightTile<R>],
 }
 
 impl<'a, R: Real> HeightField<'a, R> {
@@ -58,10 +60,42 @@ impl<'a, R: Real> HeightField<'a, R> {
         spacing: Vec2<R>,
         range: [R; 2],
     ) -> Self {
-        Self { heights, columns, spacing, range }
+        Self { heights, columns, spacing, range, tiles: &[] }
     }
 
-    /// The heights, row by row.
+    /// The field as a world has edited it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn with_tiles(self, tiles: &'a [HeightTile<R>]) -> Self {
+        Self { tiles, range: tiles.first().map_or(self.range, |tile| tile.range), ..self }
+    }
+
+    /// Whether a world has edited it.
+    pub const fn is_edited(&self) -> bool {
+        !self.tiles.is_empty()
+    }
+
+    /// The height in this column and row, if there is one.
+    #[inline]
+    pub fn height(&self, column: u32, row: u32) -> Option<R> {
+        let along = (column < self.columns).then_some(column)?;
+        let own = *self.heights.get(row.checked_mul(self.columns)?.checked_add(along)? as usize)?;
+        if self.tiles.is_empty() {
+            return Some(own);
+        }
+        Some(HeightTile::find(self.tiles, column, row).unwrap_or(own))
+    }
+
+    /// Every [`height`](Self::height), row by row.
+    pub(crate) fn each_height(self) -> impl Iterator<Item = R> {
+        self.heights.iter().zip(0..u32::MAX).map(move |(own, index)| {
+            let row = index.checked_div(self.columns).unwrap_or(0);
+            HeightTile::find(self.tiles, index - row * self.columns, row).unwrap_or(*own)
+        })
+    }
+
+    /// The heights that it was built from, row by row. [`height`](Self::height) also sees the edits
+    /// that a world has made.
     pub const fn heights(&self) -> &'a [R] {
         self.heights
     }
@@ -190,9 +224,8 @@ impl<'a, R: Real> HeightField<'a, R> {
     }
 
     fn lift(&self, [column, row]: Site) -> Option<Vec3<R>> {
-        let along = u32::try_from(column).ok().filter(|column| *column < self.columns)?;
-        let index = u32::try_from(row).ok()?.checked_mul(self.columns)?.checked_add(along)?;
-        Some(self.place([column, row], *self.heights.get(index as usize)?))
+        let height = self.height(u32::try_from(column).ok()?, u32::try_from(row).ok()?)?;
+        Some(self.place([column, row], height))
     }
 
     fn place(&self, [column, row]: Site, height: R) -> Vec3<R> {
@@ -226,7 +259,12 @@ impl<R: Real> Form<R> for HeightField<'_, R> {
 }
 
 impl<R: Real> Hashed for HeightField<'_, R> {
-    hashed_fields!(heights, columns, spacing, range);
+    fn hash_into(&self, digest: &mut Digest) {
+        let Self { heights, columns, spacing, range, tiles: _ } = self;
+        digest.add(&(heights.len() as u64));
+        self.each_height().for_each(|height| height.hash_into(digest));
+        digest.add(columns).add(spacing).add(range);
+    }
 }
 
 fn check_grid(heights: usize, columns: usize) -> Result<(), ShapeError> {

@@ -51,6 +51,7 @@ mod flat;
 mod geometry;
 mod graham;
 mod height_field;
+mod height_tile;
 mod hull;
 mod inertia;
 mod kind;
@@ -76,6 +77,8 @@ pub use flat::{Cuboid, Plane, Triangle};
 pub use geometry::Geometry;
 pub use graham::graham_scan;
 pub use height_field::HeightField;
+#[doc(hidden)]
+pub use height_tile::{HeightTile, TILE_SIDE};
 pub use hull::{Edge, Face, Hull};
 pub use instep_broadphase::Node;
 pub use kind::{ShapeKind, ShapeKinds};

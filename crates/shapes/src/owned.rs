@@ -159,7 +159,7 @@ impl<R: Real> Geometry<R> {
             }
             Shape::HeightField(field) => {
                 let (columns, spacing, range) = (field.columns(), field.spacing(), field.range());
-                let heights = field.heights().into();
+                let heights = field.each_height().collect();
                 Ok(Self::share(Tables::HeightField { heights, columns, spacing, range }))
             }
             Shape::Compound(compound) => {

@@ -1,5 +1,7 @@
 //! Random operations of every kind on a small world.
 
+mod surroundings;
+
 use instep::math::{Aabb, Pose, Real, Rng, Vec2, Vec3, lit};
 use instep::shapes::{Geometry, MassProperties, Shape};
 use instep::{
@@ -52,6 +54,9 @@ struct Dice(Rng);
 
 impl Dice {
     fn operation<R: Scalar, S: Storage>(&mut self, world: &mut World<R, S>) -> Result<(), Error> {
+        if self.one_in(6) {
+            return self.edit_surroundings(world);
+        }
         let (body, other) = (self.body_in(world), self.body_in(world));
         let has_room = world.body_count() < MOST_BODIES;
         match self.0.below(20) {

@@ -69,8 +69,12 @@ fn motion_of(body: &BodyState, island: Option<u32>) -> Motion {
 }
 
 fn enabled_colliders(world: View<'_>, body: BodyId) -> Vec<Collider> {
-    let colliders = world.colliders(body).into_iter().map(|(_, collider)| collider);
-    colliders.filter(|collider| collider.enabled).collect()
+    let as_edited = |(id, mut collider): (_, Collider)| {
+        collider.geometry = world.collider_shape(id).ok()?;
+        Some(collider)
+    };
+    let colliders = world.colliders(body).into_iter();
+    colliders.filter(|(_, collider)| collider.enabled).filter_map(as_edited).collect()
 }
 
 fn mass_of(body: &BodyState) -> Option<f64> {

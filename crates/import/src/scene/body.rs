@@ -1,6 +1,6 @@
 //! `[[body]]` tables.
 
-use instep::{Body, BodyKind, Character, Collider, Heap, Locks, Mass, Scalar, World};
+use instep::{Body, BodyId, BodyKind, Character, Collider, Heap, Locks, Mass, Scalar, World};
 use instep_math::Real;
 use instep_shapes::MassProperties;
 use serde::Deserialize;
@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::collider::{ColliderSpec, thin_to_solid, with_surface};
 use super::location::{Fault, Within};
 use super::settings::PlaneMode;
+use super::terrain::Palette;
 use crate::value::{Number, Rotation, Tuple, Vector, Whole, set};
 use crate::{ShapeLoader, ShapeSpec};
 
@@ -105,6 +106,8 @@ pub(super) struct Assembly<R: Real> {
     body: Body<R>,
     colliders: Vec<Collider<R>>,
     character: Option<Character<R>>,
+    /// Each with the place of its table among the colliders, unless it is the body's own.
+    palettes: Vec<(Option<usize>, Palette<R>)>,
 }
 
 impl BodySpec {
@@ -145,7 +148,14 @@ impl BodySpec {
         let colliders = self.collider.iter().enumerate();
         let colliders = colliders
             .map(|(item, collider)| collider.build(self, shapes).in_item("collider", item));
-        Ok(Assembly { body, character, colliders: colliders.collect::<Result<_, _>>()? })
+        let colliders: Vec<_> = colliders.collect::<Result<_, _>>()?;
+        let mut palettes =
+            Vec::from_iter(self.palette().build(body.collider.as_ref())?.map(|own| (None, own)));
+        for (item, (spec, collider)) in self.collider.iter().zip(&colliders).enumerate() {
+            let palette = spec.palette().build(Some(collider)).in_item("collider", item)?;
+            palettes.extend(palette.map(|palette| (Some(item), palette)));
+        }
+        Ok(Assembly { body, character, colliders, palettes })
     }
 
     fn mass<R: Real>(&self) -> Result<Mass<R>, Fault> {
@@ -179,10 +189,23 @@ impl BodySpec {
 impl<R: Scalar> Assembly<R> {
     #[inline(never)]
     pub(super) fn add_to(&self, world: &mut World<R, Heap>) -> Result<(), Fault> {
+        let (id, own) = (self.add_body(world)?, u32::from(self.body.collider.is_some()));
+        self.palettes.iter().try_for_each(|(item, palette)| match *item {
+            Some(item) => {
+                palette.apply(world, id.collider(own + item as u32)).in_item("collider", item)
+            }
+            None => palette.apply(world, id.collider(0)),
+        })
+    }
+
+    fn add_body(&self, world: &mut World<R, Heap>) -> Result<BodyId, Fault> {
         if let Some(character) = self.character {
-            return Ok(world.add_character(self.body.clone(), character).map(drop)?);
+            return Ok(world.add_character(self.body.clone(), character)?);
         }
-        let Err(error) = world.add_with(self.body.clone(), &self.colliders) else { return Ok(()) };
+        let error = match world.add_with(self.body.clone(), &self.colliders) {
+            Ok(id) => return Ok(id),
+            Err(error) => error,
+        };
         // A world does not say which collider it refused, so each is tried alone.
         let is_refused_alike = |collider: &Collider<R>| {
             World::<R, Heap>::new().add(Body::stationary(collider.clone())) == Err(error)

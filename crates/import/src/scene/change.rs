@@ -11,6 +11,7 @@ use super::body::Kind;
 use super::coupling::{GearSpec, PulleySpec, RackSpec, Tie};
 use super::drive::{DriveSpec, MotorSpec};
 use super::location::{Fault, Within, check_rules};
+use super::terrain::{HeightsSpec, PartsSpec};
 use crate::value::{Amount, Rotation, Vector, Whole};
 
 #[derive(Debug, Deserialize)]
@@ -38,6 +39,8 @@ pub(super) struct ChangeSpec {
     point: Option<Vector>,
     torque: Option<Vector>,
     angular_impulse: Option<Vector>,
+    part_materials: Option<PartsSpec>,
+    heights: Option<HeightsSpec>,
     motor: Option<MotorSpec>,
     passive: Option<bool>,
     damping: Option<Amount>,
@@ -77,6 +80,8 @@ impl ChangeSpec {
             || vectors.iter().any(Option::is_some)
             || self.enabled.or(self.drops_through).or(self.never_sleep).is_some()
             || self.kind.is_some()
+            || self.part_materials.is_some()
+            || self.heights.is_some()
             || self.rotation.is_some();
         let tie = self.tie(scene)?;
         if let Some(key) = self.joint_key(tie.as_ref()).filter(|_| joint.is_none()) {
@@ -196,6 +201,11 @@ impl ChangeSpec {
         given("angular_impulse", self.angular_impulse, |twist| {
             world.apply_angular_impulse(id, twist.get())
         })?;
+        self.part_materials
+            .iter()
+            .try_for_each(|parts| parts.apply(world, id))
+            .at("part_materials")?;
+        self.heights.iter().try_for_each(|heights| heights.apply(world, id)).at("heights")?;
         given("remove", self.remove.then_some(id), |id| world.remove(id))
     }
 }

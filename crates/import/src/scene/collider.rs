@@ -31,22 +31,32 @@ macro_rules! with_surface {
             mask: Option<super::collider::LayerSet>,
             sensor: Option<bool>,
             one_way: Option<bool>,
+            #[serde(default)]
+            materials: Vec<super::terrain::MaterialSpec>,
+            part_materials: Option<Vec<super::terrain::MaterialNumber>>,
+            cell_materials: Option<Vec<Vec<super::terrain::MaterialNumber>>>,
         }
 
         impl $name {
+            /// These keys belong to one shape, so a collider does not take them from its body.
+            pub(super) fn palette(&self) -> super::terrain::PaletteSpec<'_> {
+                let (parts, cells) = (self.part_materials.as_deref(), self.cell_materials.as_deref());
+                super::terrain::PaletteSpec { materials: &self.materials, parts, cells }
+            }
+
             pub(super) fn apply_surface<R: Real>(&self, collider: &mut Collider<R>) -> Result<(), Fault> {
                 use crate::value::set;
                 if self.mass.is_some() && self.density.is_some() {
                     return Err(Fault::new("give a mass or a density, and not both")).at("density");
                 }
                 let Collider { material, layers, .. } = collider;
-                set(&mut material.friction, self.friction);
-                set(&mut material.restitution, self.restitution);
-                set(&mut material.rolling_friction, self.rolling_friction);
-                set(&mut material.spinning_friction, self.spinning_friction);
-                material.friction_rule = self.friction_rule.map(Into::into).or(material.friction_rule);
-                material.restitution_rule = self.restitution_rule.map(Into::into).or(material.restitution_rule);
-                material.surface_velocity = self.surface_velocity.map_or(material.surface_velocity, Vector::get);
+                let Self { friction, restitution, rolling_friction, spinning_friction, .. } = *self;
+                let Self { friction_rule, restitution_rule, surface_velocity, .. } = *self;
+                let given = super::terrain::MaterialSpec {
+                    friction, restitution, rolling_friction, spinning_friction,
+                    friction_rule, restitution_rule, surface_velocity,
+                };
+                *material = given.over(*material);
                 layers.member = self.layers.map_or(layers.member, |set| set.0);
                 layers.mask = self.mask.map_or(layers.mask, |set| set.0);
                 set(&mut collider.density, self.density);

@@ -13,6 +13,7 @@ mod robot;
 mod script;
 mod settings;
 mod simulation;
+mod terrain;
 
 use std::path::{Path, PathBuf};
 

@@ -27,6 +27,12 @@ macro_rules! __for_each_resource {
             exclusions Exclusions,
             /// Events that one step could report at worst. Inline default: enough for full buffers.
             events Events,
+            /// Materials that colliders have besides their own. Inline default: none.
+            materials Materials,
+            /// Blocks of 64 parts in a row, of which any has such a material. Inline default: none.
+            material_blocks MaterialBlocks,
+            /// Squares of 4 by 4 heights of a height field, of which any is edited. Inline default: none.
+            height_tiles HeightTiles,
         }
     };
 }
@@ -36,7 +42,7 @@ macro_rules! resources {
         /// A number for each of a world's buffers: a size, a ceiling or a high-water mark.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
         #[non_exhaustive]
         pub struct Capacity {
             $($(#[$doc])* pub $field: usize,)*
@@ -108,6 +114,9 @@ impl Capacity {
             characters: or(self.characters, 0),
             exclusions: or(self.exclusions, 0),
             events: or(self.events, 2 * (contacts + overlaps + bodies) + joints),
+            materials: or(self.materials, 0),
+            material_blocks: or(self.material_blocks, 0),
+            height_tiles: or(self.height_tiles, 0),
         }
     }
 }

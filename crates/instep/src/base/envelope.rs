@@ -51,4 +51,5 @@ quantities! {
     Restitution: "restitution", 0 ..= 1 "";
     RollingFriction: "rolling or spinning friction", 0 ..= 10 " m";
     Angle: "angle of a joint", -1_000_000 ..= 1_000_000 " rad";
+    Relief: "span from a field's lowest height to its highest", 0 ..= 2_000 " m";
 }

@@ -100,6 +100,24 @@ pub enum Error {
     /// A kind of joint that has no angle was given one.
     #[error("only a hinge, a ball joint or a general joint can be given an angle")]
     NoAngle,
+    /// A collider's shape has no triangle or child of this index.
+    #[error("the collider has no part {0}")]
+    NoPart(u32),
+    /// A part would have a material that its collider does not list.
+    #[error("a part has material {0}, and its collider lists fewer")]
+    NoMaterial(u8),
+    /// A collider was given more materials than a byte can number.
+    #[error("a collider can list up to 255 materials besides its own")]
+    TooManyMaterials,
+    /// Heights were given for another kind of shape.
+    #[error("{0} is not a height field")]
+    NotHeightField(ColliderId),
+    /// Some heights are no rectangle of a field's grid.
+    #[error("the heights must fill whole rows, and lie within the height field")]
+    OutsideHeightField,
+    /// A height field that is edited, or is about to be, would be on a body that is not static.
+    #[error("only a static body can carry an edited height field")]
+    MovingHeightField,
 }
 
 impl Resource {

@@ -240,6 +240,9 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
     ) -> Result<(), Error> {
         let (body, present) = self.objects.body_and_mass(id).ok_or(Error::NoBody(id))?;
         let (kind, mass) = (kind.unwrap_or(body.kind), mass.map_or(Ok(present), Mass::checked)?);
+        if kind != BodyKind::Static && self.objects.colliders.overlays.has_tiles(id) {
+            return Err(Error::MovingHeightField);
+        }
         let mass_data = MassData::of::<S>(
             kind,
             &mass,
@@ -282,10 +285,10 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
 
     fn place_colliders(&mut self, id: BodyId) {
         if let Some(body) = self.objects.bodies.get(id) {
-            self.objects
-                .colliders
-                .of(body)
-                .for_each(|(slot, record)| self.index.place(slot, record, body));
+            let colliders = &self.objects.colliders;
+            for (slot, record) in colliders.of(body) {
+                self.index.place(slot, record, body, &colliders.overlays);
+            }
         }
         self.reindex(id.index());
         self.wake_with_neighbours(id);
@@ -299,7 +302,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
 }
 
 /// Makes the next step find all of a body's contacts afresh.
-fn expire_contacts<R: Real>(solver_body: &mut solver::Body<R>) {
+pub(super) fn expire_contacts<R: Real>(solver_body: &mut solver::Body<R>) {
     solver_body.set_pose(solver_body.pose());
 }
 

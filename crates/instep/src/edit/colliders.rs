@@ -11,7 +11,7 @@ use crate::base::error::reserved;
 use crate::base::id::{BodyId, ColliderId, MAX_INDEX, MAX_ORDINAL};
 use crate::base::storage::Storage;
 use crate::definitions::collider::Collider;
-use crate::state::colliders::ColliderRecord;
+use crate::state::colliders::{ColliderRecord, Colliders};
 use crate::state::slots::NONE;
 
 impl<R: Scalar, S: Storage> Editor<'_, R, S> {
@@ -54,10 +54,15 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         self.wake_around(slot);
         // This also stops the body's contacts from being recycled.
         self.set_mass_data(id.body(), &mass_data);
-        match (new, self.objects.colliders.pool.at_mut(slot), self.objects.bodies.get(id.body())) {
+        let Colliders { pool, overlays } = &mut self.objects.colliders;
+        match (new, pool.at_mut(slot), self.objects.bodies.get(id.body())) {
             (Some(new), Some(record), Some(body)) => {
+                let digest = |collider: &Collider<R>| collider.geometry.digest_among(S::SHAPES);
+                if !overlays.is_empty() && digest(new) != digest(&record.collider) {
+                    overlays.forget_geometry(id);
+                }
                 *record = ColliderRecord { next: record.next, ..Self::record_of(id, new) };
-                self.index.place(slot, record, body);
+                self.index.place(slot, record, body, overlays);
                 self.wake_around(slot);
             }
             _ => self.detach(id.body(), slot),
@@ -101,7 +106,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
             return;
         };
         let record = Self::record_of(id.collider(body.next_ordinal), collider);
-        self.index.place(slot.index, &record, body);
+        self.index.place(slot.index, &record, body, &objects.colliders.overlays);
         reserved(objects.colliders.pool.insert(slot, record));
         body.next_ordinal += 1;
         let [first, last] = &mut body.colliders;
@@ -134,6 +139,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         let record =
             self.objects.colliders.pool.remove(self.objects.colliders.pool.id_at(slot)?)?;
         self.index.remove(slot);
+        self.objects.colliders.overlays.forget(record.id);
         Some(record)
     }
 

@@ -8,9 +8,12 @@ pub(crate) mod bodies;
 mod characters;
 mod colliders;
 mod couplings;
+mod disturb;
 pub(crate) mod editor;
+pub(crate) mod heights;
 mod joints;
 pub(crate) mod mass_data;
+mod materials;
 mod rules;
 mod winding;
 
@@ -22,14 +25,16 @@ use self::editor::Editor;
 use crate::base::error::Error;
 use crate::base::id::{BodyId, ColliderId, JointId};
 use crate::base::storage::Storage;
-use crate::definitions::{Body, Character, Collider, Joint};
+use crate::definitions::{Body, Character, Collider, Joint, Material};
 
+/// A list in a change, which owns it if it was read from a replay.
 #[cfg(feature = "alloc")]
-#[doc(hidden)]
-pub type MoreColliders<'a, R> = alloc::borrow::Cow<'a, [Collider<R>]>;
+type Items<'a, T> = alloc::borrow::Cow<'a, [T]>;
 #[cfg(not(feature = "alloc"))]
+type Items<'a, T> = &'a [T];
+
 #[doc(hidden)]
-pub type MoreColliders<'a, R> = &'a [Collider<R>];
+pub type MoreColliders<'a, R> = Items<'a, Collider<R>>;
 
 /// One change to a world. For recorders; not public API.
 #[doc(hidden)]
@@ -52,6 +57,9 @@ pub enum Change<'a, R: Real> {
     SetExcluded([BodyId; 2], bool),
     SetSettings(Settings<R>),
     SetBounds(Aabb<R>),
+    SetMaterials(ColliderId, Items<'a, Material<R>>),
+    SetPartMaterials(ColliderId, u32, Items<'a, u8>),
+    SetHeights(ColliderId, [u32; 2], u32, Items<'a, R>),
 }
 
 impl<R: Scalar, S: Storage> Editor<'_, R, S> {
@@ -75,6 +83,13 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
             Change::SetExcluded(pair, excluded) => self.change_exclusion(*pair, *excluded),
             Change::SetSettings(settings) => self.change_settings(settings),
             Change::SetBounds(bounds) => self.change_bounds(bounds),
+            Change::SetMaterials(id, materials) => self.list_materials(*id, materials),
+            Change::SetPartMaterials(id, first, numbers) => {
+                self.assign_materials(*id, *first, numbers)
+            }
+            Change::SetHeights(id, first, columns, heights) => {
+                self.edit_heights(*id, (*first, *columns), heights)
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ pub(crate) mod scene;
 pub(crate) mod wake;
 
 use instep_math::{Aabb, Pose, Vec3};
+use instep_shapes::Shape;
 use instep_solver::Scalar;
 use instep_store::{Buffer, Full};
 
@@ -20,6 +21,7 @@ use crate::base::table::table;
 use crate::base::tolerance::{CONTACT_MARGIN, PADDING_FRACTION, STEPS_AHEAD};
 use crate::state::bodies::BodyRecord;
 use crate::state::colliders::ColliderRecord;
+use crate::state::overlays::Overlays;
 
 table! {
     struct Index<R: Scalar, S: Storage> {
@@ -58,15 +60,24 @@ impl<R: Scalar, S: Storage> Index<R, S> {
     }
 
     /// Places a collider afresh, after any change to it or its body.
-    pub(crate) fn place(&mut self, slot: u32, record: &ColliderRecord<R>, body: &BodyRecord<R>) {
+    pub(crate) fn place(
+        &mut self,
+        slot: u32,
+        record: &ColliderRecord<R>,
+        body: &BodyRecord<R>,
+        overlays: &Overlays<R, S>,
+    ) {
         self.remove(slot);
         if !(body.enabled && record.collider.enabled) {
             return;
         }
         let ColliderRecord { id, ref collider, .. } = *record;
         let pose = collider.placed(&body.pose);
-        let bounds = Self::bounds(record, &pose);
-        let (shape, sensor) = (collider.geometry.shape(), collider.sensor);
+        let (shape, sensor) = (overlays.shape(id, collider), collider.sensor);
+        let bounds = match overlays.tiles.is_empty() {
+            true => Self::bounds(record, &pose),
+            false => Self::bounds_of(&shape, &pose),
+        };
         let (kind, reach) = (shape.kind(), shape.among(S::SHAPES).reach());
         let proxy = self.tree.insert(bounds, slot);
         reserved(proxy.map(drop));
@@ -78,7 +89,7 @@ impl<R: Scalar, S: Storage> Index<R, S> {
                 id,
                 kind,
                 sensor,
-                is_elastic: collider.material.restitution > R::ZERO,
+                is_elastic: collider.material.restitution > R::ZERO || overlays.is_elastic(id),
                 pose,
                 reach,
                 inner_radius,
@@ -138,10 +149,15 @@ impl<R: Scalar, S: Storage> Index<R, S> {
         }
     }
 
-    /// Those that a collider's placement has at a pose.
+    /// Those that a collider's placement has at a pose, unless it is an edited height field, which
+    /// never moves.
     #[cfg_attr(feature = "std", inline)]
     pub(crate) fn bounds(record: &ColliderRecord<R>, pose: &Pose<R>) -> Aabb<R> {
-        let bounds = record.collider.geometry.shape().among(S::SHAPES).bounds(pose);
-        bounds.expanded(R::of(CONTACT_MARGIN) * R::HALF)
+        Self::bounds_of(&record.collider.geometry.shape(), pose)
+    }
+
+    #[inline(always)]
+    fn bounds_of(shape: &Shape<'_, R>, pose: &Pose<R>) -> Aabb<R> {
+        shape.among(S::SHAPES).bounds(pose).expanded(R::of(CONTACT_MARGIN) * R::HALF)
     }
 }

@@ -21,7 +21,7 @@ pub(crate) struct Placement<R> {
     pub(crate) id: ColliderId,
     pub(crate) kind: ShapeKind,
     pub(crate) sensor: bool,
-    /// Whether its material has any restitution.
+    /// Whether any of its materials has restitution.
     pub(crate) is_elastic: bool,
     pub(crate) pose: Pose<R>,
     /// The shape's, in metres.

@@ -11,7 +11,7 @@ use super::placement::{Placement, Tree};
 use crate::base::id::ColliderId;
 use crate::base::storage::Storage;
 use crate::base::tolerance::ONE_WAY_COSINE;
-use crate::definitions::Collider;
+use crate::definitions::{Collider, Material};
 use crate::state::bodies::{Bodies, BodyRecord};
 use crate::state::colliders::Colliders;
 
@@ -29,13 +29,6 @@ const VACANT: (ColliderId, u32) = (ColliderId::from_bits(u64::MAX), u32::MAX);
 pub(crate) struct Placed<'a, R: Real> {
     pub(crate) collider: &'a Collider<R>,
     pub(crate) placement: &'a Placement<R>,
-}
-
-impl<'a, R: Real> Placed<'a, R> {
-    #[inline]
-    pub(crate) fn shape(&self) -> Shape<'a, R> {
-        self.collider.geometry.shape()
-    }
 }
 
 /// The parts of a world that say what is where, borrowed apart from those that a stage writes.
@@ -77,6 +70,18 @@ impl<'a, R: Scalar, S: Storage> Scene<'a, R, S> {
     #[inline]
     pub(crate) fn placement(&self, slot: u32) -> Option<&'a Placement<R>> {
         self.placements.get(slot as usize)?.as_ref()
+    }
+
+    /// A collider's shape, with any edits to its heights.
+    #[inline(always)]
+    pub(crate) fn shape(&self, placed: Placed<'a, R>) -> Shape<'a, R> {
+        self.colliders.overlays.shape(placed.placement.id, placed.collider)
+    }
+
+    /// A collider's material at a triangle or a child.
+    #[inline(always)]
+    pub(crate) fn material(&self, placed: Placed<'a, R>, part: u32) -> &'a Material<R> {
+        self.colliders.overlays.material(placed.placement.id, placed.collider, part)
     }
 
     /// The pose of a collider once its body's centre of mass has gone on to another.

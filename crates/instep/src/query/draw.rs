@@ -110,7 +110,8 @@ pub(crate) fn draw<'a, R: Scalar, S: Storage>(
             objects.colliders.of(body.record).filter(|(_, record)| record.collider.enabled)
         {
             let (collider, held) = (record.id, &record.collider);
-            let (shape, pose) = (held.geometry.shape(), held.placed(&body.pose()));
+            let (shape, pose) =
+                (objects.colliders.overlays.shape(collider, held), held.placed(&body.pose()));
             visit(Mark::Collider {
                 collider,
                 shape,

@@ -76,7 +76,8 @@ pub(crate) fn cast_ray<R: Scalar, S: Storage>(
     let mut first: Option<Hit<R>> = None;
     scene.tree.cast(&Cast::ray(ray, max_time), &mut |slot| {
         // Each shape gets the whole ray, so that its answer does not depend on those before it.
-        if let Some(hit) = filter.admit(scene, slot).and_then(|placed| hit(placed, ray, max_time))
+        if let Some(hit) =
+            filter.admit(scene, slot).and_then(|placed| hit(scene, placed, ray, max_time))
             && first.is_none_or(|first| (hit.time, hit.collider) < (first.time, first.collider))
         {
             first = Some(hit);
@@ -97,7 +98,7 @@ pub(crate) fn overlapping<'a, R: Scalar, S: Storage>(
     let pose = Quantity::Position.check_pose(pose)?;
     Ok(scene.near_in_order(shape.bounds(&pose)).filter_map(move |slot| {
         let placed = filter.admit(scene, slot)?;
-        let overlaps = intersects(&shape, &pose, &placed.shape(), &placed.placement.pose);
+        let overlaps = intersects(&shape, &pose, &scene.shape(placed), &placed.placement.pose);
         (overlaps == Ok(true)).then_some(placed.placement.id)
     }))
 }
@@ -114,7 +115,8 @@ pub(crate) fn closest_point<R: Scalar, S: Storage>(
     }
     let mut best: Option<Closest<R>> = None;
     scene.tree.nearest(&Aabb::new(point, point), max_distance.max(R::ZERO), &mut |slot| {
-        if let Some(found) = filter.admit(scene, slot).and_then(|placed| closest(placed, point))
+        if let Some(found) =
+            filter.admit(scene, slot).and_then(|placed| closest(scene, placed, point))
             && found.distance <= max_distance
             && best.is_none_or(|best| {
                 (found.distance, found.collider) < (best.distance, best.collider)
@@ -155,8 +157,8 @@ fn find_later_contacts<R: Scalar, S: Storage>(
             continue;
         }
         let couple = Couple::new([a, b]);
-        near_parts::<R, S>(couple, &mut |parts| {
-            let Collision::Touching(manifold, frame) = couple.collide::<S>(parts) else {
+        near_parts(scene, couple, &mut |parts| {
+            let Collision::Touching(manifold, frame) = couple.collide(scene, parts) else {
                 return;
             };
             let (colliders, normal) = ([own.id, other.id], frame.transform_vector(manifold.normal));
@@ -185,15 +187,24 @@ fn check_ray<R: Real>(ray: &Ray<R>, max_time: R) -> Result<(), Error> {
     Quantity::Position.check_each(ray.origin)
 }
 
-fn hit<R: Real>(placed: Placed<'_, R>, ray: &Ray<R>, max_time: R) -> Option<Hit<R>> {
-    let found =
-        narrowphase::cast_ray(&placed.shape(), &placed.placement.pose, ray, max_time).ok()??;
+fn hit<R: Scalar, S: Storage>(
+    scene: Scene<'_, R, S>,
+    placed: Placed<'_, R>,
+    ray: &Ray<R>,
+    max_time: R,
+) -> Option<Hit<R>> {
+    let found = narrowphase::cast_ray(&scene.shape(placed), &placed.placement.pose, ray, max_time)
+        .ok()??;
     let (collider, point) = (placed.placement.id, ray.at(found.time));
     Some(Hit { collider, part: found.part, time: found.time, point, normal: found.normal })
 }
 
-fn closest<R: Real>(placed: Placed<'_, R>, to: Vec3<R>) -> Option<Closest<R>> {
-    let found = project_point(&placed.shape(), &placed.placement.pose, to).ok()?;
+fn closest<R: Scalar, S: Storage>(
+    scene: Scene<'_, R, S>,
+    placed: Placed<'_, R>,
+    to: Vec3<R>,
+) -> Option<Closest<R>> {
+    let found = project_point(&scene.shape(placed), &placed.placement.pose, to).ok()?;
     let (collider, part) = (placed.placement.id, found.part);
     Some(Closest {
         collider,

@@ -53,7 +53,7 @@ pub(crate) fn sweep_shape<R: Scalar, S: Storage>(
             && let Some(earliest) = cast.time_to(&placed.placement.bounds)
             && let (id, still) = (placed.placement.id, Motion::still(placed.placement.pose))
             && let Ok(outcome) =
-                time_of_impact(&Moving::new(&placed.shape(), still), &moving, options)
+                time_of_impact(&Moving::new(&scene.shape(placed), still), &moving, options)
             && let Some(time) = outcome.time().map(|time| time.max(earliest))
             && first.is_none_or(|(best, best_id, _)| (time, id) < (best, best_id))
         {

@@ -115,6 +115,12 @@ pub enum Section {
     Changes,
     /// Which parts touch, and whether that has been reported.
     ContactPairs,
+    /// Those that colliders list besides their own.
+    Materials,
+    /// Which of them each part has, in blocks of 64 parts.
+    PartMaterials,
+    /// The edited tiles of height fields.
+    Heights,
 }
 
 impl fmt::Display for Section {
@@ -134,6 +140,9 @@ impl fmt::Display for Section {
             Self::Geometry => "geometry",
             Self::Changes => "changes",
             Self::ContactPairs => "contact pairs",
+            Self::Materials => "materials",
+            Self::PartMaterials => "part materials",
+            Self::Heights => "heights",
         })
     }
 }

@@ -6,6 +6,7 @@ use instep_math::{Hashed, Real, hashed_fields};
 use instep_store::Buffer;
 
 use super::bodies::BodyRecord;
+use super::overlays::Overlays;
 use super::slots::{Slot, Slots};
 use crate::base::capacity::Resource;
 use crate::base::error::Error;
@@ -49,6 +50,7 @@ impl SlotId for PoolSlot {
 #[derive(Clone)]
 pub(crate) struct Colliders<R: Real, S: Storage> {
     pub(crate) pool: Slots<PoolSlot, ColliderRecord<R>, S::Colliders<Slot<ColliderRecord<R>>>>,
+    pub(crate) overlays: Overlays<R, S>,
 }
 
 impl<R: Real, S: Storage> Colliders<R, S> {
@@ -68,11 +70,12 @@ impl<R: Real, S: Storage> Colliders<R, S> {
 }
 
 impl<R: Real, S: Storage> Table<Resource> for Colliders<R, S> {
-    const NEW: Self = Self { pool: Table::NEW };
+    const NEW: Self = Self { pool: Table::NEW, overlays: Table::NEW };
 
     /// Colliders seldom change, and to clone one may mean counting a reference atomically. So only
     /// those that differ are written.
     fn copy_from(&mut self, source: &Self, pass: Pass, by: Resource) -> Result<(), Error> {
+        self.overlays.copy_from(&source.overlays, pass, ())?;
         let (pool, source) = (&mut self.pool, &source.pool);
         if pass != Pass::Copy {
             return pool.copy_from(source, pass, by);
@@ -93,9 +96,11 @@ impl<R: Real, S: Storage> Table<Resource> for Colliders<R, S> {
 
     fn measure(&self, usage: &mut Usage, by: Resource) {
         self.pool.measure(usage, by);
+        self.overlays.measure(usage, ());
     }
 
     fn resize_room(&mut self, resize: Resize<'_>, by: Resource) -> Result<(), Error> {
+        self.overlays.resize_room(resize, ())?;
         self.pool.resize_room(resize, by)
     }
 }

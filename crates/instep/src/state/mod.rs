@@ -5,6 +5,7 @@ pub(crate) mod colliders;
 pub(crate) mod contact_pool;
 pub(crate) mod contacts;
 pub(crate) mod joints;
+pub(crate) mod overlays;
 pub(crate) mod rules;
 pub(crate) mod slots;
 
@@ -105,5 +106,6 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
             digest.add(slot).add(&slot.item.and(Some(joint)));
         }
         digest.add(&**characters).add(contacts).add(&**overlaps).add(&**exclusions);
+        colliders.overlays.hash_into(digest);
     }
 }

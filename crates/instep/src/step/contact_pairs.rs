@@ -82,10 +82,10 @@ impl<R: Scalar, S: Storage> Planner<'_, R, S> {
         let (may_defer, mut has_deferred) = (!present.is_empty(), false);
         // One contact stands for a whole level stretch. An old one has a warm start, so goes first.
         for is_first in [true, false] {
-            near_parts::<R, S>(couple, &mut |parts| {
+            near_parts(self.scene, couple, &mut |parts| {
                 let old = present.binary_search_by_key(&parts, |each| each.parts).ok();
                 let (old, flat) =
-                    (old.and_then(|place| present.get(place)), flat::<R, S>(&couple, parts));
+                    (old.and_then(|place| present.get(place)), flat(self.scene, &couple, parts));
                 let is_deferred = may_defer && old.is_none() && flat.is_some();
                 has_deferred |= is_deferred;
                 if outcome.is_err()
@@ -117,12 +117,12 @@ impl<R: Scalar, S: Storage> Planner<'_, R, S> {
         parts: [u32; 2],
         (flat, side): (Flat<R>, usize),
     ) -> bool {
-        let ground = couple.placed[side & 1].shape();
+        let ground = self.scene.shape(couple.placed[side & 1]);
         self.planned.iter().skip(start).any(|other| {
             let triangle = || ground.among(S::SHAPES).triangle(other.parts[side & 1]);
             other.parts[!side & 1] == parts[!side & 1]
                 && triangle().is_some_and(|triangle| flat.holds(&triangle))
-                && couple.collide_flat::<S>(other.parts).is_some()
+                && couple.collide_flat(self.scene, other.parts).is_some()
         })
     }
 
@@ -136,7 +136,7 @@ impl<R: Scalar, S: Storage> Planner<'_, R, S> {
             return Ok(());
         };
         let placed = posed.placed;
-        match &posed.collide::<S>(parts) {
+        match &posed.collide(self.scene, parts) {
             Collision::Touching(manifold, frame) => {
                 let needed = self.sleeping + self.planned.len() + 1;
                 if let Some(place) = self.pool.draft(self.drafts, new.bodies(), needed)
@@ -157,9 +157,13 @@ impl<R: Scalar, S: Storage> Planner<'_, R, S> {
 
 /// The plane of a triangle that is in a level stretch of its mesh, and which of the parts that is.
 #[inline]
-fn flat<R: Real, S: Storage>(couple: &Couple<'_, R>, parts: [u32; 2]) -> Option<(Flat<R>, usize)> {
+fn flat<R: Scalar, S: Storage>(
+    scene: Scene<'_, R, S>,
+    couple: &Couple<'_, R>,
+    parts: [u32; 2],
+) -> Option<(Flat<R>, usize)> {
     let side = couple.surface::<S>()? & 1;
-    Some((Flat::of(&couple.placed[side].shape().among(S::SHAPES).part(parts[side])?)?, side))
+    Some((Flat::of(&scene.shape(couple.placed[side]).among(S::SHAPES).part(parts[side])?)?, side))
 }
 
 /// Ends the contacts that were not planned, and makes the planned ones the active ones.

@@ -174,7 +174,8 @@ impl<'a, R: Scalar, S: Storage> Smoother<'a, R, S> {
             a.pose.rotation,
         );
         let contact = self.pool.get_mut(pair.contact as usize)?;
-        Posed::new(self.scene, pair, bodies)?.fill(contact, &manifold, &frame);
+        Posed::new(self.scene, pair, bodies)?
+            .fill(self.scene, pair.parts, contact, &manifold, &frame);
         if manifold.points().is_empty() {
             // What buried it may be gone by the next step.
             contact.expire();
@@ -191,7 +192,7 @@ impl<'a, R: Scalar, S: Storage> Smoother<'a, R, S> {
     fn piece(&self, entry: Entry, side: usize) -> Option<Piece<'a, R>> {
         let (pair, bodies) = self.pair(entry)?;
         let placed = self.scene.placed(pair.slots[side & 1])?;
-        let part = placed.shape().among(S::SHAPES).part(pair.parts[side & 1])?;
+        let part = self.scene.shape(placed).among(S::SHAPES).part(pair.parts[side & 1])?;
         let Pose { position, rotation } = part.placed(&placed.placement.pose);
         let pose = Pose::new(position - bodies[1 - entry.ground()].pose().position, rotation);
         Some(Piece { shape: part.shape, pose })

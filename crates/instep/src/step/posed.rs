@@ -60,7 +60,7 @@ impl<'a, R: Scalar> Posed<'a, R> {
         pair: &mut ContactPair,
         contact: &mut Contact<R>,
     ) -> Option<()> {
-        let Collision::Touching(manifold, frame) = &self.collide::<S>(pair.parts) else {
+        let Collision::Touching(manifold, frame) = &self.collide(scene, pair.parts) else {
             return None;
         };
         self.adopt(scene, pair, contact, manifold, frame);
@@ -69,38 +69,52 @@ impl<'a, R: Scalar> Posed<'a, R> {
 
     /// Gives a contact the points at which two parts touch, if they do.
     #[inline(never)]
-    pub(super) fn find_points<S: Storage>(&self, parts: [u32; 2], contact: &mut Contact<R>) {
-        if let Collision::Touching(manifold, frame) = &self.collide::<S>(parts) {
-            self.fill(contact, manifold, frame);
+    pub(super) fn find_points<S: Storage>(
+        &self,
+        scene: Scene<'_, R, S>,
+        parts: [u32; 2],
+        contact: &mut Contact<R>,
+    ) {
+        if let Collision::Touching(manifold, frame) = &self.collide(scene, parts) {
+            self.fill(scene, parts, contact, manifold, frame);
         }
     }
 
     /// The collision of two parts as the solver needs it: with no seam in a level floor, and no
     /// way out along an axis that is locked.
     #[inline]
-    pub(super) fn collide<S: Storage>(&self, parts: [u32; 2]) -> Collision<R> {
+    pub(super) fn collide<S: Storage>(
+        &self,
+        scene: Scene<'_, R, S>,
+        parts: [u32; 2],
+    ) -> Collision<R> {
         let couple = self.couple();
-        if let Some(flat) = couple.surface::<S>().and_then(|_| couple.collide_flat::<S>(parts)) {
+        if let Some(flat) = couple.surface::<S>().and_then(|_| couple.collide_flat(scene, parts)) {
             return flat;
         }
         match self.locked_axis() {
-            None => couple.collide::<S>(parts),
-            Some(axis) => self.collide_within::<S>(parts, axis),
+            None => couple.collide(scene, parts),
+            Some(axis) => self.collide_within(scene, parts, axis),
         }
     }
 
     /// Finds another way out of an overlap, if the shortest is along a locked `axis`. What only lies
     /// against a surface, such as a puck on its table, is not to be pushed off it.
     #[inline(never)]
-    fn collide_within<S: Storage>(&self, parts: [u32; 2], axis: Vec3<R>) -> Collision<R> {
+    fn collide_within<S: Storage>(
+        &self,
+        scene: Scene<'_, R, S>,
+        parts: [u32; 2],
+        axis: Vec3<R>,
+    ) -> Collision<R> {
         let [a, b] = self.placed.map(|placed| placed.placement.inner_radius);
         // A surface has no inner radius.
         let thinner = if a.min(b) > R::ZERO { a.min(b) } else { a.max(b) };
-        let collision = self.couple().collide::<S>(parts);
+        let collision = self.couple().collide(scene, parts);
         let is_stuck = matches!(&collision, Collision::Touching(manifold, frame)
             if frame.transform_vector(manifold.normal).dot(axis).abs() > R::HALF && manifold.separation() < -thinner);
         is_stuck
-            .then(|| self.couple().collide_across::<S>(parts, axis))
+            .then(|| self.couple().collide_across(scene, parts, axis))
             .flatten()
             .unwrap_or(collision)
     }
@@ -131,7 +145,7 @@ impl<'a, R: Scalar> Posed<'a, R> {
         manifold: &Manifold<R>,
         frame: &Pose<R>,
     ) {
-        self.fill(contact, manifold, frame);
+        self.fill(scene, pair.parts, contact, manifold, frame);
         let ([a, b], normal) = (self.placed, frame.transform_vector(manifold.normal));
         let is_sunk = || manifold.separation() < -R::of(TOUCH_GAP);
         pair.passing =
@@ -143,7 +157,14 @@ impl<'a, R: Scalar> Posed<'a, R> {
 
     /// Gives a contact the points of a manifold whose frame stands at `frame` in the world.
     #[inline(never)]
-    pub(super) fn fill(&self, contact: &mut Contact<R>, manifold: &Manifold<R>, frame: &Pose<R>) {
+    pub(super) fn fill<S: Storage>(
+        &self,
+        scene: Scene<'_, R, S>,
+        parts: [u32; 2],
+        contact: &mut Contact<R>,
+        manifold: &Manifold<R>,
+        frame: &Pose<R>,
+    ) {
         // Relative to the first body, so that far from the origin no bit is different.
         let frame = Pose::new(frame.position - self.centres[0], frame.rotation);
         let mut points =
@@ -153,25 +174,31 @@ impl<'a, R: Scalar> Posed<'a, R> {
             *point = ContactPoint { offset, separation: found.separation, feature: found.id };
         }
         let points = points.get(..manifold.points().len()).unwrap_or(&[]);
-        self.set_points(contact, frame.transform_vector(manifold.normal), points);
+        self.set_points(scene, parts, contact, frame.transform_vector(manifold.normal), points);
     }
 
     #[inline(never)]
-    pub(super) fn set_points(
+    pub(super) fn set_points<S: Storage>(
         &self,
+        scene: Scene<'_, R, S>,
+        parts: [u32; 2],
         contact: &mut Contact<R>,
         normal: Vec3<R>,
         points: &[ContactPoint<R>],
     ) {
         let span = self.centres[1] - self.centres[0];
-        contact.refresh_at(self.bodies, span, normal, points, &surface(self.placed));
+        contact.refresh_at(self.bodies, span, normal, points, &surface(scene, self.placed, parts));
     }
 }
 
-fn surface<R: Real>(pair: [Placed<'_, R>; 2]) -> Surface<R> {
-    let [a, b] = pair.map(|placed| &placed.collider.material);
+fn surface<R: Scalar, S: Storage>(
+    scene: Scene<'_, R, S>,
+    pair: [Placed<'_, R>; 2],
+    parts: [u32; 2],
+) -> Surface<R> {
+    let (a, b) = (scene.material(pair[0], parts[0]), scene.material(pair[1], parts[1]));
     let [first_run, second_run] =
-        pair.map(|placed| match placed.collider.material.surface_velocity {
+        [(pair[0], a), (pair[1], b)].map(|(placed, material)| match material.surface_velocity {
             run if run == Vec3::ZERO => Vec3::ZERO,
             run => placed.placement.pose.transform_vector(run),
         });

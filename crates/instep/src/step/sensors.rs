@@ -40,7 +40,7 @@ impl<R: Scalar, S: Storage> Sensors<'_, R, S> {
             let (first, second) = (a.placement, b.placement);
             if (first.sensor || second.sensor)
                 && first.bounds.overlaps(&second.bounds)
-                && overlap([a, b])
+                && overlap(self.scene, [a, b])
             {
                 Resource::Overlaps.fits(list(planned, [first, second]))?;
             }
@@ -106,7 +106,7 @@ impl<R: Scalar, S: Storage> Sensors<'_, R, S> {
     fn crossed(&self, pair @ [a, b]: [Placed<'_, R>; 2]) -> bool {
         let mut seen = sightings([a.placement, b.placement]);
         if seen.any(|overlap| self.present.binary_search(&overlap).is_ok())
-            || a.placement.bounds.overlaps(&b.placement.bounds) && overlap(pair)
+            || a.placement.bounds.overlaps(&b.placement.bounds) && overlap(self.scene, pair)
         {
             return false;
         }
@@ -118,7 +118,7 @@ impl<R: Scalar, S: Storage> Sensors<'_, R, S> {
         }) else {
             return false;
         };
-        meet(pair, [first, second], &Options::until(R::ONE))
+        meet(self.scene, pair, [first, second], &Options::until(R::ONE))
     }
 
     /// How many overlaps the sweeps of the coming step may add to those `planned`: as many as are
@@ -147,12 +147,13 @@ impl<R: Scalar, S: Storage> Sensors<'_, R, S> {
 }
 
 /// Whether two colliders touch at any time of these motions.
-pub(super) fn meet<R: Scalar>(
+pub(super) fn meet<R: Scalar, S: Storage>(
+    scene: Scene<'_, R, S>,
     [a, b]: [Placed<'_, R>; 2],
     [first, second]: [Motion<R>; 2],
     options: &Options<R>,
 ) -> bool {
-    let (shape_a, shape_b) = (a.shape(), b.shape());
+    let (shape_a, shape_b) = (scene.shape(a), scene.shape(b));
     let (a, b) = (Moving::new(&shape_a, first), Moving::new(&shape_b, second));
     matches!(time_of_impact(&a, &b, options), Ok(Outcome::Hit(_) | Outcome::Overlap(_)))
 }
@@ -169,10 +170,14 @@ pub(super) fn commit<R>(
     reserved(present.assign(planned));
 }
 
-fn overlap<R: Scalar>([a, b]: [Placed<'_, R>; 2]) -> bool {
+fn overlap<R: Scalar, S: Storage>(scene: Scene<'_, R, S>, [a, b]: [Placed<'_, R>; 2]) -> bool {
     // Two planes have no answer, and count as apart.
-    instep_narrowphase::intersects(&a.shape(), &a.placement.pose, &b.shape(), &b.placement.pose)
-        == Ok(true)
+    instep_narrowphase::intersects(
+        &scene.shape(a),
+        &a.placement.pose,
+        &scene.shape(b),
+        &b.placement.pose,
+    ) == Ok(true)
 }
 
 /// What each of two colliders sees of the other.

@@ -15,6 +15,7 @@ mod memory;
 mod query;
 mod read;
 pub(crate) mod snapshot;
+mod terrain;
 
 use core::fmt;
 

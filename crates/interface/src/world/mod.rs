@@ -1,8 +1,10 @@
 //! A world in any scalar, with the scene that it came from.
 
+#[macro_use]
 mod edit;
 mod recording;
 mod snapshot;
+mod terrain;
 
 use std::fmt;
 use std::path::Path;

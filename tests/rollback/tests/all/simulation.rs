@@ -5,7 +5,8 @@ use instep::math::Fixed;
 use instep_rollback_tests::simulation::{Tally, run};
 
 instep::inline_storage! {
-    struct Roomy { bodies: 24, colliders: 48, contacts: 200, overlaps: 100, joints: 8, characters: 16, exclusions: 100 }
+    struct Roomy { bodies: 24, colliders: 48, contacts: 200, overlaps: 100, joints: 8, characters: 16, exclusions: 100,
+        materials: 144, material_blocks: 48, height_tiles: 48 }
 }
 
 fn assert_thorough(tally: Tally) {

@@ -8,3 +8,4 @@ mod floors;
 mod impacts;
 mod mixed;
 mod stage;
+mod terrain;

@@ -4,6 +4,7 @@ use instep_solver::Scalar;
 
 use super::definitions::*;
 use super::macros::variants;
+use super::terrain::Materials;
 use crate::edit;
 use crate::save::container::Writer;
 use crate::save::error::Unreadable;
@@ -27,6 +28,9 @@ variants! {
         13 => SetExcluded(bodies: [BodyId; 2], excluded: bool),
         14 => SetSettings(settings: Settings),
         15 => SetBounds(bounds: Bounds),
+        16 => SetMaterials(id: ColliderId, materials: Materials<'a>),
+        17 => SetPartMaterials(id: ColliderId, first: u32, numbers: List<'a, u8>),
+        18 => SetHeights(id: ColliderId, first: [u32; 2], columns: u32, heights: List<'a, Number>),
     }
     BodyEdit: edit::bodies::BodyEdit<R> {
         0 => Pose(pose: Pose),

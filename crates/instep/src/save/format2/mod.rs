@@ -8,6 +8,7 @@ pub(super) mod changes;
 pub(super) mod definitions;
 mod macros;
 mod objects;
+mod terrain;
 #[cfg(all(test, feature = "std"))]
 mod tests;
 
@@ -37,6 +38,9 @@ macro_rules! for_each_section {
             6 => definitions::Overlap,
             7 => definitions::Event,
             8 => objects::SavedContactPair,
+            13 => terrain::ListedMaterial,
+            14 => terrain::MaterialBlock,
+            15 => terrain::SavedTile,
 
             1000 => objects::BodyCache,
             1001 => Option<SolverJoint>,

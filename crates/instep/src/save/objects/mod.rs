@@ -10,6 +10,7 @@ pub(super) mod colliders;
 pub(super) mod contacts;
 mod events;
 pub(super) mod joints;
+pub(super) mod overlays;
 pub(super) mod world;
 
 use instep_math::{Pose, Real};

@@ -67,7 +67,7 @@ impl<'a, R: Scalar, S: Storage> Controller<'a, R, S> {
         let record =
             scene.bodies.get(character.body).filter(|body| body.kind == BodyKind::Kinematic)?;
         let own = scene.placed(record.colliders[0])?;
-        let Shape::Capsule(capsule) = own.shape() else { return None };
+        let Shape::Capsule(capsule) = scene.shape(own) else { return None };
         let up = own.placement.pose.transform_vector(Vec3::Y);
         let freedom = Vec3::from_array(body.locks().linear)
             .map(|locked| if locked { R::ZERO } else { R::ONE });
@@ -130,8 +130,9 @@ impl<'a, R: Scalar, S: Storage> Controller<'a, R, S> {
         let (scene, id) = (self.probe.scene, ground.collider);
         let body = scene.bodies.get(id.body())?;
         let collider = &scene.colliders.of(body).find(|(_, record)| record.id == id)?.1.collider;
-        let belt = collider.placed(&body.pose).transform_vector(collider.material.surface_velocity)
-            / self.rate;
+        let material = scene.colliders.overlays.material(id, collider, ground.part);
+        let belt =
+            collider.placed(&body.pose).transform_vector(material.surface_velocity) / self.rate;
         let is_still = body.pose == body.previous;
         let foot = if is_still {
             self.foot

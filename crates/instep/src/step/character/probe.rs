@@ -67,8 +67,14 @@ impl<R: Scalar, S: Storage> Probe<'_, R, S> {
         let (pose, range) = (self.pose(shift), R::of(SKIN) * R::TWO);
         let (mut found, mut memory) = (Obstacles::EMPTY, [epa::Slot::EMPTY; 32]);
         self.for_each_piece(self.bounds(shift).expanded(range), &mut |piece| {
-            let nearest =
-                contact(&piece.shape, &piece.pose, &self.own.shape(), &pose, range, &mut memory);
+            let nearest = contact(
+                &piece.shape,
+                &piece.pose,
+                &self.scene.shape(self.own),
+                &pose,
+                range,
+                &mut memory,
+            );
             let Ok(Some(nearest)) = nearest else { return };
             let (collider, distance, normal) =
                 (piece.owner.placement.id, nearest.distance, nearest.normal);
@@ -106,7 +112,7 @@ impl<R: Scalar, S: Storage> Probe<'_, R, S> {
     ///
     /// The sweep is of a core thinner than the skin, so it passes what the character slides along.
     pub(super) fn sweep(&self, shift: Vec3<R>, motion: Vec3<R>) -> Option<(R, R)> {
-        let (capsule, mut first) = (self.own.shape(), None::<(R, R)>);
+        let (capsule, mut first) = (self.scene.shape(self.own), None::<(R, R)>);
         let moving = Moving::new(&capsule, Motion::linear(self.pose(shift), motion));
         self.for_each_piece(self.bounds(shift).swept(motion).expanded(R::of(SKIN)), &mut |piece| {
             let one_way = piece.owner.collider.one_way;
@@ -141,7 +147,8 @@ impl<R: Scalar, S: Storage> Probe<'_, R, S> {
         let ray = Ray::new(obstacle.point + (inward + up * R::TWO) * inset, -up);
         let placed = self.scene.placed(obstacle.slot)?;
         let hit =
-            cast_ray(&placed.shape(), &placed.placement.pose, &ray, inset.scale_pow2(2)).ok()??;
+            cast_ray(&self.scene.shape(placed), &placed.placement.pose, &ray, inset.scale_pow2(2))
+                .ok()??;
         (hit.time > R::ZERO).then_some(hit.normal)
     }
 
@@ -172,7 +179,7 @@ impl<R: Scalar, S: Storage> Probe<'_, R, S> {
             {
                 continue;
             }
-            let shape = owner.shape();
+            let shape = self.scene.shape(owner);
             let local = region
                 .translated(-placement.pose.position)
                 .transformed(&Pose::from_rotation(placement.pose.rotation.inverse()));

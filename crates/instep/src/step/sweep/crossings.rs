@@ -57,6 +57,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
                     && let Some((from, motions)) = self.motions(colliders)
                     && from < until
                     && meet(
+                        self.scene(),
                         [own, other],
                         motions,
                         &Options::until((until - from) / (R::ONE - from)),

@@ -127,7 +127,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
             && floor.buries(touch.at.point)
             && let Some(placed) = self.scene().placed(touch.pair.slots[touch.ground & 1])
             && let Some(part) =
-                placed.shape().among(S::SHAPES).part(touch.pair.parts[touch.ground & 1])
+                self.scene().shape(placed).among(S::SHAPES).part(touch.pair.parts[touch.ground & 1])
             && let piece = (Piece { shape: part.shape, pose: part.placed(&placed.placement.pose) })
             && let Some(up) = better_normal::<R, S>(floor, &piece, &touch.at)
         {
@@ -164,9 +164,9 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         let bodies = &self.bodies_at(&pair, time)?;
         let (posed, tolerance) =
             (&self.posed(&pair, bodies)?, bodies[0].tolerance_with(&bodies[1]));
-        near_parts::<R, S>(posed.couple(), &mut |parts| {
+        near_parts(self.scene(), posed.couple(), &mut |parts| {
             let contact = &mut Contact::new(0, 1);
-            posed.find_points::<S>(parts, contact);
+            posed.find_points(self.scene(), parts, contact);
             let (normal, lowest) = (contact.normal(), contact.deepest());
             if let Some(ContactPoint { offset, separation, .. }) = lowest
                 && separation <= tolerance
@@ -236,11 +236,17 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     ) {
         let Some(posed) = &self.posed(&touch.pair, bodies) else { return };
         if touch.is_manifold {
-            return posed.find_points::<S>(touch.pair.parts, contact);
+            return posed.find_points(self.scene(), touch.pair.parts, contact);
         }
         let (offset, up) = (touch.at.point - posed.centres[0], touch.at.up);
         let point = ContactPoint { offset, separation: R::ZERO, feature: NONE };
-        posed.set_points(contact, if touch.ground == 0 { up } else { -up }, &[point]);
+        posed.set_points(
+            self.scene(),
+            touch.pair.parts,
+            contact,
+            if touch.ground == 0 { up } else { -up },
+            &[point],
+        );
     }
 
     /// Finds the place in the pool of the contact that is to report an impact, and returns whether

@@ -210,7 +210,8 @@ impl<R: Scalar, S: Storage> Assembly<'_, R, S> {
         for (own_slot, _) in scene.colliders.of(body) {
             let Some(own) = lookout.traveller(own_slot) else { continue };
             let Some(motion) = self.motion(own.placed, times) else { continue };
-            let bounds = own.placed.shape().among(S::SHAPES).bounds(&motion.start());
+            let bounds =
+                own.placed.collider.geometry.shape().among(S::SHAPES).bounds(&motion.start());
             let bounds = bounds.expanded(moved.swing());
             let travel = if obstacles == Obstacles::Walls { R::ZERO } else { lookout.furthest };
             let search = bounds.expanded(travel + R::of(CONTACT_MARGIN));

@@ -106,7 +106,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         probe: Probe,
     ) -> Option<Stop<R>> {
         let [own, other] = [self.scene().placed(slots[0])?, self.scene().placed(slots[1])?];
-        let (own_shape, other_shape) = (own.shape(), other.shape());
+        let (own_shape, other_shape) = (self.scene().shape(own), self.scene().shape(other));
         let is_centre = S::LIMIT.joints > 0 && probe == Probe::Centre;
         let is_elastic = own.placement.is_elastic || other.placement.is_elastic;
         let kinds = const { S::SHAPES.with_parts() };

@@ -1,0 +1,54 @@
+//! Random operations on what bodies move over and through.
+
+use instep::math::{Real, lit};
+use instep::shapes::ShapeKind;
+use instep::{Body, ColliderId, Error, Material, Scalar, Storage, World};
+
+use super::{Dice, MOST_BODIES};
+
+impl Dice {
+    pub(super) fn edit_surroundings<R: Scalar, S: Storage>(
+        &mut self,
+        world: &mut World<R, S>,
+    ) -> Result<(), Error> {
+        let Some(ground) = self.composite_in(world) else {
+            let (ground, has_room) =
+                (Body::stationary(self.terrain()), world.body_count() < MOST_BODIES);
+            return if has_room { world.add(ground).map(drop) } else { Ok(()) };
+        };
+        match self.0.below(6) {
+            0 | 1 => {
+                let materials = Vec::from_iter((0..self.0.below(4)).map(|_| self.material()));
+                world.set_materials(ground, &materials)
+            }
+            2 | 3 => {
+                let numbers = [(); 2].map(|()| self.0.below(3) as u8);
+                world.set_part_materials(ground, self.pick([0, 0, 3, 7]), &numbers)
+            }
+            _ => {
+                let heights = [(); 2].map(|()| self.0.range(lit!(-0.2), lit!(0.6)));
+                let first = [self.0.below(3), self.0.below(3)];
+                world.set_heights(ground, first, self.pick([1, 2]), &heights)
+            }
+        }
+    }
+
+    /// A height field twice as often as a mesh or a compound.
+    fn composite_in<R: Scalar, S: Storage>(&mut self, world: &World<R, S>) -> Option<ColliderId> {
+        let colliders = world.bodies().flat_map(|body| world.colliders(body.id()));
+        let chances = colliders.flat_map(|(id, collider)| match collider.geometry.kind() {
+            ShapeKind::HeightField => vec![id; 2],
+            kind => vec![id; kind.is_composite().into()],
+        });
+        self.among(&Vec::from_iter(chances)).filter(|_| !self.one_in(10))
+    }
+
+    fn material<R: Real>(&mut self) -> Material<R> {
+        let material = Material::default().with_friction(self.0.unit());
+        match self.0.below(4) {
+            0 => material.with_restitution(self.0.unit()),
+            1 => material.with_surface_velocity(self.0.in_cube(R::ONE)),
+            _ => material,
+        }
+    }
+}
