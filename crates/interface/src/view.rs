@@ -154,6 +154,16 @@ impl<'a> View<'a> {
         dispatch!(self.0, |world| world.overlaps())
     }
 
+    /// Whether steps report the collisions of pairs of colliders.
+    pub fn has_collision_events(self) -> bool {
+        dispatch!(self.0, |world| world.has_collision_events())
+    }
+
+    /// Those that have begun and not ended.
+    pub fn collisions(self) -> &'a [[ColliderId; 2]] {
+        dispatch!(self.0, |world| world.collisions())
+    }
+
     /// What the last step reported, in the order that it did.
     pub fn events(self) -> Vec<Event> {
         dispatch!(self.0, |world| world.events().iter().map(Erase::erase).collect())

@@ -20,6 +20,8 @@ pub(super) struct WorldSpec {
     sleep_speed: Option<Number>,
     sleep_time: Option<Number>,
     bounds: Option<Tuple<Vector, 2>>,
+    #[serde(default)]
+    collision_events: bool,
     /// The default for every body.
     pub(super) plane: Option<PlaneMode>,
 }
@@ -60,6 +62,9 @@ impl WorldSpec {
         })?;
         if let Some(Tuple([min, max])) = self.bounds {
             world.set_bounds(Aabb::new(min.get(), max.get())).at("bounds")?;
+        }
+        if self.collision_events {
+            world.set_collision_events(true).at("collision_events")?;
         }
         Ok(())
     }

@@ -33,6 +33,8 @@ macro_rules! __for_each_resource {
             material_blocks MaterialBlocks,
             /// Squares of 4 by 4 heights of a height field, of which any is edited. Inline default: none.
             height_tiles HeightTiles,
+            /// Pairs of colliders that touch or are about to, while collision events are on. Inline default: none.
+            collisions Collisions,
         }
     };
 }
@@ -104,6 +106,8 @@ impl Capacity {
         let contacts = or(self.contacts, 3 * colliders);
         let overlaps = or(self.overlaps, 0);
         let joints = or(self.joints, 0);
+        let collisions = or(self.collisions, 0);
+        let of_collisions = if collisions > 0 { contacts + collisions } else { 0 };
         Self {
             bodies,
             colliders,
@@ -113,10 +117,11 @@ impl Capacity {
             joints,
             characters: or(self.characters, 0),
             exclusions: or(self.exclusions, 0),
-            events: or(self.events, 2 * (contacts + overlaps + bodies) + joints),
+            events: or(self.events, 2 * (contacts + overlaps + bodies) + joints + of_collisions),
             materials: or(self.materials, 0),
             material_blocks: or(self.material_blocks, 0),
             height_tiles: or(self.height_tiles, 0),
+            collisions,
         }
     }
 }

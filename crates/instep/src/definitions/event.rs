@@ -8,7 +8,7 @@ use crate::base::id::{BodyId, ColliderId, JointId};
 ///
 /// Events come in an order that follows from the state alone: contacts that were lost, sensors
 /// left, sensors entered, what fast bodies crossed and hit, other contacts that began or ended,
-/// joints, then bodies.
+/// collisions that began, collisions that ended, joints, then bodies.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -30,6 +30,12 @@ pub enum Event<R> {
     Woke(BodyId),
     /// A body left the world's bounds, and was disabled where it last was within them.
     LeftBounds(BodyId),
+    /// Two colliders that did not touch began a contact. It has the parts, point and normal of the
+    /// hardest that they began, and the impulse of them all. Only after
+    /// [`set_collision_events`](crate::World::set_collision_events).
+    CollisionBegan(ContactInfo<R>),
+    /// No part of either pushes on the other or is within 5 mm of it any more, or one of them went.
+    CollisionEnded([ColliderId; 2]),
 }
 
 /// Where and how hard two convex parts touch.

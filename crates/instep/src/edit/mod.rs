@@ -60,6 +60,7 @@ pub enum Change<'a, R: Real> {
     SetMaterials(ColliderId, Items<'a, Material<R>>),
     SetPartMaterials(ColliderId, u32, Items<'a, u8>),
     SetHeights(ColliderId, [u32; 2], u32, Items<'a, R>),
+    SetCollisionEvents(bool),
 }
 
 impl<R: Scalar, S: Storage> Editor<'_, R, S> {
@@ -90,6 +91,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
             Change::SetHeights(id, first, columns, heights) => {
                 self.edit_heights(*id, (*first, *columns), heights)
             }
+            Change::SetCollisionEvents(on) => self.objects.collisions.set_reported(*on),
         }
     }
 }

@@ -121,6 +121,8 @@ pub enum Section {
     PartMaterials,
     /// The edited tiles of height fields.
     Heights,
+    /// Whether collisions are reported, and those that have begun.
+    Collisions,
 }
 
 impl fmt::Display for Section {
@@ -143,6 +145,7 @@ impl fmt::Display for Section {
             Self::Materials => "materials",
             Self::PartMaterials => "part materials",
             Self::Heights => "heights",
+            Self::Collisions => "collisions",
         })
     }
 }

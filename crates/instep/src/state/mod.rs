@@ -2,6 +2,7 @@
 
 pub(crate) mod bodies;
 pub(crate) mod colliders;
+pub(crate) mod collisions;
 pub(crate) mod contact_pool;
 pub(crate) mod contacts;
 pub(crate) mod joints;
@@ -15,6 +16,7 @@ use instep_store::Buffer;
 
 use self::bodies::{Bodies, BodyRecord};
 use self::colliders::{ColliderRecord, Colliders};
+use self::collisions::Collisions;
 use self::contacts::Contacts;
 use self::joints::Joints;
 use self::rules::Rules;
@@ -51,6 +53,7 @@ table! {
         pub(crate) characters: S::Characters<CharacterState<R>> => Characters,
         /// Sorted, and the lower id first in each.
         pub(crate) exclusions: S::Exclusions<[BodyId; 2]> => Exclusions,
+        pub(crate) collisions: Collisions<S>,
     }
 }
 
@@ -91,6 +94,7 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
             solver_joints,
             characters,
             exclusions,
+            collisions,
         } = objects;
         digest.add(step).add(&rules.settings()).add(&rules.bounds());
         digest.add(&(bodies.slots.len() as u64));
@@ -107,5 +111,6 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
         }
         digest.add(&**characters).add(contacts).add(&**overlaps).add(&**exclusions);
         colliders.overlays.hash_into(digest);
+        collisions.hash_into(digest);
     }
 }

@@ -6,6 +6,7 @@
 mod bounces;
 mod broad_phase;
 mod character;
+mod collisions;
 mod contact_pairs;
 pub(crate) mod displacement;
 mod floors;
@@ -116,8 +117,10 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         // A body may wake, and sleep again, or else leave the bounds.
         let of_bodies = bodies + if state.objects.rules.settings().sleep { bodies } else { 0 };
         let of_sensors = state.overlaps.len() + overlaps;
-        Resource::Events
-            .fits(state.events.reserve(ending + contacts + of_sensors + joints + of_bodies))
+        let lists = [&*scratch.contacts, &*state.contacts.sleeping];
+        let of_contacts =
+            ending + contacts + collisions::reserve(&mut state.objects.collisions, lists, swept)?;
+        Resource::Events.fits(state.events.reserve(of_contacts + of_sensors + joints + of_bodies))
     }
 
     /// Takes over the planned contacts and overlaps, and wakes what they reach. Returns whether
@@ -226,6 +229,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         let Self { state, index, scratch } = self;
         let State { objects, contacts, events, .. } = &mut **state;
         manifolds::report(&objects.bodies, &objects.solver_bodies, contacts, events);
+        collisions::report(&mut objects.collisions, &objects.solver_bodies, contacts, events);
         solve::break_joints(editor!(state, **index), &mut state.events);
         motion::move_bodies(editor!(state, **index), &mut scratch.legs, &mut state.events);
         sleep::put_to_sleep(&scratch.sleepy, waker!(state.objects, index), &mut state.events);

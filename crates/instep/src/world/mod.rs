@@ -4,6 +4,7 @@
 #[cfg(feature = "serde")]
 mod bytes;
 mod characters;
+mod collisions;
 mod edit;
 pub(crate) mod history;
 pub(crate) mod imu;

@@ -78,6 +78,10 @@ pub enum Event {
     Woke(BodyId),
     /// A body left the world's bounds, and was disabled.
     LeftBounds(BodyId),
+    /// Two colliders began to touch, while collision events were on.
+    CollisionBegan(Contact),
+    /// None of their parts touches any more, or one of them went.
+    CollisionEnded([ColliderId; 2]),
 }
 
 impl<R: Real> FromGeneric<instep::Event<R>> for Event {
@@ -92,6 +96,8 @@ impl<R: Real> FromGeneric<instep::Event<R>> for Event {
             Generic::Slept(body) => Self::Slept(*body),
             Generic::Woke(body) => Self::Woke(*body),
             Generic::LeftBounds(body) => Self::LeftBounds(*body),
+            Generic::CollisionBegan(contact) => Self::CollisionBegan(contact.erase()),
+            Generic::CollisionEnded(colliders) => Self::CollisionEnded(*colliders),
             _ => unmirrored(),
         }
     }

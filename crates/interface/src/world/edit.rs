@@ -123,6 +123,11 @@ impl World {
         })
     }
 
+    /// Has steps report when each pair of colliders begins and ceases to touch.
+    pub fn set_collision_events(&mut self, on: bool) -> Result<(), Error> {
+        change!(self, |world| world.set_collision_events(on))
+    }
+
     /// Sets the lowest and the highest corner of the box that bodies are disabled for leaving.
     pub fn set_bounds(&mut self, corners: &[Vector; 2]) -> Result<(), Error> {
         change!(self, |world| world.set_bounds(corners.to_generic()?))

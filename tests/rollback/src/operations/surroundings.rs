@@ -11,6 +11,9 @@ impl Dice {
         &mut self,
         world: &mut World<R, S>,
     ) -> Result<(), Error> {
+        if self.one_in(8) {
+            return world.set_collision_events(!self.one_in(4));
+        }
         let Some(ground) = self.composite_in(world) else {
             let (ground, has_room) =
                 (Body::stationary(self.terrain()), world.body_count() < MOST_BODIES);

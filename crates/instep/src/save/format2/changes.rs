@@ -31,6 +31,7 @@ variants! {
         16 => SetMaterials(id: ColliderId, materials: Materials<'a>),
         17 => SetPartMaterials(id: ColliderId, first: u32, numbers: List<'a, u8>),
         18 => SetHeights(id: ColliderId, first: [u32; 2], columns: u32, heights: List<'a, Number>),
+        19 => SetCollisionEvents(on: bool),
     }
     BodyEdit: edit::bodies::BodyEdit<R> {
         0 => Pose(pose: Pose),

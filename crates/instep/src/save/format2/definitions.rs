@@ -174,6 +174,8 @@ variants! {
         5 => Slept(body: BodyId),
         6 => Woke(body: BodyId),
         7 => LeftBounds(body: BodyId),
+        8 => CollisionBegan(info: ContactInfo),
+        9 => CollisionEnded(colliders: [ColliderId; 2]),
     }
     Target: solver::Target<R> {
         0 => Velocity(speed: Number),

@@ -41,6 +41,7 @@ macro_rules! for_each_section {
             13 => terrain::ListedMaterial,
             14 => terrain::MaterialBlock,
             15 => terrain::SavedTile,
+            16 => Option<[definitions::ColliderId; 2]>,
 
             1000 => objects::BodyCache,
             1001 => Option<SolverJoint>,
@@ -67,6 +68,7 @@ pub(crate) fn write_snapshot<R: Scalar, S: Storage>(
         solver_joints: _,
         characters: _,
         exclusions: _,
+        collisions: _,
     } = objects;
 
     let mut writer = Writer::new::<R>(buffer, SNAPSHOT);

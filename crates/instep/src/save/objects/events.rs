@@ -40,7 +40,9 @@ impl<R: Scalar> Object<R> for Event<R> {
     }
 
     fn restore<S: Storage>(self, _: u32, world: &mut Restorer<'_, R, S>) -> Result<(), Flaw> {
-        if let Self::ContactBegan(info) | Self::ContactEnded(info) = self {
+        if let Self::ContactBegan(info) | Self::ContactEnded(info) | Self::CollisionBegan(info) =
+            self
+        {
             let ContactInfo { point, normal, impulse, .. } = info;
             require(
                 [point, normal, Vec3::splat(impulse)].iter().all(|each| each.is_finite()),

@@ -7,6 +7,7 @@ pub(super) mod bodies;
 pub(super) mod caches;
 mod characters;
 pub(super) mod colliders;
+mod collisions;
 pub(super) mod contacts;
 mod events;
 pub(super) mod joints;
