@@ -31,7 +31,7 @@
 //! |---|---|
 //! | One scalar, without type parameters | [`fixed`], [`float32`], [`float64`], [`fast_float32`] |
 //! | Simulating | [`World`], [`Settings`], [`Event`], [`Error`] |
-//! | Describing | [`Body`], [`Collider`], [`Material`], [`Layers`], [`Mass`], [`Joint`], [`Coupling`], [`Character`] |
+//! | Describing | [`Body`], [`Collider`], [`Material`], [`Layers`], [`Mass`], [`Joint`], [`Coupling`], [`Character`], [`Blast`] |
 //! | Reading | [`BodyRef`], [`JointRef`], [`ContactRef`], [`Imu`], [`CharacterState`], [`BodyId`], [`ColliderId`], [`JointId`] |
 //! | Querying | [`Filter`], [`Hit`], [`Closest`], [`ContactPoint`], [`Camera`] |
 //! | Drawing | [`World::draw`], [`Mark`] |

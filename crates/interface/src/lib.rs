@@ -28,7 +28,7 @@
 //! | Simulating | [`World`], [`Scene`], [`Settings`], [`Error`], [`Code`] |
 //! | Numbers | [`ScalarKind`], [`Number`], [`Vector`], [`Pose`] |
 //! | Describing | [`Shape`], [`Geometry`], [`Collider`], [`Body`], [`Joint`], [`Coupling`], [`Character`] |
-//! | Changing a body | [`BodyEdit`], [`Push`] |
+//! | Changing a body | [`BodyEdit`], [`Push`], [`Blast`] |
 //! | Reading | [`View`], [`BodyState`], [`JointState`], [`CharacterState`], [`BodyContact`], [`Imu`], [`Event`], [`Ray`] |
 //! | Saving | [`Snapshot`], [`World::start_recording`], [`Replay`], [`Player`] |
 
@@ -50,8 +50,8 @@ mod world;
 pub use instep::math::{Fixed, ScalarKind};
 pub use instep::shapes::ShapeKind;
 pub use instep::{
-    BodyId, BodyKind, Capacity, ColliderId, Combine, FORMAT_VERSION, Filter, JointId, Layers,
-    Locks, Overlap, SIMULATION_VERSION,
+    BodyId, BodyKind, Capacity, ColliderId, Combine, FORMAT_VERSION, Falloff, Filter, JointId,
+    Layers, Locks, Overlap, SIMULATION_VERSION,
 };
 pub use instep_import::{SCENE_CEILING, Scene};
 pub use instep_replay::{
@@ -61,6 +61,7 @@ pub use instep_replay::{
 pub use self::error::{Code, Error};
 pub use self::imu::{Imu, ImuReading};
 pub use self::number::{Number, Pose, Vector};
+pub use self::objects::blast::Blast;
 pub use self::objects::body::{Body, BodyEdit, BodyState, Mass, MassProperties, Push};
 pub use self::objects::character::{Character, CharacterState, Ground};
 pub use self::objects::collider::{Collider, Material};

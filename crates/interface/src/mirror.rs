@@ -92,6 +92,7 @@ macro_rules! same_in_every_scalar {
 
 same_in_every_scalar!(bool, u32, u64, instep::BodyId, instep::ColliderId, instep::JointId);
 same_in_every_scalar!(instep::BodyKind, instep::Combine, instep::Layers, instep::Locks);
+same_in_every_scalar!(instep::Falloff);
 
 impl<T, M: FromGeneric<T>> FromGeneric<Option<T>> for Option<M> {
     fn from_generic(generic: &Option<T>) -> Self {

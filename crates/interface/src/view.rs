@@ -63,6 +63,16 @@ impl<'a> View<'a> {
         ids
     }
 
+    /// The ids of the bodies that the last step moved.
+    pub fn moved_body_ids(self) -> Vec<BodyId> {
+        dispatch!(self.0, |world| world.moved_bodies().map(|body| body.id()).collect())
+    }
+
+    /// The lowest and the highest corner of the box round a body's enabled colliders, if it has any.
+    pub fn body_bounds(self, id: BodyId) -> Result<Option<[Vector; 2]>, Error> {
+        Ok(dispatch!(self.0, |world| world.body_bounds(id)?.erase()))
+    }
+
     /// One body.
     pub fn body(self, id: BodyId) -> Result<BodyState, Error> {
         Ok(dispatch!(self.0, |world| world.body(id)?.erase()))

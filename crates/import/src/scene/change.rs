@@ -7,6 +7,7 @@ use instep_math::{Pose, Vec3};
 use serde::Deserialize;
 
 use super::Scene;
+use super::blast::BlastSpec;
 use super::body::Kind;
 use super::coupling::{GearSpec, PulleySpec, RackSpec, Tie};
 use super::drive::{DriveSpec, MotorSpec};
@@ -21,6 +22,7 @@ pub(super) struct ChangeSpec {
     until: Option<Whole>,
     gravity: Option<Vector>,
     max_substeps: Option<Whole>,
+    blast: Option<BlastSpec>,
     body: Option<String>,
     joint: Option<String>,
     kind: Option<Kind>,
@@ -119,6 +121,7 @@ impl ChangeSpec {
                     self.max_substeps.map_or(settings.max_substeps, |most| most.0);
             })?;
         }
+        given("blast", self.blast, |blast| world.apply_blast(blast.build()))?;
         if let Some(joint) = joint {
             self.change_joint(world, joint, self.tie(scene)?)?;
         }

@@ -1,5 +1,6 @@
 //! Scene files: a world, its bodies and joints, and changes to make at given steps.
 
+mod blast;
 mod body;
 mod change;
 mod collider;

@@ -52,4 +52,5 @@ quantities! {
     RollingFriction: "rolling or spinning friction", 0 ..= 10 " m";
     Angle: "angle of a joint", -1_000_000 ..= 1_000_000 " rad";
     Relief: "span from a field's lowest height to its highest", 0 ..= 2_000 " m";
+    BlastRadius: "radius of a blast", 0.001 ..= 2_000 " m";
 }

@@ -1,5 +1,6 @@
 //! The plain values that users hand to a world, and that it hands back. None knows of a world.
 
+pub(crate) mod blast;
 pub(crate) mod body;
 pub(crate) mod character;
 pub(crate) mod collider;
@@ -9,6 +10,7 @@ pub(crate) mod layers;
 pub(crate) mod mass;
 pub(crate) mod material;
 
+pub use self::blast::{Blast, Falloff};
 pub use self::body::Body;
 pub use self::character::{Character, CharacterState, Ground};
 pub use self::collider::Collider;

@@ -4,6 +4,7 @@
 //! watches that function misses nothing. Each edit checks and reserves first, and writes only once
 //! nothing can fail.
 
+mod blast;
 pub(crate) mod bodies;
 mod characters;
 mod colliders;
@@ -25,7 +26,7 @@ use self::editor::Editor;
 use crate::base::error::Error;
 use crate::base::id::{BodyId, ColliderId, JointId};
 use crate::base::storage::Storage;
-use crate::definitions::{Body, Character, Collider, Joint, Material};
+use crate::definitions::{Blast, Body, Character, Collider, Joint, Material};
 
 /// A list in a change, which owns it if it was read from a replay.
 #[cfg(feature = "alloc")]
@@ -61,6 +62,7 @@ pub enum Change<'a, R: Real> {
     SetPartMaterials(ColliderId, u32, Items<'a, u8>),
     SetHeights(ColliderId, [u32; 2], u32, Items<'a, R>),
     SetCollisionEvents(bool),
+    Blast(Blast<R>),
 }
 
 impl<R: Scalar, S: Storage> Editor<'_, R, S> {
@@ -92,6 +94,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
                 self.edit_heights(*id, (*first, *columns), heights)
             }
             Change::SetCollisionEvents(on) => self.objects.collisions.set_reported(*on),
+            Change::Blast(blast) => self.detonate(blast),
         }
     }
 }

@@ -7,6 +7,7 @@ use super::World;
 use crate::base::error::Error;
 use crate::base::id::{BodyId, ColliderId, JointId};
 use crate::base::storage::Storage;
+use crate::definitions::blast::Blast;
 use crate::definitions::body::Body;
 use crate::definitions::collider::Collider;
 use crate::definitions::joint::Joint;
@@ -184,5 +185,12 @@ impl<R: Scalar, S: Storage> World<R, S> {
         fn add_velocity(change: Vec3<R>) => Push(Push::Velocity(change));
         /// Adds to the spin at once, in rad/s.
         fn add_angular_velocity(change: Vec3<R>) => Push(Push::AngularVelocity(change));
+    }
+
+    /// Strikes each dynamic body within a blast's radius once, at its nearest solid point and away from
+    /// the centre. A body that the centre is inside is struck at its centre of mass. Nothing gives cover.
+    #[doc(alias("explode", "apply_radial_impulse"))]
+    pub fn apply_blast(&mut self, blast: Blast<R>) -> Result<(), Error> {
+        self.apply(&Change::Blast(blast))
     }
 }

@@ -53,6 +53,38 @@ impl<R: Scalar, S: Storage> World<R, S> {
         BodyRef::all(&self.state.objects)
     }
 
+    /// The bodies that the last step moved, in id order: those to draw or to send again. It follows
+    /// from the state, and so holds after a restore too. It walks all the bodies.
+    ///
+    /// One that fell asleep in that step is among them, however little it moved. One that has been
+    /// put somewhere, enabled, disabled or given another kind since then may not be.
+    pub fn moved_bodies(&self) -> impl Iterator<Item = BodyRef<'_, R>> {
+        // Sleep forgets the previous pose. These events come in id order.
+        let slept = self.events().iter().filter_map(|event| match event {
+            Event::Slept(id) => Some(*id),
+            _ => None,
+        });
+        let mut slept = slept.peekable();
+        self.bodies().filter(move |body| {
+            while slept.next_if(|&id| id < body.id).is_some() {}
+            body.record.previous != body.record.pose || slept.peek() == Some(&body.id)
+        })
+    }
+
+    /// The box round a body's enabled colliders, sensors included, or `None` if it has none. It is as
+    /// tight as [`Shape::bounds`](instep_shapes::Shape::bounds).
+    ///
+    /// # Errors
+    /// [`Error::NoBody`].
+    pub fn body_bounds(&self, id: BodyId) -> Result<Option<Aabb<R>>, Error> {
+        let (pose, overlays) = (self.body(id)?.pose(), &self.state.objects.colliders.overlays);
+        let enabled = self.colliders(id).filter(|(_, collider)| collider.enabled);
+        let boxes = enabled.map(|(id, collider)| {
+            overlays.shape(id, collider).among(S::SHAPES).bounds(&collider.placed(&pose))
+        });
+        Ok(boxes.reduce(|all, next| all.union(&next)))
+    }
+
     /// How many bodies there are.
     pub fn body_count(&self) -> usize {
         self.state.objects.bodies.count()

@@ -1,6 +1,7 @@
 //! What a world is described and read with. Each type mirrors the engine's of the same name, with
 //! [`Number`](crate::Number) for its scalar, and takes its defaults from there.
 
+pub(crate) mod blast;
 pub(crate) mod body;
 pub(crate) mod character;
 pub(crate) mod collider;

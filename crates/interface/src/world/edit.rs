@@ -4,7 +4,7 @@ use instep::{BodyId, ColliderId, Heap, JointId, Scalar};
 
 use super::World;
 use crate::mirror::ToGeneric;
-use crate::{Body, BodyEdit, Character, Collider, Error, Joint, Push, Settings, Vector};
+use crate::{Blast, Body, BodyEdit, Character, Collider, Error, Joint, Push, Settings, Vector};
 
 /// Evaluates a call on the generic world, and converts its error.
 macro_rules! change {
@@ -40,6 +40,11 @@ impl World {
     /// Pushes and wakes an enabled dynamic body, and does nothing to any other.
     pub fn push_body(&mut self, id: BodyId, push: &Push) -> Result<(), Error> {
         dispatch!(&mut self.state, |state| push_body(&mut state.world, id, push))
+    }
+
+    /// Strikes each dynamic body within a blast's radius.
+    pub fn apply_blast(&mut self, blast: &Blast) -> Result<(), Error> {
+        change!(self, |world| world.apply_blast(blast.to_generic()?))
     }
 
     /// Removes a body or a character, with its colliders, joints and exclusions.

@@ -2,7 +2,7 @@
 
 use instep::math::{Real, lit};
 use instep::shapes::ShapeKind;
-use instep::{Body, ColliderId, Error, Material, Scalar, Storage, World};
+use instep::{Blast, Body, ColliderId, Error, Falloff, Material, Scalar, Storage, World};
 
 use super::{Dice, MOST_BODIES};
 
@@ -13,6 +13,16 @@ impl Dice {
     ) -> Result<(), Error> {
         if self.one_in(8) {
             return world.set_collision_events(!self.one_in(4));
+        }
+        if self.one_in(8) {
+            let blast = Blast::new(
+                self.place(),
+                self.0.range(-R::ONE, lit!(6)),
+                self.0.range(lit!(-300), lit!(900)),
+            );
+            let falloff = self.pick([Falloff::Constant, Falloff::Linear, Falloff::Quadratic]);
+            return world
+                .apply_blast(blast.with_falloff(falloff).on_layers(self.pick([1, u32::MAX])));
         }
         let Some(ground) = self.composite_in(world) else {
             let (ground, has_room) =

@@ -4,6 +4,7 @@
 #[allow(dead_code, reason = "the solver's tests use the rest")]
 #[path = "../../../../crates/solver/tests/all/dice.rs"]
 pub(crate) mod dice;
+mod blasts;
 mod collisions;
 mod floors;
 mod impacts;

@@ -3,8 +3,9 @@
 use instep_solver::Scalar;
 
 use super::definitions::*;
-use super::macros::variants;
+use super::macros::{records, variants};
 use super::terrain::Materials;
+use crate::definitions as world;
 use crate::edit;
 use crate::save::container::Writer;
 use crate::save::error::Unreadable;
@@ -32,6 +33,7 @@ variants! {
         17 => SetPartMaterials(id: ColliderId, first: u32, numbers: List<'a, u8>),
         18 => SetHeights(id: ColliderId, first: [u32; 2], columns: u32, heights: List<'a, Number>),
         19 => SetCollisionEvents(on: bool),
+        20 => Blast(blast: Blast),
     }
     BodyEdit: edit::bodies::BodyEdit<R> {
         0 => Pose(pose: Pose),
@@ -61,5 +63,23 @@ variants! {
         7 => AngularAcceleration(acceleration: Vector),
         8 => Velocity(change: Vector),
         9 => AngularVelocity(change: Vector),
+    }
+}
+
+records! {
+    Blast: world::Blast<R> => {
+        0 => centre: Vector,
+        1 => radius: Number,
+        2 => impulse: Number,
+        3 => falloff: Falloff,
+        4 => mask: u32 = u32::MAX,
+    }
+}
+
+variants! {
+    Falloff: world::Falloff {
+        0 => Constant,
+        1 => Linear,
+        2 => Quadratic,
     }
 }
