@@ -63,6 +63,16 @@ impl<'a> View<'a> {
         ids
     }
 
+    /// The ids of the bodies that the last step moved.
+    pub fn moved_body_ids(self) -> Vec<BodyId> {
+        dispatch!(self.0, |world| world.moved_bodies().map(|body| body.id()).collect())
+    }
+
+    /// The lowest and the highest corner of the box round a body's enabled colliders, if it has any.
+    pub fn body_bounds(self, id: BodyId) -> Result<Option<[Vector; 2]>, Error> {
+        Ok(dispatch!(self.0, |world| world.body_bounds(id)?.erase()))
+    }
+
     /// One body.
     pub fn body(self, id: BodyId) -> Result<BodyState, Error> {
         Ok(dispatch!(self.0, |world| world.body(id)?.erase()))
@@ -152,6 +162,16 @@ impl<'a> View<'a> {
     /// What was inside each sensor when the last step began.
     pub fn overlaps(self) -> &'a [Overlap] {
         dispatch!(self.0, |world| world.overlaps())
+    }
+
+    /// Whether steps report the collisions of pairs of colliders.
+    pub fn has_collision_events(self) -> bool {
+        dispatch!(self.0, |world| world.has_collision_events())
+    }
+
+    /// Those that have begun and not ended.
+    pub fn collisions(self) -> &'a [[ColliderId; 2]] {
+        dispatch!(self.0, |world| world.collisions())
     }
 
     /// What the last step reported, in the order that it did.

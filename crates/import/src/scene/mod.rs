@@ -1,5 +1,6 @@
 //! Scene files: a world, its bodies and joints, and changes to make at given steps.
 
+mod blast;
 mod body;
 mod change;
 mod collider;
@@ -13,6 +14,7 @@ mod robot;
 mod script;
 mod settings;
 mod simulation;
+mod terrain;
 
 use std::path::{Path, PathBuf};
 

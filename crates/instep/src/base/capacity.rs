@@ -27,6 +27,14 @@ macro_rules! __for_each_resource {
             exclusions Exclusions,
             /// Events that one step could report at worst. Inline default: enough for full buffers.
             events Events,
+            /// Materials that colliders have besides their own. Inline default: none.
+            materials Materials,
+            /// Blocks of 64 parts in a row, of which any has such a material. Inline default: none.
+            material_blocks MaterialBlocks,
+            /// Squares of 4 by 4 heights of a height field, of which any is edited. Inline default: none.
+            height_tiles HeightTiles,
+            /// Pairs of colliders that touch or are about to, while collision events are on. Inline default: none.
+            collisions Collisions,
         }
     };
 }
@@ -36,7 +44,7 @@ macro_rules! resources {
         /// A number for each of a world's buffers: a size, a ceiling or a high-water mark.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
         #[non_exhaustive]
         pub struct Capacity {
             $($(#[$doc])* pub $field: usize,)*
@@ -98,6 +106,8 @@ impl Capacity {
         let contacts = or(self.contacts, 3 * colliders);
         let overlaps = or(self.overlaps, 0);
         let joints = or(self.joints, 0);
+        let collisions = or(self.collisions, 0);
+        let of_collisions = if collisions > 0 { contacts + collisions } else { 0 };
         Self {
             bodies,
             colliders,
@@ -107,7 +117,11 @@ impl Capacity {
             joints,
             characters: or(self.characters, 0),
             exclusions: or(self.exclusions, 0),
-            events: or(self.events, 2 * (contacts + overlaps + bodies) + joints),
+            events: or(self.events, 2 * (contacts + overlaps + bodies) + joints + of_collisions),
+            materials: or(self.materials, 0),
+            material_blocks: or(self.material_blocks, 0),
+            height_tiles: or(self.height_tiles, 0),
+            collisions,
         }
     }
 }

@@ -4,6 +4,7 @@
 #[cfg(feature = "serde")]
 mod bytes;
 mod characters;
+mod collisions;
 mod edit;
 pub(crate) mod history;
 pub(crate) mod imu;
@@ -15,6 +16,7 @@ mod memory;
 mod query;
 mod read;
 pub(crate) mod snapshot;
+mod terrain;
 
 use core::fmt;
 

@@ -7,9 +7,11 @@ pub(super) mod bodies;
 pub(super) mod caches;
 mod characters;
 pub(super) mod colliders;
+mod collisions;
 pub(super) mod contacts;
 mod events;
 pub(super) mod joints;
+pub(super) mod overlays;
 pub(super) mod world;
 
 use instep_math::{Pose, Real};
