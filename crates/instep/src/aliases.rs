@@ -115,7 +115,7 @@ macro_rules! scalar_module {
 
             pub use crate::math::{Real, Rng};
             pub use crate::{
-                BodyId, BodyKind, Capacity, ColliderId, Combine, Error, Filter, JointId, Layers,
+                BodyId, BodyKind, Capacity, ColliderId, Combine, Error, Falloff, Filter, JointId, Layers,
                 Locks, Overlap,
             };
 
@@ -143,6 +143,10 @@ macro_rules! scalar_module {
             pub type JointRef<'a> = crate::JointRef<'a, Number>;
             /// [`ContactRef`](crate::ContactRef) in this scalar.
             pub type ContactRef<'a> = crate::ContactRef<'a, Number>;
+            /// [`VehicleRef`](crate::VehicleRef) in this scalar.
+            pub type VehicleRef<'a> = crate::VehicleRef<'a, Number>;
+            /// [`WheelRef`](crate::WheelRef) in this scalar.
+            pub type WheelRef<'a> = crate::WheelRef<'a, Number>;
             /// [`Coupling`](crate::Coupling) in this scalar, which names its leader by id.
             pub type Coupling = crate::Coupling<Number, JointId>;
             /// [`Mark`](crate::Mark) in this scalar.
@@ -153,7 +157,7 @@ macro_rules! scalar_module {
             aliases!(solver: Freedom, JointKind, Motor, Pd, Settings, Spring, Target);
             aliases!(: Body, Camera, Character, Collider, Event, Joint, Mass, Material, Mount);
             aliases!(: CharacterState, Closest, ContactInfo, ContactPoint, Ground, Hit);
-            aliases!(: Imu, ImuReading);
+            aliases!(: Blast, Imu, ImuReading, SlipCurve, Tyre, Vehicle, Wheel);
         }
     };
 }

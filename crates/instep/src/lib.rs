@@ -33,6 +33,7 @@
 //! | Simulating | [`World`], [`Settings`], [`Event`], [`Error`] |
 //! | Describing | [`Body`], [`Collider`], [`Material`], [`Layers`], [`Mass`], [`Joint`], [`Coupling`], [`Character`], [`Blast`] |
 //! | Reading | [`BodyRef`], [`JointRef`], [`ContactRef`], [`Imu`], [`CharacterState`], [`BodyId`], [`ColliderId`], [`JointId`] |
+//! | Driving | [`Vehicle`], [`Wheel`], [`Tyre`], [`VehicleRef`], [`WheelRef`] |
 //! | Querying | [`Filter`], [`Hit`], [`Closest`], [`ContactPoint`], [`Camera`] |
 //! | Drawing | [`World::draw`], [`Mark`] |
 //! | Robots | [`ik`], [`SelfCollision`] |
@@ -89,6 +90,7 @@ pub use self::base::version::SIMULATION_VERSION;
 pub use self::definitions::*;
 pub use self::query::{
     BodyRef, Camera, Closest, ContactPoint, ContactRef, Filter, Hit, JointRef, Mark, SelfCollision,
+    VehicleRef, WheelRef,
 };
 #[cfg(all(feature = "serde", feature = "alloc"))]
 pub use self::save::geometry_set::GeometrySet;
@@ -109,6 +111,8 @@ pub use self::edit::{Change, MoreColliders};
 pub use self::save::inspect::{Subject, Visitor, inspect};
 #[doc(hidden)]
 pub use self::step::groups::grouping_room;
+#[doc(hidden)]
+pub use self::step::supports::hold_room;
 #[doc(hidden)]
 pub use self::step::sweep::assembly::assembly_room;
 #[cfg(feature = "alloc")]

@@ -64,6 +64,7 @@
 //! | Joint coordinates; limits, springs and motors | `joint/geometry.rs`, `joint/law.rs` |
 //! | The articulated-body algorithm, and spatial algebra | `multibody/articulated.rs`, `algebra/` |
 //! | Contacts, loops and gears that feel a whole tree | `multibody/`, `contact/linked/` |
+//! | Wheels, tyres, differentials and feet | `support/` |
 //! | Graph colouring | `colour.rs` |
 //! | Islands, by union-find | `island.rs` |
 //! | SIMD lanes and their scaling | `lanes/` |
@@ -89,6 +90,8 @@ mod settings;
 mod softness;
 mod stage;
 mod step;
+#[doc(hidden)]
+pub mod support;
 mod tuning;
 
 pub use body::{Body, BodyKind, Locks, Mass};
@@ -101,3 +104,7 @@ pub use scalar::Scalar;
 pub use scratch::{BodyScratch, PivotScratch, Scratch};
 pub use settings::{LaneWidth, Settings};
 pub use step::{System, step, step_without_joints};
+
+// For `instep`.
+#[doc(hidden)]
+pub use step::advance;

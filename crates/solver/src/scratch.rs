@@ -2,12 +2,14 @@
 
 use core::marker::PhantomData;
 
-use instep_math::Vec3;
+use instep_math::{Vec3, lit};
 
+use crate::algebra::bounded::clamp_abs;
 use crate::contact::ContactScratch;
 use crate::lanes::{Lanes, Single};
 use crate::multibody::JointScratch;
 use crate::scalar::{Scalar, Word};
+use crate::settings::Clock;
 
 /// The memory that a step borrows. What it holds beforehand changes no result.
 ///
@@ -215,10 +217,23 @@ impl<W: Word> BodyScratch<W> {
         self.previous = combined(self.velocity, increment, W::minus);
     }
 
-    /// Adds a link's change, which is not to be repeated because its rows will have changed.
-    /// No speed passes `limit`.
+    /// Adds a change of velocity and spin that is not to be repeated, because its rows will have changed.
+    ///
+    /// The speeds saturate where their sums over the substeps would not fit the island's scale, and
+    /// the next step chooses a coarser one.
     #[inline(always)]
-    pub(crate) fn add_unrepeated(&mut self, change: Velocity<W>, limit: W) {
+    pub(crate) fn add_unrepeated<R: Scalar<Word = W>>(
+        &mut self,
+        linear: Vec3<R>,
+        spin: Vec3<R>,
+        clock: &Clock<R>,
+    ) {
+        let bits = self.bits();
+        let limit =
+            R::from_word(W::IMPULSE_LIMIT, bits) * (clock.substep_fraction * lit!(4)).min(R::ONE);
+        let fitted = |change: Vec3<R>| change.map(|part| clamp_abs(part, limit + limit));
+        let (change, limit) =
+            (to_velocity(fitted(linear), fitted(spin), bits), limit.to_word(bits));
         let (least, most) = (Single(W::ZERO.minus(limit)), Single(limit));
         let held = |old: W, change| Single(old.plus(change)).max(least).min(most).0;
         let velocity = combined(self.velocity, change, held);

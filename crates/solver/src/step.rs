@@ -15,6 +15,7 @@ use crate::scalar::Scalar;
 use crate::scratch::{BodyScratch, Scratch};
 use crate::settings::{Clock, Settings};
 use crate::stage;
+use crate::support::{Supported, Supports};
 
 /// What a step advances. Its cost depends on the three lists alone.
 ///
@@ -73,7 +74,7 @@ pub fn step<'a, R: Scalar>(
     system: System<'_, R>,
     scratch: Scratch<'a, R>,
 ) -> Result<Islands<'a, R::Word>, Error> {
-    advance::<R, true>(settings, system, scratch)
+    advance::<R, true, false>(settings, system, Supports::default(), scratch)
 }
 
 /// [`step`] for a program that has no joints and should not link their code. It ignores any.
@@ -85,12 +86,16 @@ pub fn step_without_joints<'a, R: Scalar>(
     system: System<'_, R>,
     scratch: Scratch<'a, R>,
 ) -> Result<Islands<'a, R::Word>, Error> {
-    advance::<R, false>(settings, system, scratch)
+    advance::<R, false, false>(settings, system, Supports::default(), scratch)
 }
 
-fn advance<'a, R: Scalar, const JOINTS: bool>(
+/// [`step`] with wheels and feet, and with code for only what the constants name. For `instep`; not
+/// public API.
+#[doc(hidden)]
+pub fn advance<'a, R: Scalar, const JOINTS: bool, const SUPPORTS: bool>(
     settings: &Settings<R>,
     system: System<'_, R>,
+    supports: Supports<'_, R>,
     scratch: Scratch<'a, R>,
 ) -> Result<Islands<'a, R::Word>, Error> {
     settings.validate()?;
@@ -119,17 +124,30 @@ fn advance<'a, R: Scalar, const JOINTS: bool>(
     } else {
         None
     };
-    let contacts = ContactSolver::new(&mut context);
-    let refinements = island::settle(context.slots, settings);
-    context.is_mixed = refinements.count_ones() > 1;
-    match multibodies {
-        Some(multibodies) if JOINTS => {
-            stage::run((multibodies, contacts), refinements, &mut context)
+    if SUPPORTS {
+        let supported = Supported::<R, JOINTS>::new(supports, multibodies, &mut context);
+        let (contacts, refinements) = add_contacts(&mut context);
+        stage::run((supported, contacts), refinements, &mut context);
+    } else {
+        let (contacts, refinements) = add_contacts(&mut context);
+        match multibodies {
+            Some(multibodies) if JOINTS => {
+                stage::run((multibodies, contacts), refinements, &mut context)
+            }
+            _ => stage::run(contacts, refinements, &mut context),
         }
-        _ => stage::run(contacts, refinements, &mut context),
     }
     context.end();
     Ok(Islands { slots: context.slots })
+}
+
+/// Completes the islands, and returns the refinements that they have, as bits.
+#[inline(always)]
+fn add_contacts<R: Scalar>(context: &mut StepContext<'_, '_, R>) -> (ContactSolver, u8) {
+    let contacts = ContactSolver::new(context);
+    let refinements = island::settle(context.slots, context.settings);
+    context.is_mixed = refinements.count_ones() > 1;
+    (contacts, refinements)
 }
 
 fn room<'a, T>(

@@ -150,3 +150,7 @@ pub(crate) const CONTACT_SOFTNESS: Softness = Softness::new(0.25, 10.0);
 /// For the joints that close loops, and for couplings: the bias, and the part of the warm start that
 /// is kept. With more, warm starting is unstable where several pull on the same body.
 pub(crate) const LOOP_SOFTNESS: Softness = Softness::new(0.125, 2.0);
+
+/// Ground that is lighter than what it carries by more than this is taken to be no lighter, so that
+/// a pebble under a lorry's wheel stays within the range of the lanes.
+pub(crate) const MAX_GROUND_RATIO: Literal = Literal::new(65_536.0);

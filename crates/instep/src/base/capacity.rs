@@ -33,6 +33,10 @@ macro_rules! __for_each_resource {
             material_blocks MaterialBlocks,
             /// Squares of 4 by 4 heights of a height field, of which any is edited. Inline default: none.
             height_tiles HeightTiles,
+            /// Vehicles. Inline default: none.
+            vehicles Vehicles,
+            /// Wheels, over all vehicles. Inline default: four for each vehicle.
+            wheels Wheels,
             /// Pairs of colliders that touch or are about to, while collision events are on. Inline default: none.
             collisions Collisions,
         }
@@ -108,6 +112,7 @@ impl Capacity {
         let joints = or(self.joints, 0);
         let collisions = or(self.collisions, 0);
         let of_collisions = if collisions > 0 { contacts + collisions } else { 0 };
+        let vehicles = or(self.vehicles, 0);
         Self {
             bodies,
             colliders,
@@ -121,6 +126,8 @@ impl Capacity {
             materials: or(self.materials, 0),
             material_blocks: or(self.material_blocks, 0),
             height_tiles: or(self.height_tiles, 0),
+            vehicles,
+            wheels: or(self.wheels, 4 * vehicles),
             collisions,
         }
     }

@@ -53,4 +53,26 @@ quantities! {
     Angle: "angle of a joint", -1_000_000 ..= 1_000_000 " rad";
     Relief: "span from a field's lowest height to its highest", 0 ..= 2_000 " m";
     BlastRadius: "radius of a blast", 0.001 ..= 2_000 " m";
+    Grip: "grip of a character", 0 ..= 10_000 " m/s²";
+    CrushForce: "crush force", 0 ..= 1_000_000_000 " N";
+    Height: "height of a character beyond its width", 0 ..= 250 " m";
+    Throttle: "throttle", -1 ..= 1 "";
+    Brake: "brake or handbrake", 0 ..= 1 "";
+    Steer: "steering", -1 ..= 1 "";
+    MaxSteer: "greatest steering angle", 0 ..= 1.5 " rad";
+    Torque: "torque of an engine or of brakes", 0 ..= 1_000_000_000 " N·m";
+    DifferentialLock: "differential lock", 0 ..= 1 "";
+    WheelCount: "number of a vehicle's wheels", 1 ..= 256 "";
+    WheelPosition: "position of a wheel on each axis", -250 ..= 250 " m";
+    WheelRadius: "radius of a wheel", 0.005 ..= 25 " m";
+    WheelWidth: "width of a wheel", 0.001 ..= 25 " m";
+    WheelInertia: "inertia of a wheel", 0.00000001 ..= 1_000_000_000 " kg·m²";
+    SuspensionTravel: "travel of a suspension", 0 ..= 25 " m";
+    SuspensionFrequency: "frequency of a suspension", 0.05 ..= 50 " Hz";
+    SuspensionDamping: "damping ratio of a suspension", 0 ..= 10 "";
+    AntiRoll: "stiffness of an anti-roll bar", 0 ..= 100 " times its spring's";
+    TorqueShare: "share of a torque", 0 ..= 1_000 "";
+    RollingResistance: "rolling resistance", 0 ..= 1 "";
+    Slip: "slip at a point of a tyre curve", 0.001 ..= 10 "";
+    TyreGrip: "grip at a point of a tyre curve", 0.01 ..= 2 "";
 }

@@ -118,6 +118,32 @@ pub enum Error {
     /// A height field that is edited, or is about to be, would be on a body that is not static.
     #[error("only a static body can carry an edited height field")]
     MovingHeightField,
+    /// A character cannot grow as tall as it was told to.
+    #[error("there is no room to stand up: {0} is in the way")]
+    NoRoom(ColliderId),
+    /// The id is not of a vehicle's body.
+    #[error("{0} is not a vehicle")]
+    NotVehicle(BodyId),
+    /// A body was given wheels a second time.
+    #[error("{0} is a vehicle already")]
+    AlreadyVehicle(BodyId),
+    /// A body that is static or kinematic was given wheels.
+    #[error("only a dynamic body can be a vehicle, and {0} is not one")]
+    NotDynamic(BodyId),
+    /// A vehicle has no wheel of this number.
+    #[error("the vehicle has no wheel {0}")]
+    NoWheel(u32),
+    /// A vehicle's `forward` or `up` is zero or not finite, or they lie along one line.
+    #[error("a vehicle's forward and up must be two directions that are not parallel")]
+    ParallelAxes,
+    /// A tyre curve has a point whose slip is no more than that of the point before.
+    #[error("the points of a tyre curve must be in order of rising slip")]
+    SlipCurveOrder,
+    /// The first wheel has an anti-roll bar, or one does that follows another with a bar.
+    #[error(
+        "an anti-roll bar joins a wheel to the one before it, which must be there and have no bar"
+    )]
+    LoneAntiRollBar,
 }
 
 impl Resource {

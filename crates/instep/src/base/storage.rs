@@ -37,6 +37,8 @@ pub trait Storage: Clone + 'static {
     type Grouping<T: Clone>: Buffer<T> + Clone + Table<Derived>;
     #[doc(hidden)]
     type Assemblies<T: Clone>: Buffer<T> + Clone + Table<Derived>;
+    #[doc(hidden)]
+    type Holds<T: Clone>: Buffer<T> + Clone + Table<Derived>;
 }
 
 /// Buffers on the heap, which grow only when a change or a step does not fit.
@@ -63,6 +65,7 @@ impl Storage for Heap {
     type SolverJoints<T: Clone> = instep_store::Heap<T>;
     type Grouping<T: Clone> = instep_store::Heap<T>;
     type Assemblies<T: Clone> = instep_store::Heap<T>;
+    type Holds<T: Clone> = instep_store::Heap<T>;
 }
 
 /// The buffers of an [`inline_storage!`], which has defined `SIZES`.
@@ -107,12 +110,14 @@ macro_rules! inline_storage {
             use $crate::shapes::ShapeKinds;
             use $crate::solver::{BodyScratch, ContactScratch, JointScratch};
             use $crate::store::Inline;
+            use $crate::store::absent::{HasRoom, InPlace};
 
             const SIZES: $crate::Capacity = {
                 let mut sizes = $crate::Capacity::UNLIMITED;
                 $(sizes.$field = $size;)*
                 sizes.or_defaults()
             };
+            const HOLDS: usize = $crate::hold_room(SIZES.wheels, SIZES.characters);
 
             impl $crate::Storage for $name {
                 const LIMIT: $crate::Capacity = SIZES;
@@ -124,6 +129,7 @@ macro_rules! inline_storage {
                 $crate::__for_each_resource!($crate::__inline_buffers);
 
                 type Assemblies<T: Clone> = Inline<T, { $crate::assembly_room(SIZES.bodies, SIZES.joints) }>;
+                type Holds<T: Clone> = <HasRoom<{ HOLDS > 0 }> as InPlace>::Buffer<T, HOLDS>;
                 type Grouping<T: Clone> = Inline<T, { $crate::grouping_room(SIZES.bodies, SIZES.joints) }>;
                 // The counts are the same for every scalar.
                 type SolverBodies<T: Clone> = Inline<T, { BodyScratch::<f32>::needed(SIZES.bodies) }>;

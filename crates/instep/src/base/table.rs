@@ -116,6 +116,7 @@ macro_rules! derived_buffer {
 }
 
 derived_buffer!([T, const N: usize] Inline<T, N>);
+derived_buffer!([T] Absent<T>);
 #[cfg(feature = "alloc")]
 derived_buffer!([T] instep_store::Heap<T>);
 

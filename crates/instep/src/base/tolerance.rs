@@ -78,6 +78,39 @@ pub(crate) const PARALLEL_PLANES: Literal = Literal::new(0.002);
 /// A normal with less than this along a direction (3° off square) gives no support in it.
 pub(crate) const GRAZING_COSINE: Literal = Literal::new(0.05);
 
+/// The mass of a character whose body was given none, in kilograms.
+pub(crate) const CHARACTER_MASS: Literal = Literal::new(80.0);
+
+/// A wheel rolls on what it meets within the angle of this cosine (75°) of its travel. The rest is a wall.
+pub(crate) const LEAST_GROUND_COSINE: Literal = Literal::new(0.25);
+
+/// An edge must lift a wheel by this part of its radius more than a face does, so that rounding never
+/// has it roll on a seam.
+pub(crate) const FACE_PREFERENCE: Literal = Literal::per_scalar(1e-6, 1e-4, 1e-6);
+
+/// A wheel that rolls less than `2^-this` of its radius in a step follows the ground's own normal.
+pub(crate) const LEAST_ROLL_BITS: i32 = 4;
+
+/// Slips are read as if no wheel went slower than this, in m/s. At rest they would have no meaning.
+pub(crate) const LEAST_SLIP_SPEED: Literal = Literal::new(0.0625);
+
+/// They are held to this, which is past the end of any curve.
+pub(crate) const MAX_SLIP: Literal = Literal::new(100.0);
+
+/// What an engine and brakes that were given no torque do to their vehicle, in m/s². The default tyres
+/// can give 9.8.
+pub(crate) const ENGINE_ACCELERATION: Literal = Literal::new(4.5);
+pub(crate) const BRAKING: Literal = Literal::new(15.0);
+
+/// A wheel's forces are held to this, over its vehicle's mass, in m/s²: the speed limit in 1 ms.
+pub(crate) const MAX_WHEEL_ACCELERATION: Literal = Literal::new(1e6);
+
+/// The mass of the rims of wheels that were given no inertia, all together, as a part of their vehicle's.
+pub(crate) const RIM_MASS: Literal = Literal::new(0.04);
+
+/// The mass of a rim counts as within `2^this` times its vehicle's, either way.
+pub(crate) const RIM_MOBILITY_BITS: i32 = 14;
+
 /// A decoded rotation may be this far from unit length, which is far more than rounding.
 #[cfg(feature = "serde")]
 pub(crate) const UNIT_SLACK: Literal = Literal::new(1e-5);

@@ -1,7 +1,7 @@
 //! Characters: capsules that walk where they are told, as far as the world lets them.
 //!
 //! A character is a kinematic body with a controller, so queries, sensors, layers and dynamic bodies
-//! see it as they see any other.
+//! see it as they see any other. Unlike any other, it has a mass that dynamic bodies feel.
 
 use instep_math::{Hashed, Real, Vec3, hashed_fields, lit};
 
@@ -14,6 +14,7 @@ use crate::base::macros::builders;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(bound(deserialize = "R: Real")))]
 #[non_exhaustive]
 pub struct Character<R> {
     /// The velocity that it tries to keep over the ground, and steers by in the air, in m/s. Any
@@ -27,6 +28,23 @@ pub struct Character<R> {
     pub snap_distance: R,
     /// The most that it pushes each dynamic body with, in newtons. Default 1,000.
     pub push_force: R,
+    /// How hard its feet resist a skid after a knock or a shove, in m/s². Default 20.
+    #[cfg_attr(feature = "serde", serde(default = "default_grip"))]
+    pub grip: R,
+    /// It is crushed when a dynamic body pins it with more than this, in newtons. Default 10,000.
+    #[cfg_attr(feature = "serde", serde(default = "default_crush_force"))]
+    pub crush_force: R,
+    /// Whether it turns about its up axis as its ground does. Default false.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub turns_with_ground: bool,
+}
+
+fn default_grip<R: Real>() -> R {
+    lit!(20)
+}
+
+fn default_crush_force<R: Real>() -> R {
+    lit!(10_000)
 }
 
 impl<R: Real> Default for Character<R> {
@@ -37,12 +55,24 @@ impl<R: Real> Default for Character<R> {
             step_height: lit!(0.3),
             snap_distance: lit!(0.35),
             push_force: lit!(1000),
+            grip: default_grip(),
+            crush_force: default_crush_force(),
+            turns_with_ground: false,
         }
     }
 }
 
 impl<R: Real> Hashed for Character<R> {
-    hashed_fields!(walk, max_slope, step_height, snap_distance, push_force);
+    hashed_fields!(
+        walk,
+        max_slope,
+        step_height,
+        snap_distance,
+        push_force,
+        grip,
+        crush_force,
+        turns_with_ground
+    );
 }
 
 impl<R: Real> Character<R> {
@@ -57,6 +87,12 @@ impl<R: Real> Character<R> {
         fn with_snap_distance(distance: R) => snap_distance;
         /// Sets its [`push_force`](Self::push_force).
         fn with_push_force(force: R) => push_force;
+        /// Sets its [`grip`](Self::grip).
+        fn with_grip(deceleration: R) => grip;
+        /// Sets its [`crush_force`](Self::crush_force).
+        fn with_crush_force(force: R) => crush_force;
+        /// Sets its [`turns_with_ground`](Self::turns_with_ground).
+        fn with_turns_with_ground(turns: bool) => turns_with_ground;
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
@@ -64,11 +100,13 @@ impl<R: Real> Character<R> {
         Quantity::Slope.check(self.max_slope)?;
         Quantity::Stride.check(self.step_height)?;
         Quantity::Stride.check(self.snap_distance)?;
+        Quantity::Grip.check(self.grip)?;
+        Quantity::CrushForce.check(self.crush_force)?;
         Quantity::PushForce.check(self.push_force)
     }
 }
 
-/// What a character stands on.
+/// What a character or a wheel stands on, or a character has hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -92,6 +130,7 @@ impl<R: Real> Hashed for Ground<R> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(bound(deserialize = "R: Real")))]
 #[non_exhaustive]
 pub struct CharacterState<R> {
     /// Its body, which has its pose.
@@ -102,10 +141,75 @@ pub struct CharacterState<R> {
     pub ground: Option<Ground<R>>,
     /// How it really moved in the last step, in m/s.
     pub velocity: Vec3<R>,
-    /// The velocity that it has besides its walk, in m/s: that of its fall or jump, or of the ground.
+    /// The velocity that it has besides its walk, in m/s: that of its fall or jump, of a knock, or of
+    /// the ground.
     pub drift: Vec3<R>,
+    /// Whether the last step left it pinned: overlapped by something that cannot give way, or pressed by
+    /// a dynamic body with more than its [`crush_force`](Character::crush_force).
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub is_crushed: bool,
+    /// The part of its drift that came from knocks, across its up axis. On the ground its grip slows that.
+    #[cfg_attr(feature = "serde", serde(default = "no_skid"))]
+    pub(crate) skid: Vec3<R>,
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) hits: [Option<Ground<R>>; MAX_HITS],
+}
+
+/// A floor, a ceiling and the two walls of a corner.
+pub(crate) const MAX_HITS: usize = 4;
+
+fn no_skid<R: Real>() -> Vec3<R> {
+    Vec3::ZERO
 }
 
 impl<R: Real> Hashed for CharacterState<R> {
-    hashed_fields!(body, controls, ground, velocity, drift);
+    hashed_fields!(body, controls, ground, velocity, drift, is_crushed, skid, hits);
+}
+
+impl<R: Real> CharacterState<R> {
+    /// At rest in the air.
+    pub(crate) fn new(body: BodyId, controls: Character<R>) -> Self {
+        let (velocity, drift, skid) = (Vec3::ZERO, Vec3::ZERO, no_skid());
+        Self {
+            body,
+            controls,
+            ground: None,
+            velocity,
+            drift,
+            is_crushed: false,
+            skid,
+            hits: [None; MAX_HITS],
+        }
+    }
+
+    /// What it ran into or lay against in the last step, floors included: up to four parts. Each normal is
+    /// toward the character, so that of a wall is the way to jump off it.
+    pub fn hits(&self) -> impl Iterator<Item = Ground<R>> + use<R> {
+        self.hits.into_iter().flatten()
+    }
+
+    /// Keeps the first hit of each part.
+    pub(crate) fn set_hits(&mut self, hits: impl Iterator<Item = Ground<R>>) {
+        self.hits = [None; MAX_HITS];
+        for hit in hits {
+            let is_its = |place: &&mut Option<Ground<R>>| {
+                place.is_none_or(|old| (old.collider, old.part) == (hit.collider, hit.part))
+            };
+            self.hits
+                .iter_mut()
+                .find(is_its)
+                .into_iter()
+                .for_each(|place| _ = place.get_or_insert(hit));
+        }
+    }
+
+    /// Changes its velocity at once. With `lifts`, that takes it off the ground.
+    pub(crate) fn knock(&mut self, change: Vec3<R>, lifts: bool, up: Vec3<R>) {
+        if change != Vec3::ZERO {
+            let (_, top_speed) = Quantity::Speed.range();
+            self.drift = (self.drift + change).clamp_length_max(top_speed);
+            self.skid = (self.skid + change.reject_from_normalized(up)).clamp_length_max(top_speed);
+            self.ground = self.ground.filter(|_| !lifts);
+        }
+    }
 }

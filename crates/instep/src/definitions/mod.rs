@@ -9,6 +9,9 @@ pub(crate) mod joint;
 pub(crate) mod layers;
 pub(crate) mod mass;
 pub(crate) mod material;
+pub(crate) mod tyre;
+pub(crate) mod vehicle;
+pub(crate) mod wheel;
 
 pub use self::blast::{Blast, Falloff};
 pub use self::body::Body;
@@ -19,3 +22,6 @@ pub use self::joint::{Joint, Mount};
 pub use self::layers::Layers;
 pub use self::mass::Mass;
 pub use self::material::{Combine, Material};
+pub use self::tyre::{SlipCurve, Tyre};
+pub use self::vehicle::Vehicle;
+pub use self::wheel::Wheel;

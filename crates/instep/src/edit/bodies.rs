@@ -132,6 +132,11 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
     #[inline(always)]
     pub(super) fn edit_body(&mut self, id: BodyId, edit: &BodyEdit<R>) -> Result<(), Error> {
         let rate = self.objects.rules.rate();
+        if let BodyEdit::Velocity(velocity) = *edit
+            && self.character_up(id).is_some()
+        {
+            return self.set_character_velocity(id, velocity);
+        }
         let (body, solver_body) = self.body_mut(id)?;
         match *edit {
             BodyEdit::Pose(pose) => return self.teleport(id, pose),
@@ -153,8 +158,14 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
                 set_velocities(&mut { *solver_body }, Some(velocity), Some(spin))?;
                 body.target = Some(target);
             }
-            BodyEdit::Velocity(velocity) => set_velocities(solver_body, Some(velocity), None)?,
-            BodyEdit::AngularVelocity(spin) => set_velocities(solver_body, None, Some(spin))?,
+            BodyEdit::Velocity(velocity) => {
+                set_velocities(solver_body, Some(velocity), None)?;
+                body.is_led = false;
+            }
+            BodyEdit::AngularVelocity(spin) => {
+                set_velocities(solver_body, None, Some(spin))?;
+                body.is_led = false;
+            }
             BodyEdit::Damping(linear, angular) => {
                 validated(solver_body, |solver_body| solver_body.set_damping(linear, angular))?
             }
@@ -191,8 +202,15 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         if !amount.is_finite() {
             return Err(Error::PushNotFinite);
         }
-        if body.kind != BodyKind::Dynamic || !body.enabled || amount == Vec3::ZERO {
+        if !body.enabled || amount == Vec3::ZERO {
             return Ok(());
+        }
+        if body.kind != BodyKind::Dynamic {
+            return if self.character_up(id).is_some() {
+                self.push_character(id, push)
+            } else {
+                Ok(())
+            };
         }
         let centre = solver_body.pose().position;
         let offset = |point: Vec3<R>| {
@@ -222,10 +240,11 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         let pose = Quantity::Position.check_pose(pose)?;
         self.wake_with_neighbours(id);
         let (body, solver_body) = self.body_mut(id)?;
+        let has_moved = body.pose.position != pose.position;
         (body.pose, body.previous, body.target) = (pose, pose, None);
         solver_body.set_pose(body.centre());
-        if let Ok(character) = self.character_mut(id) {
-            (character.ground, character.drift) = (None, Vec3::ZERO);
+        if has_moved && let Ok(character) = self.character_mut(id) {
+            character.ground = None;
         }
         self.place_colliders(id);
         Ok(())
@@ -250,12 +269,17 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         )?;
         self.wake_with_neighbours(id);
         let (body, solver_body) = self.body_mut(id)?;
-        if kind != body.kind {
+        let old = body.kind;
+        if kind != old {
             (body.previous, body.target, body.reported_asleep) = (body.pose, None, false);
+            body.is_led = false;
         }
         (body.kind, body.mass_rule) = (kind, MassRule::of(&mass));
         solver_body.set_kind(kind);
         self.set_mass_data(id, &mass_data);
+        if kind != old {
+            self.hand_over_motion(id, old);
+        }
         self.place_colliders(id);
         Ok(())
     }
@@ -283,7 +307,8 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         self.place_colliders(id);
     }
 
-    fn place_colliders(&mut self, id: BodyId) {
+    pub(super) fn place_colliders(&mut self, id: BodyId) {
+        self.unsettle_wheels(id);
         if let Some(body) = self.objects.bodies.get(id) {
             let colliders = &self.objects.colliders;
             for (slot, record) in colliders.of(body) {

@@ -34,6 +34,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         if !self.has_stepped {
             return;
         }
+        self.wake_vehicles_in(region);
         let mut waker = waker!(self.objects, self.index);
         for (_, other) in near(&self.index.tree, &self.index.placements, region) {
             let index = other.id.body().index();

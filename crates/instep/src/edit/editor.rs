@@ -86,6 +86,10 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
             return;
         }
         let region = own.bounds.expanded(R::of(CONTACT_MARGIN));
+        // A character moves in every step, and is of the island of any vehicle that it bears.
+        if !self.objects.vehicles.is_empty() && self.objects.character(own.id.body()).is_err() {
+            self.wake_vehicles_in(&region);
+        }
         let mut waker = waker!(self.objects, self.index);
         for (_, other) in near(&self.index.tree, &self.index.placements, &region) {
             if waker.bodies.get(other.id.body()).is_some_and(is_dynamic) {

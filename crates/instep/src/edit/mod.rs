@@ -16,6 +16,7 @@ mod joints;
 pub(crate) mod mass_data;
 mod materials;
 mod rules;
+mod vehicles;
 mod winding;
 
 use instep_math::{Aabb, Real, Vec3};
@@ -26,7 +27,7 @@ use self::editor::Editor;
 use crate::base::error::Error;
 use crate::base::id::{BodyId, ColliderId, JointId};
 use crate::base::storage::Storage;
-use crate::definitions::{Blast, Body, Character, Collider, Joint, Material};
+use crate::definitions::{Blast, Body, Character, Collider, Joint, Material, Vehicle, Wheel};
 
 /// A list in a change, which owns it if it was read from a replay.
 #[cfg(feature = "alloc")]
@@ -63,6 +64,13 @@ pub enum Change<'a, R: Real> {
     SetHeights(ColliderId, [u32; 2], u32, Items<'a, R>),
     SetCollisionEvents(bool),
     Blast(Blast<R>),
+    SetHeight(BodyId, R),
+    AddVehicle(BodyId, Vehicle<R>, Items<'a, Wheel<R>>),
+    RemoveVehicle(BodyId),
+    SetVehicle(BodyId, Vehicle<R>),
+    SetWheel(BodyId, u32, Wheel<R>),
+    /// The throttle, the brake and the steering.
+    Drive(BodyId, [R; 3]),
 }
 
 impl<R: Scalar, S: Storage> Editor<'_, R, S> {
@@ -95,6 +103,12 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
             }
             Change::SetCollisionEvents(on) => self.objects.collisions.set_reported(*on),
             Change::Blast(blast) => self.detonate(blast),
+            Change::SetHeight(id, height) => self.resize_character(*id, *height),
+            Change::AddVehicle(id, vehicle, wheels) => self.insert_vehicle(*id, vehicle, wheels),
+            Change::RemoveVehicle(id) => self.delete_vehicle(*id),
+            Change::SetVehicle(id, vehicle) => self.replace_vehicle(*id, vehicle),
+            Change::SetWheel(id, number, wheel) => self.replace_wheel(*id, *number, wheel),
+            Change::Drive(id, controls) => self.drive_vehicle(*id, *controls),
         }
     }
 }

@@ -31,6 +31,14 @@ pub(crate) struct Placed<'a, R: Real> {
     pub(crate) placement: &'a Placement<R>,
 }
 
+impl<R: Real> Placed<'_, R> {
+    /// Whether, as a one-way platform, it is solid where its normal is `outward`.
+    #[inline]
+    pub(crate) fn upholds(&self, outward: Vec3<R>) -> bool {
+        self.placement.pose.transform_vector(Vec3::Y).dot(outward) >= R::of(ONE_WAY_COSINE)
+    }
+}
+
 /// The parts of a world that say what is where, borrowed apart from those that a stage writes.
 pub(crate) struct Scene<'a, R: Scalar, S: Storage> {
     pub(crate) bodies: &'a Bodies<R, S>,
@@ -149,9 +157,7 @@ impl<'a, R: Scalar, S: Storage> Scene<'a, R, S> {
     ) -> bool {
         let drops =
             self.bodies.get(other.placement.id.body()).is_some_and(|body| body.drops_through);
-        !drops
-            && platform.placement.pose.transform_vector(Vec3::Y).dot(outward)
-                >= R::of(ONE_WAY_COSINE)
+        !drops && platform.upholds(outward)
     }
 }
 

@@ -3,14 +3,14 @@
 use core::fmt;
 
 use instep_math::{Real, Vec3};
-use instep_solver::{self as solver, Contact, Scalar};
+use instep_solver::{self as solver, BodyKind, Contact, Scalar};
 
 use super::view::BodyRef;
 use crate::base::id::ColliderId;
 use crate::base::storage::Storage;
 use crate::base::tolerance::PARTED_GAP;
-use crate::state::State;
 use crate::state::contacts::ContactPair;
+use crate::state::{Objects, State};
 
 /// Two convex parts that touch, seen from one body. From
 /// [`World::contacts_of`](crate::World::contacts_of).
@@ -26,7 +26,7 @@ pub struct ContactRef<'a, R: Scalar> {
     is_first: bool,
     /// What the offsets of the points are from.
     origin: Vec3<R>,
-    /// Steps a second.
+    /// Turns the contact's impulses into forces.
     rate: R,
 }
 
@@ -46,6 +46,7 @@ impl<'a, R: Scalar> ContactRef<'a, R> {
                 let is_first = pair.colliders[0].body() == body.id;
                 let centre = body.centre_of_mass();
                 let origin = if is_first { centre } else { centre - contact.span() };
+                let rate = rate * given_way(objects, pair).unwrap_or(R::ONE);
                 Some(Self { pair, contact, solver_bodies, is_first, origin, rate })
             },
         )
@@ -104,6 +105,18 @@ impl<'a, R: Scalar> ContactRef<'a, R> {
     fn on_own(&self, vector: Vec3<R>) -> Vec3<R> {
         if self.is_first { vector.map(|part| R::ZERO.saturating_sub(part)) } else { vector }
     }
+}
+
+/// A contact keeps its impulses over its pair's reduced mass, and between steps a character counts as
+/// immovable. If one body is a character, this is the true reduced mass over that.
+fn given_way<R: Scalar, S: Storage>(objects: &Objects<R, S>, pair: &ContactPair) -> Option<R> {
+    let [a, b] = pair.colliders.map(ColliderId::body);
+    [[a, b], [b, a]].into_iter().find_map(|[own, other]| {
+        objects.character(own).ok()?;
+        let body = objects.bodies.get(own).filter(|body| body.kind == BodyKind::Kinematic)?;
+        let mass = body.character_mass(objects.solver_body(own)?);
+        Some(mass / (mass + objects.solver_body(other)?.mass().mass))
+    })
 }
 
 fn scaled<R: Real>(vector: Vec3<R>, factor: R) -> Vec3<R> {

@@ -9,6 +9,7 @@ mod filter;
 mod self_collision;
 pub(crate) mod spatial;
 pub(crate) mod sweep;
+mod vehicles;
 pub(crate) mod view;
 
 pub use self::camera::Camera;
@@ -17,4 +18,5 @@ pub use self::draw::Mark;
 pub use self::filter::Filter;
 pub use self::self_collision::SelfCollision;
 pub use self::spatial::{Closest, ContactPoint, Hit};
+pub use self::vehicles::{VehicleRef, WheelRef};
 pub use self::view::{BodyRef, JointRef};

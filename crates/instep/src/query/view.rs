@@ -11,7 +11,7 @@ use crate::base::id::{BodyId, JointId};
 use crate::base::storage::Storage;
 use crate::definitions::joint::{Joint, Mount};
 use crate::state::Objects;
-use crate::state::bodies::BodyRecord;
+use crate::state::bodies::{BodyRecord, velocities_between};
 use crate::state::joints::JointRecord;
 use crate::state::rules::Rules;
 
@@ -34,6 +34,7 @@ macro_rules! readers {
         }
     )*};
 }
+pub(super) use readers;
 
 impl<'a, R: Scalar> BodyRef<'a, R> {
     pub(crate) fn find<S: Storage>(objects: &'a Objects<R, S>, id: BodyId) -> Result<Self, Error> {
@@ -60,10 +61,10 @@ impl<'a, R: Scalar> BodyRef<'a, R> {
         fn rotation() -> Quat<R> = body.record.pose.rotation;
         /// In the world. For a body that is not dynamic, its origin, unless its mass is explicit.
         fn centre_of_mass() -> Vec3<R> = body.solver_body.pose().position;
-        /// Of its centre of mass, in m/s.
-        fn velocity() -> Vec3<R> = body.solver_body.velocity();
-        /// About world axes, in rad/s.
-        fn angular_velocity() -> Vec3<R> = body.solver_body.angular_velocity();
+        /// Of its centre of mass, in m/s. After `move_to`, and for a character, that of the last step.
+        fn velocity() -> Vec3<R> = body.velocities()[0];
+        /// Likewise about world axes, in rad/s.
+        fn angular_velocity() -> Vec3<R> = body.velocities()[1];
         /// Per second.
         fn linear_damping() -> R = body.solver_body.linear_damping();
         /// Per second.
@@ -98,7 +99,21 @@ impl<'a, R: Scalar> BodyRef<'a, R> {
 
     /// The velocity of the point of the body that is at `point` in the world, in m/s.
     pub fn velocity_at(&self, point: Vec3<R>) -> Vec3<R> {
-        self.solver_body.velocity_at(point - self.centre_of_mass())
+        let [velocity, spin] = self.velocities();
+        velocity + spin.cross(point - self.centre_of_mass())
+    }
+
+    #[inline]
+    fn velocities(&self) -> [Vec3<R>; 2] {
+        let Self { record: body, solver_body, .. } = self;
+        match body.is_led {
+            true => velocities_between(
+                &body.centre_at(&body.previous),
+                &body.centre(),
+                self.rules.rate(),
+            ),
+            false => [solver_body.velocity(), solver_body.angular_velocity()],
+        }
     }
 
     /// For drawing between steps: its pose before the last step at 0, and its pose now at 1.

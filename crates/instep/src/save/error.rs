@@ -123,6 +123,10 @@ pub enum Section {
     Heights,
     /// Whether collisions are reported, and those that have begun.
     Collisions,
+    /// In id order.
+    Vehicles,
+    /// Those of each vehicle in turn.
+    Wheels,
 }
 
 impl fmt::Display for Section {
@@ -146,6 +150,8 @@ impl fmt::Display for Section {
             Self::PartMaterials => "part materials",
             Self::Heights => "heights",
             Self::Collisions => "collisions",
+            Self::Vehicles => "vehicles",
+            Self::Wheels => "wheels",
         })
     }
 }

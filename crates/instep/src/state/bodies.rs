@@ -8,6 +8,7 @@ use super::slots::{NONE, Slot, Slots};
 use crate::base::id::BodyId;
 use crate::base::macros::hashed_discriminant;
 use crate::base::storage::Storage;
+use crate::base::tolerance::CHARACTER_MASS;
 use crate::definitions::{Body, Mass};
 
 pub(crate) type Bodies<R, S> =
@@ -31,6 +32,8 @@ pub(crate) struct BodyRecord<R> {
     pub(crate) never_sleep: bool,
     /// Whether it was struck on its way from `previous`, and has entered the sensors on that way.
     pub(crate) is_traced: bool,
+    /// Whether `move_to` or a controller brought it from `previous`, and not a velocity of its own.
+    pub(crate) is_led: bool,
     pub(crate) asleep: bool,
     /// What the last event about it said, or that it is awake.
     pub(crate) reported_asleep: bool,
@@ -48,7 +51,7 @@ impl<R: Real> Hashed for BodyRecord<R> {
     hashed_fields!(
         kind, pose, previous, frame, target, mass_rule, enabled, ccd, drops_through, never_sleep,
         is_traced, asleep, reported_asleep, next_asleep, next_ordinal;
-        skip tag, colliders, first_joint
+        skip tag, is_led, colliders, first_joint
     );
 }
 
@@ -67,6 +70,7 @@ impl<R: Real> BodyRecord<R> {
             drops_through,
             never_sleep,
             is_traced: false,
+            is_led: false,
             asleep: false,
             reported_asleep: false,
             next_asleep: NONE,
@@ -116,6 +120,14 @@ impl<R: Real> BodyRecord<R> {
     pub(crate) fn inertia(&self, solver_body: &solver::Body<R>) -> MassProperties<R> {
         let solver::Mass { mass, radii, .. } = solver_body.mass();
         MassProperties { mass, centre: self.frame.position, axes: self.frame.rotation, radii }
+    }
+
+    /// The mass that it has as a character, in kilograms.
+    pub(crate) fn character_mass(&self, solver_body: &solver::Body<R>) -> R {
+        match self.mass_rule {
+            MassRule::FromColliders => R::of(CHARACTER_MASS),
+            MassRule::Total | MassRule::Explicit => solver_body.mass().mass,
+        }
     }
 
     /// The mass that the body was given.

@@ -2,7 +2,7 @@
 
 use core::iter;
 
-use instep_math::{Hashed, Real, hashed_fields};
+use instep_math::{Hashed, Real, Vec3, hashed_fields};
 use instep_store::Buffer;
 
 use super::bodies::BodyRecord;
@@ -13,7 +13,7 @@ use crate::base::error::Error;
 use crate::base::id::{ColliderId, SlotId};
 use crate::base::storage::Storage;
 use crate::base::table::{Pass, Resize, Table, Usage};
-use crate::definitions::Collider;
+use crate::definitions::{Collider, Ground};
 
 #[derive(Clone, Debug)]
 pub(crate) struct ColliderRecord<R: Real> {
@@ -102,5 +102,20 @@ impl<R: Real, S: Storage> Table<Resource> for Colliders<R, S> {
     fn resize_room(&mut self, resize: Resize<'_>, by: Resource) -> Result<(), Error> {
         self.overlays.resize_room(resize, ())?;
         self.pool.resize_room(resize, by)
+    }
+}
+
+impl<R: Real, S: Storage> Colliders<R, S> {
+    /// How the surface of some ground on a body runs over it, in m/s. `None` if its collider is gone.
+    pub(crate) fn belt(&self, body: &BodyRecord<R>, ground: &Ground<R>) -> Option<Vec3<R>> {
+        let collider = &self.of(body).find(|(_, record)| record.id == ground.collider)?.1.collider;
+        let own = self.overlays.material(ground.collider, collider, ground.part).surface_velocity;
+        Some(match own == Vec3::ZERO {
+            true => own,
+            false => collider
+                .placed(&body.pose)
+                .transform_vector(own)
+                .reject_from_normalized(ground.normal),
+        })
     }
 }

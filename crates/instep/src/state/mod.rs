@@ -9,9 +9,10 @@ pub(crate) mod joints;
 pub(crate) mod overlays;
 pub(crate) mod rules;
 pub(crate) mod slots;
+pub(crate) mod vehicles;
 
-use instep_math::{Digest, Hashed};
-use instep_solver::{self as solver, Scalar};
+use instep_math::{Digest, Hashed, Vec3};
+use instep_solver::{self as solver, BodyKind, Scalar};
 use instep_store::Buffer;
 
 use self::bodies::{Bodies, BodyRecord};
@@ -20,10 +21,12 @@ use self::collisions::Collisions;
 use self::contacts::Contacts;
 use self::joints::Joints;
 use self::rules::Rules;
+use self::vehicles::{VehicleRecord, WheelRecord, wheels_of};
+use crate::base::error::Error;
 use crate::base::id::{BodyId, ColliderId};
 use crate::base::storage::Storage;
 use crate::base::table::table;
-use crate::definitions::{CharacterState, Event, Mass, Overlap};
+use crate::definitions::{CharacterState, Event, Ground, Mass, Overlap, Vehicle};
 
 table! {
     /// What users have put in a world, and what steps have found there.
@@ -51,6 +54,10 @@ table! {
         pub(crate) solver_joints: S::Joints<solver::Joint<R>> => Joints,
         /// Sorted by body.
         pub(crate) characters: S::Characters<CharacterState<R>> => Characters,
+        /// Sorted by body.
+        pub(crate) vehicles: S::Vehicles<VehicleRecord<R>> => Vehicles,
+        /// Sorted by body, and then as they were given.
+        pub(crate) wheels: S::Wheels<WheelRecord<R>> => Wheels,
         /// Sorted, and the lower id first in each.
         pub(crate) exclusions: S::Exclusions<[BodyId; 2]> => Exclusions,
         pub(crate) collisions: Collisions<S>,
@@ -77,6 +84,45 @@ impl<R: Scalar, S: Storage> Objects<R, S> {
     pub(crate) fn forget_body(&mut self, id: BodyId) {
         self.exclusions.retain(|pair| !pair.contains(&id));
         self.characters.retain(|character| character.body != id);
+        self.forget_vehicle(id);
+    }
+
+    pub(crate) fn forget_vehicle(&mut self, id: BodyId) {
+        if self.vehicle(id).is_ok() {
+            self.vehicles.retain(|vehicle| vehicle.body != id);
+            self.wheels.retain(|wheel| wheel.body != id);
+        }
+    }
+
+    /// A character, and its place among them.
+    pub(crate) fn character(&self, id: BodyId) -> Result<(usize, &CharacterState<R>), Error> {
+        let place = self.characters.binary_search_by_key(&id, |each| each.body).ok();
+        place
+            .and_then(|place| Some((place, self.characters.get(place)?)))
+            .ok_or(Error::NotCharacter(id))
+    }
+
+    /// A vehicle, and its place among them.
+    pub(crate) fn vehicle(&self, id: BodyId) -> Result<(usize, &Vehicle<R>), Error> {
+        let place = self.vehicles.binary_search_by_key(&id, |each| each.body).ok();
+        let found = place.and_then(|place| Some((place, &self.vehicles.get(place)?.definition)));
+        found.ok_or(Error::NotVehicle(id))
+    }
+
+    pub(crate) fn wheels_of(&self, id: BodyId) -> &[WheelRecord<R>] {
+        self.wheels.get(wheels_of(&self.wheels, id)).unwrap_or_default()
+    }
+
+    /// What moves some ground, and the velocity of its surface at its point. `None` if it is gone.
+    pub(crate) fn footing(&self, ground: &Ground<R>) -> Option<(BodyKind, Vec3<R>)> {
+        let id = ground.collider.body();
+        let (body, solver_body) =
+            (self.bodies.get(id).filter(|body| body.enabled)?, self.solver_body(id)?);
+        let belt = self.colliders.belt(body, ground)?;
+        Some((
+            body.kind,
+            belt + solver_body.velocity_at(ground.point - solver_body.pose().position),
+        ))
     }
 }
 
@@ -93,6 +139,8 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
             joints,
             solver_joints,
             characters,
+            vehicles,
+            wheels,
             exclusions,
             collisions,
         } = objects;
@@ -112,5 +160,9 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
         digest.add(&**characters).add(contacts).add(&**overlaps).add(&**exclusions);
         colliders.overlays.hash_into(digest);
         collisions.hash_into(digest);
+        if !vehicles.is_empty() {
+            digest.add(&**vehicles);
+            wheels.iter().for_each(|wheel| _ = digest.add_folded(wheel));
+        }
     }
 }

@@ -5,7 +5,7 @@
 
 mod bounces;
 mod broad_phase;
-mod character;
+pub(crate) mod character;
 mod collisions;
 mod contact_pairs;
 pub(crate) mod displacement;
@@ -20,12 +20,15 @@ mod sensors;
 mod sleep;
 mod solve;
 mod sorted;
+pub(crate) mod supports;
 pub(crate) mod sweep;
 mod tops;
+mod vehicle;
 
 use instep_solver::Scalar;
 use instep_store::Buffer;
 
+use self::character::proxy;
 use self::contact_pairs::Planner;
 use self::displacement::Moves;
 use self::scratch::Scratch;
@@ -114,6 +117,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         let overlaps = scratch.overlaps.len() + crossed;
         Resource::Overlaps.fits(state.overlaps.reserve(overlaps))?;
         scratch.reserve_for_solver(bodies, contacts, joints)?;
+        scratch.solver.supports.reset(&state.objects)?;
         // A body may wake, and sleep again, or else leave the bounds.
         let of_bodies = bodies + if state.objects.rules.settings().sleep { bodies } else { 0 };
         let of_sensors = state.overlaps.len() + overlaps;
@@ -135,6 +139,13 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
             &objects.bodies,
             &mut objects.solver_bodies,
         );
+        let supports = &mut scratch.solver.supports;
+        if !objects.characters.is_empty() {
+            proxy::give_mass(objects, index, &mut supports.proxies);
+        }
+        if !objects.vehicles.is_empty() {
+            vehicle::lower_wheels(objects, index, step, supports);
+        }
         let timing = (objects.rules.settings().gravity, step);
         let mut findings = manifolds::update(
             scene!(objects, index),
@@ -144,10 +155,19 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
             events,
         );
         sleep::wake_touched(&contacts.active, &objects.joints, waker!(objects, index));
+        if !(objects.vehicles.is_empty() && objects.characters.is_empty()) {
+            supports::wake_across(objects, index, supports);
+        }
         let any_woke = self.rebuild_awake_set();
 
         let Self { state: State { objects, contacts, overlaps, events, .. }, index, scratch } =
             self;
+        if any_woke && !objects.vehicles.is_empty() {
+            vehicle::lower_wheels(objects, index, step, &mut scratch.solver.supports);
+        }
+        if !objects.characters.is_empty() {
+            proxy::engage(objects, index, &contacts.active, &mut scratch.solver.supports);
+        }
         let (scene, solver_bodies) = (scene!(objects, index), &*objects.solver_bodies);
         if any_woke {
             findings = manifolds::update(scene, solver_bodies, timing, contacts, events);
@@ -231,9 +251,22 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         manifolds::report(&objects.bodies, &objects.solver_bodies, contacts, events);
         collisions::report(&mut objects.collisions, &objects.solver_bodies, contacts, events);
         solve::break_joints(editor!(state, **index), &mut state.events);
+        let supports = &mut scratch.solver.supports;
+        if !supports.proxies.is_empty() {
+            proxy::take_mass(&mut state.objects, index, &scratch.legs, supports);
+        }
         motion::move_bodies(editor!(state, **index), &mut scratch.legs, &mut state.events);
         sleep::put_to_sleep(&scratch.sleepy, waker!(state.objects, index), &mut state.events);
-        character::move_characters(editor!(state, **index), &mut state.events);
+        if !supports.drivelines.is_empty() {
+            vehicle::raise_wheels(&mut state.objects, supports);
+        }
+        if !state.objects.characters.is_empty() {
+            character::move_characters(
+                editor!(state, **index),
+                &supports.proxies,
+                &mut state.events,
+            );
+        }
     }
 
     /// Brings the lists of awake bodies, joints and contacts up to date, and returns whether they

@@ -57,7 +57,7 @@ pub(super) fn move_bodies<R: Scalar, S: Storage>(
         let target = body.target.take();
         let pose = target.unwrap_or_else(|| body.origin_at(&solver_body.pose()));
         let has_left = !bounds.contains_point(pose.position);
-        body.previous = body.pose;
+        (body.previous, body.is_led) = (body.pose, target.is_some());
         if !has_left {
             body.pose = pose;
         }

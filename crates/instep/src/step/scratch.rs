@@ -1,9 +1,12 @@
 //! What a step writes before it reads. Nothing here lasts from one step to the next.
 
+use instep_solver::support::{Driveline, Hold, Supports, Wheel};
 use instep_solver::{BodyScratch, ContactScratch, JointScratch, Member, Scalar};
 use instep_store::Buffer;
 
+use super::character::proxy::Proxy;
 use super::groups::{divides, grouping_room};
+use super::supports::hold_room;
 use super::sweep::Leg;
 use super::sweep::assembly::{AssemblySlot, assembly_room};
 use crate::base::capacity::Resource;
@@ -12,6 +15,7 @@ use crate::base::storage::Storage;
 use crate::base::table::table;
 use crate::definitions::Overlap;
 use crate::index::placement::Pair;
+use crate::state::Objects;
 use crate::state::contacts::ContactPair;
 
 table! {
@@ -44,6 +48,43 @@ table! {
         pub(super) bodies: S::SolverBodies<BodyScratch<R::Word>> => Derived,
         pub(super) contact_batches: S::SolverContacts<ContactScratch<R::Word>> => Derived,
         pub(super) joints: S::SolverJoints<JointScratch<R>> => Derived,
+        pub(super) supports: SupportScratch<R, S>,
+    }
+}
+
+table! {
+    /// The wheels and feet of a step.
+    struct SupportScratch<R: Scalar, S: Storage> {
+        /// Of the awake vehicles: first those that began the step awake, in order.
+        pub(super) drivelines: S::Vehicles<Driveline<R>> => Vehicles,
+        pub(super) wheels: S::Wheels<Wheel<R>> => Wheels,
+        /// In order of body.
+        pub(super) proxies: S::Characters<Proxy<R>> => Characters,
+        pub(super) holds: S::Holds<Hold<R>> => Derived,
+    }
+}
+
+impl<R: Scalar, S: Storage> SupportScratch<R, S> {
+    /// Empties it, and makes room for all that these objects could need.
+    pub(super) fn reset(&mut self, objects: &Objects<R, S>) -> Result<(), Error> {
+        let Self { drivelines, wheels, proxies, holds } = self;
+        drivelines.clear();
+        wheels.clear();
+        proxies.clear();
+        holds.clear();
+        Resource::Vehicles.fits(drivelines.reserve(objects.vehicles.len()))?;
+        Resource::Wheels.fits(wheels.reserve(objects.wheels.len()))?;
+        Resource::Characters.fits(proxies.reserve(objects.characters.len()))?;
+        Resource::Wheels
+            .fits(holds.reserve(hold_room(objects.wheels.len(), objects.characters.len())))
+    }
+
+    pub(super) fn for_solver(&mut self) -> Supports<'_, R> {
+        Supports {
+            drivelines: &mut self.drivelines,
+            wheels: &mut self.wheels,
+            holds: &mut self.holds,
+        }
     }
 }
 
@@ -83,6 +124,11 @@ impl<R: Scalar> Scratch<R, crate::base::storage::Heap> {
         joints: usize,
     ) -> Result<(), Error> {
         let solver = &mut self.solver;
+        let SupportScratch { wheels, proxies, holds, .. } = &mut solver.supports;
+        Resource::Wheels.fits(holds.preallocate(hold_room(
+            crate::base::table::capacity(wheels),
+            crate::base::table::capacity(proxies),
+        )))?;
         Resource::Bodies.fits(self.grouping.preallocate(grouping_room(bodies, joints)))?;
         Resource::Joints.fits(self.assemblies.preallocate(assembly_room(bodies, joints)))?;
         Resource::Bodies.fits(solver.bodies.preallocate(BodyScratch::<R::Word>::needed(bodies)))?;

@@ -60,7 +60,7 @@ pub(super) fn wake_touched<R: Scalar, S: Storage>(
 
 /// Wakes one of two bodies if it is dynamic and the other can move it.
 #[inline]
-fn wake_if_moved<R: Scalar, S: Storage>([a, b]: [u32; 2], waker: &mut Waker<'_, R, S>) {
+pub(super) fn wake_if_moved<R: Scalar, S: Storage>([a, b]: [u32; 2], waker: &mut Waker<'_, R, S>) {
     let (mover, sleeper) = match [a, b].map(|body| waker.awake.contains(body)) {
         [true, false] => (a, b),
         [false, true] => (b, a),
@@ -70,7 +70,10 @@ fn wake_if_moved<R: Scalar, S: Storage>([a, b]: [u32; 2], waker: &mut Waker<'_, 
         body.kind() == BodyKind::Dynamic
             || [body.velocity(), body.angular_velocity()] != [Vec3::ZERO; 2]
     };
-    if waker.bodies.at(sleeper).is_some_and(|body| body.kind == BodyKind::Dynamic)
+    if waker
+        .solver_bodies
+        .get(sleeper as usize)
+        .is_some_and(|body| body.kind() == BodyKind::Dynamic)
         && waker.solver_bodies.get(mover as usize).is_some_and(moves)
     {
         waker.wake(sleeper);

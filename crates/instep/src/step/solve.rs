@@ -1,5 +1,6 @@
 //! Hands the awake part of a world to the solver, and removes the joints that it broke.
 
+use instep_solver::support::{Hold, Patch};
 use instep_solver::{
     self as solver, BodyScratch, Contact, ContactScratch, JointScratch, Member, Scalar, Settings,
     System,
@@ -7,7 +8,8 @@ use instep_solver::{
 use instep_store::{Buffer, sort_by_key};
 
 use super::groups::{Groups, divides, grouping_room, parts};
-use super::scratch::{Scratch, SolverScratch};
+use super::scratch::{Scratch, SolverScratch, SupportScratch};
+use super::supports::hold_room;
 use super::tops::{has_top, is_among};
 use crate::base::error::reserved;
 use crate::base::storage::Storage;
@@ -59,7 +61,10 @@ impl<R: Scalar> Dynamics<'_, R> {
         let links = awake.joints.iter().filter_map(ends_of);
         let constraints = contacts.clone().chain(links.clone()).map(|link| link.1);
         let couplings = awake.joints.iter().filter_map(|&joint| self.coupled_bodies(joint, awake));
-        let groups = Groups::new(awake, labels, constraints.chain(couplings));
+        let SupportScratch { wheels, holds, .. } = &solver.supports;
+        let wheels = wheels.iter().filter_map(|wheel| wheel.patch.as_ref());
+        let supports = wheels.chain(holds.iter().map(Hold::patch)).map(Patch::bodies);
+        let groups = Groups::new(awake, labels, constraints.chain(couplings).chain(supports));
         let body_ends = groups.sort(
             awake.bodies.iter().filter(|body| is_left(body)).map(|&body| (body, [body; 2])),
             bodies,
@@ -115,9 +120,15 @@ impl<R: Scalar> Dynamics<'_, R> {
         let scratch = solver::Scratch::new(&mut room.bodies)
             .with_contacts(&mut room.contact_batches)
             .with_joints(&mut room.joints, &mut []);
-        let step =
-            const { if S::LIMIT.joints > 0 { solver::step } else { solver::step_without_joints } };
-        let islands = step(self.settings, system, scratch);
+        let step = const {
+            match (S::LIMIT.joints > 0, hold_room(S::LIMIT.wheels, S::LIMIT.characters) > 0) {
+                (false, false) => solver::advance::<R, false, false>,
+                (false, true) => solver::advance::<R, false, true>,
+                (true, false) => solver::advance::<R, true, false>,
+                (true, true) => solver::advance::<R, true, true>,
+            }
+        };
+        let islands = step(self.settings, system, room.supports.for_solver(), scratch);
         debug_assert!(islands.is_ok(), "the settings were checked and the room was reserved");
 
         if let (Ok(islands), true) = (islands, self.settings.sleep) {

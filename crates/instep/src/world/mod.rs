@@ -17,6 +17,7 @@ mod query;
 mod read;
 pub(crate) mod snapshot;
 mod terrain;
+mod vehicles;
 
 use core::fmt;
 

@@ -25,6 +25,7 @@ mod kinematics;
 mod link;
 mod loops;
 mod node;
+mod patches;
 mod response;
 mod rows;
 mod tension;
@@ -128,8 +129,9 @@ impl<'a, R: Scalar> Multibodies<'a, R> {
     }
 }
 
-impl<R: Scalar> Stage<R> for Multibodies<'_, R> {
-    fn prepare(&mut self, context: &mut StepContext<'_, '_, R>) {
+/// The halves of a [`Stage`]'s methods, between which [supports](crate::support) have their turn.
+impl<R: Scalar> Multibodies<'_, R> {
+    pub(crate) fn prepare_rows(&mut self, context: &mut StepContext<'_, '_, R>) {
         for index in 0..self.nodes.count {
             let node = &mut self.nodes[index];
             let slot = if node.link.slot == 0 { node.joint.slot() } else { node.link.slot };
@@ -140,11 +142,49 @@ impl<R: Scalar> Stage<R> for Multibodies<'_, R> {
         self.each_loop(|this, index| this.prepare_loop(index, context));
         self.prepare_couplings(context);
         self.prepare_contacts(context);
+    }
+
+    pub(crate) fn step_lone_trees(&mut self, context: &mut StepContext<'_, '_, R>) {
         self.each_tree(|this, root| {
             if !this.nodes[root].tree.is_shared {
                 this.step_alone(root, context);
             }
         });
+    }
+
+    #[inline(never)]
+    pub(crate) fn solve_joints(&mut self, context: &mut StepContext<'_, '_, R>) {
+        self.each_tree(|this, root| this.nodes.solve_under_tension(root, context));
+    }
+
+    #[inline(never)]
+    pub(crate) fn solve_own_rows(&mut self, context: &mut StepContext<'_, '_, R>) {
+        self.solve_rows(Pass::Solve, context);
+        self.each_tree(|this, root| this.nodes.record_motion(root));
+    }
+
+    #[inline(never)]
+    pub(crate) fn relax_joints(&mut self, context: &mut StepContext<'_, '_, R>) {
+        self.each_tree(|this, root| this.nodes.relax(root));
+        self.each_loop(|this, index| this.nodes[index].joint.relax());
+        self.advance_contacts(context);
+    }
+
+    #[inline(never)]
+    pub(crate) fn relax_own_rows(&mut self, context: &mut StepContext<'_, '_, R>) {
+        self.solve_rows(Pass::Relax, context);
+        self.make_passive(context);
+        self.count_contacts(context);
+        self.each_loop(|this, index| this.count_loop(index, context));
+        self.each_tree(|this, root| this.move_tree(root, context));
+        self.each_loop(|this, index| this.move_loop(index, context));
+    }
+}
+
+impl<R: Scalar> Stage<R> for Multibodies<'_, R> {
+    fn prepare(&mut self, context: &mut StepContext<'_, '_, R>) {
+        self.prepare_rows(context);
+        self.step_lone_trees(context);
     }
 
     #[inline(never)]
@@ -154,24 +194,14 @@ impl<R: Scalar> Stage<R> for Multibodies<'_, R> {
         self.sweep(Visit::WarmStart, context);
     }
 
-    #[inline(never)]
     fn solve(&mut self, context: &mut StepContext<'_, '_, R>) {
-        self.each_tree(|this, root| this.nodes.solve_under_tension(root, context));
-        self.solve_rows(Pass::Solve, context);
-        self.each_tree(|this, root| this.nodes.record_motion(root));
+        self.solve_joints(context);
+        self.solve_own_rows(context);
     }
 
-    #[inline(never)]
     fn relax(&mut self, context: &mut StepContext<'_, '_, R>) {
-        self.each_tree(|this, root| this.nodes.relax(root));
-        self.each_loop(|this, index| this.nodes[index].joint.relax());
-        self.advance_contacts(context);
-        self.solve_rows(Pass::Relax, context);
-        self.make_passive(context);
-        self.count_contacts(context);
-        self.each_loop(|this, index| this.count_loop(index, context));
-        self.each_tree(|this, root| this.move_tree(root, context));
-        self.each_loop(|this, index| this.move_loop(index, context));
+        self.relax_joints(context);
+        self.relax_own_rows(context);
     }
 
     #[inline(never)]

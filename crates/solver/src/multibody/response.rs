@@ -6,18 +6,16 @@
 //! it brings each link up to date from its parent. Rows are visited in the order of their links, so
 //! a whole sweep walks each edge about twice.
 
-use instep_math::{Real, Vec3, lit};
+use instep_math::{Real, Vec3};
 
 use super::node::{NONE, Nodes};
-use crate::algebra::bounded::{
-    self, add, clamp_abs, component_mul, largest, mul, scaled, shifted_product,
-};
+use crate::algebra::bounded::{self, add, component_mul, largest, mul, scaled, shifted_product};
 use crate::algebra::{Spatial, SpatialMatrix};
 use crate::body::{Body, unlocked};
 use crate::context::StepContext;
 use crate::island::links;
-use crate::scalar::{Scalar, Word};
-use crate::scratch::{BodyScratch, Velocity, from_velocity, to_velocity};
+use crate::scalar::Scalar;
+use crate::scratch::{BodyScratch, Velocity, from_velocity};
 use crate::tuning::TREE_MASS_EXPONENT;
 
 /// One of the two bodies of a row.
@@ -103,9 +101,6 @@ fn free_velocity<R: Scalar>(
 }
 
 /// Gives the body in a slot an impulse about its centre of mass.
-///
-/// Its speeds saturate where their sums over the substeps would not fit its island's scale, and
-/// the next step chooses a coarser one.
 fn push_free<R: Scalar>(
     slot: u32,
     inverse_mass: R,
@@ -113,20 +108,14 @@ fn push_free<R: Scalar>(
     context: &mut StepContext<'_, '_, R>,
 ) -> Option<()> {
     let slot = context.slots.get_mut(slot as usize).filter(|_| inverse_mass > R::ZERO)?;
-    let (body, bits) = (context.bodies.get(slot.links.body as usize)?, slot.bits());
+    let body = context.bodies.get(slot.links.body as usize)?;
     let (basis, Spatial { linear, angular }) =
         (body.basis_in_step()?, impulse.scaled(inverse_mass));
     let spin = component_mul(
         bounded::combine(basis.axes.transpose().to_cols(), angular),
         basis.inverse_radii,
     );
-    let limit = R::from_word(R::Word::IMPULSE_LIMIT, bits)
-        * (context.clock.substep_fraction * lit!(4)).min(R::ONE);
-    let fitted = |change: Vec3<R>| change.map(|part| clamp_abs(part, limit + limit));
-    slot.add_unrepeated(
-        to_velocity(fitted(unlocked(linear, body.locks().linear)), fitted(spin), bits),
-        limit.to_word(bits),
-    );
+    slot.add_unrepeated(unlocked(linear, body.locks().linear), spin, &context.clock);
     Some(())
 }
 

@@ -5,9 +5,11 @@
 #[path = "../../../../crates/solver/tests/all/dice.rs"]
 pub(crate) mod dice;
 mod blasts;
+mod characters;
 mod collisions;
 mod floors;
 mod impacts;
 mod mixed;
 mod stage;
 mod terrain;
+mod vehicles;

@@ -96,6 +96,15 @@ impl<R: Scalar> Stage<R> {
         self
     }
 
+    pub(super) fn at_rate(mut self, rate: u32) -> Self {
+        self.0.update_settings(|settings| settings.rate = rate).unwrap();
+        self
+    }
+
+    pub(super) fn rate(&self) -> f64 {
+        self.0.settings().rate.into()
+    }
+
     pub(super) fn add(&mut self, body: Body<R>) -> BodyId {
         self.0.add(body).unwrap()
     }
@@ -113,11 +122,12 @@ impl<R: Scalar> Stage<R> {
 
     /// Steps for some seconds, and reads something after each step.
     pub(super) fn watch<T>(&mut self, seconds: f64, read: impl Fn(&Self) -> T) -> Vec<T> {
+        let steps = (seconds * self.rate()).ceil() as u32;
         let step = |_| {
             self.0.step().unwrap();
             read(self)
         };
-        (0..(seconds * RATE).ceil() as u32).map(step).collect()
+        (0..steps).map(step).collect()
     }
 
     pub(super) fn track(&mut self, id: BodyId, seconds: f64) -> Vec<State> {

@@ -65,6 +65,7 @@ fn read_body<R: Scalar>(bytes: &mut &[u8], caches: &mut &[u8]) -> Result<Slot<Sa
             reported_asleep: take(bytes)?,
             next_ordinal: take(bytes)?,
             previous,
+            is_led: false,
             next_asleep,
         }),
         _ => return Err(NO_CACHE),

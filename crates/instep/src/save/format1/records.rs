@@ -109,7 +109,7 @@ records! {
         snap_distance: Number,
         push_force: Number,
     }
-    CharacterState: world::CharacterState<R> => {
+    CharacterState: world::CharacterState<R> = world::CharacterState::new(body, controls) => {
         body: BodyId,
         controls: Character,
         ground: Option<Ground>,

@@ -5,6 +5,7 @@ use instep_solver::Scalar;
 use super::definitions::*;
 use super::macros::{records, variants};
 use super::terrain::Materials;
+use super::vehicles::{Vehicle, Wheel};
 use crate::definitions as world;
 use crate::edit;
 use crate::save::container::Writer;
@@ -34,6 +35,12 @@ variants! {
         18 => SetHeights(id: ColliderId, first: [u32; 2], columns: u32, heights: List<'a, Number>),
         19 => SetCollisionEvents(on: bool),
         20 => Blast(blast: Blast),
+        21 => SetHeight(body: BodyId, height: Number),
+        22 => AddVehicle(body: BodyId, vehicle: Vehicle, wheels: List<'a, Wheel>),
+        23 => RemoveVehicle(body: BodyId),
+        24 => SetVehicle(body: BodyId, vehicle: Vehicle),
+        25 => SetWheel(body: BodyId, number: u32, wheel: Wheel),
+        26 => Drive(body: BodyId, controls: [Number; 3]),
     }
     BodyEdit: edit::bodies::BodyEdit<R> {
         0 => Pose(pose: Pose),

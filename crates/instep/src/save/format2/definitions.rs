@@ -116,6 +116,9 @@ records! {
         2 => step_height: Number,
         3 => snap_distance: Number,
         4 => push_force: Number,
+        5 => grip: Number = R::from_int(20),
+        6 => crush_force: Number = R::from_int(10_000),
+        7 => turns_with_ground: bool = false,
     }
     CharacterState: world::CharacterState<R> => {
         0 => body: BodyId,
@@ -123,6 +126,9 @@ records! {
         2 => ground: Option<Ground> = None,
         3 => velocity: Vector = Vec3::ZERO,
         4 => drift: Vector = Vec3::ZERO,
+        5 => is_crushed: bool = false,
+        6 => skid: Vector = Vec3::ZERO,
+        7 => hits: [Option<Ground>; 4] = [None; 4],
     }
     Ground: world::Ground<R> => {
         0 => collider: ColliderId,

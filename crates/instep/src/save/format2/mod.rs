@@ -11,6 +11,7 @@ mod objects;
 mod terrain;
 #[cfg(all(test, feature = "std"))]
 mod tests;
+mod vehicles;
 
 use instep_solver::Scalar;
 
@@ -38,6 +39,8 @@ macro_rules! for_each_section {
             6 => definitions::Overlap,
             7 => definitions::Event,
             8 => objects::SavedContactPair,
+            9 => vehicles::SavedVehicle,
+            10 => vehicles::SavedWheel,
             13 => terrain::ListedMaterial,
             14 => terrain::MaterialBlock,
             15 => terrain::SavedTile,
@@ -67,6 +70,8 @@ pub(crate) fn write_snapshot<R: Scalar, S: Storage>(
         joints: _,
         solver_joints: _,
         characters: _,
+        vehicles: _,
+        wheels: _,
         exclusions: _,
         collisions: _,
     } = objects;

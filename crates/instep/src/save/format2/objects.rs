@@ -31,6 +31,7 @@ records! {
         5 => reported_asleep: bool = next_asleep.is_some(),
         6 => next_ordinal: u32 = 1,
         7 => previous: Pose = definition.pose,
+        8 => is_led: bool = false,
     }
     SavedCollider: objects::colliders::SavedCollider<R> => {
         0 => id: (BodyId, u32),

@@ -32,6 +32,8 @@ pub(crate) struct SavedBody<R: Real> {
     pub(crate) next_ordinal: u32,
     /// The pose before the last step.
     pub(crate) previous: Pose<R>,
+    /// Whether `move_to` or a controller brought it from there.
+    pub(crate) is_led: bool,
     /// If it sleeps, the index of the next body of its island.
     pub(crate) next_asleep: Option<u32>,
 }
@@ -45,6 +47,7 @@ impl<R: Real> SavedBody<R> {
             previous,
             frame: _,
             is_traced: _,
+            is_led,
             target,
             mass_rule: _,
             enabled,
@@ -85,6 +88,7 @@ impl<R: Real> SavedBody<R> {
             reported_asleep,
             next_ordinal,
             previous,
+            is_led,
             next_asleep: asleep.then_some(next_asleep),
         }
     }
@@ -98,6 +102,7 @@ impl<R: Real> SavedBody<R> {
             reported_asleep,
             next_ordinal,
             previous,
+            is_led: self.is_led,
             asleep: self.next_asleep.is_some(),
             next_asleep: self.next_asleep.unwrap_or(NONE),
             ..BodyRecord::new(body, body.pose, body.mass, mass_data.frame())

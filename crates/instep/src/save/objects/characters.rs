@@ -21,19 +21,15 @@ impl<R: Scalar> Object<R> for CharacterState<R> {
     }
 
     fn restore<S: Storage>(self, _: u32, world: &mut Restorer<'_, R, S>) -> Result<(), Flaw> {
-        let Self { body, controls, ground, velocity, drift } = self;
+        let Self { body, controls, ground, velocity, drift, is_crushed: _, skid, hits } = self;
         world.editor().body(body)?;
         let characters = &mut world.state.objects.characters;
         require(characters.last().is_none_or(|last| last.body < body), UNSORTED)?;
         controls.validate()?;
         Quantity::Speed.check_length(drift, R::HALF)?;
+        Quantity::Speed.check_length(skid, R::HALF.scale_pow2(-1))?;
         require(velocity.is_finite(), NOT_FINITE)?;
-        if let Some(Ground { point, normal, collider: _, part: _ }) = ground {
-            Quantity::Position.check_each(point * R::HALF)?;
-            let is_unit =
-                normal.is_finite() && (normal.length() - R::ONE).abs() <= R::of(NORMAL_SLACK);
-            require(is_unit, "the normal of its ground is not of unit length")?;
-        }
+        hits.iter().chain([&ground]).flatten().try_for_each(check_ground)?;
         Ok(Resource::Characters.fits(characters.push(self))?)
     }
 
@@ -42,4 +38,11 @@ impl<R: Scalar> Object<R> for CharacterState<R> {
         let index = self.body.index();
         ([index.into(), 0, 0], alloc::format!("character {index}"))
     }
+}
+
+pub(super) fn check_ground<R: Scalar>(ground: &Ground<R>) -> Result<(), Flaw> {
+    let Ground { point, normal, collider: _, part: _ } = *ground;
+    Quantity::Position.check_each(point * R::HALF)?;
+    let is_unit = normal.is_finite() && (normal.length() - R::ONE).abs() <= R::of(NORMAL_SLACK);
+    require(is_unit, "the normal of its ground is not of unit length")
 }

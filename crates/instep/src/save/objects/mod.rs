@@ -12,6 +12,7 @@ pub(super) mod contacts;
 mod events;
 pub(super) mod joints;
 pub(super) mod overlays;
+mod vehicles;
 pub(super) mod world;
 
 use instep_math::{Pose, Real};

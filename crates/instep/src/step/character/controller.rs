@@ -1,327 +1,267 @@
-//! One step of a character: ride the ground, walk, climb a step, then keep to the ground or fall.
-//!
-//! Each move alternates between sliding along the planes of what is near and sweeping for what is
-//! not yet near, as in Erin Catto's character mover for Box2D.
+//! One step of a character: go where its ground, its fall and what pushes it take it, then walk, and keep
+//! to the ground.
 
-use instep_math::{Real, Vec3};
-use instep_shapes::Shape;
+use instep_math::{Quat, Vec3, lit};
 use instep_solver::{self as solver, BodyKind, Scalar, Settings};
-use instep_store::{Buffer, Inline};
 
-use super::planes::{Limit, nearest_allowed};
-use super::probe::{MAX_OBSTACLES, Obstacle, Obstacles, Probe};
+use super::movers::Pushes;
+use super::planes::nearest_allowed;
+use super::probe::{Obstacle, Probe, Unseen};
+use super::proxy::{Shove, is_thrown};
+use super::slide::{SlideMode, Stance};
 use crate::base::envelope::Quantity;
-use crate::base::error::reserved;
+use crate::base::id::BodyId;
 use crate::base::storage::Storage;
-use crate::base::tolerance::{CORE_GAP, GRAZING_COSINE, PLANE_SLOP, SEAM_HEIGHT, SKIN};
+use crate::base::tolerance::{GRAZING_COSINE, SKIN};
 use crate::definitions::{Character, CharacterState, Ground};
-use crate::index::filter::PairFilter;
-use crate::index::scene::Scene;
-
-/// Each round of a slide meets at least one new obstacle.
-const SLIDE_ROUNDS: usize = 5;
-
-#[derive(Clone, Copy, PartialEq)]
-enum SlideMode {
-    /// Slides along everything.
-    Free,
-    /// Takes what is too steep for an upright wall, and so cannot be lifted by it.
-    Walking,
-    /// Stops on what can be stood on.
-    Falling,
-}
-
-/// A place that the character could be in, and what is around it there.
-#[derive(Clone)]
-pub(super) struct Stance<R> {
-    /// From where it started the step.
-    pub(super) shift: Vec3<R>,
-    pub(super) obstacles: Obstacles<R>,
-}
 
 pub(super) struct Controller<'a, R: Scalar, S: Storage> {
-    probe: Probe<'a, R, S>,
-    controls: Character<R>,
+    pub(super) probe: Probe<'a, R, S>,
+    pub(super) controls: Character<R>,
     pub(super) up: Vec3<R>,
-    /// The lowest point of the capsule as the step starts.
-    foot: Vec3<R>,
     /// Ground whose normal has less than this along `up` is too steep.
-    least_cosine: R,
+    pub(super) least_cosine: R,
     /// One on each world axis that it may move along, and zero on the others.
-    freedom: Vec3<R>,
+    pub(super) freedom: Vec3<R>,
     /// In m/s².
     gravity: Vec3<R>,
     /// Steps a second.
     rate: R,
+    /// In seconds.
+    step: R,
+}
+
+/// A character's move in one step.
+pub(super) struct Move<R> {
+    pub(super) end: Stance<R>,
+    /// The part of its shift that was dynamic ground's doing.
+    pub(super) ridden: Vec3<R>,
+    /// About its up axis, in radians.
+    pub(super) turn: R,
+}
+
+/// How the ground moved under the foot in a step.
+struct Carry<R> {
+    body: BodyId,
+    shift: Vec3<R>,
+    /// The part of that which was a conveyor's.
+    belt: Vec3<R>,
+    turn: Quat<R>,
+    is_dynamic: bool,
 }
 
 impl<'a, R: Scalar, S: Storage> Controller<'a, R, S> {
-    /// `None` while the controller rests.
     pub(super) fn new(
-        scene: Scene<'a, R, S>,
-        filter: &'a PairFilter<'a, R, S>,
-        settings: &Settings<R>,
+        probe: Probe<'a, R, S>,
+        (settings, step): (&Settings<R>, R),
         body: &solver::Body<R>,
-        character: &CharacterState<R>,
-    ) -> Option<Self> {
-        let record =
-            scene.bodies.get(character.body).filter(|body| body.kind == BodyKind::Kinematic)?;
-        let own = scene.placed(record.colliders[0])?;
-        let Shape::Capsule(capsule) = scene.shape(own) else { return None };
-        let up = own.placement.pose.transform_vector(Vec3::Y);
+        controls: Character<R>,
+    ) -> Self {
         let freedom = Vec3::from_array(body.locks().linear)
             .map(|locked| if locked { R::ZERO } else { R::ONE });
-        Some(Self {
-            probe: Probe { scene, filter, own, ignored: None },
-            controls: character.controls,
-            up,
-            foot: own.placement.pose.position - up * (capsule.half_height + capsule.radius),
-            least_cosine: character.controls.max_slope.cos(),
+        Self {
+            up: probe.capsule.up,
+            probe,
+            controls,
+            least_cosine: controls.max_slope.cos(),
             freedom,
             gravity: (settings.gravity * body.gravity_scale()).component_mul(freedom),
             rate: R::from_int(settings.rate as i32),
-        })
+            step,
+        }
     }
 
-    pub(super) fn step(&self, character: &mut CharacterState<R>) -> Stance<R> {
+    pub(super) fn step(&self, character: &mut CharacterState<R>, shove: Shove<R>) -> Move<R> {
+        let carry = character.ground.and_then(|ground| self.carry(&ground));
+        let (mut stance, pushes) = match &carry {
+            Some(carry) => self.ride(carry, shove),
+            None => self.fall(character, shove),
+        };
+        let first_hits = stance.clone();
+
+        // One that has only now landed has had its skid as a part of its fall.
+        let is_coasting = carry.is_some() && matches!(shove, Shove::Blow { .. });
+        let skid = if is_coasting { self.brake(&mut character.skid) } else { Vec3::ZERO };
+        let wanted = (self.controls.walk + skid) * self.step;
         let flies = self.gravity == Vec3::ZERO;
-        let mut stance = self.ride(character);
-        let footing = character.ground.and_then(|_| self.ground(&stance));
-        let wanted = self.controls.walk / self.rate;
-        stance = match footing {
+        stance = match character.ground.and_then(|_| self.ground(&stance)) {
             _ if flies => self.slide(stance, wanted, SlideMode::Free),
             Some(ground) => self.walk_on(stance, wanted, &ground),
             None => self.slide(stance, wanted.reject_from_normalized(self.up), SlideMode::Walking),
         };
+        if character.ground.is_some() {
+            let depth = if flies { -R::of(SKIN) } else { self.controls.snap_distance };
+            let settled = self.settle(&stance, depth);
+            character.ground = settled.as_ref().map(|(_, ground)| *ground);
+            stance = settled.map_or(stance, |(stance, _)| stance);
+        }
 
-        let snapped = character
-            .ground
-            .filter(|_| !flies)
-            .and_then(|_| self.settle(&stance, self.controls.snap_distance));
-        (stance, character.ground) = match snapped {
-            Some((stance, ground)) => (stance, Some(ground)),
-            None => self.fall(stance, &mut character.drift),
-        };
+        if character.skid != Vec3::ZERO {
+            let skid = self.deflected(character.skid, &stance, SlideMode::Walking, |_| R::ZERO);
+            character.skid =
+                skid.reject_from_normalized(self.up).clamp_length_max(Self::top_speed());
+        }
+        if let Some(Carry { shift, is_dynamic: false, .. }) = carry {
+            character.drift =
+                (shift * self.rate + character.skid).clamp_length_max(Self::top_speed());
+        }
+        if let Shove::Blow { change, .. } = shove {
+            let stays = character.ground.is_some() && !is_thrown(change, self.gravity, self.up);
+            character.knock(
+                if stays { change.reject_from_normalized(self.up) } else { change },
+                !stays,
+                self.up,
+            );
+        }
         character.velocity = stance.shift * self.rate;
-        stance
-    }
+        character.set_hits(stance.touching().chain(first_hits.touching()).map(Obstacle::hit));
+        character.is_crushed = self.is_pinched(&stance, &pushes, first_hits.shift);
 
-    /// Goes where the ground has gone, and out of any overlap.
-    fn ride(&self, character: &mut CharacterState<R>) -> Stance<R> {
-        let mut shift = Vec3::ZERO;
-        if let Some(ground) = character.ground {
-            let carry = self
-                .carry(&ground)
-                .unwrap_or(Vec3::ZERO)
-                .clamp_length_max(Self::top_speed() / self.rate);
-            character.drift = carry * self.rate;
-            if carry != Vec3::ZERO {
-                // The ground is there already, and may be through the character's feet.
-                let probe = Probe { ignored: Some(ground.collider.body()), ..self.probe };
-                let rider = Self { probe, ..*self };
-                shift = rider.slide(rider.stance(shift), carry, SlideMode::Free).shift;
-            }
+        let turn = carry
+            .as_ref()
+            .filter(|each| self.controls.turns_with_ground && each.turn != Quat::IDENTITY);
+        Move {
+            end: stance,
+            turn: turn.map_or(R::ZERO, |carry| carry.turn.to_scaled_axis().dot(self.up)),
+            ridden: carry.filter(|carry| carry.is_dynamic).map_or(Vec3::ZERO, |carry| carry.shift),
         }
-        self.slide(self.stance(shift), Vec3::ZERO, SlideMode::Free)
     }
 
-    /// How far the ground moved under the foot in this step.
-    fn carry(&self, ground: &Ground<R>) -> Option<Vec3<R>> {
-        let (scene, id) = (self.probe.scene, ground.collider);
+    /// `None` if the ground is gone.
+    fn carry(&self, ground: &Ground<R>) -> Option<Carry<R>> {
+        let (scene, id, foot) = (self.probe.scene, ground.collider, self.probe.capsule.foot);
         let body = scene.bodies.get(id.body())?;
-        let collider = &scene.colliders.of(body).find(|(_, record)| record.id == id)?.1.collider;
-        let material = scene.colliders.overlays.material(id, collider, ground.part);
-        let belt =
-            collider.placed(&body.pose).transform_vector(material.surface_velocity) / self.rate;
-        let is_still = body.pose == body.previous;
-        let foot = if is_still {
-            self.foot
-        } else {
-            body.pose.transform_point(body.previous.inverse_transform_point(self.foot))
-        };
-        Some(foot - self.foot + belt.reject_from_normalized(ground.normal))
+        let belt = scene.colliders.belt(body, ground)? * self.step;
+        let (mut shift, mut turn) = (belt, Quat::IDENTITY);
+        if body.pose != body.previous {
+            shift += body.pose.transform_point(body.previous.inverse_transform_point(foot)) - foot;
+        }
+        if body.pose.rotation != body.previous.rotation {
+            turn = body.pose.rotation * body.previous.rotation.inverse();
+        }
+        let shift = shift.clamp_length_max(Self::top_speed() * self.step);
+        Some(Carry { body: id.body(), shift, belt, turn, is_dynamic: body.kind == BodyKind::Dynamic })
     }
 
-    /// Walks along the ground at full pace, and over a step if that gets it further.
-    fn walk_on(&self, start: Stance<R>, wanted: Vec3<R>, ground: &Ground<R>) -> Stance<R> {
-        let level = wanted.reject_from_normalized(self.up).component_mul(self.freedom);
-        let Some((heading, length)) = level.try_normalize_and_length() else { return start };
-        let slope = heading - self.up * (heading.dot(ground.normal) / self.up.dot(ground.normal));
-        let wanted = slope.normalize_or(heading) * length;
-        let plain = self.slide(start.clone(), wanted, SlideMode::Walking);
-
-        let progress = |end: &Stance<R>| (end.shift - start.shift).dot(heading);
-        let is_better = |length: R| length > progress(&plain) + R::of(PLANE_SLOP) * R::TWO;
-        if self.controls.step_height == R::ZERO || !is_better(wanted.dot(heading)) {
-            return plain;
-        }
-        let raised =
-            self.slide(start.clone(), self.up * self.controls.step_height, SlideMode::Free);
-        let lift = (raised.shift - start.shift).dot(self.up);
-        let across = self.slide(raised, level, SlideMode::Walking);
-        let is_low = |top: &Ground<R>| {
-            (top.point - ground.point).dot(self.up)
-                <= self.controls.step_height + R::of(SEAM_HEIGHT)
+    /// Goes where the ground has gone, and as far over it as the character was shoved.
+    fn ride(&self, carry: &Carry<R>, shove: Shove<R>) -> (Stance<R>, Pushes<R>) {
+        let slip = match shove {
+            Shove::Blow { shift, .. } => shift,
+            Shove::Withstood => Vec3::ZERO,
+            Shove::Carried(travel) => travel - carry.shift,
         };
-        match is_better(progress(&across))
-            .then(|| self.settle(&across, lift + R::of(SKIN)))
-            .flatten()
+        let motion = carry.shift + slip.reject_from_normalized(self.up);
+        self.follow(motion, Some(carry), shove, SlideMode::Free)
+    }
+
+    /// Flies on, and lands on any ground that it comes down on.
+    fn fall(&self, character: &mut CharacterState<R>, shove: Shove<R>) -> (Stance<R>, Pushes<R>) {
+        let (drift, change) = (&mut character.drift, self.gravity * self.step);
+        let motion = match shove {
+            Shove::Carried(travel) => travel,
+            Shove::Withstood => Vec3::ZERO,
+            Shove::Blow { shift, .. } => {
+                // At the mean of the velocities before and after, which makes the arc an exact parabola.
+                let mean = (*drift + change * R::HALF).clamp_length_max(Self::top_speed());
+                *drift += change;
+                mean * self.step + shift
+            }
+        };
+        *drift = drift.clamp_length_max(Self::top_speed()).component_mul(self.freedom);
+        let (end, pushes) = self.follow(motion, None, shove, SlideMode::Falling);
+
+        let approach = |obstacle: &Obstacle<R>| obstacle.normal.dot(obstacle.travel) * self.rate;
+        let is_met = |obstacle: &&Obstacle<R>| obstacle.normal.dot(*drift) <= approach(obstacle);
+        character.ground = self.best_ground(end.shift, end.touching().filter(is_met));
+        match character
+            .ground
+            .and_then(|ground| self.probe.scene.bodies.get(ground.collider.body()))
         {
-            Some((stepped, top)) if is_low(&top) => stepped,
-            _ => plain,
-        }
-    }
-
-    /// Lowers the character onto ground within `depth`, if there is any.
-    fn settle(&self, stance: &Stance<R>, depth: R) -> Option<(Stance<R>, Ground<R>)> {
-        let touching = stance.obstacles.iter().filter(|obstacle| is_touching(obstacle));
-        if let Some(ground) = self.best_ground(stance.shift, touching) {
-            return Some((stance.clone(), ground));
-        }
-        let drop = (self.up * -(depth + R::of(SKIN))).component_mul(self.freedom);
-        let (_, fraction) = self.probe.sweep(stance.shift, drop)?;
-        let lowered = self.stance(stance.shift + drop * fraction);
-        self.ground(&lowered).map(|ground| (lowered, ground))
-    }
-
-    fn fall(&self, start: Stance<R>, drift: &mut Vec3<R>) -> (Stance<R>, Option<Ground<R>>) {
-        // At the mean of the velocities before and after, which makes the arc an exact parabola.
-        let change = self.gravity / self.rate;
-        let (from, motion) = (
-            start.shift,
-            (*drift + change * R::HALF).clamp_length_max(Self::top_speed()) / self.rate,
-        );
-        *drift = (*drift + change).clamp_length_max(Self::top_speed()).component_mul(self.freedom);
-        let end = self.slide(start, motion, SlideMode::Falling);
-
-        let is_met = |obstacle: &&Obstacle<R>| {
-            is_touching(obstacle) && obstacle.normal.dot(*drift) <= R::ZERO
-        };
-        let ground = self.best_ground(end.shift, end.obstacles.iter().filter(is_met));
-        if ground.is_some() {
-            *drift = Vec3::ZERO;
-        } else if end.shift != from + motion {
-            let touching = end.obstacles.iter().filter(|obstacle| is_touching(obstacle));
-            let limits = self.limits(touching, SlideMode::Free, |_| R::ZERO);
-            *drift = nearest_allowed(*drift, &limits).unwrap_or(Vec3::ZERO);
-        }
-        (end, ground)
-    }
-
-    /// Gets as near to the end of `motion` as the obstacles allow.
-    fn slide(&self, mut stance: Stance<R>, motion: Vec3<R>, mode: SlideMode) -> Stance<R> {
-        let mut goal = stance.shift + motion.component_mul(self.freedom);
-        for _ in 0..SLIDE_ROUNDS {
-            if mode == SlideMode::Falling {
-                goal = self.landing(&stance, goal);
+            // Its foot hands the fall over in the next step.
+            Some(ground) if ground.kind == BodyKind::Dynamic => {}
+            Some(_) => *drift = character.skid,
+            None if end.shift != motion => {
+                // A dynamic body gives way, so it can stop the character but not throw it.
+                let least = |each: &Obstacle<R>| match each.is_dynamic {
+                    true => approach(each).min(each.normal.dot(*drift).max(R::ZERO)),
+                    false => approach(each),
+                };
+                *drift = self
+                    .deflected(*drift, &end, SlideMode::Free, least)
+                    .clamp_length_max(Self::top_speed());
             }
-            let allowed = self.allowed(&stance, goal - stance.shift, mode);
-            if allowed.abs().max_element() <= R::of(PLANE_SLOP) {
-                break;
-            }
-            let blocked = self.probe.sweep(stance.shift, allowed);
-            stance = self
-                .stance(stance.shift + blocked.map_or(allowed, |(fraction, _)| allowed * fraction));
-            if blocked.is_none() {
-                // What is left to do is only to back out of a skin that the move has ended in.
-                goal = stance.shift;
-            }
+            None => {}
         }
-        stance
+        (end, pushes)
     }
 
-    /// Cuts a fall short where it meets ground, so that the character does not skid down a slope.
-    fn landing(&self, stance: &Stance<R>, goal: Vec3<R>) -> Vec3<R> {
-        let floors = stance
-            .obstacles
-            .iter()
-            .filter(|obstacle| obstacle.normal.dot(self.up) >= self.least_cosine);
-        stance.shift
-            + floors.fold(goal - stance.shift, |motion, floor| {
-                let (room, closing) =
-                    ((floor.distance - R::of(SKIN)).max(R::ZERO), -motion.dot(floor.normal));
-                if closing > room { motion * (room / closing) } else { motion }
-            })
-    }
-
-    /// In a gap too tight for its skin the character gives that up, and in one too tight for its
-    /// capsule it only keeps from going deeper.
-    fn allowed(&self, stance: &Stance<R>, wanted: Vec3<R>, mode: SlideMode) -> Vec3<R> {
-        let attempt = |overlap: R| {
-            let least = |obstacle: &Obstacle<R>| {
-                // The solver lets a dynamic body rest right on the capsule, and that is no push.
-                let overlap =
-                    if obstacle.is_dynamic { overlap.max(R::of(CORE_GAP)) } else { overlap };
-                (R::of(SKIN) - obstacle.distance).min((-obstacle.distance - overlap).max(R::ZERO))
-            };
-            nearest_allowed(wanted, &self.limits(stance.obstacles.iter(), mode, least))
-        };
-        let (_, any_depth) = Quantity::Offset.range();
-        let allowed = [-R::of(SKIN), R::ZERO, any_depth].into_iter().find_map(attempt);
-        // Two planes that all but face each other meet far away, and that is no way out.
-        let deepest = stance
-            .obstacles
-            .iter()
-            .fold(R::ZERO, |deepest, obstacle| deepest.max(R::of(SKIN) - obstacle.distance));
-        allowed
-            .unwrap_or(Vec3::ZERO)
-            .component_mul(self.freedom)
-            .clamp_length_max(wanted.length() + deepest.scale_pow2(2))
-    }
-
-    fn limits<'o>(
+    /// Makes a move that took the whole step, and then gets out of any overlap.
+    ///
+    /// What else moved in the step is at its end already, and may be right where the character starts.
+    /// So the move sees through the movers, and what the solver has had it meet. It sees through its
+    /// ground only for as far as that has gone.
+    fn follow(
         &self,
-        obstacles: impl Iterator<Item = &'o Obstacle<R>>,
+        motion: Vec3<R>,
+        carry: Option<&Carry<R>>,
+        shove: Shove<R>,
+        mode: SlideMode,
+    ) -> (Stance<R>, Pushes<R>) {
+        let ground = carry.map(|carry| carry.body);
+        let (motion, pushes) = self.probe.dodge(motion, ground);
+        let movers = self.probe.movers.furthest > R::ZERO;
+        let dynamic = !matches!(shove, Shove::Blow { change, .. } if change == Vec3::ZERO);
+        let ridden = carry.map_or(Vec3::ZERO, |carry| carry.shift - carry.belt);
+
+        let mut shift = Vec3::ZERO;
+        for (leg, is_riding) in [(ridden, true), (motion - ridden, false)] {
+            if leg == Vec3::ZERO {
+                continue;
+            }
+            let unseen = Unseen { ground: ground.map(|body| (body, is_riding)), movers, dynamic };
+            let blind = Self { probe: Probe { unseen, ..self.probe }, ..*self };
+            let end = blind.slide(blind.stance(shift), leg, mode);
+            if !(is_riding || movers || dynamic) {
+                return (end, pushes);
+            }
+            shift = end.shift;
+        }
+        (self.slide(self.stance(shift), Vec3::ZERO, SlideMode::Free), pushes)
+    }
+
+    /// Slows a skid by the character's grip, and returns its mean over the step. One that the grip can
+    /// stop within the step moves it nowhere, so a steady push that is weaker makes no creep.
+    fn brake(&self, skid: &mut Vec3<R>) -> Vec3<R> {
+        let (before, loss) = (*skid, self.controls.grip * self.step);
+        let left = before.try_normalize_and_length().filter(|&(_, speed)| speed > loss);
+        *skid = left.map_or(Vec3::ZERO, |(direction, speed)| direction * (speed - loss));
+        left.map_or(Vec3::ZERO, |_| before.midpoint(*skid))
+    }
+
+    /// What is left of a velocity that has at `least` some speed away from each thing that is touched.
+    fn deflected(
+        &self,
+        velocity: Vec3<R>,
+        stance: &Stance<R>,
         mode: SlideMode,
         least: impl Fn(&Obstacle<R>) -> R,
-    ) -> Inline<Limit<R>, MAX_OBSTACLES> {
-        let mut limits = Inline::EMPTY;
-        for obstacle in obstacles {
-            let rise = obstacle.normal.dot(self.up);
-            let is_wall = mode == SlideMode::Walking && R::ZERO < rise && rise < self.least_cosine;
-            let normal = if is_wall { obstacle.normal - self.up * rise } else { obstacle.normal };
-            if let Some((normal, length)) =
-                normal.component_mul(self.freedom).try_normalize_and_length()
-                && length > R::of(GRAZING_COSINE)
-            {
-                reserved(limits.push(Limit { normal, least: least(obstacle) / length }));
-            }
-        }
-        limits
+    ) -> Vec3<R> {
+        let is_wall = |each: &&Obstacle<R>| {
+            mode != SlideMode::Walking
+                || !each.is_dynamic && each.normal.dot(self.up) < R::of(GRAZING_COSINE)
+        };
+        nearest_allowed(velocity, &self.limits(stance.touching().filter(is_wall), mode, least))
+            .unwrap_or(Vec3::ZERO)
     }
 
-    fn ground(&self, stance: &Stance<R>) -> Option<Ground<R>> {
-        self.best_ground(stance.shift, stance.obstacles.iter())
-    }
-
-    /// The most level of the obstacles that can be stood on: gentle slopes, and the rims of steps.
-    fn best_ground<'o>(
-        &self,
-        shift: Vec3<R>,
-        obstacles: impl Iterator<Item = &'o Obstacle<R>>,
-    ) -> Option<Ground<R>> {
-        let is_gentle = |normal: &Vec3<R>| normal.dot(self.up) >= self.least_cosine;
-        let grounds = obstacles.filter_map(|obstacle| {
-            let Obstacle { collider, part, point, normal, .. } = *obstacle;
-            let rise = normal.dot(self.up);
-            let is_step = (point - self.foot - shift).dot(self.up) <= self.controls.step_height
-                && rise > R::of(GRAZING_COSINE);
-            let top = is_step.then(|| self.probe.top_of(obstacle, self.up)).flatten();
-            let normal = top.filter(is_gentle).or(Some(normal).filter(is_gentle))?;
-            Some((rise, Ground { collider, part, point, normal }))
-        });
-        grounds.max_by_key(|(rise, _)| rise.order_key()).map(|(_, ground)| ground)
-    }
-
-    fn stance(&self, shift: Vec3<R>) -> Stance<R> {
-        Stance { shift, obstacles: self.probe.obstacles(shift) }
+    /// Whether something that cannot give way is deeper in the capsule than its skin is thick, or has
+    /// gone through it. It was `pushed` so far.
+    fn is_pinched(&self, end: &Stance<R>, pushes: &Pushes<R>, pushed: Vec3<R>) -> bool {
+        end.obstacles.iter().any(|each| !each.is_dynamic && each.distance < -R::of(SKIN))
+            || pushes.iter().any(|push| push.shortfall(pushed) > R::of(SKIN) * lit!(3))
     }
 
     fn top_speed() -> R {
         Quantity::Speed.range().1
     }
-}
-
-fn is_touching<R: Real>(obstacle: &Obstacle<R>) -> bool {
-    obstacle.distance <= R::of(SKIN) + R::of(SEAM_HEIGHT)
 }

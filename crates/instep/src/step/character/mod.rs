@@ -1,47 +1,78 @@
 //! Moves the characters, at the end of a step.
 //!
-//! The `controller` finds each one's move, from what `probe` finds around its capsule and the
-//! sliding of `planes`. This file makes that move, and pushes what is in the way.
+//! Until then the solver has had a `proxy` of each. The `controller` finds each one's move, from its
+//! `footing`, the `movers` that push it, and its `slide` along the `planes` of what `probe` finds around
+//! its capsule. This file makes that move, and pushes what is in the way.
 
 mod controller;
+mod footing;
+mod movers;
 mod planes;
 mod probe;
+pub(super) mod proxy;
+mod slide;
 
-use instep_math::Vec3;
+use instep_math::{Pose, Quat, Vec3};
 use instep_solver::Scalar;
 use instep_store::Buffer;
 
-use self::controller::{Controller, Stance};
-use self::probe::Obstacle;
+use self::controller::{Controller, Move};
+use self::movers::Movers;
+use self::probe::{Obstacle, Probe};
+use self::proxy::{Proxy, Shove};
 use crate::base::error::reserved;
-use crate::base::id::BodyId;
+use crate::base::id::{BodyId, ColliderId};
 use crate::base::storage::Storage;
-use crate::base::tolerance::PLANE_SLOP;
+use crate::base::tolerance::{CORE_GAP, PLANE_SLOP};
 use crate::definitions::{CharacterState, Event};
 use crate::edit::editor::Editor;
+use crate::index::Index;
 use crate::index::filter::pair_filter;
 use crate::index::scene::scene;
+use crate::state::Objects;
 
 /// Moves each character through the world as the step has left it, and as those before it have.
+#[inline(never)]
 pub(super) fn move_characters<R: Scalar, S: Storage>(
     mut editor: Editor<'_, R, S>,
+    mut proxies: &[Proxy<R>],
     events: &mut impl Buffer<Event<R>>,
 ) {
-    for place in 0..editor.objects.characters.len().min(S::LIMIT.characters) {
+    let settings = editor.objects.rules.settings();
+    let (step, furthest) =
+        (settings.time_step(), Movers::survey(editor.objects, &editor.index.awake.bodies));
+    for place in 0..editor.objects.characters.len() {
+        let proxy = proxies.first().filter(|proxy| proxy.place as usize == place);
+        proxies = proxies.get(usize::from(proxy.is_some())..).unwrap_or_default();
         let objects = &*editor.objects;
         let Some(mut character) = objects.characters.get(place).copied() else { continue };
-        let Some(body) = objects.solver_body(character.body) else { continue };
         let (scene, filter) = (scene!(objects, editor.index), pair_filter!(objects));
-        let controller =
-            Controller::new(scene, &filter, &objects.rules.settings(), body, &character);
-        let Some(controller) = controller else { continue };
-        let (Stance { shift, obstacles }, up) = (controller.step(&mut character), controller.up);
+        let (Some(body), Some(probe)) =
+            (objects.solver_body(character.body), Probe::new(scene, &filter, character.body))
+        else {
+            continue;
+        };
+        let (up, centre) = (probe.capsule.up, probe.pose(Vec3::ZERO).position);
+        let probe = Probe { movers: Movers::new(objects, furthest), ..probe };
+        let shove = proxy.map_or(Shove::NONE, |proxy| proxy.shove);
+        let moved = Controller::new(probe, (&settings, step), body, character.controls)
+            .step(&mut character, shove);
+        character.is_crushed |=
+            proxy.is_some_and(|proxy| proxy.squeeze > character.controls.crush_force);
 
-        for obstacle in obstacles.iter().filter(|obstacle| obstacle.is_dynamic) {
+        for obstacle in moved.end.obstacles.iter().filter(|obstacle| obstacle.is_dynamic) {
             push_obstacle(&mut editor, &character, obstacle, up);
         }
-        if shift != Vec3::ZERO {
-            translate(&mut editor, character.body, shift, events);
+        if let Shove::Carried(_) = shove {
+            // Another character that it is pushed against must be awake to give way.
+            for other in moved.end.touching().map(|each| each.collider.body()) {
+                if editor.objects.character(other).is_ok() {
+                    editor.wake(other.index());
+                }
+            }
+        }
+        if moved.end.shift != Vec3::ZERO || moved.turn != R::ZERO {
+            place_body(&mut editor, character.body, &moved, (centre, up), events);
         }
         if let Some(stored) = editor.objects.characters.get_mut(place) {
             *stored = character;
@@ -64,31 +95,67 @@ fn push_obstacle<R: Scalar, S: Storage>(
     let impulse = character.controls.push_force / editor.objects.rules.rate();
     let (_, body) = editor.body_mut(id).ok()?;
     let pace = character.controls.walk.dot(away);
-    let lag = pace - body.velocity_at(obstacle.point - body.pose().position).dot(away);
+    let lag = pace + character.drift.dot(away)
+        - body.velocity_at(obstacle.point - body.pose().position).dot(away);
     let change = lag.min(impulse.saturating_div(body.mass().mass));
     (pace > R::of(PLANE_SLOP) && change > R::ZERO).then(|| body.add_velocity(away * change))?;
+    let reaction = -away * change.saturating_mul(body.mass().mass).min(impulse);
     editor.wake(id.index());
+    let (_, ground) = editor.body_mut(character.ground?.collider.body()).ok()?;
+    ground.apply_impulse(reaction);
     Some(())
 }
 
-/// Moves a character's body, or disables it if that would take it out of bounds.
-fn translate<R: Scalar, S: Storage>(
+/// Moves a character's body, or disables it if that would take it out of bounds. It turns about the line
+/// through the `centre` of its capsule.
+fn place_body<R: Scalar, S: Storage>(
     editor: &mut Editor<'_, R, S>,
     id: BodyId,
-    shift: Vec3<R>,
+    moved: &Move<R>,
+    (centre, up): (Vec3<R>, Vec3<R>),
     events: &mut impl Buffer<Event<R>>,
 ) -> Option<()> {
-    if !editor.objects.rules.bounds().contains_point(editor.body(id).ok()?.pose.position + shift) {
+    let (body, solver_body) = editor.body_mut(id).ok()?;
+    let mut pose = body.pose;
+    if moved.turn != R::ZERO {
+        let free = Vec3::from_array(solver_body.locks().angular)
+            .map(|locked| if locked { R::ZERO } else { moved.turn });
+        let turn = Quat::from_scaled_axis(up.component_mul(free));
+        pose = Pose::new(
+            centre + turn * (pose.position - centre),
+            (turn * pose.rotation).renormalize(),
+        );
+    }
+    pose.position += moved.end.shift;
+    if !editor.objects.rules.bounds().contains_point(pose.position) {
         reserved(events.push(Event::LeftBounds(id)));
         editor.set_enabled(id, false);
         return None;
     }
-    editor.wake_with_neighbours(id);
+    // One that only rides a raft lets the raft come to rest.
+    if (moved.end.shift - moved.ridden).abs().max_element() > R::of(PLANE_SLOP)
+        || moved.ridden == Vec3::ZERO
+    {
+        editor.wake_with_neighbours(id);
+    }
     let (body, solver_body) = editor.body_mut(id).ok()?;
-    body.pose.position += shift;
+    (body.pose, body.is_led) = (pose, true);
     solver_body.set_pose(body.centre());
     let body = editor.objects.bodies.get(id)?;
     let colliders = editor.objects.colliders.of(body);
     colliders.for_each(|(slot, record)| editor.index.follow_further(slot, record, &body.pose));
     Some(())
+}
+
+/// What would keep a character from growing to a `height` on the spot.
+pub(crate) fn overhead<R: Scalar, S: Storage>(
+    objects: &Objects<R, S>,
+    index: &Index<R, S>,
+    id: BodyId,
+    height: R,
+) -> Option<ColliderId> {
+    let filter = pair_filter!(objects);
+    let probe = Probe::new(scene!(objects, index), &filter, id)?;
+    let growth = Some(height - probe.capsule.height()).filter(|&growth| growth > R::ZERO)?;
+    probe.sweep(Vec3::ZERO, probe.capsule.up * growth, R::of(CORE_GAP)).map(|stop| stop.collider)
 }

@@ -17,7 +17,7 @@ pub(super) struct Limit<R> {
 }
 
 impl<R: Real> Limit<R> {
-    fn shortfall(&self, motion: Vec3<R>) -> R {
+    pub(super) fn shortfall(&self, motion: Vec3<R>) -> R {
         self.least - self.normal.dot(motion)
     }
 }

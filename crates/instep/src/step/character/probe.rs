@@ -8,11 +8,14 @@ use instep_shapes::Shape;
 use instep_solver::{BodyKind, Scalar};
 use instep_store::{Buffer, Inline};
 
+use super::movers::Movers;
 use crate::base::id::{BodyId, ColliderId};
 use crate::base::storage::Storage;
-use crate::base::tolerance::{CORE_GAP, LEDGE_INSET, PLANE_SLOP, SEAM_HEIGHT, SKIN, TOUCH_GAP};
+use crate::base::tolerance::{LEDGE_INSET, PLANE_SLOP, SEAM_HEIGHT, SKIN, TOUCH_GAP};
+use crate::definitions::Ground;
 use crate::index::filter::PairFilter;
 use crate::index::scene::{Placed, Scene};
+use crate::state::bodies::BodyRecord;
 
 /// A floor, a ceiling, and more walls than a corner has. Beyond that, the furthest are left out.
 pub(super) const MAX_OBSTACLES: usize = 8;
@@ -32,9 +35,20 @@ pub(super) struct Obstacle<R> {
     pub(super) point: Vec3<R>,
     /// Toward the capsule.
     pub(super) normal: Vec3<R>,
+    /// How far that point came in the step.
+    pub(super) travel: Vec3<R>,
 }
 
 impl<R: Real> Obstacle<R> {
+    pub(super) fn is_touching(&self) -> bool {
+        self.distance <= R::of(SKIN) + R::of(SEAM_HEIGHT)
+    }
+
+    pub(super) fn hit(&self) -> Ground<R> {
+        let Self { collider, part, point, normal, .. } = *self;
+        Ground { collider, part, point, normal }
+    }
+
     /// Whether `other` is no more than a seam or an edge in, or behind, this obstacle's surface.
     fn hides(&self, other: &Self) -> bool {
         let Self { normal: up, point, distance: separation, .. } = *self;
@@ -43,98 +57,151 @@ impl<R: Real> Obstacle<R> {
     }
 }
 
+/// A character's first collider, where it is before its controller moves it.
+#[derive(Clone, Copy)]
+pub(super) struct Capsule<'a, R: Real> {
+    pub(super) placed: Placed<'a, R>,
+    half_height: R,
+    pub(super) radius: R,
+    pub(super) up: Vec3<R>,
+    /// Its lowest point.
+    pub(super) foot: Vec3<R>,
+}
+
+impl<'a, R: Scalar> Capsule<'a, R> {
+    /// `None` while the controller rests.
+    pub(super) fn of<S: Storage>(scene: Scene<'a, R, S>, id: BodyId) -> Option<Self> {
+        let body = scene.bodies.get(id).filter(|body| body.kind == BodyKind::Kinematic)?;
+        let placed = scene.placed(body.colliders[0])?;
+        let Shape::Capsule(capsule) = scene.shape(placed) else { return None };
+        let (half_height, radius, pose) =
+            (capsule.half_height, capsule.radius, placed.placement.pose);
+        let up = pose.transform_vector(Vec3::Y);
+        Some(Self {
+            placed,
+            half_height,
+            radius,
+            up,
+            foot: pose.position - up * (half_height + radius),
+        })
+    }
+
+    pub(super) fn shape(&self) -> Shape<'a, R> {
+        Shape::capsule(self.half_height, self.radius)
+    }
+
+    /// From end to end, in metres.
+    pub(super) fn height(&self) -> R {
+        (self.half_height + self.radius) * R::TWO
+    }
+}
+
+/// What a probe sees through.
+#[derive(Clone, Copy)]
+pub(super) struct Unseen {
+    /// A body, and whether it is unseen, whatever its kind.
+    pub(super) ground: Option<(BodyId, bool)>,
+    pub(super) movers: bool,
+    pub(super) dynamic: bool,
+}
+
+impl Unseen {
+    pub(super) const NOTHING: Self = Self { ground: None, movers: false, dynamic: false };
+}
+
 /// A character's capsule, and the world that it is in.
 pub(super) struct Probe<'a, R: Scalar, S: Storage> {
     pub(super) scene: Scene<'a, R, S>,
     pub(super) filter: &'a PairFilter<'a, R, S>,
-    pub(super) own: Placed<'a, R>,
-    /// A body to see through.
-    pub(super) ignored: Option<BodyId>,
+    pub(super) capsule: Capsule<'a, R>,
+    pub(super) movers: Movers<'a, R>,
+    pub(super) unseen: Unseen,
 }
 
 /// A convex part, where it stands, and the collider that it is of.
-struct Piece<'a, R: Real> {
-    owner: Placed<'a, R>,
+pub(super) struct Piece<'a, R: Real> {
+    pub(super) owner: Placed<'a, R>,
+    pub(super) body: &'a BodyRecord<R>,
     slot: u32,
     part: u32,
-    shape: Shape<'a, R>,
-    pose: Pose<R>,
+    pub(super) shape: Shape<'a, R>,
+    pub(super) pose: Pose<R>,
 }
 
-impl<R: Scalar, S: Storage> Probe<'_, R, S> {
+/// Where a sweep is stopped.
+#[derive(Clone, Copy)]
+pub(super) struct Stop<R> {
+    pub(super) collider: ColliderId,
+    /// The part of the motion that the capsule can make.
+    pub(super) fraction: R,
+}
+
+/// How far from a region to look for a body's parts, if at all.
+type Reach<'a, R> = &'a dyn Fn(BodyId, &BodyRecord<R>) -> Option<R>;
+
+impl<'a, R: Scalar, S: Storage> Probe<'a, R, S> {
+    /// `None` while the controller rests.
+    pub(super) fn new(
+        scene: Scene<'a, R, S>,
+        filter: &'a PairFilter<'a, R, S>,
+        id: BodyId,
+    ) -> Option<Self> {
+        let capsule = Capsule::of(scene, id)?;
+        Some(Self { scene, filter, capsule, movers: Movers::NONE, unseen: Unseen::NOTHING })
+    }
+
     /// The surfaces near the capsule when it is `shift` from where it started.
     pub(super) fn obstacles(&self, shift: Vec3<R>) -> Obstacles<R> {
-        let (pose, range) = (self.pose(shift), R::of(SKIN) * R::TWO);
+        let (capsule, pose, range) = (self.capsule.shape(), self.pose(shift), R::of(SKIN) * R::TWO);
         let (mut found, mut memory) = (Obstacles::EMPTY, [epa::Slot::EMPTY; 32]);
         self.for_each_piece(self.bounds(shift).expanded(range), &mut |piece| {
-            let nearest = contact(
-                &piece.shape,
-                &piece.pose,
-                &self.scene.shape(self.own),
-                &pose,
-                range,
-                &mut memory,
-            );
+            let nearest = contact(&piece.shape, &piece.pose, &capsule, &pose, range, &mut memory);
             let Ok(Some(nearest)) = nearest else { return };
-            let (collider, distance, normal) =
-                (piece.owner.placement.id, nearest.distance, nearest.normal);
-            let Some(body) = self.scene.bodies.get(collider.body()) else { return };
+            let Piece { owner, body, slot, part, .. } = *piece;
+            let (distance, point, normal) = (nearest.distance, nearest.point_a, nearest.normal);
+            let travel = match body.pose == body.previous {
+                true => Vec3::ZERO,
+                false => {
+                    point - body.previous.transform_point(body.pose.inverse_transform_point(point))
+                }
+            };
             // A character that has sunk into its skin over a one-way platform is passing through,
             // unless it is the platform that came up.
-            let has_sunk = || {
-                distance
-                    < R::of(SKIN)
-                        - R::of(TOUCH_GAP)
-                        - body.pose.position.distance(body.previous.position)
-            };
-            if !piece.owner.collider.one_way || self.is_held(piece, normal) && !has_sunk() {
-                let (slot, part, is_dynamic) =
-                    (piece.slot, piece.part, body.kind == BodyKind::Dynamic);
-                keep(
-                    &mut found,
-                    Obstacle {
-                        collider,
-                        slot,
-                        part,
-                        is_dynamic,
-                        distance,
-                        point: nearest.point_a,
-                        normal,
-                    },
-                );
+            let has_sunk = || distance < R::of(SKIN) - R::of(TOUCH_GAP) - travel.length();
+            if !owner.collider.one_way || self.is_held(piece, normal) && !has_sunk() {
+                let (collider, is_dynamic) = (owner.placement.id, body.kind == BodyKind::Dynamic);
+                let new =
+                    Obstacle { collider, slot, part, is_dynamic, distance, point, normal, travel };
+                keep(&mut found, new);
             }
         });
         found
     }
 
-    /// The fraction of `motion` that the capsule can make before something new is in its way, and a
-    /// smaller fraction at which that thing is still a whole skin off.
+    /// Where something new comes within a `gap` of the capsule, on the way along `motion`.
     ///
-    /// The sweep is of a core thinner than the skin, so it passes what the character slides along.
-    pub(super) fn sweep(&self, shift: Vec3<R>, motion: Vec3<R>) -> Option<(R, R)> {
-        let (capsule, mut first) = (self.scene.shape(self.own), None::<(R, R)>);
+    /// With a gap thinner than the skin, the sweep passes what the character slides along.
+    pub(super) fn sweep(&self, shift: Vec3<R>, motion: Vec3<R>, gap: R) -> Option<Stop<R>> {
+        let (capsule, mut first) = (self.capsule.shape(), None::<Stop<R>>);
         let moving = Moving::new(&capsule, Motion::linear(self.pose(shift), motion));
         self.for_each_piece(self.bounds(shift).swept(motion).expanded(R::of(SKIN)), &mut |piece| {
             let one_way = piece.owner.collider.one_way;
-            let gap = R::of(if one_way { SKIN } else { CORE_GAP });
-            let (still, options) = (
-                Moving::new(&piece.shape, Motion::still(piece.pose)),
-                Options::until(R::ONE).with_gap(gap),
-            );
-            let (time, normal) = match linear_sweep(&still, &moving, &options.skipping_leaving()) {
-                Ok(Outcome::Hit(hit) | Outcome::Unfinished(hit)) => (hit.time, hit.normal),
-                // The move was planned round this part, and may close on it only by rounding.
-                Ok(Outcome::Overlap(hit)) if !one_way => {
-                    let closing = (-motion.dot(hit.normal)).max(R::of(PLANE_SLOP));
-                    (R::of(SEAM_HEIGHT) / closing, hit.normal)
-                }
-                _ => return,
-            };
-            if time < first.map_or(R::ONE, |(time, _)| time)
+            let options = Options::until(R::ONE).with_gap(if one_way { R::of(SKIN) } else { gap });
+            let still = Moving::new(&piece.shape, Motion::still(piece.pose));
+            let (fraction, normal) =
+                match linear_sweep(&still, &moving, &options.skipping_leaving()) {
+                    Ok(Outcome::Hit(hit) | Outcome::Unfinished(hit)) => (hit.time, hit.normal),
+                    // The move was planned round this part, and may close on it only by rounding.
+                    Ok(Outcome::Overlap(hit)) if !one_way => {
+                        let closing = (-motion.dot(hit.normal)).max(R::of(PLANE_SLOP));
+                        (R::of(SEAM_HEIGHT) / closing, hit.normal)
+                    }
+                    _ => return,
+                };
+            if fraction < first.map_or(R::ONE, |stop| stop.fraction)
                 && (!one_way || self.is_held(piece, normal))
             {
-                let early = (R::of(SKIN) - gap).saturating_div(motion.dot(normal).abs());
-                first = Some((time, (time - early).max(R::ZERO)));
+                first = Some(Stop { collider: piece.owner.placement.id, fraction });
             }
         });
         first
@@ -146,52 +213,68 @@ impl<R: Scalar, S: Storage> Probe<'_, R, S> {
         let inward = -obstacle.normal.reject_from_normalized(up).try_normalize()?;
         let ray = Ray::new(obstacle.point + (inward + up * R::TWO) * inset, -up);
         let placed = self.scene.placed(obstacle.slot)?;
-        let hit =
-            cast_ray(&self.scene.shape(placed), &placed.placement.pose, &ray, inset.scale_pow2(2))
-                .ok()??;
+        let (shape, pose) = (self.scene.shape(placed), &placed.placement.pose);
+        let hit = cast_ray(&shape, pose, &ray, inset.scale_pow2(2)).ok()??;
         (hit.time > R::ZERO).then_some(hit.normal)
     }
 
-    fn pose(&self, shift: Vec3<R>) -> Pose<R> {
-        Pose::new(self.own.placement.pose.position + shift, self.own.placement.pose.rotation)
+    pub(super) fn pose(&self, shift: Vec3<R>) -> Pose<R> {
+        let Pose { position, rotation } = self.capsule.placed.placement.pose;
+        Pose::new(position + shift, rotation)
     }
 
-    fn bounds(&self, shift: Vec3<R>) -> Aabb<R> {
-        self.own.placement.bounds.translated(shift)
+    pub(super) fn bounds(&self, shift: Vec3<R>) -> Aabb<R> {
+        self.capsule.placed.placement.bounds.translated(shift)
     }
 
-    fn is_held(&self, platform: &Piece<'_, R>, normal: Vec3<R>) -> bool {
-        self.scene.holds(platform.owner, self.own, normal)
+    pub(super) fn is_held(&self, platform: &Piece<'_, R>, normal: Vec3<R>) -> bool {
+        self.scene.holds(platform.owner, self.capsule.placed, normal)
     }
 
-    /// Visits each part in `region` that is solid to the character, in order of collider id.
+    /// Visits each part in `region` that is solid to the character and seen, in order of collider id.
     fn for_each_piece(&self, region: Aabb<R>, visit: &mut dyn FnMut(&Piece<'_, R>)) {
-        let own = self.own.placement.id.body();
-        for slot in self.scene.near_in_order(region) {
-            let Some(owner) = self.scene.placed(slot) else { continue };
-            let (body, placement) = (owner.placement.id.body(), owner.placement);
-            let is_solid =
-                !placement.sensor && owner.collider.layers.meets(self.own.collider.layers);
-            if !is_solid
-                || body == own
-                || Some(body) == self.ignored
-                || self.filter.keeps_apart(own, body)
-            {
-                continue;
+        let Unseen { ground, movers, dynamic } = self.unseen;
+        let is_unseen = |id, body: &BodyRecord<R>| match ground {
+            Some((ground, is_unseen)) if ground == id => is_unseen,
+            _ => {
+                dynamic && body.kind == BodyKind::Dynamic
+                    || movers && self.movers.travel(id, body).is_some()
             }
+        };
+        let reach = |id, body: &BodyRecord<R>| (!is_unseen(id, body)).then_some(R::ZERO);
+        self.for_each_piece_within(region, (R::ZERO, &reach), visit);
+    }
+
+    /// Likewise each solid part that is within its body's `reach` of the region, which is at `most` so far.
+    pub(super) fn for_each_piece_within(
+        &self,
+        region: Aabb<R>,
+        (most, reach): (R, Reach<'_, R>),
+        visit: &mut dyn FnMut(&Piece<'_, R>),
+    ) {
+        let own = self.capsule.placed;
+        for slot in self.scene.near_in_order(region.expanded(most)) {
+            let Some(owner @ Placed { placement, collider }) = self.scene.placed(slot) else {
+                continue;
+            };
+            let (id, own_id) = (placement.id.body(), own.placement.id.body());
+            let is_solid = id != own_id
+                && !placement.sensor
+                && collider.layers.meets(own.collider.layers)
+                && !self.filter.keeps_apart(own_id, id);
+            let Some(body) = self.scene.bodies.get(id).filter(|_| is_solid) else { continue };
+            let region = reach(id, body).map(|reach| region.expanded(reach));
+            let Some(region) = region.filter(|region| region.overlaps(&placement.bounds)) else {
+                continue;
+            };
             let shape = self.scene.shape(owner);
             let local = region
                 .translated(-placement.pose.position)
                 .transformed(&Pose::from_rotation(placement.pose.rotation.inverse()));
             shape.parts_in(&local, &mut |part| {
                 if let Some(found) = shape.part(part) {
-                    visit(&Piece {
-                        owner,
-                        slot,
-                        part,
-                        shape: found.shape,
-                        pose: found.placed(&placement.pose),
-                    });
+                    let (shape, pose) = (found.shape, found.placed(&placement.pose));
+                    visit(&Piece { owner, body, slot, part, shape, pose });
                 }
             });
         }

@@ -346,15 +346,16 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         }
     }
 
+    /// As the solver has it, to which a character is dynamic.
     fn kind(&self, index: u32) -> BodyKind {
-        self.bodies.at(index).map_or(BodyKind::Static, |body| body.kind)
+        self.solver_bodies.get(index as usize).map_or(BodyKind::Static, solver::Body::kind)
     }
 
     /// Whether a body is dynamic, and can be moved without any other.
     #[inline]
     fn is_lone(&self, index: u32) -> bool {
         let body = self.bodies.at(index);
-        body.is_some_and(|body| body.kind == BodyKind::Dynamic && !is_jointed::<R, S>(body))
+        body.is_some_and(|body| self.kind(index) == BodyKind::Dynamic && !is_jointed::<R, S>(body))
     }
 }
 

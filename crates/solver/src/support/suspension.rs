@@ -1,0 +1,71 @@
+//! A wheel's spring, damper and anti-roll bar, which are integrated implicitly.
+//!
+//! The wheel has no mass along its travel, so it is wherever the ground or its bar has pushed it. The
+//! ground pushes along its normal, with whatever force balances the spring along the travel.
+
+use instep_math::Real;
+
+use crate::algebra::bounded::{add, held, mul};
+use crate::settings::Clock;
+
+/// Stiffnesses are in 1/s² and the damping in 1/s.
+#[derive(Clone, Copy, Debug)]
+pub struct Suspension<R> {
+    /// `k`.
+    pub stiffness: R,
+    /// `c`.
+    pub damping: R,
+    /// `a`: the stiffness of its anti-roll bar.
+    pub anti_roll: R,
+    /// The compression at which it meets its bump stop, in m.
+    pub travel: R,
+    /// `x`: the compression at which the wheel touches the ground, in m. Negative out of reach.
+    pub compression: R,
+    /// One over the cosine of the angle between its travel and the ground's normal.
+    pub secant: R,
+}
+
+impl<R: Real> Suspension<R> {
+    /// How far the ground has compressed it, in m.
+    #[inline]
+    pub fn held_up(&self) -> R {
+        self.compression.max(R::ZERO).min(self.travel)
+    }
+
+    /// How far its bar lifts it, when the wheel at the other end is compressed by `other`, in m.
+    #[inline]
+    pub fn lift(&self, other: R) -> R {
+        match self.anti_roll > R::ZERO {
+            true => other * (self.anti_roll / (self.stiffness + self.anti_roll)),
+            false => R::ZERO,
+        }
+    }
+
+    /// The impulse along the normal, for bodies that would part at `speed` without it.
+    ///
+    /// With `x'` the compression after the substep, and `x₀` that of the wheel before it:
+    ///
+    /// ```text
+    /// F  = k x' + a (x' - other) + c (x' - x₀) / h
+    /// x' = x - h sec θ (speed + mobility λ)
+    /// λ  = h sec θ F
+    /// ```
+    #[inline]
+    pub(super) fn impulse(&self, speed: R, mobility: R, other: R, clock: &Clock<R>) -> R {
+        let Self { stiffness, damping, anti_roll, travel, secant, .. } = *self;
+        let (x, lever) = (self.compression.min(travel), clock.substep * secant);
+        let (spring, damper) = (stiffness + anti_roll, mul(damping, clock.substep_rate));
+        let is_lifted = mul(spring, x) < mul(anti_roll, other);
+        let gap = if is_lifted { self.lift(other) - x } else { R::ZERO };
+        let force = mul(spring, x) - mul(anti_roll, other) - mul(damper, gap);
+        let slope = mul(mul(spring + damper, lever), lever);
+        let free = (mul(force, lever) - mul(slope, speed)).max(R::ZERO);
+        held(free / add(R::ONE, mul(slope, mobility)))
+    }
+
+    /// What the spring's impulse gains when it is compressed a further `distance`.
+    #[inline]
+    pub(super) fn gain(&self, distance: R, clock: &Clock<R>) -> R {
+        mul(mul(self.stiffness, distance), clock.substep * self.secant)
+    }
+}
