@@ -31,7 +31,7 @@
 //! |---|---|
 //! | One scalar, without type parameters | [`fixed`], [`float32`], [`float64`], [`fast_float32`] |
 //! | Simulating | [`World`], [`Settings`], [`Event`], [`Error`] |
-//! | Describing | [`Body`], [`Collider`], [`Material`], [`Layers`], [`Mass`], [`Joint`], [`Coupling`], [`Character`], [`Blast`] |
+//! | Describing | [`Body`], [`Collider`], [`Material`], [`Layers`], [`Mass`], [`Joint`], [`Coupling`], [`Character`], [`Blast`], [`Water`] |
 //! | Reading | [`BodyRef`], [`JointRef`], [`ContactRef`], [`Imu`], [`CharacterState`], [`BodyId`], [`ColliderId`], [`JointId`] |
 //! | Driving | [`Vehicle`], [`Wheel`], [`Tyre`], [`VehicleRef`], [`WheelRef`] |
 //! | Querying | [`Filter`], [`Hit`], [`Closest`], [`ContactPoint`], [`Camera`] |

@@ -52,6 +52,8 @@ pub enum Code {
     NoPart = 206,
     /// A part would have a material that its collider does not list.
     NoMaterial = 207,
+    /// No volume of water has the number.
+    NoWater = 208,
 
     /// The world would grow past its ceiling.
     Full = 300,
@@ -155,6 +157,7 @@ impl From<instep::Error> for Error {
             World::CannotLead(_) | World::NoAngle => Code::WrongJointKind,
             World::NoPart(_) | World::OutsideHeightField => Code::NoPart,
             World::NoMaterial(_) => Code::NoMaterial,
+            World::NoWater(_) => Code::NoWater,
             World::TooManyMaterials => Code::OutOfRange,
             World::NotHeightField(_) => Code::WrongShapeKind,
             World::MovingHeightField => Code::WrongBodyKind,

@@ -30,7 +30,7 @@
 //! | Any shape | [`Shape`], [`Geometry`], [`ShapeKind`], [`ShapeKinds`], [`ShapeError`] |
 //! | Convex shapes | [`SupportMap`], [`Sphere`], [`Capsule`], [`Cuboid`], [`Cylinder`], [`Cone`], [`Triangle`], [`Hull`] |
 //! | Other shapes | [`Plane`], [`Mesh`], [`HeightField`], [`Compound`]; their [`Part`], [`Border`] and [`Fold`] |
-//! | Mass | [`Solid`], [`MassProperties`] |
+//! | Mass | [`Solid`], [`MassProperties`], [`Submerged`] |
 //! | Hull building | [`quickhull()`], [`graham_scan`] |
 //! | Bounding volumes | [`Shape::bounds`], [`OrientedBox`], [`BoundingSphere`] |
 //! | Firmware | [`Shape::among`], [`Shape::rust_constant`] |
@@ -63,10 +63,12 @@ mod oriented_box;
 mod owned;
 mod part;
 mod quickhull;
+mod revolution;
 mod round;
 mod scaled;
 mod search;
 mod shape;
+mod submerged;
 mod support;
 
 pub use bounding_sphere::BoundingSphere;
@@ -92,4 +94,5 @@ pub use part::{Border, Fold, Part};
 pub use quickhull::{HullScratch, HullTables, ScratchFace, ScratchPoint, quickhull};
 pub use round::{Capsule, Cone, Cylinder, Sphere};
 pub use shape::Shape;
+pub use submerged::Submerged;
 pub use support::SupportMap;

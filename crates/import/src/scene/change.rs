@@ -13,6 +13,7 @@ use super::coupling::{GearSpec, PulleySpec, RackSpec, Tie};
 use super::drive::{DriveSpec, MotorSpec};
 use super::location::{Fault, Within, check_rules};
 use super::terrain::{HeightsSpec, PartsSpec};
+use super::water::WaterSpec;
 use crate::value::{Amount, Rotation, Vector, Whole};
 
 #[derive(Debug, Deserialize)]
@@ -23,6 +24,7 @@ pub(super) struct ChangeSpec {
     gravity: Option<Vector>,
     max_substeps: Option<Whole>,
     blast: Option<BlastSpec>,
+    water: Option<WaterSpec>,
     body: Option<String>,
     joint: Option<String>,
     kind: Option<Kind>,
@@ -121,6 +123,7 @@ impl ChangeSpec {
                     self.max_substeps.map_or(settings.max_substeps, |most| most.0);
             })?;
         }
+        self.water.iter().try_for_each(|water| water.change(world)).at("water")?;
         given("blast", self.blast, |blast| world.apply_blast(blast.build()))?;
         if let Some(joint) = joint {
             self.change_joint(world, joint, self.tie(scene)?)?;

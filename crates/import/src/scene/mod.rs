@@ -15,6 +15,7 @@ mod script;
 mod settings;
 mod simulation;
 mod terrain;
+mod water;
 
 use std::path::{Path, PathBuf};
 
@@ -76,6 +77,7 @@ struct SceneSpec {
     joint: Vec<joint::JointSpec>,
     robot: Vec<robot::RobotSpec>,
     exclude: Vec<ExclusionSpec>,
+    water: Vec<water::WaterSpec>,
     change: Vec<change::ChangeSpec>,
 }
 

@@ -67,6 +67,9 @@ impl<R: Scalar> Script<R> {
         for (bodies, item) in exclusions(scene)? {
             world.set_excluded(bodies, true).in_item("exclude", item)?;
         }
+        for (item, water) in spec.water.iter().enumerate() {
+            water.add_to(world, item).in_item("water", item)?;
+        }
         schedule.add_changes(scene)?;
         Ok(Self { schedule, late_bodies: Arc::new(late_bodies), robots })
     }

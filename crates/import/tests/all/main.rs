@@ -7,4 +7,5 @@ mod rigs;
 mod robots;
 mod scenes;
 mod support;
+mod surroundings;
 mod urdf;

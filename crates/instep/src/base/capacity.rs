@@ -39,6 +39,8 @@ macro_rules! __for_each_resource {
             wheels Wheels,
             /// Pairs of colliders that touch or are about to, while collision events are on. Inline default: none.
             collisions Collisions,
+            /// Volumes of water. Inline default: none.
+            waters Waters,
         }
     };
 }
@@ -129,6 +131,7 @@ impl Capacity {
             vehicles,
             wheels: or(self.wheels, 4 * vehicles),
             collisions,
+            waters: or(self.waters, 0),
         }
     }
 }

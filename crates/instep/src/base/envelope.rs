@@ -75,4 +75,5 @@ quantities! {
     RollingResistance: "rolling resistance", 0 ..= 1 "";
     Slip: "slip at a point of a tyre curve", 0.001 ..= 10 "";
     TyreGrip: "grip at a point of a tyre curve", 0.01 ..= 2 "";
+    Drag: "drag of water", 0 ..= 1_000 " per second";
 }

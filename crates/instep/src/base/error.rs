@@ -144,6 +144,9 @@ pub enum Error {
         "an anti-roll bar joins a wheel to the one before it, which must be there and have no bar"
     )]
     LoneAntiRollBar,
+    /// No volume of water has this number.
+    #[error("there is no water {0}")]
+    NoWater(u32),
 }
 
 impl Resource {

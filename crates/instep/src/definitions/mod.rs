@@ -11,6 +11,7 @@ pub(crate) mod mass;
 pub(crate) mod material;
 pub(crate) mod tyre;
 pub(crate) mod vehicle;
+pub(crate) mod water;
 pub(crate) mod wheel;
 
 pub use self::blast::{Blast, Falloff};
@@ -24,4 +25,5 @@ pub use self::mass::Mass;
 pub use self::material::{Combine, Material};
 pub use self::tyre::{SlipCurve, Tyre};
 pub use self::vehicle::Vehicle;
+pub use self::water::Water;
 pub use self::wheel::Wheel;

@@ -1,4 +1,4 @@
-//! Waking what lies in a region whose surface has changed, and nothing else.
+//! Waking what lies in a region whose ground or water has changed, and nothing else.
 
 use instep_math::Aabb;
 use instep_solver::{BodyKind, Scalar};

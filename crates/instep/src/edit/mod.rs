@@ -17,6 +17,7 @@ pub(crate) mod mass_data;
 mod materials;
 mod rules;
 mod vehicles;
+mod waters;
 mod winding;
 
 use instep_math::{Aabb, Real, Vec3};
@@ -27,7 +28,9 @@ use self::editor::Editor;
 use crate::base::error::Error;
 use crate::base::id::{BodyId, ColliderId, JointId};
 use crate::base::storage::Storage;
-use crate::definitions::{Blast, Body, Character, Collider, Joint, Material, Vehicle, Wheel};
+use crate::definitions::{
+    Blast, Body, Character, Collider, Joint, Material, Vehicle, Water, Wheel,
+};
 
 /// A list in a change, which owns it if it was read from a replay.
 #[cfg(feature = "alloc")]
@@ -71,6 +74,8 @@ pub enum Change<'a, R: Real> {
     SetWheel(BodyId, u32, Wheel<R>),
     /// The throttle, the brake and the steering.
     Drive(BodyId, [R; 3]),
+    SetWater(u32, Water<R>),
+    RemoveWater(u32),
 }
 
 impl<R: Scalar, S: Storage> Editor<'_, R, S> {
@@ -109,6 +114,8 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
             Change::SetVehicle(id, vehicle) => self.replace_vehicle(*id, vehicle),
             Change::SetWheel(id, number, wheel) => self.replace_wheel(*id, *number, wheel),
             Change::Drive(id, controls) => self.drive_vehicle(*id, *controls),
+            Change::SetWater(number, water) => self.put_water(*number, water),
+            Change::RemoveWater(number) => self.delete_water(*number),
         }
     }
 }

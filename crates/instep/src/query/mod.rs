@@ -6,6 +6,7 @@ pub(crate) mod collide;
 mod contacts;
 pub(crate) mod draw;
 mod filter;
+pub(crate) mod immersion;
 mod self_collision;
 pub(crate) mod spatial;
 pub(crate) mod sweep;

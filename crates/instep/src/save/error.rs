@@ -127,6 +127,8 @@ pub enum Section {
     Vehicles,
     /// Those of each vehicle in turn.
     Wheels,
+    /// Volumes of water, in order of number.
+    Waters,
 }
 
 impl fmt::Display for Section {
@@ -152,6 +154,7 @@ impl fmt::Display for Section {
             Self::Collisions => "collisions",
             Self::Vehicles => "vehicles",
             Self::Wheels => "wheels",
+            Self::Waters => "waters",
         })
     }
 }

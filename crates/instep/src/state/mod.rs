@@ -10,6 +10,7 @@ pub(crate) mod overlays;
 pub(crate) mod rules;
 pub(crate) mod slots;
 pub(crate) mod vehicles;
+pub(crate) mod waters;
 
 use instep_math::{Digest, Hashed, Vec3};
 use instep_solver::{self as solver, BodyKind, Scalar};
@@ -22,6 +23,7 @@ use self::contacts::Contacts;
 use self::joints::Joints;
 use self::rules::Rules;
 use self::vehicles::{VehicleRecord, WheelRecord, wheels_of};
+use self::waters::NumberedWater;
 use crate::base::error::Error;
 use crate::base::id::{BodyId, ColliderId};
 use crate::base::storage::Storage;
@@ -61,6 +63,8 @@ table! {
         /// Sorted, and the lower id first in each.
         pub(crate) exclusions: S::Exclusions<[BodyId; 2]> => Exclusions,
         pub(crate) collisions: Collisions<S>,
+        /// Sorted by number.
+        pub(crate) waters: S::Waters<NumberedWater<R>> => Waters,
     }
 }
 
@@ -143,6 +147,7 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
             wheels,
             exclusions,
             collisions,
+            waters,
         } = objects;
         digest.add(step).add(&rules.settings()).add(&rules.bounds());
         digest.add(&(bodies.slots.len() as u64));
@@ -163,6 +168,9 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
         if !vehicles.is_empty() {
             digest.add(&**vehicles);
             wheels.iter().for_each(|wheel| _ = digest.add_folded(wheel));
+        }
+        if !waters.is_empty() {
+            digest.add("waters").add(&**waters);
         }
     }
 }

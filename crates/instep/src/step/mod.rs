@@ -24,6 +24,7 @@ pub(crate) mod supports;
 pub(crate) mod sweep;
 mod tops;
 mod vehicle;
+mod water;
 
 use instep_solver::Scalar;
 use instep_store::Buffer;
@@ -192,10 +193,11 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         findings.has_sunk
     }
 
-    /// Puts each solver body where its contacts and joints take it.
+    /// Puts each solver body where its contacts, its joints and any water take it.
     #[inline(always)]
     fn solve(&mut self, step: R) {
         let Self { state: State { objects, contacts, .. }, index, scratch } = self;
+        water::push_bodies(objects, index, contacts, &mut scratch.solved_contacts, step);
         let mut dynamics = solve::Dynamics {
             settings: &objects.rules.settings(),
             bodies: &mut objects.solver_bodies,

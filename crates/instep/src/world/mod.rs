@@ -18,6 +18,7 @@ mod read;
 pub(crate) mod snapshot;
 mod terrain;
 mod vehicles;
+mod water;
 
 use core::fmt;
 

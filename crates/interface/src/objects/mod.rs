@@ -10,3 +10,4 @@ pub(crate) mod geometry;
 pub(crate) mod joint;
 pub(crate) mod ray;
 pub(crate) mod settings;
+pub(crate) mod water;

@@ -5,6 +5,7 @@ mod edit;
 mod recording;
 mod snapshot;
 mod terrain;
+mod water;
 
 use std::fmt;
 use std::path::Path;

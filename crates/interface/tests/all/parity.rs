@@ -382,3 +382,60 @@ fn the_same_is_read_back<R: Scalar>() {
         assert_same(&[hit.time, hit.normal[0]], &[exact.time, exact.normal.x]);
     }
 }
+
+#[test]
+fn terrain_water_and_blasts_cross_alike() {
+    let mut twins = Twins::<Fixed>::new();
+    let (heights, spacing) = ([Number::ZERO; 4], [9.0.into(); 2]);
+    let field = Shape::HeightField { heights: &heights, columns: 2, spacing }
+        .build(ScalarKind::Fixed)
+        .unwrap();
+    let generic =
+        shapes::Geometry::height_field(vec![Fixed::ZERO; 4], 2, Vec2::splat(real(9.0))).unwrap();
+    let ground = both!(
+        twins,
+        add_collider(BodyId::from_bits(0), &Collider::new(field.clone())),
+        add_collider(BodyId::from_bits(0), generic)
+    );
+    let (mut ice, ball) = (Material::default(), twins.ball(1.0, 1.5));
+    ice.friction = 0.125.into();
+    let generic = instep::Material::default().with_friction(real(0.125));
+    both!(twins, set_materials(ground, &[ice]), set_materials(ground, &[generic]));
+    both!(twins, set_part_materials(ground, 1, &[1]), set_part_materials(ground, 1, &[1]));
+    both!(
+        twins,
+        set_heights(ground, [0, 0], 2, &[1.0.into(); 4]),
+        set_heights(ground, [0, 0], 2, &[Fixed::ONE; 4])
+    );
+    both!(twins, set_collision_events(true), set_collision_events(true));
+    let mut water = Water::new([vector(-9.0, 0.0, -9.0), vector(9.0, 1.5, 9.0)]);
+    water.current = vector(1.0, 0.0, 0.0);
+    let generic = instep::Water::new(math::Aabb::new(vec3(-9.0, 0.0, -9.0), vec3(9.0, 1.5, 9.0)));
+    both!(twins, set_water(7, &water), set_water(7, generic.with_current(Vec3::X)));
+    let blast = Blast::new(vector(0.0, 2.0, 0.0), 3.0.into(), 90.0.into());
+    both!(
+        twins,
+        apply_blast(&blast),
+        apply_blast(instep::Blast::new(vec3(0.0, 2.0, 0.0), real(3.0), real(90.0)))
+    );
+    twins.run(1);
+
+    let (view, judge) = (twins.ours.view(), &twins.judge);
+    assert!(view.events().iter().any(|event| matches!(event, Event::CollisionBegan(_))));
+    assert_eq!((view.collisions(), view.moved_body_ids()), (judge.collisions(), vec![ball]));
+    assert_eq!((view.material_at(ground, 1), view.material_number_at(ground, 1)), (Ok(ice), Ok(1)));
+    assert_eq!((view.materials(ground), view.waters()), (vec![ice], vec![(7, water)]));
+    assert_eq!(view.height(ground, [1, 1]), Ok(Some(1.0.into())));
+    assert_ne!(view.collider_shape(ground).unwrap().fingerprint(), field.fingerprint());
+    assert_same(
+        &view.body_bounds(ball).unwrap().unwrap()[1],
+        &judge.body_bounds(ball).unwrap().unwrap().max.to_array(),
+    );
+    assert_same(
+        &[view.submerged(ball).unwrap().unwrap().volume],
+        &[judge.submerged(ball).unwrap().unwrap().volume()],
+    );
+    assert_eq!(view.material_at(ground, 2).unwrap_err().code(), Code::NoPart);
+    both!(twins, remove_water(7), remove_water(7));
+    assert_eq!(twins.ours.remove_water(7).unwrap_err().code(), Code::NoWater);
+}

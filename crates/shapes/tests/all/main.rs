@@ -16,3 +16,4 @@ mod mass;
 mod parts;
 mod portable;
 mod refusals;
+mod submerged;

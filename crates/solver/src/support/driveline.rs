@@ -61,7 +61,16 @@ impl<R: Scalar> Driveline<R> {
     /// That of the chassis at index `body`. The shares of its `wheels` add up to one, or are all zero.
     pub fn new(body: u32, wheels: Range<u32>, force: R, top_speed: R, lock: R) -> Self {
         let wheels = [wheels.start, wheels.end];
-        Self { body, wheels, force, top_speed, lock, impulse: R::ZERO, most: R::ZERO, mobility: R::ZERO }
+        Self {
+            body,
+            wheels,
+            force,
+            top_speed,
+            lock,
+            impulse: R::ZERO,
+            most: R::ZERO,
+            mobility: R::ZERO,
+        }
     }
 
     /// The index of its chassis.

@@ -1,8 +1,8 @@
 //! Random operations on what bodies move over and through.
 
-use instep::math::{Real, lit};
+use instep::math::{Aabb, Real, Vec3, lit};
 use instep::shapes::ShapeKind;
-use instep::{Blast, Body, ColliderId, Error, Falloff, Material, Scalar, Storage, World};
+use instep::{Blast, Body, ColliderId, Error, Falloff, Material, Scalar, Storage, Water, World};
 
 use super::{Dice, MOST_BODIES};
 
@@ -24,6 +24,9 @@ impl Dice {
             return world
                 .apply_blast(blast.with_falloff(falloff).on_layers(self.pick([1, u32::MAX])));
         }
+        if self.one_in(6) {
+            return self.edit_water(world);
+        }
         let Some(ground) = self.composite_in(world) else {
             let (ground, has_room) =
                 (Body::stationary(self.terrain()), world.body_count() < MOST_BODIES);
@@ -44,6 +47,21 @@ impl Dice {
                 world.set_heights(ground, first, self.pick([1, 2]), &heights)
             }
         }
+    }
+
+    fn edit_water<R: Scalar, S: Storage>(&mut self, world: &mut World<R, S>) -> Result<(), Error> {
+        let number = self.0.below(3);
+        if self.one_in(2) {
+            return world.remove_water(number);
+        }
+        let corner = self.place() + Vec3::new(R::TWO, R::NEG_ONE, R::TWO);
+        let water = Water::new(Aabb::new(Vec3::splat(lit!(-5)), corner))
+            .with_density(self.0.range(lit!(300), lit!(3000)))
+            .with_drag(self.0.range(lit!(-0.5), lit!(9)), self.0.unit());
+        world.set_water(
+            number,
+            if self.one_in(3) { water.with_current(self.0.in_cube(R::ONE)) } else { water },
+        )
     }
 
     /// A height field twice as often as a mesh or a compound.

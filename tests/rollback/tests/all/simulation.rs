@@ -6,7 +6,7 @@ use instep_rollback_tests::simulation::{Tally, run};
 
 instep::inline_storage! {
     struct Roomy { bodies: 24, colliders: 48, contacts: 200, overlaps: 100, joints: 8, characters: 16, exclusions: 100,
-        materials: 144, material_blocks: 48, height_tiles: 48, collisions: 400 }
+        materials: 144, material_blocks: 48, height_tiles: 48, collisions: 400, waters: 3 }
 }
 
 fn assert_thorough(tally: Tally) {

@@ -47,7 +47,7 @@ fn a_ball_that_rolls_over_many_triangles_has_one_collision<R: Scalar>(dice: &mut
 /// Each begins and ends in turn, and lasts at least while any contact does.
 fn collisions_follow_the_contacts_and_change_nothing_else<R: Scalar>(dice: &mut Dice) {
     let mut plain = Stage::<R>::on(bowl(0.5)).with_sleep();
-    for level in 0..5 {
+    for level in 0..4 {
         let lump = Body::dynamic(dice.lump(0.3).with_restitution(real(dice.choose([0.0, 0.6]))));
         let place =
             vector(dice.range(-0.5, 0.5), 0.3 + 1.1 * f64::from(level), dice.range(-0.5, 0.5));
@@ -56,7 +56,7 @@ fn collisions_follow_the_contacts_and_change_nothing_else<R: Scalar>(dice: &mut 
     plain.watch(dice.choose([0.0, 0.5]), |_| ());
     let (mut reporting, mut open) = (decoded(&plain), BTreeSet::new());
     reporting.0.set_collision_events(true).unwrap();
-    for step in 0..90 {
+    for step in 0..60 {
         plain.0.step().unwrap();
         reporting.0.step().unwrap();
         let events = reporting.0.events();

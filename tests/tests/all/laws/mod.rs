@@ -13,3 +13,4 @@ mod mixed;
 mod stage;
 mod terrain;
 mod vehicles;
+mod water;

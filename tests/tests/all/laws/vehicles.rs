@@ -208,7 +208,10 @@ fn a_car_stops_in_the_distance_of_its_brakes_or_its_tyres<R: Scalar>(dice: &mut 
         start.velocity.z.powi(2) / (2.0 * slowing),
         0.05,
     );
-    assert!(end.velocity.length() < 0.02 && end.position.x.abs() < 0.005 * (end.position.z + 350.0), "{end:?}");
+    assert!(
+        end.velocity.length() < 0.02 && end.position.x.abs() < 0.005 * (end.position.z + 350.0),
+        "{end:?}"
+    );
 }
 
 fn throttle_does_not_cancel_the_brakes<R: Scalar>(dice: &mut Dice) {

@@ -6,6 +6,7 @@ use super::definitions::*;
 use super::macros::{records, variants};
 use super::terrain::Materials;
 use super::vehicles::{Vehicle, Wheel};
+use super::water::Water;
 use crate::definitions as world;
 use crate::edit;
 use crate::save::container::Writer;
@@ -41,6 +42,8 @@ variants! {
         24 => SetVehicle(body: BodyId, vehicle: Vehicle),
         25 => SetWheel(body: BodyId, number: u32, wheel: Wheel),
         26 => Drive(body: BodyId, controls: [Number; 3]),
+        27 => SetWater(number: u32, water: Water),
+        28 => RemoveWater(number: u32),
     }
     BodyEdit: edit::bodies::BodyEdit<R> {
         0 => Pose(pose: Pose),

@@ -12,6 +12,7 @@ mod terrain;
 #[cfg(all(test, feature = "std"))]
 mod tests;
 mod vehicles;
+mod water;
 
 use instep_solver::Scalar;
 
@@ -45,6 +46,7 @@ macro_rules! for_each_section {
             14 => terrain::MaterialBlock,
             15 => terrain::SavedTile,
             16 => Option<[definitions::ColliderId; 2]>,
+            17 => water::NumberedWater,
 
             1000 => objects::BodyCache,
             1001 => Option<SolverJoint>,
@@ -74,6 +76,7 @@ pub(crate) fn write_snapshot<R: Scalar, S: Storage>(
         wheels: _,
         exclusions: _,
         collisions: _,
+        waters: _,
     } = objects;
 
     let mut writer = Writer::new::<R>(buffer, SNAPSHOT);

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::{
     BodyId, FIRST_CACHE, SolverJoint, Write, changes, definitions, for_each_section, objects,
-    terrain, vehicles,
+    terrain, vehicles, water,
 };
 use crate::save::layout::{Lines, numbered};
 use crate::{Body, Change, FORMAT_VERSION};

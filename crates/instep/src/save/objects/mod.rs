@@ -13,6 +13,7 @@ mod events;
 pub(super) mod joints;
 pub(super) mod overlays;
 mod vehicles;
+mod waters;
 pub(super) mod world;
 
 use instep_math::{Pose, Real};

@@ -140,7 +140,13 @@ impl<'a, R: Scalar, S: Storage> Controller<'a, R, S> {
             turn = body.pose.rotation * body.previous.rotation.inverse();
         }
         let shift = shift.clamp_length_max(Self::top_speed() * self.step);
-        Some(Carry { body: id.body(), shift, belt, turn, is_dynamic: body.kind == BodyKind::Dynamic })
+        Some(Carry {
+            body: id.body(),
+            shift,
+            belt,
+            turn,
+            is_dynamic: body.kind == BodyKind::Dynamic,
+        })
     }
 
     /// Goes where the ground has gone, and as far over it as the character was shoved.
