@@ -17,7 +17,7 @@ type Number = cfg_select! {
 instep::inline_storage! {
     /// A smaller world has no code to solve in groups, or to cast through its tree.
     struct Everything {
-        bodies: 400, joints: 8, overlaps: 8, exclusions: 8,
+        bodies: 400, joints: 8, overlaps: 8, exclusions: 8, characters: 2, vehicles: 2,
         materials: 8, material_blocks: 8, height_tiles: 8, collisions: 8, waters: 8,
     }
 }

@@ -157,7 +157,7 @@ macro_rules! scalar_module {
             aliases!(solver: Freedom, JointKind, Motor, Pd, Settings, Spring, Target);
             aliases!(: Body, Camera, Character, Collider, Event, Joint, Mass, Material, Mount);
             aliases!(: CharacterState, Closest, ContactInfo, ContactPoint, Ground, Hit);
-            aliases!(: Blast, Imu, ImuReading, SlipCurve, Tyre, Vehicle, Wheel);
+            aliases!(: Blast, Imu, ImuReading, SlipCurve, Tyre, Vehicle, Water, Wheel);
         }
     };
 }

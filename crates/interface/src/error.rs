@@ -23,9 +23,9 @@ pub enum Code {
     NotFinite = 100,
     /// A number is outside its scalar's range, or the range that the world allows for it.
     OutOfRange = 101,
-    /// A rotation or an axis is zero.
+    /// A rotation or an axis is zero, or two axes that must differ are parallel.
     NoDirection = 102,
-    /// A lower limit or corner is above the upper.
+    /// A lower limit or corner is above the upper, or a tyre's curve is out of order.
     Reversed = 103,
     /// A shape is degenerate or too large.
     InvalidShape = 104,
@@ -54,6 +54,10 @@ pub enum Code {
     NoMaterial = 207,
     /// No volume of water has the number.
     NoWater = 208,
+    /// The id is not of a vehicle's body.
+    NotVehicle = 209,
+    /// A vehicle has no wheel of the number.
+    NoWheel = 210,
 
     /// The world would grow past its ceiling.
     Full = 300,
@@ -69,6 +73,12 @@ pub enum Code {
     WrongJointKind = 305,
     /// The shape is of the wrong kind for this, as a mesh is for new heights.
     WrongShapeKind = 306,
+    /// Something is in the way of a character that would stand up.
+    NoRoom = 307,
+    /// The body has wheels already.
+    AlreadyVehicle = 308,
+    /// An anti-roll bar has no free wheel before it to join.
+    LoneAntiRollBar = 309,
 
     /// Reading or writing a replay failed.
     Io = 400,
@@ -136,8 +146,12 @@ impl From<instep::Error> for Error {
         let code = match error {
             World::PushNotFinite => Code::NotFinite,
             World::OutOfRange(_) | World::Solver(Solver::OutOfRange { .. }) => Code::OutOfRange,
-            World::InvalidRotation | World::Solver(Solver::ZeroAxis) => Code::NoDirection,
-            World::ReversedBounds | World::Solver(Solver::ReversedLimits) => Code::Reversed,
+            World::InvalidRotation | World::ParallelAxes | World::Solver(Solver::ZeroAxis) => {
+                Code::NoDirection
+            }
+            World::ReversedBounds
+            | World::SlipCurveOrder
+            | World::Solver(Solver::ReversedLimits) => Code::Reversed,
             World::Shape(_) => Code::InvalidShape,
             World::Query(_) | World::Sweep(_) => Code::InvalidQuery,
             World::NoBody(_) => Code::NoBody,
@@ -150,6 +164,7 @@ impl From<instep::Error> for Error {
             World::NoMass => Code::NoMass,
             World::MovingPlane
             | World::StaticVelocity
+            | World::NotDynamic(_)
             | World::NotKinematic(_)
             | World::NotKinematicCapsule => Code::WrongBodyKind,
             World::SameBody | World::Solver(Solver::SameBody) => Code::SameBody,
@@ -158,6 +173,11 @@ impl From<instep::Error> for Error {
             World::NoPart(_) | World::OutsideHeightField => Code::NoPart,
             World::NoMaterial(_) => Code::NoMaterial,
             World::NoWater(_) => Code::NoWater,
+            World::NotVehicle(_) => Code::NotVehicle,
+            World::NoWheel(_) => Code::NoWheel,
+            World::NoRoom(_) => Code::NoRoom,
+            World::AlreadyVehicle(_) => Code::AlreadyVehicle,
+            World::LoneAntiRollBar => Code::LoneAntiRollBar,
             World::TooManyMaterials => Code::OutOfRange,
             World::NotHeightField(_) => Code::WrongShapeKind,
             World::MovingHeightField => Code::WrongBodyKind,

@@ -27,9 +27,9 @@
 //! |---|---|
 //! | Simulating | [`World`], [`Scene`], [`Settings`], [`Error`], [`Code`] |
 //! | Numbers | [`ScalarKind`], [`Number`], [`Vector`], [`Pose`] |
-//! | Describing | [`Shape`], [`Geometry`], [`Collider`], [`Body`], [`Joint`], [`Coupling`], [`Character`], [`Water`] |
+//! | Describing | [`Shape`], [`Geometry`], [`Collider`], [`Body`], [`Joint`], [`Coupling`], [`Character`], [`Vehicle`], [`Wheel`], [`Water`] |
 //! | Changing a body | [`BodyEdit`], [`Push`], [`Blast`] |
-//! | Reading | [`View`], [`BodyState`], [`JointState`], [`CharacterState`], [`BodyContact`], [`Imu`], [`Event`], [`Ray`] |
+//! | Reading | [`View`], [`BodyState`], [`JointState`], [`CharacterState`], [`VehicleState`], [`BodyContact`], [`Imu`], [`Event`], [`Ray`] |
 //! | Saving | [`Snapshot`], [`World::start_recording`], [`Replay`], [`Player`] |
 
 #[macro_use]
@@ -72,6 +72,7 @@ pub use self::objects::joint::{
 };
 pub use self::objects::ray::{Hit, Ray};
 pub use self::objects::settings::Settings;
+pub use self::objects::vehicle::{Tyre, Vehicle, VehicleState, Wheel, WheelState};
 pub use self::objects::water::{Submerged, Water};
 pub use self::replay::{Player, Replay};
 pub use self::scalar::{libm_fingerprint, scalar_name};

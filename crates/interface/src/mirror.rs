@@ -118,6 +118,12 @@ impl<T, M: ToGeneric<T>> ToGeneric<[T; 2]> for [M; 2] {
     }
 }
 
+impl<T, M: ToGeneric<T>> ToGeneric<[T; 3]> for [M; 3] {
+    fn to_generic(&self) -> Result<[T; 3], Error> {
+        Ok([self[0].to_generic()?, self[1].to_generic()?, self[2].to_generic()?])
+    }
+}
+
 impl<T, M: ToGeneric<T>> ToGeneric<Vec<T>> for [M] {
     #[inline(never)]
     fn to_generic(&self) -> Result<Vec<T>, Error> {

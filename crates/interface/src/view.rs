@@ -5,8 +5,8 @@ use instep::{BodyId, ColliderId, Filter, GeometrySet, Heap, JointId, Overlap, Sc
 
 use crate::mirror::{Erase, ToGeneric};
 use crate::{
-    BodyContact, BodyState, CharacterState, Code, Collider, Contact, Error, Event, Hit, JointState,
-    Ray, Settings, Vector,
+    BodyContact, BodyState, CharacterState, Code, Collider, Contact, Error, Event, Ground, Hit,
+    JointState, Ray, Settings, Vector,
 };
 
 /// The numbers of a body's motion in bulk: 3 of position, 4 of rotation, 3 of velocity and 3 of
@@ -134,6 +134,15 @@ impl<'a> View<'a> {
     /// The character whose body this is.
     pub fn character(self, body: BodyId) -> Result<CharacterState, Error> {
         Ok(dispatch!(self.0, |world| world.character(body)?.erase()))
+    }
+
+    /// What a character ran into or lay against in the last step.
+    pub fn character_hits(self, body: BodyId) -> Result<Vec<Ground>, Error> {
+        Ok(dispatch!(self.0, |world| world
+            .character(body)?
+            .hits()
+            .map(|hit| hit.erase())
+            .collect()))
     }
 
     /// The contacts that have begun and not ended, as of the last step.

@@ -1,9 +1,8 @@
 //! Products and quotients with a primitive number on the left: `2 * x`, `1 / x`, `2 * v`, `0.5 * v`.
 //!
-//! `Fixed`, `FastF32` and the vectors must each keep a single `Mul` and a single `Div`. Rust infers
-//! the right side of `x * lit!(0.5)`, `x * 2.into()` and `v * rng.unit()` only while there is one
-//! candidate, so an `impl` for `x * 2` or `x * v` would stop those from compiling. Primitives
-//! already have several.
+//! Rust infers the right side of `x * lit!(0.5)`, `x * 2.into()` and `x * rng.unit()` only while the left
+//! side has a single `Mul`. Primitives already have several. A second for `Fixed` or `FastF32`
+//! would stop such code from compiling, so `x * 2` and `x * v` wait for the feature `mixed-operators`.
 
 use core::ops::{Div, Mul};
 
@@ -42,6 +41,9 @@ macro_rules! number_and_vector {
                 vector * R::from_int(self)
             }
         }
+        number_and_vector!(@scalars $vector: $($float),*);
+    };
+    (@scalars $vector:ident: $($float:ident),*) => {
         $(impl Mul<$vector<$float>> for $float {
             type Output = $vector<$float>;
             #[inline]
@@ -54,3 +56,34 @@ macro_rules! number_and_vector {
 
 number_and_vector!(Vec2: f32, f64);
 number_and_vector!(Vec3: f32, f64);
+
+#[cfg(feature = "mixed-operators")]
+mod second_impls {
+    use core::ops::{DivAssign, MulAssign};
+
+    use super::*;
+
+    macro_rules! scalar_and_integer {
+        ($scalar:ident: $($operator:ident $method:ident $assign:ident $assign_method:ident),*) => {$(
+            /// By `from_int(n)`.
+            impl $operator<i32> for $scalar {
+                type Output = Self;
+                #[inline]
+                fn $method(self, n: i32) -> Self {
+                    $operator::$method(self, Self::from_int(n))
+                }
+            }
+            impl $assign<i32> for $scalar {
+                #[inline]
+                fn $assign_method(&mut self, n: i32) {
+                    *self = $operator::$method(*self, n);
+                }
+            }
+        )*};
+    }
+
+    scalar_and_integer!(Fixed: Mul mul MulAssign mul_assign, Div div DivAssign div_assign);
+    scalar_and_integer!(FastF32: Mul mul MulAssign mul_assign, Div div DivAssign div_assign);
+    number_and_vector!(@scalars Vec2: Fixed, FastF32);
+    number_and_vector!(@scalars Vec3: Fixed, FastF32);
+}

@@ -1,12 +1,13 @@
 //! Random operations of every kind on a small world.
 
+mod riders;
 mod surroundings;
 
 use instep::math::{Aabb, Pose, Real, Rng, Vec2, Vec3, lit};
 use instep::shapes::{Geometry, MassProperties, Shape};
 use instep::{
-    Body, BodyId, BodyKind, Character, Collider, Coupling, Error, Freedom, Joint, JointKind,
-    Layers, Locks, Mass, Motor, Pd, Scalar, Spring, Storage, Target, World,
+    Body, BodyId, BodyKind, Collider, Coupling, Error, Freedom, Joint, JointKind, Layers, Locks,
+    Mass, Motor, Pd, Scalar, Spring, Storage, Target, World,
 };
 
 /// No more are added, which keeps a step quick and within an inline storage.
@@ -59,21 +60,19 @@ impl Dice {
         }
         let (body, other) = (self.body_in(world), self.body_in(world));
         let has_room = world.body_count() < MOST_BODIES;
-        match self.0.below(20) {
+        match self.0.below(22) {
             0..=2 if has_room => {
                 let more = Vec::from_iter(self.one_in(4).then(|| self.collider()));
                 world.add_with(self.body(), &more).map(drop)
             }
-            3 if has_room && self.one_in(2) => {
-                let capsule = Body::kinematic(Shape::capsule(lit!(0.4), lit!(0.3)));
-                world.add_character(capsule.at(self.place()), Character::default()).map(drop)
-            }
+            3 if has_room => self.add_rider(world),
             0..=3 if self.one_in(3) => world.remove(body),
             0..=7 => self.edit_body(world, body),
             8..=10 => self.push(world, body),
             11..=12 => self.edit_colliders(world, body),
             13..=15 => self.edit_joints(world, [body, other]),
             16..=18 => self.steer(world),
+            19 | 20 => self.drive(world, body),
             _ => self.edit_rules(world, [body, other]),
         }
     }
@@ -175,16 +174,6 @@ impl Dice {
             (1, _) | (_, None) if present.len() < MOST_JOINTS => world.add_joint(joint).map(drop),
             (2, Some(id)) => world.remove_joint(id),
             _ => Ok(()),
-        }
-    }
-
-    fn steer<R: Scalar, S: Storage>(&mut self, world: &mut World<R, S>) -> Result<(), Error> {
-        let Some(character) = self.among(world.characters()) else { return Ok(()) };
-        match self.0.below(4) {
-            0 => world.launch(character.body, Vec3::Y * lit!(4)),
-            1 => world
-                .update_character(character.body, |controls| controls.step_height = self.0.unit()),
-            _ => world.walk(character.body, self.0.in_cube(lit!(3))),
         }
     }
 

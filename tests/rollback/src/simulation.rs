@@ -23,6 +23,8 @@ pub struct Tally {
     pub refusals: u64,
     pub rollbacks: u64,
     pub trips_through_bytes: u64,
+    /// Summed over the steps.
+    pub wheels_on_the_ground: u64,
     /// The most in one run.
     pub kinds_of_event: usize,
 }
@@ -34,6 +36,7 @@ impl AddAssign for Tally {
         self.refusals += other.refusals;
         self.rollbacks += other.rollbacks;
         self.trips_through_bytes += other.trips_through_bytes;
+        self.wheels_on_the_ground += other.wheels_on_the_ground;
         self.kinds_of_event = self.kinds_of_event.max(other.kinds_of_event);
     }
 }
@@ -43,13 +46,16 @@ impl AddAssign for Tally {
 struct Seen<R> {
     outcomes: Vec<Result<(), Error>>,
     events: Vec<Event<R>>,
+    wheels_on_the_ground: usize,
     hash: u64,
 }
 
 fn advance<R: Scalar, S: Storage>(world: &mut World<R, S>, seed: u64) -> Seen<R> {
     let outcomes = operate(world, seed);
     world.step().unwrap();
-    Seen { outcomes, events: world.events().into(), hash: world.hash() }
+    let wheels = world.vehicles().flat_map(|vehicle| vehicle.wheels());
+    let wheels_on_the_ground = wheels.filter(|wheel| wheel.ground().is_some()).count();
+    Seen { outcomes, events: world.events().into(), wheels_on_the_ground, hash: world.hash() }
 }
 
 /// Makes both runs: the straight one on the heap, and the other in the storage `S`.
@@ -87,6 +93,7 @@ pub fn run<R: Scalar, S: Storage>(seed: u64, steps: u64) -> Tally {
         steps,
         operations: outcomes().count() as u64,
         refusals: outcomes().filter(|outcome| outcome.is_err()).count() as u64,
+        wheels_on_the_ground: expected.iter().map(|seen| seen.wheels_on_the_ground as u64).sum(),
         kinds_of_event: kinds.len(),
         ..peer.tally
     }

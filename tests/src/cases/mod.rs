@@ -9,6 +9,7 @@ mod seams;
 mod snapshots;
 mod stage;
 mod sweeps;
+mod vehicles;
 
 use crate::Trace;
 
@@ -20,6 +21,7 @@ pub(crate) const ALL: &[&[Case]] = &[
     sweeps::CASES,
     joints::CASES,
     drives::CASES,
+    vehicles::CASES,
     snapshots::CASES,
     robots::CASES,
 ];

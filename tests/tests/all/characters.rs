@@ -204,7 +204,7 @@ fn it_wakes_and_tows_what_is_roped_to_it() -> Outcome {
     let (mut world, _) = floored();
     let (id, load) = (
         walker(&mut world, Vec3::ZERO, Vec3::ZERO),
-        world.add(Body::dynamic(CUBE).at(vec3!(-3, 0.5, 0)))?,
+        world.add(Body::dynamic(CUBE).with_mass(real!(100)).at(vec3!(-3, 0.5, 0)))?,
     );
     let rope = instep::Freedom::FREE.with_limits(real!(0), real!(3.5));
     world.add_joint(instep::Joint::distance(
@@ -217,6 +217,82 @@ fn it_wakes_and_tows_what_is_roped_to_it() -> Outcome {
     world.walk(id, vec3!(1, 0, 0))?;
     run(&mut world, 240);
     assert_near(position(&world, load).x, 0.5, 0.1);
+    Ok(())
+}
+
+#[test]
+fn turning_it_by_its_pose_keeps_its_jump_and_its_fall() -> Outcome {
+    let (mut world, _) = floored();
+    let [turned, plain] = [0, 3].map(|x| walker(&mut world, vector(x.into(), 0.0, 0.0), Vec3::Z));
+    run(&mut world, 2);
+    [turned, plain].into_iter().try_for_each(|id| world.launch(id, vec3!(0, 5, 0)))?;
+    for step in 0..80 {
+        let facing = Quat::from_rotation_y(number(f64::from(step) / 10.0));
+        world.set_pose(turned, Pose::new(position(&world, turned), facing))?;
+        assert_eq!(is_grounded(&world, turned), is_grounded(&world, plain));
+        world.step()?;
+        assert_close(position(&world, turned) + vec3!(3, 0, 0), position(&world, plain), 1e-6);
+    }
+    Ok(())
+}
+
+#[test]
+fn it_crouches_under_a_beam_and_stands_only_where_there_is_room() -> Outcome {
+    let (mut world, _) = floored();
+    let beam = block(&mut world, vec3!(1, 1.2, -5), vec3!(2, 3, 5));
+    let id = walker(&mut world, Vec3::ZERO, vec3!(1.5, 0, 0));
+    world.set_character_height(id, real!(1))?;
+    run(&mut world, 60);
+    let hash = world.hash();
+    let refusal = world.set_character_height(id, real!(1.8));
+    assert_eq!((refusal, world.hash()), (Err(instep::Error::NoRoom(beam.collider(0))), hash));
+    world.set_character_height(id, real!(1.15))?;
+    run(&mut world, 60);
+    world.set_character_height(id, real!(1.8))?;
+    let bounds = world.body_bounds(id)?.unwrap();
+    assert_close(bounds.min, vec3!(2.7, 0.01, -0.3), 1e-3);
+    assert_close(bounds.max, vec3!(3.3, 1.81, 0.3), 1e-3);
+    Ok(())
+}
+
+#[test]
+fn it_names_the_wall_that_it_hits_and_jumps_off_it() -> Outcome {
+    let (mut world, _) = floored();
+    let wall = block(&mut world, vec3!(1, 0, -5), vec3!(2, 9, 5));
+    let id = walker(&mut world, vec3!(0, 3, 0), vec3!(4, 0, 0));
+    run(&mut world, 5);
+    assert_eq!(world.character(id)?.hits().count(), 0);
+    run(&mut world, 10);
+    let hits: Vec<_> = world.character(id)?.hits().collect();
+    assert_eq!((hits.len(), hits[0].collider), (1, wall.collider(0)));
+    assert_close(hits[0].normal, -Vec3::X, 1e-6);
+    assert_near(hits[0].point.x, 1.0, 1e-4);
+    world.walk(id, Vec3::ZERO)?;
+    world.launch(id, (hits[0].normal + Vec3::Y) * real!(4))?;
+    run(&mut world, 30);
+    assert_near(position(&world, id).x, 0.69 - 2.0, 1e-3);
+    Ok(())
+}
+
+#[test]
+fn a_fast_car_does_not_shove_it_through_a_thin_wall() -> Outcome {
+    for speed in [5.0, 20.0, 60.0] {
+        let (mut world, _) = floored();
+        let corners = vec![vec3!(2, -1, -20), vec3!(2, -1, 20), vec3!(2, 20, 0)];
+        world.add(Body::stationary(Geometry::mesh(corners, &[[0, 1, 2]])?))?;
+        let id = walker(&mut world, Vec3::ZERO, Vec3::ZERO);
+        let car =
+            Body::dynamic(Collider::new(Shape::cuboid(vec3!(2, 0.6, 1))).with_friction(real!(0)));
+        let car = car.with_mass(real!(1500)).with_velocity(vector(speed, 0.0, 0.0));
+        world.add(car.at(vec3!(-4, 0.6, 0)))?;
+        let mut was_crushed = false;
+        for _ in 0..90 {
+            world.step()?;
+            was_crushed |= world.character(id)?.is_crushed;
+            assert!(position(&world, id).x < real!(1.72), "at {speed} m/s");
+        }
+        assert!(was_crushed, "at {speed} m/s");
+    }
     Ok(())
 }
 

@@ -214,6 +214,23 @@ fn the_car_crosses_the_hills_upright_at_the_speed_of_its_wheels() {
 }
 
 #[test]
+fn the_vehicle_keeps_to_the_terrain_turns_about_and_parks() {
+    let each = |now: &Moment<'_>| {
+        let car = now.world.vehicle(now.body("car").id()).unwrap();
+        assert!(car.wheels().filter(|wheel| wheel.ground().is_some()).count() >= 3);
+        if (180..810).contains(&now.world.step_count()) {
+            assert_near(car.speed().to_f64(), 8.0, 0.5);
+        }
+    };
+    play("vehicle", each, |end| {
+        assert_near(end.position("car").x + 15.0, 2.0 * 2.6 / (0.6 * 0.286_f64).tan(), 1.5);
+        assert!(
+            wide(end.body("car").rotation() * Vec3::Z).z < -0.98 && end.body("car").is_asleep()
+        );
+    });
+}
+
+#[test]
 fn the_platform_level_plays_out_exactly_in_its_plane() {
     let mut scored = Vec::new();
     let each = |now: &Moment<'_>| {

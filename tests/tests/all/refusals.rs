@@ -1,6 +1,8 @@
 //! Bad input gets an error that names the cause, and changes nothing.
 
-use instep::float32::{Body, Character, Collider, Freedom, Joint, Pose, Quat, Shape, Vec3, World};
+use instep::float32::{
+    Body, Character, Collider, Freedom, Joint, Pose, Quat, Shape, Tyre, Vec3, Vehicle, Wheel, World,
+};
 use instep::{BodyId, BodyKind, Error, MAX_INDEX};
 
 const BALL: Shape = Shape::sphere(0.5);
@@ -89,6 +91,42 @@ fn each_bad_call_is_refused_by_name_and_changes_nothing() {
         world.add_character(Body::kinematic(BALL), Character::default()).map(drop)
     });
     refuses("not a character", &|world| world.walk(live, Vec3::X));
+
+    let (wheel, car) = (Wheel::new(Vec3::ZERO, 0.3), Vehicle::default());
+    let curved = |curve| wheel.with_tyre(Tyre::default().with_lateral(curve));
+    let wheels = [
+        ("radius of a wheel", Wheel::new(Vec3::ZERO, 0.0)),
+        ("radius of a wheel", Wheel::new(Vec3::ZERO, f32::NAN)),
+        ("position of a wheel", Wheel::new(NAN, 0.3)),
+        ("width", wheel.with_width(0.0)),
+        ("inertia", wheel.with_inertia(0.0)),
+        ("travel", wheel.with_travel(-1.0)),
+        ("frequency", wheel.with_frequency(0.0)),
+        ("damping", wheel.with_damping_ratio(-1.0)),
+        ("anti-roll", wheel.with_anti_roll(1.0)),
+        ("share", wheel.with_drive(-1.0)),
+        ("friction", wheel.with_friction(-1.0)),
+        ("order", curved([[0.2, 0.7], [0.1, 1.0], [0.6, 0.8]])),
+        ("slip", curved([[0.0, 0.7], [0.1, 1.0], [0.6, 0.8]])),
+        ("grip", curved([[0.05, 0.0], [0.1, 1.0], [0.6, 0.8]])),
+    ];
+    for (cause, wheel) in wheels {
+        refuses(cause, &|world| world.add_vehicle(live, car, &[wheel]));
+    }
+    let cars = [
+        ("parallel", car.facing(Vec3::Y)),
+        ("parallel", car.with_up(NAN)),
+        ("brake", car.with_handbrake(2.0)),
+        ("torque", car.with_engine_torque(-1.0)),
+        ("differential", car.with_differential_lock(2.0)),
+    ];
+    for (cause, car) in cars {
+        refuses(cause, &|world| world.add_vehicle(live, car, &[wheel]));
+    }
+    refuses("wheels", &|world| world.add_vehicle(live, car, &[]));
+    refuses("wheels", &|world| world.add_vehicle(live, car, &[wheel; 257]));
+    refuses("dynamic", &|world| world.add_vehicle(floor, car, &[wheel]));
+    refuses("not a vehicle", &|world| world.drive(live, 1.0, 0.0, 0.0));
 }
 
 #[test]

@@ -62,6 +62,15 @@ impl Runner {
                 let [gap, error] = [self.widest_gap, errors.fold(0.0, f64::max)].map(|x| x * 1e3);
                 format!("widest joint gap {gap:.1} mm, worst motor off by {error:.1} mrad")
             }
+            Quality::Drive => {
+                let ups =
+                    scene.cars.iter().map(|car| self.engine.state(car.part).0.rotation * Point::Y);
+                let upright = ups.filter(|up| up.y > 0.9).count();
+                format!(
+                    "mean speed at the end {:.2} m/s, {upright} upright",
+                    speeds / moving as f64
+                )
+            }
             Quality::Stand => {
                 let (mut sag, mut speed) = (0.0_f64, 0.0_f64);
                 for (index, part) in scene.parts.iter().enumerate() {
@@ -112,7 +121,7 @@ fn race(name: &str, scene: &Scene) -> Vec<(&'static str, f64)> {
 
 type Named = (&'static str, fn() -> Scene);
 
-const SCENES: [Named; 9] = [
+const SCENES: [Named; 11] = [
     ("world/pyramid20", || scenes::pyramid(20)),
     ("world/pyramid50", || scenes::pyramid(50)),
     ("world/pile", scenes::pile),
@@ -121,6 +130,8 @@ const SCENES: [Named; 9] = [
     ("world/ragdolls", scenes::ragdolls),
     ("world/motors", scenes::motors),
     ("world/quadrupeds", scenes::quadrupeds),
+    ("world/cars", || scenes::cars(true)),
+    ("world/flat-cars", || scenes::cars(false)),
     ("world/sleepers", scenes::sleepers),
 ];
 

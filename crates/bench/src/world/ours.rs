@@ -1,11 +1,13 @@
 //! A scene in Instep, with its default settings.
 
 use instep::shapes::{Geometry, Shape};
-use instep::{Body, BodyId, Freedom, Heap, Joint, JointKind, Mount, Pd, Scalar, Target, World};
+use instep::{
+    Body, BodyId, Freedom, Heap, Joint, JointKind, Mount, Pd, Scalar, Target, Vehicle, Wheel, World,
+};
 use instep_math::{Pose, Real, Vec3};
 
 use super::Engine;
-use super::scenes::{Bend, Form, Point, Scene};
+use super::scenes::{Bend, Car, Form, Point, Scene};
 
 pub struct Instep<R: Scalar> {
     pub world: World<R, Heap>,
@@ -77,6 +79,18 @@ impl<R: Scalar> Instep<R> {
             let joint =
                 Joint::new(link.parts.map(|part| ids[part]), kind(link.bend), Mount::Local(frames));
             world.add_joint(joint).expect("the joint is valid");
+        }
+        for car in &scene.cars {
+            let (id, real) = (ids[car.part], R::saturating_from_f64);
+            let mass =
+                world.body(id).ok().and_then(|body| body.mass()).expect("it is dynamic").mass;
+            let mut vehicle = Vehicle::default()
+                .with_engine_torque(mass * real(Car::PULL * Car::RADIUS))
+                .with_top_speed(real(Car::TOP_SPEED))
+                .with_max_steer(real(car.steering));
+            (vehicle.throttle, vehicle.steer) = (R::ONE, R::ONE);
+            let wheels = Wheel::four(vector(Car::WHEEL), real(Car::RADIUS));
+            world.add_vehicle(id, vehicle, &wheels).expect("the vehicle is valid");
         }
         Self { world, ids }
     }

@@ -1,10 +1,11 @@
 //! A scene in Rapier, with its default settings.
 
 use instep_math as math;
+use rapier3d::control::{DynamicRayCastVehicleController, WheelTuning};
 use rapier3d::prelude::*;
 
 use super::Engine;
-use super::scenes::{Bend, Form, Point, Scene};
+use super::scenes::{Bend, Car, Form, Point, Scene};
 
 /// In 1/s. A velocity motor with this gain keeps its speed, as Instep's does.
 const RIGID_GAIN: f32 = 1e6;
@@ -12,6 +13,7 @@ const RIGID_GAIN: f32 = 1e6;
 pub struct Rapier {
     world: PhysicsWorld,
     handles: Vec<RigidBodyHandle>,
+    cars: Vec<DynamicRayCastVehicleController>,
 }
 
 fn vector(point: Point) -> Vector {
@@ -65,6 +67,26 @@ fn joint(bend: Bend) -> GenericJointBuilder {
     }
 }
 
+/// With the springs of Instep's default wheels. Rapier's default ones would not carry the car.
+fn vehicle(chassis: RigidBodyHandle, car: &Car) -> DynamicRayCastVehicleController {
+    let (radius, mut vehicle) = (Car::RADIUS as f32, DynamicRayCastVehicleController::new(chassis));
+    let (travel, omega) = (0.75 * radius, (9.81 / (0.3 * radius)).sqrt());
+    let tuning = WheelTuning {
+        suspension_stiffness: omega * omega / 4.0,
+        suspension_compression: omega / 4.0,
+        suspension_damping: omega / 4.0,
+        max_suspension_force: f32::MAX,
+        ..WheelTuning::default()
+    };
+    vehicle.index_forward_axis = 2;
+    for [x, z] in [[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]] {
+        let top = vector(Car::WHEEL) * Vector::new(x, 1.0, z) + Vector::Y * travel;
+        let wheel = vehicle.add_wheel(top, -Vector::Y, -Vector::X, travel, radius, &tuning);
+        wheel.steering = car.steering as f32 * z.max(0.0);
+    }
+    vehicle
+}
+
 impl Rapier {
     pub fn load(scene: &Scene) -> Self {
         let mut world = PhysicsWorld::new();
@@ -94,7 +116,8 @@ impl Rapier {
                 world.insert_impulse_joint(parent, child, joint);
             }
         }
-        Self { world, handles }
+        let cars = scene.cars.iter().map(|car| vehicle(handles[car.part], car)).collect();
+        Self { world, handles, cars }
     }
 
     /// All that a rollback must bring back. The pipelines hold only scratch.
@@ -108,6 +131,27 @@ impl Rapier {
 
 impl Engine for Rapier {
     fn step(&mut self) {
+        let PhysicsWorld {
+            broad_phase,
+            narrow_phase,
+            bodies,
+            colliders,
+            integration_parameters,
+            ..
+        } = &mut self.world;
+        for car in &mut self.cars {
+            let is_slow = f64::from(car.current_vehicle_speed) < Car::TOP_SPEED;
+            let force = f32::from(is_slow) * Car::PULL as f32 * bodies[car.chassis].mass() / 4.0;
+            car.wheels_mut().iter_mut().for_each(|wheel| wheel.engine_force = force);
+            let filter = QueryFilter::default().exclude_rigid_body(car.chassis);
+            let queries = broad_phase.as_query_pipeline_mut(
+                narrow_phase.query_dispatcher(),
+                bodies,
+                colliders,
+                filter,
+            );
+            car.update_vehicle(integration_parameters.dt, queries);
+        }
         self.world.step();
     }
 

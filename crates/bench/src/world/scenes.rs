@@ -66,12 +66,30 @@ pub enum Quality {
     Turn(f64),
     /// The most that any body has sunk, and the greatest speed at the end.
     Stand,
+    /// The mean speed at the end, and how many cars are upright.
+    Drive,
+}
+
+/// A part on four driven wheels, of which the front two are steered by an angle.
+pub struct Car {
+    pub part: usize,
+    pub steering: f64,
+}
+
+impl Car {
+    /// Of the front left wheel when it hangs free. The others mirror it.
+    pub const WHEEL: Point = Vec3::new(0.8, -0.3, 1.3);
+    pub const RADIUS: f64 = 0.35;
+    /// Its engine's, in m/s², up to its top speed in m/s.
+    pub const PULL: f64 = 3.0;
+    pub const TOP_SPEED: f64 = 5.0;
 }
 
 pub struct Scene {
     pub forms: Vec<Form>,
     pub parts: Vec<Part>,
     pub links: Vec<Link>,
+    pub cars: Vec<Car>,
     pub quality: Quality,
     pub sleep: bool,
     /// Whether Rapier gets multibodies, in place of impulse joints.
@@ -101,6 +119,7 @@ impl Scene {
             forms: vec![],
             parts: vec![],
             links: vec![],
+            cars: vec![],
             quality,
             sleep: false,
             is_multibody: false,
@@ -192,21 +211,40 @@ pub fn chains() -> Scene {
     scene
 }
 
+/// A square mesh about the origin, with so many vertices along each side.
+fn terrain(side: u32, spacing: f64, height: impl Fn(f64, f64) -> f64) -> Form {
+    let vertex = |index: u32| {
+        let [x, z] = [index % side, index / side]
+            .map(|cell| (f64::from(cell) - f64::from(side - 1) / 2.0) * spacing);
+        Vec3::new(x, height(x, z), z)
+    };
+    let corners = (0..side * (side - 1)).filter(|corner| corner % side != side - 1);
+    let triangles =
+        corners.flat_map(|at| [[at, at + side, at + 1], [at + 1, at + side, at + side + 1]]);
+    Form::Mesh((0..side * side).map(vertex).collect(), triangles.collect())
+}
+
+/// Two hundred cars that each drive round a circle, on a rolling mesh of 80,000 triangles or on a box.
+pub fn cars(is_rolling: bool) -> Scene {
+    let height = |x: f64, z: f64| f64::from(is_rolling) * 0.5 * (0.2 * x).sin() * (0.15 * z).cos();
+    let mut scene = Scene::new(Quality::Drive, 600);
+    match is_rolling {
+        true => scene.fix(terrain(201, 2.0, height), Pose::IDENTITY),
+        false => scene.fix(Form::Cuboid([200.0, 1.0, 200.0]), at(0.0, -1.0, 0.0)),
+    }
+    let (chassis, mut random) = (scene.form(Form::Cuboid([0.7, 0.15, 1.8])), noise(5));
+    for index in 0..200 {
+        let [x, z] = [index % 15, index / 15].map(|cell| f64::from(cell) * 24.0 - 180.0);
+        let part = scene.add(chassis, at(x, height(x, z) + 0.8, z));
+        scene.cars.push(Car { part, steering: 0.35 + 0.05 * random() });
+    }
+    scene
+}
+
 /// A hundred ragdolls of eleven capsules, dropped on a rolling mesh of 8,192 triangles.
 pub fn ragdolls() -> Scene {
-    const SIDE: u32 = 65;
     let mut scene = Scene::new(Quality::Gap, 300);
-    let vertex = |index: u32| {
-        let [x, z] = [index % SIDE, index / SIDE].map(|cell| f64::from(cell) * 0.5 - 16.0);
-        Vec3::new(x, 0.4 * (0.9 * x).sin() * (0.7 * z).cos(), z)
-    };
-    let corners = (0..SIDE * (SIDE - 1)).filter(|corner| corner % SIDE != SIDE - 1);
-    let triangles =
-        corners.flat_map(|at| [[at, at + SIDE, at + 1], [at + 1, at + SIDE, at + SIDE + 1]]);
-    scene.fix(
-        Form::Mesh((0..SIDE * SIDE).map(vertex).collect(), triangles.collect()),
-        Pose::IDENTITY,
-    );
+    scene.fix(terrain(65, 0.5, |x, z| 0.4 * (0.9 * x).sin() * (0.7 * z).cos()), Pose::IDENTITY);
 
     let [trunk, head, arm, leg] = [(0.05, 0.14), (0.02, 0.1), (0.1, 0.05), (0.14, 0.07)]
         .map(|(half_height, radius)| scene.form(Form::Capsule { half_height, radius }));

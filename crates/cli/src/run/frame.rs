@@ -6,6 +6,7 @@ use std::time::Duration;
 use instep_interface::{BodyKind, BodyState, Number, Scene, View};
 use serde::Serialize;
 
+use super::riders::{CharacterRow, VehicleRow};
 use crate::console::Console;
 
 /// The most bodies, and the most contacts, that the report for people lists.
@@ -19,6 +20,10 @@ pub(super) struct Frame<'a> {
     softened_steps: u64,
     bodies: Vec<BodyRow<'a>>,
     joints: Vec<JointRow<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    characters: Vec<CharacterRow<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    vehicles: Vec<VehicleRow<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     contacts: Option<Vec<ContactRow<'a>>>,
 }
@@ -124,6 +129,8 @@ impl<'a> Frame<'a> {
             step_seconds: stepping.as_secs_f64(),
             bodies: bodies.collect(),
             joints: joints.collect(),
+            characters: CharacterRow::all(scene, world),
+            vehicles: VehicleRow::all(scene, world),
             contacts: with_contacts.then(|| ContactRow::all(scene, world)),
         }
     }

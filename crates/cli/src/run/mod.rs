@@ -1,6 +1,7 @@
 //! `instep run`: simulate a scene, and print the outcome and the state hash.
 
 mod frame;
+mod riders;
 
 use std::io;
 use std::num::NonZeroU64;

@@ -65,21 +65,25 @@ impl MeshCache {
     ) {
         // The pose came out of the geometry's own scalar, so it cannot be refused.
         _ = draw::parts(geometry, pose, &mut |form, transform| {
-            let (mesh, Transform { pose, scale }) = match form {
-                Form::Unit(unit) => (self.unit(unit), transform),
-                Form::Surface(surface) => match self.model(surface) {
-                    Some(mesh) => (mesh, transform),
-                    None => (self.unit(Unit::Cube), surface.bounding_box()),
-                },
-            };
-            parts.push(Part {
-                mesh,
-                position: pose.position.to_f32(),
-                rotation: pose.rotation.to_array().map(|value| value as f32),
-                scale: scale.to_f32(),
-                sensor,
-            });
+            parts.push(self.part(form, transform, sensor));
         });
+    }
+
+    pub(super) fn part(&mut self, form: Form<'_>, transform: Transform, sensor: bool) -> Part {
+        let (mesh, Transform { pose, scale }) = match form {
+            Form::Unit(unit) => (self.unit(unit), transform),
+            Form::Surface(surface) => match self.model(surface) {
+                Some(mesh) => (mesh, transform),
+                None => (self.unit(Unit::Cube), surface.bounding_box()),
+            },
+        };
+        Part {
+            mesh,
+            position: pose.position.to_f32(),
+            rotation: pose.rotation.to_array().map(|value| value as f32),
+            scale: scale.to_f32(),
+            sensor,
+        }
     }
 
     fn unit(&mut self, unit: Unit) -> usize {

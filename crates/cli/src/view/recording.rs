@@ -32,7 +32,8 @@ pub(super) struct Mesh {
 /// What seldom changes about a body.
 #[derive(Serialize)]
 pub(super) struct Visual {
-    pub(super) id: u32,
+    /// A body's index. A wheel adds one more than its number, times 2³².
+    pub(super) id: u64,
     pub(super) name: String,
     pub(super) kind: &'static str,
     pub(super) mass: Option<f32>,

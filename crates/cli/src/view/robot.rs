@@ -99,7 +99,7 @@ impl Rig<'_> {
                     });
                     let name = shortened(self.names[index]);
                     let mass = Some(link.inertia.mass.scale_pow2(link.inertia.exponent) as f32);
-                    Visual { id: index as u32, name, kind: "link", mass, parts }
+                    Visual { id: index as u64, name, kind: "link", mass, parts }
                 },
             );
             let placed = |shape: &LinkShape| (pose * shape.pose.to_f64()).into();

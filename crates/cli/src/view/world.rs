@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use instep_interface::command::draw::{self, Mark};
+use instep_interface::command::draw::{self, Form, Mark, Transform, Unit};
 use instep_interface::{BodyId, BodyKind, BodyState, Collider, Number, Vector, View};
-use instep_math::{Digest, Vec3};
+use instep_math::{Digest, Pose, Quat, Vec3};
 
 use super::builder::{Motion, PageBuilder};
 use super::mesh_cache::MeshCache;
-use super::recording::{Sample, Visual};
+use super::recording::{Part, Sample, Visual};
 
 /// The coordinate axis that is most nearly against gravity.
 pub(super) fn up(world: View<'_>) -> Vec3<f64> {
@@ -42,16 +42,28 @@ pub(super) fn sample(
     builder: &mut PageBuilder,
 ) -> Sample {
     let mut sample = Sample::default();
+    let mut chassis = Motion::default();
     draw::marks(world, &mut |mark| match mark {
         Mark::Body { id, island } => {
             let Ok(body) = world.body(id) else { return };
+            chassis = motion_of(&body, island);
             let (name, colliders) = (name_of(id), enabled_colliders(world, id));
             let key = Digest::new()
                 .add(&visual_key(&body, &colliders))
                 .add_bytes(name.as_bytes())
                 .finish();
-            builder.body(&mut sample, &motion_of(&body, island), key, |cache| {
+            builder.body(&mut sample, &chassis, key, |cache| {
                 visual_of(&body, &colliders, name, cache)
+            });
+        }
+        Mark::Wheel { body, number, pose, radius, width } => {
+            let name = format!("wheel {number} of {}", name_of(body));
+            let id = u64::from(body.index()) | u64::from(number + 1) << 32;
+            let key =
+                Digest::new().add(&id).add(&radius).add(&width).add_bytes(name.as_bytes()).finish();
+            builder.body(&mut sample, &Motion { pose, ..chassis }, key, |cache| {
+                let parts = wheel_parts(radius, width, cache).into();
+                Visual { id, name, kind: "dynamic", mass: None, parts }
             });
         }
         Mark::Bounds(bounds) => builder.mark(&mut sample.bounds, &[bounds.min, bounds.max], &[]),
@@ -105,7 +117,21 @@ fn visual_of(
         BodyKind::Kinematic => "kinematic",
         BodyKind::Dynamic => "dynamic",
     };
-    Visual { id: body.id.index(), name, kind, mass: mass_of(body).map(|mass| mass as f32), parts }
+    Visual {
+        id: body.id.index().into(),
+        name,
+        kind,
+        mass: mass_of(body).map(|mass| mass as f32),
+        parts,
+    }
+}
+
+/// A drum, and a spoke that stands out of its sides to show it turn.
+fn wheel_parts(radius: f64, width: f64, cache: &mut MeshCache) -> [Part; 2] {
+    let pose = Pose::new(Vec3::ZERO, Quat::from_rotation_arc(Vec3::Y, Vec3::X));
+    let size = Vec3::new(radius, width / 2.0, radius);
+    [(Unit::Cylinder, size), (Unit::Cube, size.component_mul(Vec3::new(0.8, 1.1, 0.1)))]
+        .map(|(unit, scale)| cache.part(Form::Unit(unit), Transform { pose, scale }, false))
 }
 
 fn wide(vector: Vector) -> Vec3<f64> {

@@ -5,10 +5,12 @@ use instep_math::Real;
 use instep_shapes::MassProperties;
 use serde::Deserialize;
 
+use super::character::CharacterSpec;
 use super::collider::{ColliderSpec, thin_to_solid, with_surface};
 use super::location::{Fault, Within};
 use super::settings::PlaneMode;
 use super::terrain::Palette;
+use super::vehicle::{RunningGear, VehicleSpec, WheelSpec};
 use crate::value::{Number, Rotation, Tuple, Vector, Whole, set};
 use crate::{ShapeLoader, ShapeSpec};
 
@@ -30,6 +32,10 @@ with_surface! {
         #[serde(default)]
         angular_velocity: Vector,
         character: Option<CharacterSpec>,
+        vehicle: Option<VehicleSpec>,
+        four_wheels: Option<WheelSpec>,
+        #[serde(default)]
+        wheel: Vec<WheelSpec>,
         inertia: Option<InertiaSpec>,
         linear_damping: Option<Number>,
         angular_damping: Option<Number>,
@@ -79,33 +85,12 @@ struct InertiaSpec {
     rotation: Rotation,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, which may be empty")]
-struct CharacterSpec {
-    #[serde(default)]
-    walk: Vector,
-    max_slope: Option<Number>,
-    step_height: Option<Number>,
-    snap_distance: Option<Number>,
-    push_force: Option<Number>,
-}
-
-impl CharacterSpec {
-    fn build<R: Real>(self) -> Character<R> {
-        let mut character = Character::default().walking(self.walk.get());
-        set(&mut character.max_slope, self.max_slope);
-        set(&mut character.step_height, self.step_height);
-        set(&mut character.snap_distance, self.snap_distance);
-        set(&mut character.push_force, self.push_force);
-        character
-    }
-}
-
 /// A body whose shapes are built, ready for a world.
 pub(super) struct Assembly<R: Real> {
     body: Body<R>,
     colliders: Vec<Collider<R>>,
     character: Option<Character<R>>,
+    gear: Option<RunningGear<R>>,
     /// Each with the place of its table among the colliders, unless it is the body's own.
     palettes: Vec<(Option<usize>, Palette<R>)>,
 }
@@ -123,7 +108,7 @@ impl BodySpec {
         plane: Option<PlaneMode>,
         shapes: &mut ShapeLoader<R>,
     ) -> Result<Assembly<R>, Fault> {
-        let character = self.character.map(CharacterSpec::build);
+        let character = self.character.map(|spec| spec.over(Character::default()));
         if character.is_some() && !self.collider.is_empty() {
             return Err(Fault::new("a character has one capsule, as its `shape`")).at("character");
         }
@@ -155,7 +140,8 @@ impl BodySpec {
             let palette = spec.palette().build(Some(collider)).in_item("collider", item)?;
             palettes.extend(palette.map(|palette| (Some(item), palette)));
         }
-        Ok(Assembly { body, character, colliders, palettes })
+        let gear = RunningGear::build(self.vehicle, self.four_wheels, &self.wheel)?;
+        Ok(Assembly { body, character, gear, colliders, palettes })
     }
 
     fn mass<R: Real>(&self) -> Result<Mass<R>, Fault> {
@@ -190,6 +176,7 @@ impl<R: Scalar> Assembly<R> {
     #[inline(never)]
     pub(super) fn add_to(&self, world: &mut World<R, Heap>) -> Result<(), Fault> {
         let (id, own) = (self.add_body(world)?, u32::from(self.body.collider.is_some()));
+        self.gear.iter().try_for_each(|gear| gear.add_to(world, id))?;
         self.palettes.iter().try_for_each(|(item, palette)| match *item {
             Some(item) => {
                 palette.apply(world, id.collider(own + item as u32)).in_item("collider", item)

@@ -9,12 +9,14 @@ use serde::Deserialize;
 use super::Scene;
 use super::blast::BlastSpec;
 use super::body::Kind;
+use super::character::CharacterSpec;
 use super::coupling::{GearSpec, PulleySpec, RackSpec, Tie};
 use super::drive::{DriveSpec, MotorSpec};
 use super::location::{Fault, Within, check_rules};
 use super::terrain::{HeightsSpec, PartsSpec};
+use super::vehicle::{VehicleSpec, WheelSpec};
 use super::water::WaterSpec;
-use crate::value::{Amount, Rotation, Vector, Whole};
+use crate::value::{Amount, Number, Rotation, Vector, Whole};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a change's table")]
@@ -38,6 +40,10 @@ pub(super) struct ChangeSpec {
     angular_velocity: Option<Vector>,
     walk: Option<Vector>,
     launch: Option<Vector>,
+    height: Option<Number>,
+    character: Option<CharacterSpec>,
+    vehicle: Option<VehicleSpec>,
+    wheel: Option<WheelSpec>,
     force: Option<Vector>,
     impulse: Option<Vector>,
     point: Option<Vector>,
@@ -84,6 +90,10 @@ impl ChangeSpec {
             || vectors.iter().any(Option::is_some)
             || self.enabled.or(self.drops_through).or(self.never_sleep).is_some()
             || self.kind.is_some()
+            || self.height.is_some()
+            || self.character.is_some()
+            || self.vehicle.is_some()
+            || self.wheel.is_some()
             || self.part_materials.is_some()
             || self.heights.is_some()
             || self.rotation.is_some();
@@ -193,6 +203,18 @@ impl ChangeSpec {
         given("angular_velocity", self.angular_velocity, |spin| {
             world.set_angular_velocity(id, spin.get())
         })?;
+        given("character", self.character, |spec| {
+            world.update_character(id, |controls| *controls = spec.over(*controls))
+        })?;
+        // As in a game, one that has no room to stand up stays as it is.
+        given("height", self.height, |height| {
+            match world.set_character_height(id, height.get()) {
+                Err(Error::NoRoom(_)) => Ok(()),
+                outcome => outcome,
+            }
+        })?;
+        given("vehicle", self.vehicle, |spec| world.update_vehicle(id, |it| spec.apply(it)))?;
+        self.wheel.iter().try_for_each(|wheel| wheel.change(world, id)).at("wheel")?;
         given("walk", self.walk, |velocity| world.walk(id, velocity.get()))?;
         given("launch", self.launch, |velocity| world.launch(id, velocity.get()))?;
         given("force", self.force, |force| match point {

@@ -127,7 +127,7 @@ impl From<Error> for Fault {
         let likely_keys = match error {
             Error::OutOfRange(Quantity::Position | Quantity::Offset) => "position anchor inertia",
             Error::OutOfRange(Quantity::Speed) | Error::StaticVelocity => {
-                "velocity angular_velocity surface_velocity character"
+                "velocity angular_velocity surface_velocity character top_speed"
             }
             Error::OutOfRange(Quantity::SurfaceSpeed) => "angular_velocity",
             Error::OutOfRange(Quantity::Mass) => "mass density shape",
@@ -136,8 +136,30 @@ impl From<Error> for Fault {
             Error::OutOfRange(Quantity::Friction) => "friction",
             Error::OutOfRange(Quantity::Restitution) => "restitution",
             Error::OutOfRange(Quantity::RollingFriction) => "rolling_friction|spinning_friction",
-            Error::OutOfRange(Quantity::Slope | Quantity::Stride | Quantity::PushForce)
+            Error::OutOfRange(
+                Quantity::Slope
+                | Quantity::Stride
+                | Quantity::PushForce
+                | Quantity::Grip
+                | Quantity::CrushForce,
+            )
             | Error::NotKinematicCapsule => "character",
+            Error::OutOfRange(Quantity::Throttle) => "throttle",
+            Error::OutOfRange(Quantity::Brake) => "brake|handbrake",
+            Error::OutOfRange(Quantity::Steer) => "steer steering",
+            Error::OutOfRange(Quantity::MaxSteer) => "max_steer",
+            Error::OutOfRange(Quantity::Torque) => "engine_torque|brake_torque",
+            Error::OutOfRange(Quantity::DifferentialLock) => "differential_lock",
+            Error::OutOfRange(Quantity::WheelPosition) => "position",
+            Error::OutOfRange(Quantity::WheelRadius) => "radius",
+            Error::OutOfRange(Quantity::WheelWidth) => "width",
+            Error::OutOfRange(Quantity::WheelInertia) => "inertia",
+            Error::OutOfRange(Quantity::SuspensionTravel) => "travel",
+            Error::OutOfRange(Quantity::SuspensionFrequency) => "frequency",
+            Error::OutOfRange(Quantity::SuspensionDamping) => "damping_ratio",
+            Error::OutOfRange(Quantity::AntiRoll) | Error::LoneAntiRollBar => "anti_roll",
+            Error::OutOfRange(Quantity::TorqueShare) => "drive|brake|handbrake",
+            Error::OutOfRange(Quantity::RollingResistance) => "rolling_resistance",
             Error::OutOfRange(_) | Error::Shape(_) | Error::NoMass | Error::MovingPlane => "shape",
             Error::SameBody | Error::NoBody(_) => "bodies body",
             Error::Solver(solver::Error::ReversedLimits) => "limits twist linear angular",

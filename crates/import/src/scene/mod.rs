@@ -3,6 +3,7 @@
 mod blast;
 mod body;
 mod change;
+mod character;
 mod collider;
 mod coupling;
 mod drive;
@@ -15,6 +16,7 @@ mod script;
 mod settings;
 mod simulation;
 mod terrain;
+mod vehicle;
 mod water;
 
 use std::path::{Path, PathBuf};

@@ -3,6 +3,7 @@
 mod drives;
 mod machines;
 mod meshes;
+mod riders;
 mod rigs;
 mod robots;
 mod scenes;

@@ -7,9 +7,11 @@ use instep_shapes::Shape;
 use instep_solver::{BodyKind, Scalar};
 use instep_store::union_find::{find, union};
 
+use super::vehicles::VehicleRef;
 use super::view::{BodyRef, JointRef};
 use crate::base::id::{BodyId, ColliderId, JointId};
 use crate::base::storage::Storage;
+use crate::definitions::Wheel;
 use crate::state::Objects;
 use crate::state::contacts::Contacts;
 
@@ -27,7 +29,7 @@ pub enum Mark<'a, R: Real> {
         centre: Vec3<R>,
         /// Whether it is asleep.
         asleep: bool,
-        /// For a dynamic body, the lowest index of those that contacts and joints connect it with.
+        /// For a dynamic body, the lowest index of those that contacts, wheels and joints connect it with.
         island: Option<u32>,
     },
     /// An enabled collider.
@@ -62,11 +64,25 @@ pub enum Mark<'a, R: Real> {
         /// Each body's centre of mass. A static body's may be far off, so its anchor stands in.
         centres: [Vec3<R>; 2],
     },
+    /// A wheel of an enabled vehicle. It follows that body's colliders.
+    #[non_exhaustive]
+    Wheel {
+        /// Its vehicle.
+        body: BodyId,
+        /// Its place among that one's wheels, from 0.
+        number: u32,
+        /// Its own X is its axle.
+        pose: Pose<R>,
+        /// In metres.
+        radius: R,
+        /// In metres.
+        width: R,
+    },
 }
 
 impl<R: Real> Mark<'_, R> {
-    /// Gives the ends of lines that show it: a cross for a body, the box of a collider, a contact's normal and a
-    /// joint's arms. Crosses and normals are `size` metres long.
+    /// Gives the ends of lines that show it: a cross for a body, the box of a collider, a contact's normal, a
+    /// joint's arms, and a wheel's axle and spokes. Crosses and normals are `size` metres long.
     pub fn lines(&self, size: R, mut line: impl FnMut(Vec3<R>, Vec3<R>)) {
         match *self {
             Self::Body { centre, .. } => {
@@ -89,6 +105,11 @@ impl<R: Real> Mark<'_, R> {
             Self::Contact { point, normal, .. } => line(point, point + normal * size),
             Self::Joint { anchors: [a, b], centres: [first, second], .. } => {
                 [(first, a), (a, b), (b, second)].into_iter().for_each(|(from, to)| line(from, to));
+            }
+            Self::Wheel { pose, radius, width, .. } => {
+                for arm in [Vec3::X * (width * R::HALF), Vec3::Y * radius, Vec3::Z * radius] {
+                    line(pose.transform_point(-arm), pose.transform_point(arm));
+                }
             }
         }
     }
@@ -118,6 +139,11 @@ pub(crate) fn draw<'a, R: Scalar, S: Storage>(
                 pose,
                 bounds: shape.among(S::SHAPES).bounds(&pose),
             });
+        }
+        let wheels = VehicleRef::find(objects, id).into_iter().flat_map(|each| each.wheels());
+        for (wheel, number) in wheels.zip(0..) {
+            let Wheel { radius, width, .. } = wheel.definition();
+            visit(Mark::Wheel { body: id, number, pose: wheel.pose(), radius, width });
         }
     }
     for (pair, contact) in contacts.iter().filter(|(pair, _)| pair.has_begun) {
@@ -155,7 +181,9 @@ fn label_islands<'a, R: Scalar, S: Storage>(
     parents.iter_mut().zip(0..).for_each(|(parent, index)| *parent = index);
     let solid = contacts.iter().filter(|(pair, _)| !pair.passing);
     let touching = solid.map(|(pair, _)| pair.colliders.map(ColliderId::body));
-    let links = touching.chain(objects.joints.iter().map(|(_, joint)| joint.bodies));
+    let rolling =
+        objects.wheels.iter().filter_map(|wheel| Some([wheel.body, wheel.ground?.collider.body()]));
+    let links = touching.chain(rolling).chain(objects.joints.iter().map(|(_, joint)| joint.bodies));
     let is_dynamic = |&id: &BodyId| {
         objects.bodies.get(id).is_some_and(|body| body.enabled && body.kind == BodyKind::Dynamic)
     };

@@ -29,6 +29,14 @@ pub enum Mark {
         anchors: [Vec3<f64>; 2],
         centres: [Vec3<f64>; 2],
     },
+    /// The pose's own X is its axle.
+    Wheel {
+        body: BodyId,
+        number: u32,
+        pose: Pose<f64>,
+        radius: f64,
+        width: f64,
+    },
 }
 
 /// Visits all that there is to draw in a world.
@@ -53,6 +61,16 @@ fn marks_of<R: Scalar>(
         }
         instep::Mark::Joint { anchors, centres, .. } => {
             visit(Mark::Joint { anchors: anchors.map(wide), centres: centres.map(wide) });
+        }
+        instep::Mark::Wheel { body, number, pose, radius, width, .. } => {
+            let pose = Pose::new(wide(pose.position), pose.rotation.map(R::to_f64));
+            visit(Mark::Wheel {
+                body,
+                number,
+                pose,
+                radius: radius.to_f64(),
+                width: width.to_f64(),
+            });
         }
         _ => {}
     });

@@ -19,6 +19,12 @@ mirror! {
     snap_distance: Number,
     /// The most that it pushes each dynamic body with, in newtons.
     push_force: Number,
+    /// How hard its feet resist a skid, in m/s².
+    grip: Number,
+    /// It is crushed when a dynamic body pins it with more than this, in newtons.
+    crush_force: Number,
+    /// Whether it turns about its up axis as its ground does.
+    turns_with_ground: bool,
 }
 
 impl Default for Character {
@@ -28,7 +34,7 @@ impl Default for Character {
 }
 
 mirror! {
-    /// What a character stands on.
+    /// What a character or a wheel stands on, or a character has hit.
     #[derive(Copy)]
     struct Ground of instep::Ground<R>;
     /// The collider underfoot.
@@ -53,6 +59,8 @@ mirror! {
     ground: Option<Ground>,
     /// How it really moved in the last step, in m/s.
     velocity: Vector,
-    /// Its velocity besides its walk, in m/s: that of its fall or jump, or of the ground.
+    /// Its velocity besides its walk, in m/s: that of its fall or jump, of a knock, or of the ground.
     drift: Vector,
+    /// Whether the last step left it pinned.
+    is_crushed: bool,
 }

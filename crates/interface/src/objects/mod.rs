@@ -10,4 +10,5 @@ pub(crate) mod geometry;
 pub(crate) mod joint;
 pub(crate) mod ray;
 pub(crate) mod settings;
+pub(crate) mod vehicle;
 pub(crate) mod water;

@@ -4,7 +4,9 @@ use instep::{BodyId, ColliderId, Heap, JointId, Scalar};
 
 use super::World;
 use crate::mirror::ToGeneric;
-use crate::{Blast, Body, BodyEdit, Character, Collider, Error, Joint, Push, Settings, Vector};
+use crate::{
+    Blast, Body, BodyEdit, Character, Collider, Error, Joint, Number, Push, Settings, Vector,
+};
 
 /// Evaluates a call on the generic world, and converts its error.
 macro_rules! change {
@@ -110,9 +112,14 @@ impl World {
         })
     }
 
-    /// Takes a character off the ground, and adds to its velocity: a jump, or a knock.
+    /// Adds to a character's velocity: a jump, or a knock.
     pub fn launch(&mut self, character: BodyId, velocity: &Vector) -> Result<(), Error> {
         change!(self, |world| world.launch(character, velocity.to_generic()?))
+    }
+
+    /// Makes a character crouch or stand, where there is room. The height is from end to end.
+    pub fn set_character_height(&mut self, character: BodyId, height: Number) -> Result<(), Error> {
+        change!(self, |world| world.set_character_height(character, height.to_generic()?))
     }
 
     /// Stops two bodies from colliding with, or sensing, each other; or lets them again.

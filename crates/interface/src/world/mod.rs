@@ -5,6 +5,7 @@ mod edit;
 mod recording;
 mod snapshot;
 mod terrain;
+mod vehicles;
 mod water;
 
 use std::fmt;

@@ -12,8 +12,8 @@ fn codes_keep_their_numbers() {
     let groups: [(u32, &[Code]); 6] = [
         (1, &[Other]),
         (100, &[NotFinite, OutOfRange, NoDirection, Reversed, InvalidShape, InvalidQuery, OtherScalar, WrongLength]),
-        (200, &[NoBody, NoCollider, NoJoint, NotCharacter, IndexTaken, IndexTooLarge, NoPart, NoMaterial, NoWater]),
-        (300, &[Full, NoMass, WrongBodyKind, SameBody, OwnLeader, WrongJointKind, WrongShapeKind]),
+        (200, &[NoBody, NoCollider, NoJoint, NotCharacter, IndexTaken, IndexTooLarge, NoPart, NoMaterial, NoWater, NotVehicle, NoWheel]),
+        (300, &[Full, NoMass, WrongBodyKind, SameBody, OwnLeader, WrongJointKind, WrongShapeKind, NoRoom, AlreadyVehicle, LoneAntiRollBar]),
         (400, &[Io, Import, WrongFileKind, UnknownFormat, Damaged, MissingGeometry, TooLarge]),
         (500, &[AlreadyRecording, NotRecording, Unplayable, NoCommonStep, MixedVersions]),
     ];

@@ -272,6 +272,8 @@ fn joints_and_characters_change_alike<R: Scalar>() {
         &twins.judge.character(id).unwrap().ground.unwrap().point.to_array(),
     );
     both!(twins, launch(id, &vector(0.0, 1.0, 0.0)), launch(id, Vec3::Y));
+    assert_eq!(twins.ours.view().character_hits(id).unwrap()[0].collider, ground.collider);
+    both!(twins, set_character_height(id, 1.5.into()), set_character_height(id, real(1.5)));
 }
 
 fn drives_couplings_and_their_readings_are_alike<R: Scalar>() {
@@ -438,4 +440,52 @@ fn terrain_water_and_blasts_cross_alike() {
     assert_eq!(view.material_at(ground, 2).unwrap_err().code(), Code::NoPart);
     both!(twins, remove_water(7), remove_water(7));
     assert_eq!(twins.ours.remove_water(7).unwrap_err().code(), Code::NoWater);
+}
+
+#[test]
+fn vehicles_cross_alike() {
+    let mut twins = Twins::<Fixed>::new();
+    let (car, mut vehicle) = (twins.ball(0.0, 1.6), Vehicle::default());
+    let mut wheels =
+        Wheel::four(ScalarKind::Fixed, &vector(1.0, -0.75, 1.0), 0.375.into()).unwrap();
+    let generic = instep::Wheel::four(vec3(1.0, -0.75, 1.0), real(0.375));
+    both!(
+        twins,
+        add_vehicle(car, &vehicle, &wheels),
+        add_vehicle(car, instep::Vehicle::default(), &generic)
+    );
+    (vehicle.top_speed, wheels[1].tyre.lateral[2][1]) = (9.into(), 0.5.into());
+    both!(twins, set_vehicle(car, &vehicle), update_vehicle(car, |it| it.top_speed = real(9.0)));
+    both!(
+        twins,
+        set_wheel(car, 1, &wheels[1]),
+        update_wheel(car, 1, |it| it.tyre.lateral[2][1] = Fixed::HALF)
+    );
+    both!(
+        twins,
+        drive(car, 1.into(), 0.into(), 0.5.into()),
+        drive(car, Fixed::ONE, Fixed::ZERO, Fixed::HALF)
+    );
+    twins.run(20);
+
+    let (ours, judge) =
+        (twins.ours.view().vehicle(car).unwrap(), twins.judge.vehicle(car).unwrap());
+    let (wheel, exact) = (ours.wheels[1], judge.wheel(1).unwrap());
+    assert!(ours.speed.to_f64() > 0.5 && twins.ours.view().vehicles() == [ours.clone()]);
+    assert_same(
+        &[ours.speed, wheel.compression, wheel.spin, wheel.angle, wheel.steering],
+        &[judge.speed(), exact.compression(), exact.spin(), exact.angle(), exact.steering()],
+    );
+    assert_same(
+        &[wheel.load, wheel.longitudinal_force, wheel.lateral_force],
+        &[exact.load(), exact.longitudinal_force(), exact.lateral_force()],
+    );
+    assert_same(&[wheel.slip_ratio, wheel.slip_angle], &[exact.slip_ratio(), exact.slip_angle()]);
+
+    let code = |outcome: Result<(), Error>| outcome.unwrap_err().code();
+    assert_eq!(code(twins.ours.add_vehicle(car, &vehicle, &wheels)), Code::AlreadyVehicle);
+    assert_eq!(code(twins.ours.set_wheel(car, 4, &wheels[0])), Code::NoWheel);
+    assert_eq!(code(twins.ours.set_wheel(car, 0, &wheels[1])), Code::LoneAntiRollBar);
+    both!(twins, remove_vehicle(car), remove_vehicle(car));
+    assert_eq!(code(twins.ours.remove_vehicle(car)), Code::NotVehicle);
 }

@@ -20,6 +20,7 @@ fn items_of_two_traits_are_not_ambiguous() {
 }
 
 /// A second `Mul` or `Div` for any of these types would stop this from compiling.
+#[cfg(not(feature = "mixed-operators"))]
 #[test]
 fn the_right_side_of_an_operator_is_inferred() {
     let mut x = fixed!(3) * 2.into() / lit!(4);
@@ -42,4 +43,14 @@ fn an_integer_on_the_left_is_exact() {
     assert_eq!((1 / fixed!(-4), 1 / Fixed::ZERO), (fixed!(-0.25), Fixed::MAX));
     assert_eq!((2 * FastF32(1.5), 3 / FastF32(2.0)), (FastF32(3.0), FastF32(1.5)));
     assert_eq!(0.5 * Vec2::new(2.0_f32, 4.0), Vec2::new(1.0, 2.0));
+}
+
+#[cfg(feature = "mixed-operators")]
+#[test]
+fn an_integer_or_a_vector_may_be_on_the_right() {
+    let mut x = fixed!(1.5) * 2 / 4;
+    x *= 6;
+    x /= 3;
+    assert_eq!((x, x * Vec3::X, x * Vec2::Y), (fixed!(1.5), Vec3::X * x, Vec2::Y * x));
+    assert_eq!(FastF32(1.5) * 2 / 6 * Vec3::ONE, Vec3::splat(FastF32(0.5)));
 }

@@ -6,7 +6,8 @@ use instep_rollback_tests::simulation::{Tally, run};
 
 instep::inline_storage! {
     struct Roomy { bodies: 24, colliders: 48, contacts: 200, overlaps: 100, joints: 8, characters: 16, exclusions: 100,
-        materials: 144, material_blocks: 48, height_tiles: 48, collisions: 400, waters: 3 }
+        materials: 144, material_blocks: 48, height_tiles: 48, collisions: 400, waters: 3,
+        vehicles: 3, wheels: 15 }
 }
 
 fn assert_thorough(tally: Tally) {
@@ -14,7 +15,7 @@ fn assert_thorough(tally: Tally) {
         tally.rollbacks > 20 && tally.trips_through_bytes > 40 && tally.refusals > 20,
         "{tally:?}"
     );
-    assert!(tally.kinds_of_event >= 7, "{tally:?}");
+    assert!(tally.kinds_of_event >= 7 && tally.wheels_on_the_ground > 100, "{tally:?}");
 }
 
 #[test]

@@ -133,12 +133,7 @@ fn a_character_and_what_hits_it_share_their_momentum<R: Scalar>(dice: &mut Dice)
         stage.add(car.at(vector(-2.3 - gap, 0.9, 0.0)).with_velocity(vector(speed, 0.0, 0.0)));
     let end = stage.after(car, 1.0);
     let left = (own * speed - mass * grip * (1.0 - gap / speed)) / (own + mass);
-    assert!(
-        (end.velocity.x - left).abs() < 0.02 * speed,
-        "{} against {left} {own} {mass} {speed} {grip} {}",
-        end.velocity,
-        stage.rate()
-    );
+    assert!((end.velocity.x - left).abs() < 0.02 * speed, "{} against {left}", end.velocity);
     let (lead, pace) = (stage.state(id).position.x - end.position.x, stage.state(id).velocity.x);
     assert!(lead > 2.28 && (pace - left).abs() < 0.05 * speed, "{lead} ahead at {pace}");
     assert!(!stage.character(id).is_crushed);
