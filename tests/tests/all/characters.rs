@@ -200,27 +200,6 @@ fn it_pushes_a_light_crate_but_not_a_heavy_one_or_another_character() -> Outcome
 }
 
 #[test]
-fn it_wakes_and_tows_what_is_roped_to_it() -> Outcome {
-    let (mut world, _) = floored();
-    let (id, load) = (
-        walker(&mut world, Vec3::ZERO, Vec3::ZERO),
-        world.add(Body::dynamic(CUBE).with_mass(real!(100)).at(vec3!(-3, 0.5, 0)))?,
-    );
-    let rope = instep::Freedom::FREE.with_limits(real!(0), real!(3.5));
-    world.add_joint(instep::Joint::distance(
-        [id, load],
-        [vec3!(0, 0.5, 0), vec3!(-3, 0.5, 0)],
-        rope,
-    ))?;
-    run(&mut world, 60);
-    assert!(world.body(load)?.is_asleep());
-    world.walk(id, vec3!(1, 0, 0))?;
-    run(&mut world, 240);
-    assert_near(position(&world, load).x, 0.5, 0.1);
-    Ok(())
-}
-
-#[test]
 fn turning_it_by_its_pose_keeps_its_jump_and_its_fall() -> Outcome {
     let (mut world, _) = floored();
     let [turned, plain] = [0, 3].map(|x| walker(&mut world, vector(x.into(), 0.0, 0.0), Vec3::Z));

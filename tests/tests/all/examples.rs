@@ -223,7 +223,9 @@ fn the_vehicle_keeps_to_the_terrain_turns_about_and_parks() {
         }
     };
     play("vehicle", each, |end| {
-        assert_near(end.position("car").x + 15.0, 2.0 * 2.6 / (0.6 * 0.286_f64).tan(), 1.5);
+        // At 0.4 g its tyres slip by a few degrees, against a steering angle of ten.
+        let diameter = 2.0 * 2.6 / (0.6 * 0.286_f64).tan();
+        assert_near(end.position("car").x + 15.0, diameter, 0.1 * diameter);
         assert!(
             wide(end.body("car").rotation() * Vec3::Z).z < -0.98 && end.body("car").is_asleep()
         );

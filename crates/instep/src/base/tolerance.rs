@@ -102,8 +102,8 @@ pub(crate) const MAX_SLIP: Literal = Literal::new(100.0);
 pub(crate) const ENGINE_ACCELERATION: Literal = Literal::new(4.5);
 pub(crate) const BRAKING: Literal = Literal::new(15.0);
 
-/// A wheel's forces are held to this, over its vehicle's mass, in m/s²: the speed limit in 1 ms.
-pub(crate) const MAX_WHEEL_ACCELERATION: Literal = Literal::new(1e6);
+/// The forces on a wheel or a foot are held to this, over the mass that it carries, in m/s²: the speed limit in 1 ms.
+pub(crate) const MAX_SUPPORT_ACCELERATION: Literal = Literal::new(1e6);
 
 /// The mass of the rims of wheels that were given no inertia, all together, as a part of their vehicle's.
 pub(crate) const RIM_MASS: Literal = Literal::new(0.04);

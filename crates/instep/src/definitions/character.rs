@@ -149,8 +149,11 @@ pub struct CharacterState<R> {
     #[cfg_attr(feature = "serde", serde(default))]
     pub is_crushed: bool,
     /// The part of its drift that came from knocks, across its up axis. On the ground its grip slows that.
-    #[cfg_attr(feature = "serde", serde(default = "no_skid"))]
+    #[cfg_attr(feature = "serde", serde(default = "zero"))]
     pub(crate) skid: Vec3<R>,
+    /// The force on its foot as the solver left it, over its mass. `None` if the solver did not carry it.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub(crate) load: Option<Vec3<R>>,
     #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) hits: [Option<Ground<R>>; MAX_HITS],
 }
@@ -158,18 +161,18 @@ pub struct CharacterState<R> {
 /// A floor, a ceiling and the two walls of a corner.
 pub(crate) const MAX_HITS: usize = 4;
 
-fn no_skid<R: Real>() -> Vec3<R> {
+fn zero<R: Real>() -> Vec3<R> {
     Vec3::ZERO
 }
 
 impl<R: Real> Hashed for CharacterState<R> {
-    hashed_fields!(body, controls, ground, velocity, drift, is_crushed, skid, hits);
+    hashed_fields!(body, controls, ground, velocity, drift, is_crushed, skid, load, hits);
 }
 
 impl<R: Real> CharacterState<R> {
     /// At rest in the air.
     pub(crate) fn new(body: BodyId, controls: Character<R>) -> Self {
-        let (velocity, drift, skid) = (Vec3::ZERO, Vec3::ZERO, no_skid());
+        let (velocity, drift, skid) = (Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
         Self {
             body,
             controls,
@@ -178,6 +181,7 @@ impl<R: Real> CharacterState<R> {
             drift,
             is_crushed: false,
             skid,
+            load: None,
             hits: [None; MAX_HITS],
         }
     }

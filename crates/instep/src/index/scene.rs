@@ -141,6 +141,9 @@ impl<'a, R: Scalar, S: Storage> Scene<'a, R, S> {
                 for place in &mut lowest {
                     if entry < *place {
                         mem::swap(place, &mut entry);
+                        if entry == VACANT {
+                            break;
+                        }
                     }
                 }
             }

@@ -134,9 +134,7 @@ impl<R: Scalar> Driveline<R> {
             let partner = wheels.get(place).and_then(|wheel| wheels.get(wheel.partner as usize));
             let (other, own) = (partner.map(|wheel| wheel.suspension), wheels.get_mut(place));
             let Some(own) = own else { continue };
-            let lifted = |other: super::Suspension<R>| {
-                other.held_up().max(other.lift(own.suspension.held_up()))
-            };
+            let lifted = |other: super::Suspension<R>| other.against(own.suspension.held_up());
             own.solve(other.map_or(R::ZERO, lifted), bodies);
         }
     }

@@ -4,7 +4,7 @@ use instep_math::Vec3;
 
 use super::patch::{Bodies, Patch};
 use super::traction::Traction;
-use crate::algebra::bounded::{add, held, mul};
+use crate::algebra::bounded::{add, held, mul, scaled};
 use crate::scalar::Scalar;
 use crate::settings::Clock;
 use crate::softness::fraction;
@@ -18,8 +18,8 @@ pub struct Hold<R> {
     gap: R,
     /// The most that its friction gives, in m/s².
     grip: R,
-    /// The load that it is expected to bear, in m/s².
-    load: R,
+    /// The force that it starts a step with, and then the one that it ends with, in m/s².
+    load: Vec3<R>,
     impulse: Vec3<R>,
     /// The normal impulse of the substep before.
     before: R,
@@ -56,12 +56,20 @@ impl<R: Scalar> Hold<R> {
     pub fn wall(patch: Patch<R>, gap: R) -> Self {
         let (zero, none) = (R::ZERO, Vec3::ZERO);
         let (impulse, total, has_slipped) = (none, none, false);
-        Self { patch, gap, grip: zero, load: zero, impulse, before: zero, total, has_slipped }
+        Self { patch, gap, grip: zero, load: none, impulse, before: zero, total, has_slipped }
     }
 
-    /// Ground that bears a body's `weight`, and resists sliding with up to `grip`, both in m/s².
-    pub fn foot(patch: Patch<R>, weight: R, grip: R) -> Self {
-        Self { grip, load: weight, ..Self::wall(patch, R::ZERO) }
+    /// Ground that starts by bearing a `load`, in world axes, and resists sliding with up to `grip`.
+    /// Both are in m/s².
+    pub fn foot(patch: Patch<R>, load: Vec3<R>, grip: R) -> Self {
+        let load = patch.in_own_axes(load);
+        let friction = load.with(0, R::ZERO).clamp_length_max(grip);
+        Self { grip, load: friction.with(0, load.x.max(R::ZERO)), ..Self::wall(patch, R::ZERO) }
+    }
+
+    /// The load to start the next step with.
+    pub fn load(&self) -> Vec3<R> {
+        self.patch.in_world(self.load)
     }
 
     /// Where it acts.
@@ -81,8 +89,8 @@ impl<R: Scalar> Hold<R> {
 
     pub(super) fn prepare(&mut self, bodies: &mut Bodies<'_, '_, '_, '_, R>) {
         self.patch.prepare(bodies);
-        self.before = mul(self.load, bodies.context.clock.substep);
-        self.impulse.x = self.before;
+        self.impulse = scaled(self.load, bodies.context.clock.substep);
+        self.before = self.impulse.x;
     }
 
     /// Only a load that has lasted for two substeps is repeated. A blow is over after one.
@@ -103,6 +111,8 @@ impl<R: Scalar> Hold<R> {
     }
 
     pub(super) fn finish(&mut self, bodies: &mut Bodies<'_, '_, '_, '_, R>) {
+        let lasting = self.impulse.with(0, self.impulse.x.min(self.before));
+        self.load = scaled(lasting, bodies.context.clock.substep_rate);
         self.patch.finish(bodies.context);
     }
 

@@ -88,9 +88,9 @@ impl<R: Real> End<R> {
     }
 }
 
-#[inline]
-fn along<R: Real>(axes: [Vec3<R>; 3], vector: Vec3<R>) -> Vec3<R> {
-    Vec3::from_array(axes.map(|axis| dot(axis, vector)))
+#[inline(always)]
+fn along<R: Real>([x, y, z]: [Vec3<R>; 3], vector: Vec3<R>) -> Vec3<R> {
+    Vec3::new(dot(x, vector), dot(y, vector), dot(z, vector))
 }
 
 impl<R: Scalar> Patch<R> {
@@ -112,6 +112,11 @@ impl<R: Scalar> Patch<R> {
     /// A vector in its own axes, in the world's.
     pub fn in_world(&self, vector: Vec3<R>) -> Vec3<R> {
         combine(self.axes, vector)
+    }
+
+    /// The reverse.
+    pub(super) fn in_own_axes(&self, vector: Vec3<R>) -> Vec3<R> {
+        along(self.axes, vector)
     }
 
     /// Joins the two bodies' islands, if the carried one moves.
@@ -251,12 +256,13 @@ impl<R: Scalar> End<R> {
         Some(from_velocity(pick(slot), slot.bits()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&self, axes: [Vec3<R>; 3], impulse: Vec3<R>, context: &mut StepContext<'_, '_, R>) {
         if self.mass_ratio > R::ZERO
             && let Some(slot) = context.slots.get_mut(self.slot as usize)
         {
-            let change = scaled(impulse, self.mass_ratio);
+            let is_carried = self.mass_ratio == R::ONE;
+            let change = if is_carried { impulse } else { scaled(impulse, self.mass_ratio) };
             let linear = unlocked(combine(axes, change), self.locks);
             slot.add_unrepeated(linear, combine(self.angular, change), &context.clock);
         }

@@ -21,7 +21,9 @@ pub struct Suspension<R> {
     pub travel: R,
     /// `x`: the compression at which the wheel touches the ground, in m. Negative out of reach.
     pub compression: R,
-    /// One over the cosine of the angle between its travel and the ground's normal.
+    /// Of the angle between its travel and the ground's normal.
+    pub cosine: R,
+    /// One over that.
     pub secant: R,
 }
 
@@ -32,13 +34,18 @@ impl<R: Real> Suspension<R> {
         self.compression.max(R::ZERO).min(self.travel)
     }
 
-    /// How far its bar lifts it, when the wheel at the other end is compressed by `other`, in m.
+    /// How far the wheel is compressed, by the ground or by its bar, when the one at the other end is
+    /// compressed by `other`, in m.
     #[inline]
-    pub fn lift(&self, other: R) -> R {
-        match self.anti_roll > R::ZERO {
-            true => other * (self.anti_roll / (self.stiffness + self.anti_roll)),
-            false => R::ZERO,
-        }
+    pub fn against(&self, other: R) -> R {
+        self.lift(self.held_up(), other).unwrap_or(self.held_up())
+    }
+
+    /// Where its bar holds it, if that is above a compression of `x`: `a (other - lift) = k lift`.
+    #[inline]
+    fn lift(&self, x: R, other: R) -> Option<R> {
+        let spring = self.stiffness + self.anti_roll;
+        (mul(spring, x) < mul(self.anti_roll, other)).then(|| other * (self.anti_roll / spring))
     }
 
     /// The impulse along the normal, for bodies that would part at `speed` without it.
@@ -55,8 +62,7 @@ impl<R: Real> Suspension<R> {
         let Self { stiffness, damping, anti_roll, travel, secant, .. } = *self;
         let (x, lever) = (self.compression.min(travel), clock.substep * secant);
         let (spring, damper) = (stiffness + anti_roll, mul(damping, clock.substep_rate));
-        let is_lifted = mul(spring, x) < mul(anti_roll, other);
-        let gap = if is_lifted { self.lift(other) - x } else { R::ZERO };
+        let gap = self.lift(x, other).map_or(R::ZERO, |lift| lift - x);
         let force = mul(spring, x) - mul(anti_roll, other) - mul(damper, gap);
         let slope = mul(mul(spring + damper, lever), lever);
         let free = (mul(force, lever) - mul(slope, speed)).max(R::ZERO);

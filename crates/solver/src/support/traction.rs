@@ -5,7 +5,7 @@ use instep_math::{Real, Vec2, lit};
 use crate::algebra::bounded::{add, held, mul};
 
 /// Newton's method comes at the root from one side. What is left is scaled onto the ellipse.
-const ROUNDS: usize = 2;
+const ROUNDS: usize = 4;
 
 /// A law of friction for one substep. Each pair is forward, then sideways.
 #[derive(Clone, Copy)]

@@ -26,7 +26,8 @@ pub struct Wheel<R> {
     /// The slips at which it would reach them, on the secants of its curves.
     pub slips: [R; 2],
     /// One over the mass of its rim.
-    pub rim_mobility: R,
+    pub(super) rim_mobility: R,
+    rim_mass: R,
     /// The most that its brake gives at the rim, in m/s².
     pub brake: R,
     /// Its share of the engine's torque.
@@ -67,6 +68,7 @@ impl<R: Scalar> Wheel<R> {
             friction: [zero; 2],
             slips: [R::ONE; 2],
             rim_mobility,
+            rim_mass: rim_mobility.recip(),
             brake: zero,
             share: zero,
             gearing: R::ONE,
@@ -110,7 +112,7 @@ impl<R: Scalar> Wheel<R> {
         let most = mul(self.brake, bodies.context.clock.substep);
         let old = self.impulses.ground;
         self.spin_up(old.y - self.impulses.brake);
-        let to_hold = held((-self.rim_speed).saturating_div(self.rim_mobility));
+        let to_hold = mul(-self.rim_speed, self.rim_mass);
         let Some(patch) = &self.patch else {
             return self.take(R::ZERO, to_hold, most);
         };
@@ -159,7 +161,7 @@ impl<R: Scalar> Wheel<R> {
     /// How far the ground may come along its normal before the wheel meets its bump stop, in m.
     #[inline]
     fn clearance(&self) -> R {
-        (self.suspension.travel - self.suspension.compression) / self.suspension.secant
+        mul(self.suspension.travel - self.suspension.compression, self.suspension.cosine)
     }
 
     /// Follows the substep's motion, and readies the warm start of the next.

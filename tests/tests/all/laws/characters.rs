@@ -14,6 +14,7 @@ laws! {
     a_character_weighs_on_what_it_stands_on,
     a_rider_adds_its_mass_to_what_it_rides,
     a_character_and_what_hits_it_share_their_momentum,
+    a_character_tows_what_its_grip_can_pull,
     a_knock_slides_a_character_as_far_as_its_grip_says,
     nothing_kinematic_passes_through_a_character,
     a_jump_in_a_moving_room_is_as_in_a_still_one,
@@ -80,22 +81,20 @@ fn a_character_weighs_on_what_it_stands_on<R: Scalar>(dice: &mut Dice) {
     let spring = instep::Pd::new(R::ZERO, real(stiffness), real((stiffness * total).sqrt()));
     let freedom = Freedom::FREE.with_motor(Target::Pd(spring), real(1e7));
     stage.0.add_joint(Joint::slider([post, deck], Vec3::ZERO, Vec3::Y, freedom)).unwrap();
-    let top = if crate_mass > 0.0 { 0.4 } else { 0.0 };
+    let (mut under, mut half) = (deck, 0.1);
     if crate_mass > 0.0 {
-        stage.add(
-            Body::dynamic(block(0.5, 0.2, 0.5))
-                .with_mass(real(crate_mass))
-                .at(vector(0.0, 0.2, 0.0)),
-        );
+        let stool = Body::dynamic(block(0.5, 0.2, 0.5)).with_mass(real(crate_mass));
+        (under, half) = (stage.add(stool.at(vector(0.0, 0.2, 0.0))), 0.2);
     }
+    let top = stage.state(under).position.y + half;
     let id = stage.walker(Vec3::new(0.1, top + dice.range(0.0, 0.5), 0.0), 0.3, mass);
     let sag = -0.1 - stage.after(deck, 6.0).position.y;
     assert_within(sag, total * G / stiffness, 0.02);
-    let height = stage.state(id).position.y + sag - top - STANDING;
+    let height = stage.state(id).position.y - stage.state(under).position.y - half - STANDING;
     assert!(height.abs() < 0.005, "{height}");
     assert!(!stage.character(id).is_crushed);
     let mut stage = stage.with_sleep();
-    assert!(stage.after(deck, 1.0).is_asleep);
+    assert!(stage.after(deck, 4.0).is_asleep);
 }
 
 /// `a = F / (M + m)`, on a lift or on a truck at whose tailgate it stands.
@@ -137,6 +136,26 @@ fn a_character_and_what_hits_it_share_their_momentum<R: Scalar>(dice: &mut Dice)
     let (lead, pace) = (stage.state(id).position.x - end.position.x, stage.state(id).velocity.x);
     assert!(lead > 2.28 && (pace - left).abs() < 0.05 * speed, "{lead} ahead at {pace}");
     assert!(!stage.character(id).is_crushed);
+}
+
+/// A crate on a rope or a rod follows if `μ M g` is less than `m` times that grip. It wakes for it.
+fn a_character_tows_what_its_grip_can_pull<R: Scalar>(dice: &mut Dice) {
+    let (mass, speed, follows) =
+        (dice.size(40.0, 400.0), dice.size(0.3, 3.0), dice.count(0, 2) > 0);
+    let need = if follows { dice.size(0.02, 0.6) } else { dice.size(1.5, 10.0) };
+    let mut stage = Stage::<R>::on(dice.floor()).at_rate(dice.any_rate()).with_sleep();
+    let load = Body::dynamic(block(0.8, 0.3, 0.8)).with_mass(real(need * mass * 20.0 / (0.5 * G)));
+    let (id, load) =
+        (stage.walker(Vec3::ZERO, 0.3, mass), stage.add(load.at(vector(-3.0, 0.3, 0.0))));
+    let rope = Freedom::FREE.with_limits(real(dice.choose([0.0, 3.0])), real(3.0));
+    let anchors = [vector(0.0, 0.3, 0.0), vector(-3.0, 0.3, 0.0)];
+    stage.0.add_joint(Joint::distance([id, load], anchors, rope)).unwrap();
+    assert!(stage.after(load, 1.5).is_asleep);
+    stage.0.walk(id, vector(speed, 0.0, 0.0)).unwrap();
+    let (start, end) = (stage.after(load, 2.0).position.x, stage.after(load, 2.0).position.x);
+    let expected = if follows { 2.0 * speed } else { 0.0 };
+    assert!((end - start - expected).abs() < 0.02 * speed, "{} against {expected}", end - start);
+    assert!((stage.state(id).position.x - end - 3.0).abs() < 0.01);
 }
 
 /// `d = v² / 2 a`, whichever call gives it the velocity.

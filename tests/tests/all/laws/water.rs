@@ -4,7 +4,10 @@ use std::f64::consts::PI;
 
 use instep::math::{Aabb, Pose, Quat, Real, Vec3};
 use instep::shapes::{Geometry, Shape};
-use instep::{Body, BodyId, Collider, Error, Freedom, Joint, Locks, Quantity, Scalar, Water};
+use instep::{
+    Body, BodyId, Character, Collider, Error, Freedom, Joint, Locks, Quantity, Scalar, Vehicle,
+    Water, Wheel,
+};
 
 use super::dice::Dice;
 use super::stage::*;
@@ -14,6 +17,7 @@ laws! {
     every_solid_floats_at_archimedes_depth_at_any_rate_and_sleeps,
     a_raft_rights_itself,
     a_raft_sinks_by_the_weight_of_its_load,
+    a_ferry_sinks_by_the_weight_of_a_car_or_a_character,
     light_pontoons_bear_a_deck_and_come_to_rest,
     nothing_gains_energy_in_water,
     a_buoy_bobs_at_its_natural_frequency,
@@ -31,18 +35,13 @@ fn lake<R: Real>() -> Water<R> {
 }
 
 fn afloat<R: Scalar>(water: Water<R>, rate: u32) -> Stage<R> {
-    let mut stage = Stage::new(G);
-    stage.0.update_settings(|settings| settings.rate = rate).unwrap();
+    let mut stage = Stage::new(G).at_rate(rate);
     stage.0.set_water(0, water).unwrap();
     stage
 }
 
 fn any_rate(dice: &mut Dice) -> u32 {
     dice.choose([10, 20, 30, 60, 120])
-}
-
-fn run<R: Scalar>(stage: &mut Stage<R>, id: BodyId, seconds: f64) -> State {
-    stage.after(id, seconds * f64::from(stage.0.settings().rate) / RATE)
 }
 
 fn any_solid<R: Real>(dice: &mut Dice, size: f64) -> Collider<R> {
@@ -85,10 +84,10 @@ fn every_solid_floats_at_archimedes_depth_at_any_rate_and_sleeps<R: Scalar>(dice
             .at(vector(0.0, dice.range(-2.0, 2.0) * size, 0.0))
             .rotated(dice.rotation()),
     );
-    run(&mut stage, id, 15.0);
+    stage.after(id, 15.0);
     assert_within(displaced(&stage, id), mass_of(&stage, id), 0.01);
     let mut stage = stage.with_sleep();
-    assert!((0..30).any(|_| run(&mut stage, id, 1.0).is_asleep), "{:?}", stage.state(id));
+    assert!((0..30).any(|_| stage.after(id, 1.0).is_asleep), "{:?}", stage.state(id));
 }
 
 /// To level, at the draught `h ρ / ρ_water`.
@@ -101,7 +100,7 @@ fn a_raft_rights_itself<R: Scalar>(dice: &mut Dice) {
     let raft = stage.add(
         Body::dynamic(raft).rotated(Quat::from_scaled_axis(axis * dice.range(0.2, 1.2)).map(real)),
     );
-    let end = run(&mut stage, raft, 12.0);
+    let end = stage.after(raft, 12.0);
     assert!(end.up.x.hypot(end.up.z) < 0.001, "{end:?}");
     assert_within(half - end.position.y, 2.0 * half * density / DENSITY, 0.005);
 }
@@ -122,12 +121,32 @@ fn a_raft_sinks_by_the_weight_of_its_load<R: Scalar>(dice: &mut Dice) {
         let rod = Freedom::FREE.with_limits(real(2.15), real(2.15));
         stage.0.add_joint(Joint::distance([raft, load], anchors, rod)).unwrap();
     }
-    let end = run(&mut stage, raft, 10.0);
+    let end = stage.after(raft, 10.0);
     assert_within(
         displaced(&stage, raft) + displaced(&stage, load),
         mass_of(&stage, raft) + mass,
         0.005,
     );
+    assert!(end.velocity.length() + end.spin.length() < 0.01, "{end:?}");
+}
+
+fn a_ferry_sinks_by_the_weight_of_a_car_or_a_character<R: Scalar>(dice: &mut Dice) {
+    let (mut stage, density) =
+        (afloat::<R>(lake(), dice.choose([30, 60, 120])), dice.size(5.0, 300.0));
+    let raft = Body::dynamic(block(2.0, 0.2, 2.0).with_density(real(density)));
+    let (raft, x) = (stage.add(raft.at(vector(0.0, 0.15, 0.0))), dice.range(-0.2, 0.2));
+    let mass = dice.size(40.0, 2000.0);
+    if dice.choose([false, true]) {
+        let car = Body::dynamic(block(0.7, 0.2, 1.5)).with_mass(real(mass));
+        let car = stage.add(car.at(vector(x, 1.0, 0.0)));
+        let wheels = Wheel::four(vector(0.8, -0.3, 1.3), real(0.35));
+        stage.0.add_vehicle(car, Vehicle::default().with_handbrake(R::ONE), &wheels).unwrap();
+    } else {
+        let capsule = Body::kinematic(Shape::capsule(real(0.6), real(0.3))).with_mass(real(mass));
+        stage.0.add_character(capsule.at(vector(x, 1.3, 0.0)), Character::default()).unwrap();
+    }
+    let end = stage.after(raft, 15.0);
+    assert_within(displaced(&stage, raft), mass_of(&stage, raft) + mass, 0.005);
     assert!(end.velocity.length() + end.spin.length() < 0.01, "{end:?}");
 }
 
@@ -151,7 +170,7 @@ fn light_pontoons_bear_a_deck_and_come_to_rest<R: Scalar>(dice: &mut Dice) {
         }
         pontoon
     });
-    let end = run(&mut stage, deck, 8.0);
+    let end = stage.after(deck, 8.0);
     let total = |of: fn(&Stage<R>, BodyId) -> f64| {
         of(&stage, deck) + of(&stage, pontoons[0]) + of(&stage, pontoons[1])
     };
@@ -173,7 +192,7 @@ fn nothing_gains_energy_in_water<R: Scalar>(dice: &mut Dice) {
         stage.energy() + displaced(stage, id) * G * depth
     };
     let (start, scale) = (energy(&stage), mass_of(&stage, id) * G * size);
-    let most = greatest(stage.watch(8.0 * f64::from(rate) / RATE, energy));
+    let most = greatest(stage.watch(8.0, energy));
     assert!(most <= start + 0.01 * scale, "{most} from {start}, against {scale}");
 }
 
@@ -202,8 +221,8 @@ fn a_stone_sinks_at_its_terminal_speed_and_weighs_less<R: Scalar>(dice: &mut Dic
         (G * (ratio - 1.0) / drag, block(0.5, 0.5, 0.5).with_density(real(ratio * DENSITY)));
     stage.add(Body::stationary(block(9.0, 1.0, 9.0)).at(vector(0.0, -2.5 - 4.0 * speed, 0.0)));
     let stone = stage.add(Body::dynamic(stone).at(vector(0.0, -1.0, 0.0)));
-    assert_within(-run(&mut stage, stone, 3.5).velocity.y, speed, 0.005);
-    run(&mut stage, stone, 5.0);
+    assert_within(-stage.after(stone, 3.5).velocity.y, speed, 0.005);
+    stage.after(stone, 5.0);
     assert_within(
         stage.0.contact_force(stone).unwrap().y.to_f64(),
         (ratio - 1.0) * DENSITY * G,
@@ -224,7 +243,7 @@ fn a_current_of_any_speed_carries_what_is_not_moored<R: Scalar>(dice: &mut Dice)
         .0
         .add_joint(Joint::distance([bed, moored], [-7.0, -5.0].map(|y| vector(0.0, y, 0.0)), rod))
         .unwrap();
-    let end = run(&mut stage, free, 6.0);
+    let end = stage.after(free, 6.0);
     assert!(end.velocity.distance(current) < 0.01 * current.length(), "{end:?} in {current:?}");
     assert!(stage.state(moored).is_asleep, "{:?}", stage.state(moored));
 }

@@ -129,6 +129,7 @@ records! {
         5 => is_crushed: bool = false,
         6 => skid: Vector = Vec3::ZERO,
         7 => hits: [Option<Ground>; 4] = [None; 4],
+        8 => load: Option<Vector> = None,
     }
     Ground: world::Ground<R> => {
         0 => collider: ColliderId,

@@ -9,7 +9,7 @@ use super::{Object, Restorer, UNSORTED};
 use crate::base::capacity::Resource;
 use crate::base::envelope::Quantity;
 use crate::base::storage::Storage;
-use crate::base::tolerance::{MAX_SLIP, MAX_WHEEL_ACCELERATION};
+use crate::base::tolerance::{MAX_SLIP, MAX_SUPPORT_ACCELERATION};
 use crate::definitions::Wheel;
 use crate::save::error::{DecodeError, Flaw, Section, require};
 use crate::state::State;
@@ -60,7 +60,7 @@ impl<R: Scalar> Object<R> for WheelRecord<R> {
         let is_possible = (R::ZERO..=definition.travel).contains(&compression)
             && within(&[angle], R::TAU)
             && within(&heading.to_array(), R::TWO)
-            && within(&force.to_array(), R::of(MAX_WHEEL_ACCELERATION))
+            && within(&force.to_array(), R::of(MAX_SUPPORT_ACCELERATION))
             && force.x >= R::ZERO
             && within(&slips, R::of(MAX_SLIP));
         require(is_possible, "no step leaves a wheel like that")?;

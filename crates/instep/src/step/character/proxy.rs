@@ -14,7 +14,7 @@ use super::probe::{Capsule, Probe};
 use crate::base::error::reserved;
 use crate::base::id::BodyId;
 use crate::base::storage::Storage;
-use crate::base::tolerance::SKIN;
+use crate::base::tolerance::{MAX_SUPPORT_ACCELERATION, SKIN};
 use crate::definitions::{CharacterState, Ground};
 use crate::index::Index;
 use crate::index::filter::pair_filter;
@@ -51,6 +51,8 @@ pub(crate) struct Proxy<R: Scalar> {
     up: Vec3<R>,
     /// As the step starts.
     velocity: Vec3<R>,
+    /// Its walk, on top of that. The solver knows of it only if it tows something on a joint.
+    pace: Vec3<R>,
     is_engaged: bool,
     /// The places of its holds. If it has ground, the first is its foot.
     holds: [u32; 2],
@@ -93,6 +95,7 @@ pub(crate) fn give_mass<R: Scalar, S: Storage>(
             kinematic,
             up: capsule.up,
             velocity: body.velocity(),
+            pace: Vec3::ZERO,
             is_engaged: false,
             holds: [0; 2],
             shove: Shove::NONE,
@@ -119,16 +122,15 @@ pub(crate) fn engage<R: Scalar, S: Storage>(
             .for_each(|proxy| proxy.is_engaged = true);
     }
     let (scene, filter) = (scene!(objects, index), pair_filter!(objects));
-    let gravity = objects.rules.settings().gravity;
+    let (gravity, step) = (objects.rules.settings().gravity, objects.rules.settings().time_step());
     for proxy in proxies.iter_mut() {
         let Some(character) = objects.characters.get(proxy.place as usize) else { continue };
         let ground = character.ground.filter(|ground| objects.footing(ground).is_some());
         let is_afloat =
             |ground: Ground<R>| kind(ground.collider.body().index()) == Some(BodyKind::Dynamic);
+        let tows = objects.bodies.at(proxy.index).is_some_and(is_jointed::<R, S>);
         proxy.is_engaged = index.awake.contains(proxy.index)
-            && (proxy.is_engaged
-                || ground.is_some_and(is_afloat)
-                || objects.bodies.at(proxy.index).is_some_and(is_jointed::<R, S>));
+            && (proxy.is_engaged || ground.is_some_and(is_afloat) || tows);
         let Some(probe) =
             proxy.is_engaged.then(|| Probe::new(scene, &filter, character.body)).flatten()
         else {
@@ -136,6 +138,16 @@ pub(crate) fn engage<R: Scalar, S: Storage>(
             body.into_iter().for_each(|body| body.set_gravity_scale(R::ZERO));
             continue;
         };
+
+        // A joint must feel the walk as a velocity, or its load would stop and start in every step.
+        if let Some(body) =
+            objects.solver_bodies.get_mut(proxy.index as usize).filter(|_| tows && ground.is_some())
+        {
+            body.set_velocity(
+                proxy.velocity + character.controls.walk.reject_from_normalized(proxy.up),
+            );
+            proxy.pace = body.velocity() - proxy.velocity;
+        }
 
         let start = holds.len();
         let at = |other: u32, point, normal: Vec3<R>, belt| {
@@ -153,9 +165,11 @@ pub(crate) fn engage<R: Scalar, S: Storage>(
             let belt =
                 body.and_then(|body| objects.colliders.belt(body, &ground)).unwrap_or(Vec3::ZERO);
             // Legs push straight up, on any slope.
-            let patch = at(ground.collider.body().index(), ground.point, proxy.up, belt);
+            let patch =
+                at(ground.collider.body().index(), ground.point, proxy.up, belt + proxy.pace);
             let weight = (-gravity.dot(proxy.up) * proxy.kinematic.gravity_scale()).max(R::ZERO);
-            reserved(holds.push(Hold::foot(patch, weight, character.controls.grip)));
+            let load = character.load.unwrap_or(proxy.up * weight);
+            reserved(holds.push(Hold::foot(patch, load, character.controls.grip)));
         }
         let obstacles = probe.obstacles(Vec3::ZERO);
         let is_underfoot =
@@ -170,7 +184,10 @@ pub(crate) fn engage<R: Scalar, S: Storage>(
         });
         for wall in walls.take(HOLDS_OF_A_CHARACTER - 1) {
             let patch = at(wall.collider.body().index(), wall.point, wall.normal, Vec3::ZERO);
-            reserved(holds.push(Hold::wall(patch, (wall.distance - R::of(SKIN)).max(R::ZERO))));
+            // Whether it can walk there is for its controller to say.
+            let stride = (-wall.normal.dot(proxy.pace) * step).max(R::ZERO);
+            let gap = (wall.distance - R::of(SKIN)).max(R::ZERO) + stride;
+            reserved(holds.push(Hold::wall(patch, gap)));
         }
         proxy.holds = [start as u32, holds.len() as u32];
     }
@@ -193,8 +210,10 @@ pub(crate) fn take_mass<R: Scalar, S: Storage>(
         ) else {
             continue;
         };
-        let travel = body.pose().position - proxy.kinematic.pose().position;
-        let (mut character, change) = (*character, body.velocity() - proxy.velocity);
+        let travel = body.pose().position - proxy.kinematic.pose().position - proxy.pace * step;
+        let velocity = body.velocity() - proxy.pace;
+        let (mut character, change) = (*character, velocity - proxy.velocity);
+        character.load = None;
         if proxy.is_engaged {
             let own =
                 holds.get(proxy.holds[0] as usize..proxy.holds[1] as usize).unwrap_or_default();
@@ -206,9 +225,10 @@ pub(crate) fn take_mass<R: Scalar, S: Storage>(
             let footing = character.ground.and_then(|ground| objects.footing(&moved(ground)));
             let is_struck = legs.get(proxy.index as usize).is_some_and(|leg| leg.is_struck);
             let has_slipped = is_struck || own.first().is_some_and(Hold::has_slipped);
+            let most = Vec3::splat(R::of(MAX_SUPPORT_ACCELERATION));
+            character.load = footing.and(own.first()).map(|foot| foot.load().max(-most).min(most));
             let footing = footing.map(|(_, underfoot)| (underfoot, has_slipped));
-            proxy.shove =
-                proxy.follow(&mut character, (body.velocity(), travel), footing, fall, step);
+            proxy.shove = proxy.follow(&mut character, (velocity, travel), footing, fall, step);
         } else if change != Vec3::ZERO {
             proxy.shove = Shove::Blow { shift: travel - proxy.velocity * step, change };
         }
@@ -239,12 +259,10 @@ impl<R: Scalar> Proxy<R> {
             return Shove::Carried(travel);
         };
         let is_thrown = is_thrown(velocity - underfoot, fall, self.up);
-        character.skid = match has_slipped {
-            true => (velocity - underfoot).reject_from_normalized(self.up),
-            false => Vec3::ZERO,
-        };
+        // Even if its foot held: a blow may have come after the foot's last turn.
+        character.skid = (velocity - underfoot).reject_from_normalized(self.up);
         if is_thrown {
-            character.ground = None;
+            (character.ground, character.load) = (None, None);
         }
         if has_slipped || is_thrown { Shove::Carried(travel) } else { Shove::Withstood }
     }

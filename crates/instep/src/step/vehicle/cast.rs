@@ -4,9 +4,11 @@
 //! leads there from where the wheel is now. So the suspension is compressed only by motion that the
 //! solver sees and pays for: a kerb that is crossed within a step is a short ramp.
 
+use core::cmp::Reverse;
+
 use instep_math::{Pose, Vec2, Vec3};
 use instep_narrowphase::{contact, epa};
-use instep_shapes::Shape;
+use instep_shapes::{Part, Shape};
 use instep_solver::{self as solver, Scalar};
 
 use super::column::{Column, Landing};
@@ -45,6 +47,7 @@ pub(super) struct Bearing<'a, R: Scalar> {
 #[derive(Clone, Copy)]
 pub(super) struct Wall<'a, R: Scalar> {
     pub(super) placed: Placed<'a, R>,
+    part: u32,
     /// On the wheel, as the step starts.
     pub(super) point: Vec3<R>,
     /// Toward the wheel.
@@ -76,21 +79,44 @@ impl<'a, R: Scalar, S: Storage> Road<'a, R, S> {
                 None => (over_still, still_travel),
             };
             let (shape, local) = (self.scene.shape(placed), column.within(&placed.placement.pose));
-            shape.among(S::SHAPES).parts_in(&local.bounds(), &mut |part| {
-                let Some(found) = shape.among(S::SHAPES).part(part) else { return };
-                let mut own = found.pose.map_or(local, |pose| local.within(&pose));
-                own.range[0] = ground.map_or(own.range[0], |best| best.landing.compression);
-                let finding = own.lower_onto(&found.shape);
-                let is_held = |landing: &Landing<R>| {
-                    !placed.collider.one_way || placed.upholds(column.axes * landing.normal)
+            let shape = shape.among(S::SHAPES);
+            shape.parts_in(&local.bounds(), &mut |part| {
+                let (finding, found) = match shape.triangle(part) {
+                    Some(triangle) => {
+                        // A triangle that is under the best so far is no ground, nor a wall if the
+                        // wheel is over it.
+                        let least =
+                            ground.map(|best| best.landing.compression.min(local.present.y));
+                        (local.lower_onto_triangle(&triangle, least), Part::whole(triangle.into()))
+                    }
+                    None => {
+                        let Some(found) = shape.part(part) else { return };
+                        (
+                            found
+                                .pose
+                                .map_or(local, |pose| local.within(&pose))
+                                .lower_onto(&found.shape),
+                            found,
+                        )
+                    }
                 };
-                if let Some(landing) = finding.landing.filter(is_held) {
+                let rank = |height, placed: Placed<'_, R>, part| {
+                    (height, Reverse((placed.placement.id, part)))
+                };
+                let is_best = |landing: &Landing<R>| {
+                    ground.is_none_or(|old| {
+                        rank(landing.compression, placed, part)
+                            > rank(old.landing.compression, old.placed, old.part)
+                    }) && (!placed.collider.one_way || placed.upholds(column.axes * landing.normal))
+                };
+                if let Some(landing) = finding.landing.filter(is_best) {
                     ground = Some(Bearing { placed, part, landing, travel });
                 }
                 if finding.is_wall && !placed.collider.one_way {
                     let pose = found.placed(&placed.placement.pose);
-                    let new = Wall::new(placed, (&found.shape, &pose), &column, travel);
-                    wall = new.filter(|new| wall.is_none_or(|old| new.depth > old.depth)).or(wall);
+                    let new = Wall::new((placed, part), (&found.shape, &pose), &column, travel);
+                    let rank = |wall: &Wall<'_, R>| rank(wall.depth, wall.placed, wall.part);
+                    wall = new.filter(|new| wall.is_none_or(|old| rank(new) > rank(&old))).or(wall);
                 }
             });
         }
@@ -126,7 +152,7 @@ impl<'a, R: Scalar> Wall<'a, R> {
     /// It is judged by the overlap after the step, in which the seams of a long wall are shallow.
     #[inline(never)]
     fn new(
-        placed: Placed<'a, R>,
+        (placed, part): (Placed<'a, R>, u32),
         (shape, pose): (&Shape<'_, R>, &Pose<R>),
         column: &Column<R>,
         travel: Vec3<R>,
@@ -141,6 +167,7 @@ impl<'a, R: Scalar> Wall<'a, R> {
         let point = found.point_b - shift;
         (gap > -column.radius).then_some(Self {
             placed,
+            part,
             point,
             normal,
             gap,

@@ -6,7 +6,7 @@
 
 use instep_ccd::{Motion, Moving, Options, Outcome, linear_sweep};
 use instep_math::{Aabb, Mat3, Pose, Quat, Real, Vec2, Vec3};
-use instep_shapes::Shape;
+use instep_shapes::{Shape, Triangle};
 
 use crate::base::tolerance::{FACE_PREFERENCE, LEAST_GROUND_COSINE};
 
@@ -84,14 +84,7 @@ impl<R: Real> Column<R> {
                     None => finding.is_wall = true,
                 }
             }
-            Shape::Triangle(triangle) => {
-                let [a, b, c] = triangle.points.map(own);
-                if let Some(normal) = (b - a).try_unit_cross(c - a) {
-                    let (normal, ring) =
-                        if normal.y < R::ZERO { (-normal, [a, c, b]) } else { (normal, [a, b, c]) };
-                    self.onto_polygon(normal, ring.into_iter(), &mut finding);
-                }
-            }
+            Shape::Triangle(triangle) => return self.lower_onto_triangle(triangle, None),
             Shape::Cuboid(cuboid) => {
                 let rows = [0, 1, 2].map(|axis| self.axes.row(axis));
                 let arms = [0, 1, 2].map(|axis| rows[axis] * cuboid.half_extents.get(axis));
@@ -115,6 +108,48 @@ impl<R: Real> Column<R> {
             _ => self.onto_round(shape, &mut finding),
         }
         finding
+    }
+
+    /// Likewise, but it may pass over a triangle that would compress it by less than `least`.
+    #[inline]
+    pub(super) fn lower_onto_triangle(
+        &self,
+        triangle: &Triangle<R>,
+        least: Option<R>,
+    ) -> Finding<R> {
+        let mut finding = Finding { landing: None, is_wall: false };
+        let own =
+            |corner: usize| self.axes.transpose_mul_vec3(triangle.points[corner] - self.origin);
+        let (a, b, c) = (own(0), own(1), own(2));
+        if !self.is_beside([a, b, c])
+            && let Some(normal) = (b - a).try_unit_cross(c - a)
+        {
+            let (normal, ring) =
+                if normal.y < R::ZERO { (-normal, [a, c, b]) } else { (normal, [a, b, c]) };
+            let range =
+                [least.map_or(self.range[0], |least| least.max(self.range[0])), self.range[1]];
+            Self { range, ..*self }.onto_polygon(normal, ring.into_iter(), &mut finding);
+        }
+        finding
+    }
+
+    /// Whether, from above, an edge parts a triangle from the wheel's rectangle.
+    #[inline(always)]
+    fn is_beside(&self, [a, b, c]: [Vec3<R>; 3]) -> bool {
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        let flat = |point: Vec3<R>| Vec2::new(point.x, point.z);
+        let half = Vec2::new(self.half_width, self.radius);
+        let parts = |start: Vec3<R>, end: Vec3<R>, third: Vec3<R>| {
+            let normal = flat(end - start).perp();
+            let (edge, corner) = (normal.dot_wide(flat(start)), normal.dot_wide(flat(third)));
+            let reach = normal.abs().dot_wide(half);
+            edge > reach && corner > reach || edge < -reach && corner < -reach
+        };
+        low.x.max(-high.x) > half.x
+            || low.z.max(-high.z) > half.y
+            || parts(a, b, c)
+            || parts(b, c, a)
+            || parts(c, a, b)
     }
 
     /// Onto the plane of the points `p` with `normal · p = offset`, unless it is too steep.
@@ -218,8 +253,8 @@ impl<R: Real> Finding<R> {
     fn offer(&mut self, column: &Column<R>, landing: Landing<R>, is_ground: bool) {
         if !is_ground {
             self.is_wall |= landing.compression > column.present.y;
-        } else if self.landing.map_or(column.range[0], |best| best.compression)
-            < landing.compression
+        } else if landing.compression >= column.range[0]
+            && self.landing.is_none_or(|best| best.compression < landing.compression)
         {
             self.landing = Some(landing);
         }

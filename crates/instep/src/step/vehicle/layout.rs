@@ -2,7 +2,7 @@
 
 use instep_math::{Real, Vec2, Vec3};
 
-use crate::base::tolerance::{BRAKING, ENGINE_ACCELERATION, MAX_WHEEL_ACCELERATION};
+use crate::base::tolerance::{BRAKING, ENGINE_ACCELERATION, MAX_SUPPORT_ACCELERATION};
 use crate::definitions::{Vehicle, Wheel};
 use crate::state::vehicles::WheelRecord;
 
@@ -34,7 +34,7 @@ impl<R: Real> Split<R> {
         let radius: R = sum(&|wheel| share(wheel) / shares * wheel.radius);
         let force =
             torque.map_or(default, |torque| torque.saturating_div(mass).saturating_div(radius));
-        Self { shares, radius, force: pedal * force.min(R::of(MAX_WHEEL_ACCELERATION)) }
+        Self { shares, radius, force: pedal * force.min(R::of(MAX_SUPPORT_ACCELERATION)) }
     }
 
     /// A wheel's part of the torque, from 0 to 1.
@@ -47,7 +47,7 @@ impl<R: Real> Split<R> {
     #[inline]
     fn at_rim(&self, share: R, per_radius: R) -> R {
         let gearing = self.radius * per_radius;
-        (self.force * self.part(share)).saturating_mul(gearing).min(R::of(MAX_WHEEL_ACCELERATION))
+        (self.force * self.part(share)).saturating_mul(gearing).min(R::of(MAX_SUPPORT_ACCELERATION))
     }
 }
 

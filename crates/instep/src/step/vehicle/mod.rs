@@ -19,7 +19,8 @@ use super::scratch::SupportScratch;
 use crate::base::error::reserved;
 use crate::base::storage::Storage;
 use crate::base::tolerance::{
-    CONTACT_MARGIN, LEAST_SLIP_SPEED, MAX_SLIP, MAX_WHEEL_ACCELERATION, RIM_MASS, RIM_MOBILITY_BITS,
+    CONTACT_MARGIN, LEAST_SLIP_SPEED, MAX_SLIP, MAX_SUPPORT_ACCELERATION, RIM_MASS,
+    RIM_MOBILITY_BITS,
 };
 use crate::definitions::{Ground, Material, Wheel};
 use crate::index::Index;
@@ -156,6 +157,7 @@ impl<R: Scalar, S: Storage> Chassis<'_, R, S> {
             anti_roll: stiffness * wheel.anti_roll,
             travel: wheel.travel,
             compression: R::ZERO,
+            cosine: R::ONE,
             secant: R::ONE,
         };
         let mut rows = support::Wheel::new(suspension, self.rim_mobility(wheel));
@@ -185,7 +187,8 @@ impl<R: Scalar, S: Storage> Chassis<'_, R, S> {
         let (wheel, Bearing { placed, part, landing, travel }) = (&record.definition, *bearing);
         let present = record.is_settled.then_some((record.compression, record.ground.is_some()));
         let (normal, compression) = bearing.ramp(present, wheel.radius);
-        (rows.suspension.compression, rows.suspension.secant) = (compression, normal.y.recip());
+        let (cosine, secant) = (normal.y, normal.y.recip());
+        rows.suspension = Suspension { compression, cosine, secant, ..rows.suspension };
 
         let radial = normal.with(0, R::ZERO).normalize_or(Vec3::Y);
         let hub = Vec3::Y * compression.max(R::ZERO).min(wheel.travel);
@@ -202,7 +205,8 @@ impl<R: Scalar, S: Storage> Chassis<'_, R, S> {
         (rows.friction, rows.slips) =
             (curves.map(|[grip, _]| grip * friction), curves.map(|[_, slip]| slip));
         let resistance = wheel.tyre.rolling_resistance + material.rolling_friction / wheel.radius;
-        rows.brake += record.force.x.saturating_mul(resistance).min(R::of(MAX_WHEEL_ACCELERATION));
+        rows.brake +=
+            record.force.x.saturating_mul(resistance).min(R::of(MAX_SUPPORT_ACCELERATION));
         rows.force = record.force;
 
         let point = column.origin + column.axes * (landing.point + travel.with(1, R::ZERO));
@@ -238,8 +242,7 @@ pub(super) fn raise_wheels<R: Scalar, S: Storage>(
         for (record, rows) in records.iter_mut().zip(all) {
             let other =
                 all.get(rows.partner as usize).map_or(R::ZERO, |other| other.suspension.held_up());
-            let compression = rows.suspension.held_up().max(rows.suspension.lift(other));
-            record.compression = compression.min(record.definition.travel);
+            record.compression = rows.suspension.against(other).min(record.definition.travel);
             record.is_settled = true;
             take_over(record, rows, step);
             if body.asleep {
@@ -256,7 +259,7 @@ fn take_over<R: Scalar>(record: &mut WheelRecord<R>, rows: &support::Wheel<R>, s
     if record.angle.abs() > R::PI {
         record.angle -= (record.angle / R::TAU).round() * R::TAU;
     }
-    record.force = rows.force.map(|part| within(part, R::of(MAX_WHEEL_ACCELERATION)));
+    record.force = rows.force.map(|part| within(part, R::of(MAX_SUPPORT_ACCELERATION)));
     record.slips = [R::ZERO; 2];
     record.ground = record.ground.filter(|_| rows.suspension.compression >= R::ZERO);
     if record.ground.is_some() {

@@ -16,7 +16,7 @@
 use instep_math::{Mat3, Pose, Quat, Real, Vec3, Wide};
 use instep_solver::{self as solver, Scalar, Settings};
 
-use super::loads::Load;
+use super::loads::{Load, Source};
 use super::search::{Search, held, held_dot, plus_scaled, times};
 use crate::base::storage::Storage;
 use crate::query::immersion::Immersion;
@@ -149,19 +149,29 @@ impl<'a, R: Scalar, S: Storage> Floater<'a, R, S> {
         let impulse: R = load.impulse.dot_wide(-self.axes.up).saturating_narrow();
         let down = held(impulse.saturating_div(self.body.mass().mass));
         let jacobian = self.axes.jacobian(load.arm);
+        if let (Source::Spring(mass), true) = (load.source, down > R::ZERO) {
+            return self.carry(jacobian, held(mass.saturating_div(self.body.mass().mass)), down);
+        }
         if down <= R::ZERO || self.weight == R::ZERO {
             // Any more than its weight was an impact, which will not come again.
             let lasting = down.clamp(-self.weight, R::ZERO);
-            match load.is_anchored {
-                true => self.holding = plus_scaled(self.holding, jacobian, lasting),
-                false => self.support = (self.support - lasting).min(self.weight),
+            match load.source {
+                Source::Anchor | Source::Spring(_) => {
+                    self.holding = plus_scaled(self.holding, jacobian, lasting)
+                }
+                Source::Mass => self.support = (self.support - lasting).min(self.weight),
             }
             return;
         }
         // It pressed by `m (g + a)`, and only `m g` of that lasts. Beyond a factor of two, `a` was a blow.
         let lifted = self.last_change_at(load.arm).clamp(-self.weight * R::HALF, self.weight);
         let mass = held(down.saturating_div(self.weight + lifted));
-        self.holding = plus_scaled(self.holding, jacobian, held(mass.saturating_mul(self.weight)));
+        self.carry(jacobian, mass, held(mass.saturating_mul(self.weight)));
+    }
+
+    /// Adds a point `mass` that presses `down`.
+    fn carry(&mut self, jacobian: Vec3<R>, mass: R, down: R) {
+        self.holding = plus_scaled(self.holding, jacobian, down);
         self.heave_mass = plus_scaled(self.heave_mass, jacobian, mass);
         // Sherman-Morrison: `W' = W - W j (W j)ᵀ / (1 / m + jᵀ W j)`.
         let response = times(&self.mobility, jacobian);

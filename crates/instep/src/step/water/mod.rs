@@ -30,7 +30,7 @@ pub(super) fn push_bodies<R: Scalar, S: Storage>(
         return;
     }
     let (settings, rate) = (objects.rules.settings(), objects.rules.rate());
-    let (up, loads) = (surface_normal(settings.gravity), Loads::new(contacts, spare));
+    let (up, loads) = (surface_normal(settings.gravity), Loads::new(objects, contacts, spare));
     for &place in index.awake.bodies.iter() {
         let (Some(record), Some(body)) =
             (objects.bodies.at(place), objects.solver_bodies.get(place as usize))
