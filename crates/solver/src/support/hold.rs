@@ -16,6 +16,9 @@ pub struct Hold<R> {
     pub(super) patch: Patch<R>,
     /// In m, and negative in an overlap.
     gap: R,
+    /// A foot does not. Its controller keeps its height, and a push that only moved bodies would rock
+    /// light ground.
+    backs_out: bool,
     /// The most that its friction gives, in m/s².
     grip: R,
     /// The force that it starts a step with, and then the one that it ends with, in m/s².
@@ -54,9 +57,17 @@ pub(super) fn to_keep_apart<R: Scalar>(
 impl<R: Scalar> Hold<R> {
     /// A surface without friction, which is `gap` metres off.
     pub fn wall(patch: Patch<R>, gap: R) -> Self {
-        let (zero, none) = (R::ZERO, Vec3::ZERO);
-        let (impulse, total, has_slipped) = (none, none, false);
-        Self { patch, gap, grip: zero, load: none, impulse, before: zero, total, has_slipped }
+        Self {
+            patch,
+            gap,
+            backs_out: true,
+            grip: R::ZERO,
+            load: Vec3::ZERO,
+            impulse: Vec3::ZERO,
+            before: R::ZERO,
+            total: Vec3::ZERO,
+            has_slipped: false,
+        }
     }
 
     /// Ground that starts by bearing a `load`, in world axes, and resists sliding with up to `grip`.
@@ -64,7 +75,8 @@ impl<R: Scalar> Hold<R> {
     pub fn foot(patch: Patch<R>, load: Vec3<R>, grip: R) -> Self {
         let load = patch.in_own_axes(load);
         let friction = load.with(0, R::ZERO).clamp_length_max(grip);
-        Self { grip, load: friction.with(0, load.x.max(R::ZERO)), ..Self::wall(patch, R::ZERO) }
+        let load = friction.with(0, load.x.max(R::ZERO));
+        Self { backs_out: false, grip, load, ..Self::wall(patch, R::ZERO) }
     }
 
     /// The load to start the next step with.
@@ -101,7 +113,7 @@ impl<R: Scalar> Hold<R> {
     }
 
     pub(super) fn solve(&mut self, bodies: &mut Bodies<'_, '_, '_, '_, R>) {
-        self.pass(true, bodies);
+        self.pass(self.backs_out, bodies);
     }
 
     pub(super) fn relax(&mut self, bodies: &mut Bodies<'_, '_, '_, '_, R>) {
