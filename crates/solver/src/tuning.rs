@@ -151,6 +151,6 @@ pub(crate) const CONTACT_SOFTNESS: Softness = Softness::new(0.25, 10.0);
 /// is kept. With more, warm starting is unstable where several pull on the same body.
 pub(crate) const LOOP_SOFTNESS: Softness = Softness::new(0.125, 2.0);
 
-/// Ground that is lighter than what it carries by more than this is taken to be no lighter, so that
-/// a pebble under a lorry's wheel stays within the range of the lanes.
-pub(crate) const MAX_GROUND_RATIO: Literal = Literal::new(65_536.0);
+/// Ground that is lighter than what it carries by more than this is taken to be no lighter. The contacts
+/// of a small body hold about this many times its weight, and more would shoot it out from under a wheel.
+pub(crate) const MAX_GROUND_RATIO: Literal = Literal::new(256.0);

@@ -367,3 +367,13 @@ fn a_hundred_thousand_random_steps_never_end_in_a_wall_or_out_of_the_level() -> 
     assert!(visited.len() > 180, "it was stuck in {} of 256 squares", visited.len());
     Ok(())
 }
+
+#[test]
+fn a_character_that_is_knocked_over_keeps_its_mass() -> Outcome {
+    let mut world = floored();
+    let hero = walker(&mut world, Vec3::ZERO, Vec3::ZERO);
+    world.set_kind(hero, instep::BodyKind::Dynamic)?;
+    world.apply_impulse(hero, vec3!(800, 0, 0))?;
+    assert_eq!(world.body(hero)?.velocity().x.round(), real!(10));
+    Ok(())
+}

@@ -105,6 +105,11 @@ pub(crate) const BRAKING: Literal = Literal::new(15.0);
 /// The forces on a wheel or a foot are held to this, over the mass that it carries, in m/s²: the speed limit in 1 ms.
 pub(crate) const MAX_SUPPORT_ACCELERATION: Literal = Literal::new(1e6);
 
+/// Past its travel, a wheel's tyre and bump rubber give way by up to this part of its radius, as a road tyre's
+/// sidewall does. They give under this many m/s² of an equal share of the vehicle: 10 g.
+pub(crate) const TYRE_GIVE: Literal = Literal::new(0.3);
+pub(crate) const TYRE_YIELD: Literal = Literal::new(100.0);
+
 /// The mass of the rims of wheels that were given no inertia, all together, as a part of their vehicle's.
 pub(crate) const RIM_MASS: Literal = Literal::new(0.04);
 

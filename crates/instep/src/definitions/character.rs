@@ -161,6 +161,7 @@ pub struct CharacterState<R> {
 /// A floor, a ceiling and the two walls of a corner.
 pub(crate) const MAX_HITS: usize = 4;
 
+#[cfg(feature = "serde")]
 fn zero<R: Real>() -> Vec3<R> {
     Vec3::ZERO
 }

@@ -6,6 +6,7 @@ use super::tyre::Tyre;
 use crate::base::envelope::Quantity;
 use crate::base::error::Error;
 use crate::base::macros::builders;
+use crate::base::tolerance::TYRE_GIVE;
 
 /// A cylinder that is cast down from its vehicle. It has no mass but that of its spin, and no collider.
 ///
@@ -137,6 +138,11 @@ impl<R: Real> Wheel<R> {
         fn with_tyre(tyre: Tyre<R>) => tyre;
         /// Sets its tyre's [`friction`](Tyre::friction).
         fn with_friction(friction: R) => tyre.friction;
+    }
+
+    /// How far the ground can raise it: its travel, and what its tyre then gives.
+    pub(crate) fn reach(&self) -> R {
+        self.travel + self.radius * R::of(TYRE_GIVE)
     }
 
     fn validate(&self) -> Result<(), Error> {

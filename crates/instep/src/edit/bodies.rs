@@ -12,6 +12,7 @@ use crate::base::error::Error;
 use crate::base::error::reserved;
 use crate::base::id::BodyId;
 use crate::base::storage::Storage;
+use crate::base::tolerance::CHARACTER_MASS;
 use crate::definitions::body::Body;
 use crate::definitions::collider::Collider;
 use crate::definitions::mass::Mass;
@@ -259,6 +260,13 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
     ) -> Result<(), Error> {
         let (body, present) = self.objects.body_and_mass(id).ok_or(Error::NoBody(id))?;
         let (kind, mass) = (kind.unwrap_or(body.kind), mass.map_or(Ok(present), Mass::checked)?);
+        // A character that is knocked over weighs what it did.
+        let mass = match mass {
+            Mass::FromColliders if kind == BodyKind::Dynamic && self.character_up(id).is_some() => {
+                Mass::Total(R::of(CHARACTER_MASS))
+            }
+            mass => mass,
+        };
         if kind != BodyKind::Static && self.objects.colliders.overlays.has_tiles(id) {
             return Err(Error::MovingHeightField);
         }

@@ -68,7 +68,8 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
             .then(|| collider.placed(&body.pose).transform_vector(Vec3::Y))
     }
 
-    /// Adds to a character's drift the `change` that follows from it. Upward, that takes it off the ground.
+    /// Adds to a character's drift the `change` that follows from it. It leaves the ground if that lifts it
+    /// by more than gravity takes back in a step.
     pub(super) fn knock_character(
         &mut self,
         id: BodyId,
@@ -76,13 +77,16 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
     ) -> Option<()> {
         let (up, ground) = (self.character_up(id)?, self.objects.character(id).ok()?.1.ground);
         let footing = ground.and_then(|ground| self.objects.footing(&ground));
+        let (settings, scale) =
+            (self.objects.rules.settings(), self.objects.solver_body(id)?.gravity_scale());
+        let fall = (-settings.gravity.dot(up) * scale * settings.time_step()).max(R::ZERO);
         let character = self.character_mut(id).ok()?;
         // One that has just landed on a dynamic body has yet to hand its fall over, and jumps no lower.
         if let Some((BodyKind::Dynamic, underfoot)) = footing {
             character.drift += up * (underfoot - character.drift).dot(up).max(R::ZERO);
         }
         let change = change(character);
-        character.knock(change, change.dot(up) > R::ZERO, up);
+        character.knock(change, change.dot(up) > fall, up);
         self.wake(id.index());
         Some(())
     }

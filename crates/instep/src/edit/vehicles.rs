@@ -89,7 +89,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         if old != *new {
             let form = |wheel: &Wheel<R>| (wheel.position, wheel.radius, wheel.width);
             record.is_settled &= form(&old) == form(new);
-            record.compression = record.compression.min(new.travel);
+            record.compression = record.compression.min(new.reach());
             let fastest = Quantity::Speed.range::<R>().1 / new.radius;
             record.spin = record.spin.max(-fastest).min(fastest);
             self.wake(body.index());
@@ -101,7 +101,8 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
     pub(super) fn unsettle_wheels(&mut self, body: BodyId) {
         let places = wheels_of(&self.objects.wheels, body);
         for wheel in self.objects.wheels.get_mut(places).unwrap_or_default() {
-            (wheel.is_settled, wheel.ground, wheel.force) = (false, None, Vec3::ZERO);
+            (wheel.is_settled, wheel.ground) = (false, None);
+            (wheel.force, wheel.mean_force) = (Vec3::ZERO, Vec3::ZERO);
         }
     }
 

@@ -77,7 +77,7 @@ impl<R: Scalar> WheelRef<'_, R> {
         /// What it is now.
         fn definition() -> Wheel<R> = wheel.record.definition;
         /// How far it has risen from its position, in metres.
-        fn compression() -> R = wheel.record.compression;
+        fn compression() -> R = wheel.record.compression.min(wheel.record.definition.travel);
         /// How fast it rolls forward, in rad/s.
         fn spin() -> R = wheel.record.spin;
         /// How far it has rolled forward, from -π to π.
@@ -86,12 +86,12 @@ impl<R: Scalar> WheelRef<'_, R> {
         fn steering() -> R = wheel.record.heading.to_angle();
         /// What it bears on.
         fn ground() -> Option<Ground<R>> = wheel.record.ground;
-        /// The ground's force on it along the normal, in newtons. Saturates.
-        fn load() -> R = wheel.in_newtons(wheel.record.force.x);
+        /// The ground's mean force on it in the last step, along the normal and in newtons. Saturates.
+        fn load() -> R = wheel.in_newtons(wheel.record.mean_force.x);
         /// Likewise forward.
-        fn longitudinal_force() -> R = wheel.in_newtons(wheel.record.force.y);
+        fn longitudinal_force() -> R = wheel.in_newtons(wheel.record.mean_force.y);
         /// Likewise to the left.
-        fn lateral_force() -> R = wheel.in_newtons(wheel.record.force.z);
+        fn lateral_force() -> R = wheel.in_newtons(wheel.record.mean_force.z);
         /// How much faster its rim goes than it does, as a part of the latter: -1 when it is locked.
         fn slip_ratio() -> R = wheel.record.slips[0];
         /// How far to the left of its heading it goes, in radians.

@@ -100,8 +100,7 @@ impl<R: Scalar, S: Storage> Objects<R, S> {
 
     /// A character, and its place among them.
     pub(crate) fn character(&self, id: BodyId) -> Result<(usize, &CharacterState<R>), Error> {
-        let place = self.characters.binary_search_by_key(&id, |each| each.body).ok();
-        place
+        place_of(&self.characters, id)
             .and_then(|place| Some((place, self.characters.get(place)?)))
             .ok_or(Error::NotCharacter(id))
     }
@@ -173,4 +172,9 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
             digest.add("waters").add(&**waters);
         }
     }
+}
+
+/// That of a body's character among them all.
+pub(crate) fn place_of<R>(characters: &[CharacterState<R>], id: BodyId) -> Option<usize> {
+    characters.binary_search_by_key(&id, |each| each.body).ok()
 }

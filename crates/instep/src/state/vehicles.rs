@@ -23,7 +23,7 @@ impl<R: Real> Hashed for VehicleRecord<R> {
 pub(crate) struct WheelRecord<R> {
     pub(crate) body: BodyId,
     pub(crate) definition: Wheel<R>,
-    /// How far it has risen from its position, in metres.
+    /// How far it has risen from its position, with what its tyre has given, in metres.
     pub(crate) compression: R,
     /// Whether a step has found that, since it was last moved by an edit.
     pub(crate) is_settled: bool,
@@ -36,6 +36,8 @@ pub(crate) struct WheelRecord<R> {
     pub(crate) ground: Option<Ground<R>>,
     /// The ground's on it, over its body's mass: along the normal, forward, and to the left.
     pub(crate) force: Vec3<R>,
+    /// The mean of that over the last step.
+    pub(crate) mean_force: Vec3<R>,
     /// Its slip ratio, and the tangent of its slip angle.
     pub(crate) slips: [R; 2],
 }
@@ -51,6 +53,7 @@ impl<R: Real> Hashed for WheelRecord<R> {
         heading,
         ground,
         force,
+        mean_force,
         slips
     );
 }
@@ -67,6 +70,7 @@ impl<R: Real> WheelRecord<R> {
             heading: Vec2::X,
             ground: None,
             force: Vec3::ZERO,
+            mean_force: Vec3::ZERO,
             slips: [R::ZERO; 2],
         }
     }

@@ -58,6 +58,13 @@ pub(super) fn wake_touched<R: Scalar, S: Storage>(
     }
 }
 
+/// Whether an awake body can move what it touches.
+#[inline]
+pub(super) fn can_push<R: Scalar>(body: &solver::Body<R>) -> bool {
+    body.kind() == BodyKind::Dynamic
+        || [body.velocity(), body.angular_velocity()] != [Vec3::ZERO; 2]
+}
+
 /// Wakes one of two bodies if it is dynamic and the other can move it.
 #[inline]
 pub(super) fn wake_if_moved<R: Scalar, S: Storage>([a, b]: [u32; 2], waker: &mut Waker<'_, R, S>) {
@@ -66,15 +73,11 @@ pub(super) fn wake_if_moved<R: Scalar, S: Storage>([a, b]: [u32; 2], waker: &mut
         [false, true] => (b, a),
         _ => return,
     };
-    let moves = |body: &solver::Body<R>| {
-        body.kind() == BodyKind::Dynamic
-            || [body.velocity(), body.angular_velocity()] != [Vec3::ZERO; 2]
-    };
     if waker
         .solver_bodies
         .get(sleeper as usize)
         .is_some_and(|body| body.kind() == BodyKind::Dynamic)
-        && waker.solver_bodies.get(mover as usize).is_some_and(moves)
+        && waker.solver_bodies.get(mover as usize).is_some_and(can_push)
     {
         waker.wake(sleeper);
     }

@@ -187,8 +187,9 @@ impl<R: Scalar, S: Storage> World<R, S> {
         fn add_angular_velocity(change: Vec3<R>) => Push(Push::AngularVelocity(change));
     }
 
-    /// Strikes each dynamic body within a blast's radius once, at its nearest solid point and away from
-    /// the centre. A body that the centre is inside is struck at its centre of mass. Nothing gives cover.
+    /// Strikes each dynamic body and character within a blast's radius once, at its nearest solid point and
+    /// away from the centre. A body that the centre is inside is struck at its centre of mass.
+    /// Nothing gives cover.
     #[doc(alias("explode", "apply_radial_impulse"))]
     pub fn apply_blast(&mut self, blast: Blast<R>) -> Result<(), Error> {
         self.apply(&Change::Blast(blast))

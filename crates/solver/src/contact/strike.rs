@@ -89,5 +89,7 @@ impl<R: Scalar> Contact<R> {
             body.end_impact(slot, owed.map_or([Vec3::ZERO; 2], |(_, change)| change));
         }
         (self.separations, self.prepared.0.is_carried) = (separations, is_early);
+        // Rows are not saved, so a step may reuse only those that it would make itself.
+        self.prepared.0.forget();
     }
 }

@@ -81,10 +81,12 @@ impl<R: Real> End<R> {
 
     /// `J M⁻¹ Jᵀ`.
     fn mobility(&self, axes: [Vec3<R>; 3]) -> [Vec3<R>; 3] {
-        core::array::from_fn(|row| {
-            let linear = along(axes, unlocked(axes[row], self.locks));
-            scaled(linear + along(self.angular, self.angular[row]), self.mass_ratio)
-        })
+        let row = |axis, angular| {
+            let linear = along(axes, unlocked(axis, self.locks));
+            scaled(linear + along(self.angular, angular), self.mass_ratio)
+        };
+        let ([x, y, z], [about_x, about_y, about_z]) = (axes, self.angular);
+        [row(x, about_x), row(y, about_y), row(z, about_z)]
     }
 }
 
@@ -139,7 +141,8 @@ impl<R: Scalar> Patch<R> {
             self.ends = Ends::Linked { pair, mass: units.mass(carried.mass().mass) };
             return;
         }
-        let ends = [0, 1].map(|end| End::new(bodies[end], carried, self.arms[end], self.axes));
+        let ends = [(bodies[0], self.arms[0]), (carried, self.arms[1])]
+            .map(|(body, arm)| End::new(body, carried, arm, self.axes));
         let mut mobility = ends[1].mobility(self.axes);
         if ends[0].mass_ratio > R::ZERO {
             mobility.iter_mut().zip(ends[0].mobility(self.axes)).for_each(|(sum, row)| *sum += row);

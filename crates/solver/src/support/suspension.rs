@@ -3,9 +3,9 @@
 //! The wheel has no mass along its travel, so it is wherever the ground or its bar has pushed it. The
 //! ground pushes along its normal, with whatever force balances the spring along the travel.
 
-use instep_math::Real;
-
+use super::hold::to_keep_apart;
 use crate::algebra::bounded::{add, held, mul};
+use crate::scalar::Scalar;
 use crate::settings::Clock;
 
 /// Stiffnesses are in 1/s² and the damping in 1/s.
@@ -19,6 +19,10 @@ pub struct Suspension<R> {
     pub anti_roll: R,
     /// The compression at which it meets its bump stop, in m.
     pub travel: R,
+    /// How much further the tyre gives way, in m.
+    pub give: R,
+    /// The force under which it does, in m/s².
+    pub yield_force: R,
     /// `x`: the compression at which the wheel touches the ground, in m. Negative out of reach.
     pub compression: R,
     /// Of the angle between its travel and the ground's normal.
@@ -27,7 +31,7 @@ pub struct Suspension<R> {
     pub secant: R,
 }
 
-impl<R: Real> Suspension<R> {
+impl<R: Scalar> Suspension<R> {
     /// How far the ground has compressed it, in m.
     #[inline]
     pub fn held_up(&self) -> R {
@@ -67,6 +71,20 @@ impl<R: Real> Suspension<R> {
         let slope = mul(mul(spring + damper, lever), lever);
         let free = (mul(force, lever) - mul(slope, speed)).max(R::ZERO);
         held(free / add(R::ONE, mul(slope, mobility)))
+    }
+
+    /// The least impulse along the normal that its bump stop calls for. With `corrects`, it backs out too.
+    ///
+    /// The stop is rigid up to the yield force, and again once the tyre has given all that it can. So it
+    /// returns no energy, and a kerb that is higher than the travel is a jolt rather than a ramp.
+    #[inline]
+    pub(super) fn stop(&self, speed: R, mobility: R, corrects: bool, clock: &Clock<R>) -> R {
+        let at = |limit: R| {
+            let gap = mul(limit - self.compression, self.cosine);
+            to_keep_apart((gap, corrects), speed, mobility, clock)
+        };
+        let (rigid, most) = (at(self.travel), mul(self.yield_force, clock.substep));
+        if rigid > most { most.max(at(self.travel + self.give)) } else { rigid }
     }
 
     /// What the spring's impulse gains when it is compressed a further `distance`.

@@ -29,17 +29,18 @@ impl<R: Real> Traction<R> {
     #[inline]
     pub(super) fn solve(&self, sliding: [R; 2], mobility: [R; 2]) -> ([R; 2], bool) {
         let Self { limits, slips, speed } = *self;
-        let reach = [0, 1].map(|axis| mul(mobility[axis], limits[axis]).max(R::EPSILON));
-        let divisors = |t: R| [0, 1].map(|axis| add(reach[axis], mul(t, slips[axis])));
+        let reach = [mul(mobility[0], limits[0]), mul(mobility[1], limits[1])]
+            .map(|reach| reach.max(R::EPSILON));
+        let divisors = |t: R| [add(reach[0], mul(t, slips[0])), add(reach[1], mul(t, slips[1]))];
         let usage =
             |divisors: [R; 2]| Vec2::new(sliding[0] / divisors[0], sliding[1] / divisors[1]);
 
         // Neither axis alone may pass its limit, which bounds `t` from below.
         let mut t = speed;
-        for axis in [0, 1] {
-            let excess = sliding[axis].abs() - reach[axis];
-            if excess > mul(t, slips[axis]) {
-                t = held(excess.saturating_div(slips[axis]));
+        for ((sliding, reach), slip) in sliding.into_iter().zip(reach).zip(slips) {
+            let excess = sliding.abs() - reach;
+            if excess > mul(t, slip) {
+                t = held(excess.saturating_div(slip));
             }
         }
         let bounded = |t| {

@@ -5,7 +5,6 @@
 
 use instep_math::Vec3;
 
-use super::hold::to_keep_apart;
 use super::patch::{Bodies, Patch};
 use super::suspension::Suspension;
 use super::traction::Traction;
@@ -38,6 +37,8 @@ pub struct Wheel<R> {
     pub rim_speed: R,
     /// The ground's force in the patch's axes, in m/s². A step starts from it, and leaves its last.
     pub force: Vec3<R>,
+    /// What a step leaves: the sum of that force's impulses, in m/s.
+    pub total: Vec3<R>,
     /// What a step leaves: the chassis's speeds at the patch, in m/s.
     pub speeds: [R; 2],
     pub(super) impulses: Impulses<R>,
@@ -74,6 +75,7 @@ impl<R: Scalar> Wheel<R> {
             gearing: R::ONE,
             rim_speed: zero,
             force: Vec3::ZERO,
+            total: Vec3::ZERO,
             speeds: [zero; 2],
             impulses: Impulses {
                 ground: Vec3::ZERO,
@@ -120,7 +122,7 @@ impl<R: Scalar> Wheel<R> {
 
         let (parting, clock) = (speeds.x - mul(normal.x, old.x), &bodies.context.clock);
         let spring = self.suspension.impulse(parting, normal.x, other, clock);
-        let load = spring.max(to_keep_apart((self.clearance(), true), parting, normal.x, clock));
+        let load = spring.max(self.suspension.stop(parting, normal.x, true, clock));
 
         let pushed = load - old.x;
         let along = held(speeds.y + mul(normal.y, pushed) - mul(forward.y, old.y));
@@ -158,12 +160,6 @@ impl<R: Scalar> Wheel<R> {
         };
     }
 
-    /// How far the ground may come along its normal before the wheel meets its bump stop, in m.
-    #[inline]
-    fn clearance(&self) -> R {
-        mul(self.suspension.travel - self.suspension.compression, self.suspension.cosine)
-    }
-
     /// Follows the substep's motion, and readies the warm start of the next.
     #[inline]
     pub(super) fn relax(&mut self, bodies: &mut Bodies<'_, '_, '_, '_, R>) {
@@ -177,9 +173,10 @@ impl<R: Scalar> Wheel<R> {
             let (old, [normal, ..]) = (load, patch.mobility(bodies));
             let parting = patch.speeds(bodies).x - mul(normal.x, old);
             let clock = &bodies.context.clock;
-            load = spring.max(to_keep_apart((self.clearance(), false), parting, normal.x, clock));
+            load = spring.max(self.suspension.stop(parting, normal.x, false, clock));
             patch.push(Vec3::X * (load - old), true, bodies);
         }
+        self.total = self.total.zip_map(self.impulses.ground.with(0, load), add);
         // On light ground a pass hands on little of the spring's force. It would lag, and so ring,
         // unless the warm start knew of its change. A blow on the bump stop is not repeated.
         let gain = self.suspension.gain(self.suspension.held_up() - before, &bodies.context.clock);

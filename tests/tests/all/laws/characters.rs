@@ -4,7 +4,9 @@ use std::f64::consts::TAU;
 
 use instep::math::{Pose, Quat, Vec3};
 use instep::shapes::Shape;
-use instep::{Body, BodyId, Character, CharacterState, Freedom, Joint, Locks, Scalar, Target};
+use instep::{
+    Blast, Body, BodyId, Character, CharacterState, Falloff, Freedom, Joint, Locks, Scalar, Target,
+};
 
 use super::dice::Dice;
 use super::stage::*;
@@ -14,6 +16,8 @@ laws! {
     a_character_weighs_on_what_it_stands_on,
     a_rider_adds_its_mass_to_what_it_rides,
     a_character_and_what_hits_it_share_their_momentum,
+    a_row_of_characters_shares_the_momentum_of_a_car,
+    a_steady_push_moves_a_character_by_what_is_over_its_grip,
     a_character_tows_what_its_grip_can_pull,
     a_knock_slides_a_character_as_far_as_its_grip_says,
     nothing_kinematic_passes_through_a_character,
@@ -138,6 +142,48 @@ fn a_character_and_what_hits_it_share_their_momentum<R: Scalar>(dice: &mut Dice)
     assert!(!stage.character(id).is_crushed);
 }
 
+/// Whichever of them comes first in order of id.
+fn a_row_of_characters_shares_the_momentum_of_a_car<R: Scalar>(dice: &mut Dice) {
+    let (own, speed, count) = (dice.size(500.0, 5000.0), dice.size(4.0, 15.0), dice.count(2, 3));
+    let mut stage = Stage::<R>::on(dice.floor()).at_rate(dice.any_rate()).with_sleep();
+    let (spacing, is_reversed) = (dice.range(0.62, 1.2), dice.choose([false, true]));
+    let row = Vec::from_iter((0..count).map(|place| {
+        let place = if is_reversed { count - 1 - place } else { place };
+        let id = stage.walker(Vec3::X * (spacing * place as f64), 0.3, 80.0);
+        stage.0.update_character(id, |controls| controls.grip = R::ZERO).unwrap();
+        id
+    }));
+    stage.after(row[0], 1.0);
+    let mut car = Body::dynamic(block(2.0, 0.5, 1.0).with_friction(R::ZERO))
+        .with_mass(real(own))
+        .with_locks(Locks::ROTATION);
+    car.gravity_scale = R::ZERO;
+    let car = stage.add(car.at(vector(-3.0, 0.9, 0.0)).with_velocity(vector(speed, 0.0, 0.0)));
+    let end = stage.after(car, 1.5);
+    let paces: f64 = row.iter().map(|&id| stage.state(id).velocity.x).sum();
+    assert_within(own * end.velocity.x + 80.0 * paces, own * speed, 0.02);
+    for id in row {
+        let lead = stage.state(id).position.x - end.position.x;
+        assert!(lead > 2.28 && !stage.character(id).is_crushed, "{lead}");
+    }
+}
+
+/// `a = F / m - grip`, or none, though the push lifts a part of its weight. It then slides to rest.
+fn a_steady_push_moves_a_character_by_what_is_over_its_grip<R: Scalar>(dice: &mut Dice) {
+    let pull = dice.choose([0.0, 30.0]) + dice.range(1.0, 15.0);
+    let (way, lift) = (dice.level_way(), dice.size(0.01, 9.0));
+    let mut stage = Stage::<R>::on(dice.floor()).at_rate(dice.any_rate()).with_sleep();
+    let id = stage.walker(Vec3::ZERO, 0.3, 80.0);
+    let start = stage.after(id, 1.0).position;
+    for _ in 0..stage.rate() as u32 {
+        stage.0.apply_force(id, ((way * pull + Vec3::Y * lift) * 80.0).map(real)).unwrap();
+        stage.0.step().unwrap();
+    }
+    let speed = (pull - 20.0).max(0.0);
+    let slid = (stage.after(id, 2.0).position - start).dot(way);
+    assert!((slid - speed / 2.0 - speed * speed / 40.0).abs() < 0.05 * speed + 0.001, "{slid}");
+}
+
 /// A crate on a rope or a rod follows if `μ M g` is less than `m` times that grip. It wakes for it.
 fn a_character_tows_what_its_grip_can_pull<R: Scalar>(dice: &mut Dice) {
     let (mass, speed, follows) =
@@ -164,10 +210,16 @@ fn a_knock_slides_a_character_as_far_as_its_grip_says<R: Scalar>(dice: &mut Dice
     let mut stage = Stage::<R>::on(dice.floor()).at_rate(dice.any_rate()).with_sleep();
     let id = stage.walker(Vec3::ZERO, 0.3, mass);
     let (start, rate) = (stage.after(id, 1.0).position, stage.rate());
-    match dice.count(0, 3) {
+    let blast = Blast::new(
+        (start - knock.normalize_or_zero()).map(real),
+        real(2.0),
+        real(knock.length() * mass),
+    );
+    match dice.count(0, 4) {
         0 => stage.0.launch(id, knock.map(real)),
         1 => stage.0.apply_impulse(id, (knock * mass).map(real)),
         2 => stage.0.apply_force(id, (knock * mass * rate).map(real)),
+        3 => stage.0.apply_blast(blast.with_falloff(Falloff::Constant)),
         _ => stage.0.set_velocity(id, knock.map(real)),
     }
     .unwrap();
@@ -255,7 +307,7 @@ fn a_crease_is_ground<R: Scalar>(dice: &mut Dice) {
 /// By a kinematic press, or by a ram of more than its crush force. It holds a weaker one off.
 fn a_pinned_character_is_crushed<R: Scalar>(dice: &mut Dice) {
     let (mut stage, way) = (
-        Stage::<R>::on(dice.floor()).at_rate(dice.any_rate()),
+        Stage::<R>::on(dice.floor()).at_rate(dice.any_rate()).with_sleep(),
         dice.choose([Vec3::X, Vec3::NEG_Y]),
     );
     let (force, speed) = (dice.choose([None, Some(5e3), Some(2e4)]), dice.size(0.3, 2.0));

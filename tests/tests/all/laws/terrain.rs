@@ -15,6 +15,7 @@ laws! {
     a_ball_bounces_as_the_triangle_under_it_says,
     a_belt_of_cells_carries_what_stands_on_it,
     an_edited_field_is_the_field_with_those_heights,
+    a_world_from_bytes_steps_as_its_source_after_any_impact,
     an_edit_disturbs_only_what_is_near,
     a_refused_edit_of_terrain_names_its_cause,
 }
@@ -63,6 +64,22 @@ pub(super) fn decoded<R: Scalar>(stage: &Stage<R>) -> Stage<R> {
     let snapshot = Snapshot::decode(&stage.0.to_bytes(), &GeometrySet::of(&stage.0)).unwrap();
     assert_eq!(snapshot.world().hash(), stage.0.hash());
     Stage(snapshot.into_world())
+}
+
+fn a_world_from_bytes_steps_as_its_source_after_any_impact<R: Scalar>(dice: &mut Dice) {
+    let heights = (0..81).map(|_| real(dice.range(0.0, 0.6))).collect();
+    let mut stage =
+        Stage::<R>::on(Geometry::height_field(heights, 9, Vec2::splat(R::TWO)).unwrap().into());
+    for place in 0..9 {
+        let [x, z] = [place % 3, place / 3].map(|row| f64::from(row - 1) * 4.0);
+        let falling = Body::dynamic(block(0.5, 0.3, 0.4)).rotated(dice.rotation());
+        stage.add(falling.at(vector(x, dice.range(1.5, 5.0), z)));
+    }
+    for step in 0..90 {
+        let mut twin = decoded(&stage);
+        stage.0.step().and(twin.0.step()).unwrap();
+        assert_eq!(stage.0.hash(), twin.0.hash(), "step {step}");
+    }
 }
 
 /// `v² / 2 = g (μ₁ d₁ + μ₂ d₂)`, but for the length of the crate and of a step at the border.

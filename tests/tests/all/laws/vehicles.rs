@@ -24,6 +24,9 @@ laws! {
     anti_roll_bars_stiffen_the_roll,
     a_wheel_bridges_gaps_and_seams,
     a_wheel_stops_at_a_step_above_its_hub,
+    a_kerb_at_speed_is_a_jolt_that_the_loads_account_for,
+    a_wheel_does_not_fire_what_it_runs_over,
+    a_sleeping_car_feels_what_meets_its_wheels,
     a_car_rides_a_deck,
     a_car_and_a_loose_deck_keep_their_momentum,
     a_coasting_car_gains_no_energy,
@@ -339,6 +342,62 @@ fn a_wheel_stops_at_a_step_above_its_hub<R: Scalar>(dice: &mut Dice) {
         }
         false => assert!((end.z - 3.2 * r).abs() < 0.1 * r, "{end}"),
     }
+}
+
+/// Up to the highest that a wheel climbs, which is more than its travel.
+fn a_kerb_at_speed_is_a_jolt_that_the_loads_account_for<R: Scalar>(dice: &mut Dice) {
+    let (car, mut stage) = (Car::<R>::any(dice), dice.road());
+    let (r, speed) = (car.radius, car.radius.sqrt() * dice.range(10.0, 45.0));
+    let height = r * dice.range(0.3, 0.7);
+    let kerb = Body::stationary(block(9.0 * r, height / 2.0, 1.5 * r));
+    stage.add(kerb.at(vector(0.0, height / 2.0, speed * dice.range(0.2, 0.3) + 6.0 * r)));
+    let id = stage.roll(&car, -speed, speed);
+    let mut before = stage.state(id);
+    for _ in 0..2 * stage.rate() as u32 {
+        let state = stage.after(id, 1e-3);
+        // It stays on its wheels, and clears the kerb by less than its own length.
+        assert!(state.up.y > 0.7 && state.position.y < car.height() + 5.0 * r, "{state:?}");
+        let felt = (state.velocity - before.velocity) * stage.rate() + Vec3::Y * G;
+        let forces = stage.of_wheels(id, |wheel| {
+            Vec3::new(wheel.load(), wheel.longitudinal_force(), wheel.lateral_force()).length()
+        });
+        if stage.0.contacts_of(id).unwrap().next().is_none() {
+            assert!(
+                felt.y * car.mass < 1.01 * forces.iter().sum::<f64>() + 0.1 * car.mass,
+                "{felt} {forces:?}"
+            );
+        }
+        before = state;
+    }
+}
+
+/// The top of a wheel goes at twice the speed of its car.
+fn a_wheel_does_not_fire_what_it_runs_over<R: Scalar>(dice: &mut Dice) {
+    let (car, mut stage) = (Car::<R>::new(0.35, 1200.0), dice.road());
+    let (speed, half) = (dice.range(5.0, 20.0), dice.range(0.02, 0.06));
+    let debris = Body::dynamic(block(0.15, half, 0.15)).with_mass(real(dice.size(0.1, 20.0)));
+    let debris = stage.add(debris.at(vector(0.84, half, dice.range(3.0, 4.0))));
+    stage.roll(&car, -speed, speed);
+    let fastest = greatest(stage.track(debris, 1.5).iter().map(|state| state.velocity.length()));
+    assert!(fastest < 2.0 * speed, "{fastest} under a car at {speed}");
+}
+
+/// A lift from under the floor, or a low bar from ahead or from the side, moves it as one that is awake.
+fn a_sleeping_car_feels_what_meets_its_wheels<R: Scalar>(dice: &mut Dice) {
+    let (car, floor, rate) = (Car::<R>::any(dice), dice.floor::<R>(), dice.rate());
+    let (r, way) = (car.radius, dice.choose([Vec3::X, Vec3::Y, Vec3::Z]));
+    let [asleep, awake] = [true, false].map(|sleeps| {
+        let mut stage = Stage::on(floor.clone()).at_rate(rate).with_sleep();
+        let id = car.add(&mut stage, car.body().with_never_sleep(!sleeps));
+        stage.drive(id, 0.0, 1.0, 0.0);
+        assert_eq!(stage.after(id, 2.0).is_asleep, sleeps);
+        let centre = Vec3::Y * (0.5 * r) - way * if way.y > 0.0 { 1.5 * r } else { 12.0 * r };
+        let slab = Body::kinematic(block(6.0 * r, 0.5 * r, 6.0 * r)).at(centre.map(real));
+        stage.add(slab.with_velocity((way * r).map(real)));
+        stage.after(id, if way.y > 0.0 { 0.9 } else { 4.0 }).position
+    });
+    assert!(awake.distance(Vec3::Y * car.height()) > 0.2 * r, "{awake}");
+    assert!((asleep - awake).dot(way).abs() < 0.05 * r, "{asleep} against {awake}");
 }
 
 /// One that a velocity, `move_to`, a motor or a belt moves, after the car has fallen asleep on it.

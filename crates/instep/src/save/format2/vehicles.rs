@@ -61,6 +61,7 @@ records! {
         7 => ground: Option<Ground> = None,
         8 => force: Vector = Vec3::ZERO,
         9 => slips: [Number; 2] = [R::ZERO; 2],
+        10 => mean_force: Vector = Vec3::ZERO,
     }
 }
 

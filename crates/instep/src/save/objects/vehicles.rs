@@ -57,10 +57,12 @@ impl<R: Scalar> Object<R> for WheelRecord<R> {
         Quantity::SurfaceSpeed.check_length(Vec3::X * spin, definition.radius * R::HALF)?;
         let within =
             |values: &[R], most: R| values.iter().all(|value| (-most..=most).contains(value));
-        let is_possible = (R::ZERO..=definition.travel).contains(&compression)
+        let is_possible = (R::ZERO..=definition.reach()).contains(&compression)
             && within(&[angle], R::TAU)
             && within(&heading.to_array(), R::TWO)
-            && within(&force.to_array(), R::of(MAX_SUPPORT_ACCELERATION))
+            && [force, self.mean_force]
+                .iter()
+                .all(|force| within(&force.to_array(), R::of(MAX_SUPPORT_ACCELERATION)))
             && force.x >= R::ZERO
             && within(&slips, R::of(MAX_SLIP));
         require(is_possible, "no step leaves a wheel like that")?;

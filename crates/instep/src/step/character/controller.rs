@@ -14,10 +14,13 @@ use crate::base::id::BodyId;
 use crate::base::storage::Storage;
 use crate::base::tolerance::{GRAZING_COSINE, SKIN};
 use crate::definitions::{Character, CharacterState, Ground};
+use crate::state::place_of;
 
 pub(super) struct Controller<'a, R: Scalar, S: Storage> {
     pub(super) probe: Probe<'a, R, S>,
     pub(super) controls: Character<R>,
+    /// All of the world's.
+    characters: &'a [CharacterState<R>],
     pub(super) up: Vec3<R>,
     /// Ground whose normal has less than this along `up` is too steep.
     pub(super) least_cosine: R,
@@ -56,6 +59,7 @@ impl<'a, R: Scalar, S: Storage> Controller<'a, R, S> {
         (settings, step): (&Settings<R>, R),
         body: &solver::Body<R>,
         controls: Character<R>,
+        characters: &'a [CharacterState<R>],
     ) -> Self {
         let freedom = Vec3::from_array(body.locks().linear)
             .map(|locked| if locked { R::ZERO } else { R::ONE });
@@ -63,6 +67,7 @@ impl<'a, R: Scalar, S: Storage> Controller<'a, R, S> {
             up: probe.capsule.up,
             probe,
             controls,
+            characters,
             least_cosine: controls.max_slope.cos(),
             freedom,
             gravity: (settings.gravity * body.gravity_scale()).component_mul(freedom),
@@ -224,7 +229,8 @@ impl<'a, R: Scalar, S: Storage> Controller<'a, R, S> {
             if leg == Vec3::ZERO {
                 continue;
             }
-            let unseen = Unseen { ground: ground.map(|body| (body, is_riding)), movers, dynamic };
+            let ground = ground.map(|body| (body, is_riding));
+            let unseen = Unseen { ground, movers, dynamic, ..self.probe.unseen };
             let blind = Self { probe: Probe { unseen, ..self.probe }, ..*self };
             let end = blind.slide(blind.stance(shift), leg, mode);
             if !(is_riding || movers || dynamic) {
@@ -252,9 +258,13 @@ impl<'a, R: Scalar, S: Storage> Controller<'a, R, S> {
         mode: SlideMode,
         least: impl Fn(&Obstacle<R>) -> R,
     ) -> Vec3<R> {
+        // What gives way takes its share of a skid in the solver.
+        let gives_way = |each: &Obstacle<R>| {
+            each.is_dynamic || place_of(self.characters, each.collider.body()).is_some()
+        };
         let is_wall = |each: &&Obstacle<R>| {
             mode != SlideMode::Walking
-                || !each.is_dynamic && each.normal.dot(self.up) < R::of(GRAZING_COSINE)
+                || !gives_way(each) && each.normal.dot(self.up) < R::of(GRAZING_COSINE)
         };
         nearest_allowed(velocity, &self.limits(stance.touching().filter(is_wall), mode, least))
             .unwrap_or(Vec3::ZERO)

@@ -18,7 +18,7 @@ use instep_store::Buffer;
 
 use self::controller::{Controller, Move};
 use self::movers::Movers;
-use self::probe::{Obstacle, Probe};
+use self::probe::{Obstacle, Probe, Unseen};
 use self::proxy::{Proxy, Shove};
 use crate::base::error::reserved;
 use crate::base::id::{BodyId, ColliderId};
@@ -53,24 +53,41 @@ pub(super) fn move_characters<R: Scalar, S: Storage>(
             continue;
         };
         let (up, centre) = (probe.capsule.up, probe.pose(Vec3::ZERO).position);
-        let probe = Probe { movers: Movers::new(objects, furthest), ..probe };
+        let unseen = proxy.map_or(Unseen::NOTHING, Proxy::unseen);
+        let probe = Probe { movers: Movers::new(objects, furthest), unseen, ..probe };
         let shove = proxy.map_or(Shove::NONE, |proxy| proxy.shove);
-        let moved = Controller::new(probe, (&settings, step), body, character.controls)
-            .step(&mut character, shove);
+        let controller = Controller::new(
+            probe,
+            (&settings, step),
+            body,
+            character.controls,
+            &objects.characters,
+        );
+        let moved = controller.step(&mut character, shove);
+        // Another character that it is about to be thrown against must be awake to give way.
+        let others =
+            (matches!(shove, Shove::Carried(_)) || character.skid != Vec3::ZERO).then(|| {
+                let is_character = |body| objects.character(body).is_ok();
+                controller.probe.obstacles_of(
+                    &is_character,
+                    moved.end.shift,
+                    character.skid.length() * step,
+                )
+            });
         character.is_crushed |=
             proxy.is_some_and(|proxy| proxy.squeeze > character.controls.crush_force);
+        if character.is_crushed {
+            // Asleep, it would no longer feel its load.
+            editor.wake(character.body.index());
+        }
 
         for obstacle in moved.end.obstacles.iter().filter(|obstacle| obstacle.is_dynamic) {
             push_obstacle(&mut editor, &character, obstacle, up);
         }
-        if let Shove::Carried(_) = shove {
-            // Another character that it is pushed against must be awake to give way.
-            for other in moved.end.touching().map(|each| each.collider.body()) {
-                if editor.objects.character(other).is_ok() {
-                    editor.wake(other.index());
-                }
-            }
-        }
+        others
+            .iter()
+            .flat_map(|others| others.iter())
+            .for_each(|other| editor.wake(other.collider.body().index()));
         if moved.end.shift != Vec3::ZERO || moved.turn != R::ZERO {
             place_body(&mut editor, character.body, &moved, (centre, up), events);
         }

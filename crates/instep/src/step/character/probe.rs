@@ -16,6 +16,7 @@ use crate::definitions::Ground;
 use crate::index::filter::PairFilter;
 use crate::index::scene::{Placed, Scene};
 use crate::state::bodies::BodyRecord;
+use crate::step::supports::WALLS_OF_A_CHARACTER;
 
 /// A floor, a ceiling, and more walls than a corner has. Beyond that, the furthest are left out.
 pub(super) const MAX_OBSTACLES: usize = 8;
@@ -103,10 +104,13 @@ pub(super) struct Unseen {
     pub(super) ground: Option<(BodyId, bool)>,
     pub(super) movers: bool,
     pub(super) dynamic: bool,
+    /// The indices of characters that it pushes ahead of it, and that have yet to move.
+    pub(super) ahead: [Option<u32>; WALLS_OF_A_CHARACTER],
 }
 
 impl Unseen {
-    pub(super) const NOTHING: Self = Self { ground: None, movers: false, dynamic: false };
+    pub(super) const NOTHING: Self =
+        Self { ground: None, movers: false, dynamic: false, ahead: [None; WALLS_OF_A_CHARACTER] };
 }
 
 /// A character's capsule, and the world that it is in.
@@ -152,9 +156,23 @@ impl<'a, R: Scalar, S: Storage> Probe<'a, R, S> {
 
     /// The surfaces near the capsule when it is `shift` from where it started.
     pub(super) fn obstacles(&self, shift: Vec3<R>) -> Obstacles<R> {
-        let (capsule, pose, range) = (self.capsule.shape(), self.pose(shift), R::of(SKIN) * R::TWO);
+        self.obstacles_of(&|_| true, shift, R::ZERO)
+    }
+
+    /// Likewise those of the bodies that `count`, and up to a distance `further` off.
+    pub(super) fn obstacles_of(
+        &self,
+        counts: &dyn Fn(BodyId) -> bool,
+        shift: Vec3<R>,
+        further: R,
+    ) -> Obstacles<R> {
+        let (capsule, pose) = (self.capsule.shape(), self.pose(shift));
+        let range = R::of(SKIN) * R::TWO + further;
         let (mut found, mut memory) = (Obstacles::EMPTY, [epa::Slot::EMPTY; 32]);
         self.for_each_piece(self.bounds(shift).expanded(range), &mut |piece| {
+            if !counts(piece.owner.placement.id.body()) {
+                return;
+            }
             let nearest = contact(&piece.shape, &piece.pose, &capsule, &pose, range, &mut memory);
             let Ok(Some(nearest)) = nearest else { return };
             let Piece { owner, body, slot, part, .. } = *piece;
@@ -233,11 +251,12 @@ impl<'a, R: Scalar, S: Storage> Probe<'a, R, S> {
 
     /// Visits each part in `region` that is solid to the character and seen, in order of collider id.
     fn for_each_piece(&self, region: Aabb<R>, visit: &mut dyn FnMut(&Piece<'_, R>)) {
-        let Unseen { ground, movers, dynamic } = self.unseen;
-        let is_unseen = |id, body: &BodyRecord<R>| match ground {
+        let Unseen { ground, movers, dynamic, ahead } = self.unseen;
+        let is_unseen = |id: BodyId, body: &BodyRecord<R>| match ground {
             Some((ground, is_unseen)) if ground == id => is_unseen,
             _ => {
                 dynamic && body.kind == BodyKind::Dynamic
+                    || body.kind == BodyKind::Kinematic && ahead.contains(&Some(id.index()))
                     || movers && self.movers.travel(id, body).is_some()
             }
         };

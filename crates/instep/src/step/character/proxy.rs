@@ -10,7 +10,7 @@ use instep_solver::support::Hold;
 use instep_solver::{self as solver, BodyKind, Locks, Scalar};
 use instep_store::Buffer;
 
-use super::probe::{Capsule, Probe};
+use super::probe::{Capsule, Probe, Unseen};
 use crate::base::error::reserved;
 use crate::base::id::BodyId;
 use crate::base::storage::Storage;
@@ -19,10 +19,10 @@ use crate::definitions::{CharacterState, Ground};
 use crate::index::Index;
 use crate::index::filter::pair_filter;
 use crate::index::scene::scene;
-use crate::state::Objects;
 use crate::state::contacts::ContactPair;
+use crate::state::{Objects, place_of};
 use crate::step::scratch::SupportScratch;
-use crate::step::supports::{HOLDS_OF_A_CHARACTER, patch};
+use crate::step::supports::{WALLS_OF_A_CHARACTER, patch};
 use crate::step::sweep::{Leg, is_jointed};
 
 /// What the solver and the sweeps did to a character.
@@ -56,6 +56,8 @@ pub(crate) struct Proxy<R: Scalar> {
     is_engaged: bool,
     /// The places of its holds. If it has ground, the first is its foot.
     holds: [u32; 2],
+    /// The indices of the characters among those, whose controllers run after its own.
+    ahead: [Option<u32>; WALLS_OF_A_CHARACTER],
     pub(super) shove: Shove<R>,
     /// The force with which it was pressed against its holds, in newtons.
     pub(super) squeeze: R,
@@ -98,13 +100,15 @@ pub(crate) fn give_mass<R: Scalar, S: Storage>(
             pace: Vec3::ZERO,
             is_engaged: false,
             holds: [0; 2],
+            ahead: [None; WALLS_OF_A_CHARACTER],
             shove: Shove::NONE,
             squeeze: R::ZERO,
         }));
     }
 }
 
-/// Finds the awake characters that touch, stand on or are joined to a dynamic body, and lists their holds.
+/// Finds the awake characters that touch, stand on or are joined to a dynamic body, or that skid into another
+/// character, and lists their holds.
 #[inline(never)]
 pub(crate) fn engage<R: Scalar, S: Storage>(
     objects: &mut Objects<R, S>,
@@ -129,11 +133,20 @@ pub(crate) fn engage<R: Scalar, S: Storage>(
         let is_afloat =
             |ground: Ground<R>| kind(ground.collider.body().index()) == Some(BodyKind::Dynamic);
         let tows = objects.bodies.at(proxy.index).is_some_and(is_jointed::<R, S>);
-        proxy.is_engaged = index.awake.contains(proxy.index)
-            && (proxy.is_engaged || ground.is_some_and(is_afloat) || tows);
-        let Some(probe) =
-            proxy.is_engaged.then(|| Probe::new(scene, &filter, character.body)).flatten()
-        else {
+        let is_bound = proxy.is_engaged || ground.is_some_and(is_afloat) || tows;
+        let is_character = |body: BodyId| place_of(&objects.characters, body).is_some();
+        let is_active =
+            index.awake.contains(proxy.index) && (is_bound || character.skid != Vec3::ZERO);
+        let near = is_active.then(|| Probe::new(scene, &filter, character.body)).flatten();
+        // Another that sleeps would be as firm as a wall.
+        let can_yield = |body: BodyId| is_character(body) && index.awake.contains(body.index());
+        let near = near
+            .map(|probe| {
+                (probe.obstacles_of(&can_yield, Vec3::ZERO, character.skid.length() * step), probe)
+            })
+            .filter(|(others, _)| is_bound || !others.is_empty());
+        proxy.is_engaged = near.is_some();
+        let Some((others, probe)) = near else {
             let body = objects.solver_bodies.get_mut(proxy.index as usize);
             body.into_iter().for_each(|body| body.set_gravity_scale(R::ZERO));
             continue;
@@ -171,19 +184,15 @@ pub(crate) fn engage<R: Scalar, S: Storage>(
             let load = character.load.unwrap_or(proxy.up * weight);
             reserved(holds.push(Hold::foot(patch, load, character.controls.grip)));
         }
-        let obstacles = probe.obstacles(Vec3::ZERO);
         let is_underfoot =
             |collider, part| ground.is_some_and(|own| (own.collider, own.part) == (collider, part));
-        // Another character that sleeps would be as firm as a wall.
-        let is_dozing =
-            |body: BodyId| !index.awake.contains(body.index()) && objects.character(body).is_ok();
-        let walls = obstacles.iter().filter(|each| {
-            !(each.is_dynamic
-                || is_underfoot(each.collider, each.part)
-                || is_dozing(each.collider.body()))
-        });
-        for wall in walls.take(HOLDS_OF_A_CHARACTER - 1) {
-            let patch = at(wall.collider.body().index(), wall.point, wall.normal, Vec3::ZERO);
+        let obstacles = probe.obstacles_of(&|body| !is_character(body), Vec3::ZERO, R::ZERO);
+        let walls = (obstacles.iter().chain(others.iter()))
+            .filter(|each| !(each.is_dynamic || is_underfoot(each.collider, each.part)));
+        for (wall, ahead) in walls.zip(&mut proxy.ahead) {
+            let other = wall.collider.body();
+            *ahead = (other > character.body && is_character(other)).then_some(other.index());
+            let patch = at(other.index(), wall.point, wall.normal, Vec3::ZERO);
             // Whether it can walk there is for its controller to say.
             let stride = (-wall.normal.dot(proxy.pace) * step).max(R::ZERO);
             let gap = (wall.distance - R::of(SKIN)).max(R::ZERO) + stride;
@@ -242,6 +251,14 @@ pub(crate) fn take_mass<R: Scalar, S: Storage>(
 }
 
 impl<R: Scalar> Proxy<R> {
+    /// The solver has moved it no further than the characters that it pushes, which are not there yet.
+    pub(super) fn unseen(&self) -> Unseen {
+        match self.shove {
+            Shove::Carried(_) => Unseen { ahead: self.ahead, ..Unseen::NOTHING },
+            _ => Unseen::NOTHING,
+        }
+    }
+
     /// Takes over the velocity that an engaged character ended with. If it had ground, `footing` is that
     /// ground's velocity now, and whether its foot slipped. `fall` is its gravity.
     fn follow(

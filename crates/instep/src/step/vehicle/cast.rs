@@ -22,14 +22,14 @@ use crate::index::scene::{Placed, Scene};
 /// The world as the wheels of one vehicle meet it.
 pub(super) struct Road<'a, R: Scalar, S: Storage> {
     pub(super) scene: Scene<'a, R, S>,
-    pub(super) filter: &'a PairFilter<'a, R, S>,
+    filter: &'a PairFilter<'a, R, S>,
     pub(super) solver_bodies: &'a [solver::Body<R>],
     pub(super) chassis: BodyId,
     /// Its first collider's.
-    pub(super) layers: Layers,
-    pub(super) drops_through: bool,
+    layers: Layers,
+    drops_through: bool,
     /// In seconds.
-    pub(super) step: R,
+    step: R,
 }
 
 /// A part that a wheel will bear on. Vectors are in its column's axes.
@@ -59,6 +59,21 @@ pub(super) struct Wall<'a, R: Scalar> {
 }
 
 impl<'a, R: Scalar, S: Storage> Road<'a, R, S> {
+    #[inline]
+    pub(super) fn new(
+        scene: Scene<'a, R, S>,
+        filter: &'a PairFilter<'a, R, S>,
+        solver_bodies: &'a [solver::Body<R>],
+        chassis: BodyId,
+        step: R,
+    ) -> Option<Self> {
+        let body = scene.bodies.get(chassis)?;
+        let first = scene.colliders.at(body.colliders[0]);
+        let layers = first.map(|record| record.collider.layers).unwrap_or_default();
+        let drops_through = body.drops_through;
+        Some(Self { scene, filter, solver_bodies, chassis, layers, drops_through, step })
+    }
+
     /// Casts a wheel whose column is in the world as the step starts, and moves at `velocity`. Of parts
     /// that are equally high or deep, it takes the first in order of id.
     pub(super) fn cast(

@@ -86,14 +86,14 @@ impl<R: Real> Column<R> {
             }
             Shape::Triangle(triangle) => return self.lower_onto_triangle(triangle, None),
             Shape::Cuboid(cuboid) => {
-                let rows = [0, 1, 2].map(|axis| self.axes.row(axis));
-                let arms = [0, 1, 2].map(|axis| rows[axis] * cuboid.half_extents.get(axis));
-                for axis in 0..3 {
-                    let sign = R::ONE.copysign(rows[axis].y);
-                    let centre = own(Vec3::ZERO) + arms[axis] * sign;
-                    let (u, v) = (arms[(axis + 1) % 3], arms[(axis + 2) % 3] * sign);
+                let [x, y, z] = self.axes.transpose().to_cols();
+                let half = cuboid.half_extents;
+                let (a, b, c) = (x * half.x, y * half.y, z * half.z);
+                for (normal, arm, u, v) in [(x, a, b, c), (y, b, c, a), (z, c, a, b)] {
+                    let sign = R::ONE.copysign(normal.y);
+                    let (centre, v) = (own(Vec3::ZERO) + arm * sign, v * sign);
                     let ring = [centre + u + v, centre - u + v, centre - u - v, centre + u - v];
-                    self.onto_polygon(rows[axis] * sign, ring.into_iter(), &mut finding);
+                    self.onto_polygon(normal * sign, ring.into_iter(), &mut finding);
                 }
             }
             Shape::Hull(hull) => {
@@ -118,9 +118,9 @@ impl<R: Real> Column<R> {
         least: Option<R>,
     ) -> Finding<R> {
         let mut finding = Finding { landing: None, is_wall: false };
-        let own =
-            |corner: usize| self.axes.transpose_mul_vec3(triangle.points[corner] - self.origin);
-        let (a, b, c) = (own(0), own(1), own(2));
+        let own = |corner: Vec3<R>| self.axes.transpose_mul_vec3(corner - self.origin);
+        let [a, b, c] = triangle.points;
+        let (a, b, c) = (own(a), own(b), own(c));
         if !self.is_beside([a, b, c])
             && let Some(normal) = (b - a).try_unit_cross(c - a)
         {
