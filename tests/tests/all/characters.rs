@@ -370,7 +370,7 @@ fn a_hundred_thousand_random_steps_never_end_in_a_wall_or_out_of_the_level() -> 
 
 #[test]
 fn a_character_that_is_knocked_over_keeps_its_mass() -> Outcome {
-    let mut world = floored();
+    let (mut world, _) = floored();
     let hero = walker(&mut world, Vec3::ZERO, Vec3::ZERO);
     world.set_kind(hero, instep::BodyKind::Dynamic)?;
     world.apply_impulse(hero, vec3!(800, 0, 0))?;

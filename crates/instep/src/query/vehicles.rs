@@ -76,8 +76,8 @@ impl<R: Scalar> WheelRef<'_, R> {
     readers! { wheel;
         /// What it is now.
         fn definition() -> Wheel<R> = wheel.record.definition;
-        /// How far it has risen from its position, in metres.
-        fn compression() -> R = wheel.record.compression.min(wheel.record.definition.travel);
+        /// How far it has risen from its position, in metres. That passes its travel while its tyre gives.
+        fn compression() -> R = wheel.record.compression;
         /// How fast it rolls forward, in rad/s.
         fn spin() -> R = wheel.record.spin;
         /// How far it has rolled forward, from -π to π.

@@ -493,9 +493,13 @@ fn a_coasting_car_gains_no_energy<R: Scalar>(dice: &mut Dice) {
             stage.of_wheels(id, |wheel| wheel.compression()),
             stage.of_wheels(id, |wheel| wheel.spin()),
         );
+        // A tyre may return what it took to press it past the travel, at 100 m/s².
+        let tyres: f64 = x.iter().map(|x| 100.0 / 4.0 * (x - 0.75 * r).max(0.0)).sum();
+        let x = Vec::from_iter(x.iter().map(|x| x.min(0.75 * r)));
         let bars = 0.5 * ((x[0] - x[1]).powi(2) + (x[2] - x[3]).powi(2));
         let springs = G / (0.3 * r) / 4.0 * (x.iter().map(|x| x * x).sum::<f64>() + bars);
-        car.mass * (springs + 0.01 * spins.iter().map(|spin| (spin * r).powi(2)).sum::<f64>()) / 2.0
+        let rims = 0.01 * spins.iter().map(|spin| (spin * r).powi(2)).sum::<f64>();
+        car.mass * (tyres + (springs + rims) / 2.0)
     };
     let (mut least, own) = (stage.energy(), stage.energy() - car.mass * G * car.height());
     for energy in stage.watch(4.0, |stage| stage.energy() + stored(stage)) {
