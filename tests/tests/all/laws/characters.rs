@@ -17,6 +17,7 @@ laws! {
     a_rider_adds_its_mass_to_what_it_rides,
     a_character_and_what_hits_it_share_their_momentum,
     a_row_of_characters_shares_the_momentum_of_a_car,
+    a_body_that_follows_a_skid_does_not_hasten_it,
     a_steady_push_moves_a_character_by_what_is_over_its_grip,
     a_character_tows_what_its_grip_can_pull,
     a_knock_slides_a_character_as_far_as_its_grip_says,
@@ -165,6 +166,21 @@ fn a_row_of_characters_shares_the_momentum_of_a_car<R: Scalar>(dice: &mut Dice) 
     for id in row {
         let lead = stage.state(id).position.x - end.position.x;
         assert!(lead > 2.28 && !stage.character(id).is_crushed, "{lead}");
+    }
+}
+
+/// Though in each step it comes to where the character was.
+fn a_body_that_follows_a_skid_does_not_hasten_it<R: Scalar>(dice: &mut Dice) {
+    let mut stage = Stage::<R>::on(dice.floor()).at_rate(dice.any_rate());
+    let (id, speed) = (stage.walker(Vec3::ZERO, 0.3, 80.0), dice.size(3.0, 30.0));
+    stage.0.update_character(id, |controls| controls.grip = R::ZERO).unwrap();
+    stage.after(id, 0.1);
+    stage.0.launch(id, vector(speed, 0.0, 0.0)).unwrap();
+    let mut car = Body::dynamic(block(2.0, 0.5, 1.0)).with_velocity(vector(speed, 0.0, 0.0));
+    car.gravity_scale = R::ZERO;
+    stage.add(car.at(vector(-2.3 - dice.size(0.02, 0.3), 0.9, 0.0)));
+    for pace in stage.watch(0.5, |stage| stage.character(id).velocity.x.to_f64()) {
+        assert_within(pace, speed, 0.01);
     }
 }
 

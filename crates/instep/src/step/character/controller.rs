@@ -78,14 +78,20 @@ impl<'a, R: Scalar, S: Storage> Controller<'a, R, S> {
 
     pub(super) fn step(&self, character: &mut CharacterState<R>, shove: Shove<R>) -> Move<R> {
         let carry = character.ground.and_then(|ground| self.carry(&ground));
+        // One that has only now landed has had its skid as a part of its fall.
+        let is_coasting = carry.is_some() && matches!(shove, Shove::Blow { .. });
         let (mut stance, pushes) = match &carry {
+            // A dynamic body may have come to where it starts, which its skid has yet to take it from.
+            Some(carry) if is_coasting && character.skid != Vec3::ZERO => {
+                let blind = self.blind_to(Unseen { dynamic: true, ..self.probe.unseen });
+                let (end, pushes) = blind.ride(carry, shove);
+                (self.stance(end.shift), pushes)
+            }
             Some(carry) => self.ride(carry, shove),
             None => self.fall(character, shove),
         };
         let first_hits = stance.clone();
 
-        // One that has only now landed has had its skid as a part of its fall.
-        let is_coasting = carry.is_some() && matches!(shove, Shove::Blow { .. });
         let skid = if is_coasting { self.brake(&mut character.skid) } else { Vec3::ZERO };
         let wanted = (self.controls.walk + skid) * self.step;
         let flies = self.gravity == Vec3::ZERO;
@@ -221,7 +227,8 @@ impl<'a, R: Scalar, S: Storage> Controller<'a, R, S> {
         let ground = carry.map(|carry| carry.body);
         let (motion, pushes) = self.probe.dodge(motion, ground);
         let movers = self.probe.movers.furthest > R::ZERO;
-        let dynamic = !matches!(shove, Shove::Blow { change, .. } if change == Vec3::ZERO);
+        let dynamic = self.probe.unseen.dynamic
+            || !matches!(shove, Shove::Blow { change, .. } if change == Vec3::ZERO);
         let ridden = carry.map_or(Vec3::ZERO, |carry| carry.shift - carry.belt);
 
         let mut shift = Vec3::ZERO;
@@ -230,8 +237,7 @@ impl<'a, R: Scalar, S: Storage> Controller<'a, R, S> {
                 continue;
             }
             let ground = ground.map(|body| (body, is_riding));
-            let unseen = Unseen { ground, movers, dynamic, ..self.probe.unseen };
-            let blind = Self { probe: Probe { unseen, ..self.probe }, ..*self };
+            let blind = self.blind_to(Unseen { ground, movers, dynamic, ..self.probe.unseen });
             let end = blind.slide(blind.stance(shift), leg, mode);
             if !(is_riding || movers || dynamic) {
                 return (end, pushes);
@@ -239,6 +245,10 @@ impl<'a, R: Scalar, S: Storage> Controller<'a, R, S> {
             shift = end.shift;
         }
         (self.slide(self.stance(shift), Vec3::ZERO, SlideMode::Free), pushes)
+    }
+
+    fn blind_to(&self, unseen: Unseen) -> Self {
+        Self { probe: Probe { unseen, ..self.probe }, ..*self }
     }
 
     /// Slows a skid by the character's grip, and returns its mean over the step. One that the grip can
