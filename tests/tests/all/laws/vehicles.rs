@@ -382,7 +382,7 @@ fn a_wheel_does_not_fire_what_it_runs_over<R: Scalar>(dice: &mut Dice) {
     assert!(fastest < 2.0 * speed, "{fastest} under a car at {speed}");
 }
 
-/// A lift from under the floor, or a low bar from ahead or from the side, moves it as one that is awake.
+/// A lift from under the floor, or a slab from ahead or from the side, moves it as one that is awake.
 fn a_sleeping_car_feels_what_meets_its_wheels<R: Scalar>(dice: &mut Dice) {
     let (car, floor, rate) = (Car::<R>::any(dice), dice.floor::<R>(), dice.rate());
     let (r, way) = (car.radius, dice.choose([Vec3::X, Vec3::Y, Vec3::Z]));
@@ -391,7 +391,9 @@ fn a_sleeping_car_feels_what_meets_its_wheels<R: Scalar>(dice: &mut Dice) {
         let id = car.add(&mut stage, car.body().with_never_sleep(!sleeps));
         stage.drive(id, 0.0, 1.0, 0.0);
         assert_eq!(stage.after(id, 2.0).is_asleep, sleeps);
-        let centre = Vec3::Y * (0.5 * r) - way * if way.y > 0.0 { 1.5 * r } else { 12.0 * r };
+        // From the side it reaches over the hubs, or the wheels might ride up on it.
+        let centre = Vec3::Y * ((0.5 + 0.5 * way.x) * r)
+            - way * if way.y > 0.0 { 1.5 * r } else { 12.0 * r };
         let slab = Body::kinematic(block(6.0 * r, 0.5 * r, 6.0 * r)).at(centre.map(real));
         stage.add(slab.with_velocity((way * r).map(real)));
         stage.after(id, if way.y > 0.0 { 0.9 } else { 4.0 }).position
