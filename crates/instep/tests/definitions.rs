@@ -6,8 +6,8 @@ use instep::ik::{Calibration, Inertia, Link, Tip};
 use instep::math::{Aabb, FastF32, Fixed, Mat3, Pose, Ray, Real, Rng, Vec2, Vec3, lit};
 use instep::shapes::{Geometry, Shape};
 use instep::{
-    Body, BodyId, Capacity, Character, Collider, Combine, Coupling, Freedom, Joint, JointId,
-    Layers, Locks, Mass, Material, Pd, Settings, Spring, Target, ccd,
+    Body, BodyId, Capacity, Character, CharacterState, Collider, Combine, Coupling, Freedom, Joint,
+    JointId, Layers, Locks, Mass, Material, Pd, Settings, Spring, Target, Vehicle, Wheel, ccd,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -63,6 +63,7 @@ fn definitions_survive<R: Real>() {
     survives(Joint::hinge(bodies, point, Vec3::Y, driven).with_coupling(gear).with_angle(large));
     survives((bodies[0].collider(3), JointId::from_bits(7), Capacity::UNLIMITED));
     survives((Character::default().walking(point), Settings::<R>::new()));
+    survives((Vehicle::default().with_engine_torque(large), Wheel::four(point, large)));
     survives(ccd::Options::until(large).with_gap(small));
 
     let link = Link::continuous(Vec3::Z).child_of(1).at(pose).mimicking(0, large, small);
@@ -76,6 +77,31 @@ fn definitions_survive_text_and_binary_in_every_scalar() {
     definitions_survive::<f32>();
     definitions_survive::<f64>();
     definitions_survive::<FastF32>();
+}
+
+fn an_old_character_takes_the_defaults<R: Real>() {
+    let mut saved = serde_json::to_value(Character::<R>::default()).unwrap();
+    for field in ["grip", "crush_force", "turns_with_ground"] {
+        saved.as_object_mut().unwrap().remove(field).unwrap();
+    }
+    let (body, still) = (BodyId::from_bits(1), Vec3::<R>::ZERO);
+    let saved = serde_json::json!({
+        "body": body, "controls": saved, "ground": null, "velocity": still, "drift": still,
+    });
+    let read: CharacterState<R> = serde_json::from_value(saved).unwrap();
+    assert_eq!(
+        (read.controls, read.is_crushed, read.hits().count()),
+        (Character::default(), false, 0)
+    );
+    survives(read);
+}
+
+#[test]
+fn a_character_that_was_saved_without_its_later_fields_is_read() {
+    an_old_character_takes_the_defaults::<Fixed>();
+    an_old_character_takes_the_defaults::<f32>();
+    an_old_character_takes_the_defaults::<f64>();
+    an_old_character_takes_the_defaults::<FastF32>();
 }
 
 #[test]

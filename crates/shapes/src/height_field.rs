@@ -30,7 +30,6 @@ const MOST_PENDING: usize = MAX_POINTS.ilog2() as usize + 3;
 /// Heights are listed row by row. Columns advance along X and rows along Z. Cell `c`, counted the
 /// same way, holds parts `2c` and `2c + 1`, which meet on the diagonal from +X to +Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct HeightField<'a, R> {
     heights: &'a [R],
     columns: u32,
@@ -38,6 +37,24 @@ pub struct HeightField<'a, R> {
     range: [R; 2],
     /// Sorted.
     tiles: &'a [HeightTile<R>],
+}
+
+#[cfg(feature = "defmt")]
+impl<'a, R> defmt::Format for HeightField<'a, R>
+where
+    &'a [R]: defmt::Format,
+    Vec2<R>: defmt::Format,
+{
+    fn format(&self, formatter: defmt::Formatter<'_>) {
+        defmt::write!(
+            formatter,
+            "HeightField({} in {=u32} columns, {} apart, with {=usize} squares edited)",
+            self.heights,
+            self.columns,
+            self.spacing,
+            self.tiles.len()
+        );
+    }
 }
 
 impl<'a, R: Real> HeightField<'a, R> {

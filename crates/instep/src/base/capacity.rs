@@ -50,10 +50,10 @@ macro_rules! resources {
         /// A number for each of a world's buffers: a size, a ceiling or a high-water mark.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[non_exhaustive]
         pub struct Capacity {
-            $($(#[$doc])* pub $field: usize,)*
+            $($(#[$doc])* #[cfg_attr(feature = "serde", serde(default))] pub $field: usize,)*
         }
 
         /// Names one of a world's buffers, and so a field of [`Capacity`].

@@ -10,7 +10,7 @@ use crate::base::id::{BodyId, ColliderId, JointId};
 /// left, sensors entered, what fast bodies crossed and hit, other contacts that began or ended,
 /// collisions that began, collisions that ended, joints, then bodies.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "defmt", derive(defmt::Format), defmt(bound(ContactInfo<R>: defmt::Format)))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Event<R> {

@@ -17,7 +17,7 @@ use crate::state::contacts::Contacts;
 
 /// One thing to draw, from [`World::draw`](crate::World::draw). Positions and directions are in the world.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "defmt", derive(defmt::Format), defmt(bound()))]
 #[non_exhaustive]
 pub enum Mark<'a, R: Real> {
     /// An enabled body. Its colliders come next.

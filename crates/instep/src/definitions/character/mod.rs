@@ -3,6 +3,9 @@
 //! A character is a kinematic body with a controller, so queries, sensors, layers and dynamic bodies
 //! see it as they see any other. Unlike any other, it has a mass that dynamic bodies feel.
 
+#[cfg(feature = "serde")]
+mod deserialize;
+
 use instep_math::{Hashed, Real, Vec3, hashed_fields, lit};
 
 use crate::base::envelope::Quantity;
@@ -13,8 +16,7 @@ use crate::base::macros::builders;
 /// How a character moves. Up is its capsule's own Y axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(bound(deserialize = "R: Real")))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Character<R> {
     /// The velocity that it tries to keep over the ground, and steers by in the air, in m/s. Any
@@ -29,23 +31,15 @@ pub struct Character<R> {
     /// The most that it pushes each dynamic body with, in newtons. Default 1,000.
     pub push_force: R,
     /// How hard its feet resist a skid after a knock or a shove, in m/s². Default 20.
-    #[cfg_attr(feature = "serde", serde(default = "default_grip"))]
     pub grip: R,
     /// It is crushed when a dynamic body pins it with more than this, in newtons. Default 10,000.
-    #[cfg_attr(feature = "serde", serde(default = "default_crush_force"))]
     pub crush_force: R,
     /// Whether it turns about its up axis as its ground does. Default false.
-    #[cfg_attr(feature = "serde", serde(default))]
     pub turns_with_ground: bool,
 }
 
-fn default_grip<R: Real>() -> R {
-    lit!(20)
-}
-
-fn default_crush_force<R: Real>() -> R {
-    lit!(10_000)
-}
+const DEFAULT_GRIP: i32 = 20;
+const DEFAULT_CRUSH_FORCE: i32 = 10_000;
 
 impl<R: Real> Default for Character<R> {
     fn default() -> Self {
@@ -55,8 +49,8 @@ impl<R: Real> Default for Character<R> {
             step_height: lit!(0.3),
             snap_distance: lit!(0.35),
             push_force: lit!(1000),
-            grip: default_grip(),
-            crush_force: default_crush_force(),
+            grip: R::from_int(DEFAULT_GRIP),
+            crush_force: R::from_int(DEFAULT_CRUSH_FORCE),
             turns_with_ground: false,
         }
     }
@@ -129,8 +123,8 @@ impl<R: Real> Hashed for Ground<R> {
 /// A character in a world, from [`World::character`](crate::World::character).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(bound(deserialize = "R: Real")))]
+#[cfg_attr(feature = "defmt", defmt(bound(Character<R>: defmt::Format, Option<Ground<R>>: defmt::Format, Vec3<R>: defmt::Format)))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct CharacterState<R> {
     /// Its body, which has its pose.
@@ -146,25 +140,16 @@ pub struct CharacterState<R> {
     pub drift: Vec3<R>,
     /// Whether the last step left it pinned: overlapped by something that cannot give way, or pressed by
     /// a dynamic body with more than its [`crush_force`](Character::crush_force).
-    #[cfg_attr(feature = "serde", serde(default))]
     pub is_crushed: bool,
     /// The part of its drift that came from knocks, across its up axis. On the ground its grip slows that.
-    #[cfg_attr(feature = "serde", serde(default = "zero"))]
     pub(crate) skid: Vec3<R>,
     /// The force on its foot as the solver left it, over its mass. `None` if the solver did not carry it.
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) load: Option<Vec3<R>>,
-    #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) hits: [Option<Ground<R>>; MAX_HITS],
 }
 
 /// A floor, a ceiling and the two walls of a corner.
 pub(crate) const MAX_HITS: usize = 4;
-
-#[cfg(feature = "serde")]
-fn zero<R: Real>() -> Vec3<R> {
-    Vec3::ZERO
-}
 
 impl<R: Real> Hashed for CharacterState<R> {
     hashed_fields!(body, controls, ground, velocity, drift, is_crushed, skid, load, hits);
