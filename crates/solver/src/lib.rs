@@ -107,4 +107,4 @@ pub use step::{System, step, step_without_joints};
 
 // For `instep`.
 #[doc(hidden)]
-pub use step::advance;
+pub use {body::unlocked, step::advance};

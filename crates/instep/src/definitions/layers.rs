@@ -19,6 +19,12 @@ impl Hashed for Layers {
 }
 
 impl Layers {
+    /// Whether a `mask` of layers chooses it. One of all layers chooses even what is on none.
+    #[inline]
+    pub(crate) fn is_chosen_by(self, mask: u32) -> bool {
+        mask == u32::MAX || self.member & mask != 0
+    }
+
     /// On the first layer, meeting all.
     pub const DEFAULT: Self = Self::new(1, u32::MAX);
 

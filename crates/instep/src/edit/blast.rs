@@ -58,7 +58,7 @@ fn exposed<'a, R: Scalar, S: Storage>(
     colliders.filter_map(move |(slot, _)| scene.placed(slot)).filter(
         move |Placed { collider, placement }| {
             !collider.sensor
-                && (blast.mask == u32::MAX || collider.layers.member & blast.mask != 0)
+                && collider.layers.is_chosen_by(blast.mask)
                 && placement.bounds.overlaps(&region)
         },
     )

@@ -64,7 +64,7 @@ impl<'a> Filter<'a> {
         scene.placed(slot).filter(|Placed { collider, placement }| {
             let body = placement.id.body();
             let kind = scene.bodies.get(body).map_or(BodyKind::Static, |body| body.kind);
-            (self.mask == u32::MAX || collider.layers.member & self.mask != 0)
+            collider.layers.is_chosen_by(self.mask)
                 && (self.sensors || !collider.sensor)
                 && self.skipped_kinds & 1 << kind as u8 == 0
                 && self.skipped_body != Some(body)

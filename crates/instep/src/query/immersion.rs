@@ -45,7 +45,7 @@ impl<'a, R: Scalar, S: Storage> Immersion<'a, R, S> {
     fn is_in(&self, Placed { collider, placement }: Placed<'_, R>, water: &Water<R>) -> bool {
         let middle = placement.bounds.centre();
         let outside = middle - water.bounds.closest_point(middle);
-        (water.mask == u32::MAX || collider.layers.member & water.mask != 0)
+        collider.layers.is_chosen_by(water.mask)
             && outside == self.up * outside.dot(self.up).abs()
             && placement.bounds.expanded(self.margin).overlaps(&water.bounds)
     }

@@ -75,7 +75,7 @@ impl Hashed for Locks {
 
 /// `vector` without its locked components.
 #[inline]
-pub(crate) fn unlocked<R: Real>(vector: Vec3<R>, [x, y, z]: [bool; 3]) -> Vec3<R> {
+pub fn unlocked<R: Real>(vector: Vec3<R>, [x, y, z]: [bool; 3]) -> Vec3<R> {
     let free = |value, locked| if locked { R::ZERO } else { value };
     Vec3::new(free(vector.x, x), free(vector.y, y), free(vector.z, z))
 }

@@ -5,6 +5,7 @@
 #[path = "../../../../crates/solver/tests/all/dice.rs"]
 pub(crate) mod dice;
 mod blasts;
+mod car;
 mod characters;
 mod collisions;
 mod floors;
@@ -14,3 +15,4 @@ mod stage;
 mod terrain;
 mod vehicles;
 mod water;
+mod wheels;

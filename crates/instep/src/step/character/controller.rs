@@ -2,7 +2,7 @@
 //! to the ground.
 
 use instep_math::{Quat, Vec3, lit};
-use instep_solver::{self as solver, BodyKind, Scalar, Settings};
+use instep_solver::{self as solver, BodyKind, Scalar, Settings, unlocked};
 
 use super::movers::Pushes;
 use super::planes::nearest_allowed;
@@ -61,8 +61,7 @@ impl<'a, R: Scalar, S: Storage> Controller<'a, R, S> {
         controls: Character<R>,
         characters: &'a [CharacterState<R>],
     ) -> Self {
-        let freedom = Vec3::from_array(body.locks().linear)
-            .map(|locked| if locked { R::ZERO } else { R::ONE });
+        let freedom = unlocked(Vec3::ONE, body.locks().linear);
         Self {
             up: probe.capsule.up,
             probe,

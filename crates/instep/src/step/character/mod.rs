@@ -13,7 +13,7 @@ pub(super) mod proxy;
 mod slide;
 
 use instep_math::{Pose, Quat, Vec3};
-use instep_solver::Scalar;
+use instep_solver::{Scalar, unlocked};
 use instep_store::Buffer;
 
 use self::controller::{Controller, Move};
@@ -135,8 +135,7 @@ fn place_body<R: Scalar, S: Storage>(
     let (body, solver_body) = editor.body_mut(id).ok()?;
     let mut pose = body.pose;
     if moved.turn != R::ZERO {
-        let free = Vec3::from_array(solver_body.locks().angular)
-            .map(|locked| if locked { R::ZERO } else { moved.turn });
+        let free = unlocked(Vec3::splat(moved.turn), solver_body.locks().angular);
         let turn = Quat::from_scaled_axis(up.component_mul(free));
         pose = Pose::new(
             centre + turn * (pose.position - centre),

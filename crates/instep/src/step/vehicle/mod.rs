@@ -149,7 +149,7 @@ fn take_over<R: Scalar>(
     rows: &support::Wheel<R>,
     (step, rate): (R, R),
 ) {
-    let within = |value: R, most: R| value.max(-most).min(most);
+    let within = |value: R, most: R| value.clamp(-most, most);
     record.spin = rows.rim_speed / record.definition.radius;
     record.angle += record.spin * step;
     if record.angle.abs() > R::PI {

@@ -14,7 +14,7 @@
 //! `Δt` is.
 
 use instep_math::{Mat3, Pose, Quat, Real, Vec3, Wide};
-use instep_solver::{self as solver, Scalar, Settings};
+use instep_solver::{self as solver, Scalar, Settings, unlocked};
 
 use super::loads::{Load, Source};
 use super::search::{Search, held, held_dot, plus_scaled, times};
@@ -278,9 +278,4 @@ impl<'a, R: Scalar, S: Storage> Floater<'a, R, S> {
 
 fn implicit<R: Real>(drag: R) -> R {
     drag / (R::ONE + drag)
-}
-
-fn unlocked<R: Real>(vector: Vec3<R>, locks: [bool; 3]) -> Vec3<R> {
-    let [x, y, z] = locks.map(|is_locked| if is_locked { R::ZERO } else { R::ONE });
-    vector.component_mul(Vec3::new(x, y, z))
 }
