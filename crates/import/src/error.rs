@@ -37,11 +37,16 @@ impl ImportError {
 
     /// Points at the line of `text` that has this index, from 0.
     pub(crate) fn on_line(self, text: &str, index: usize) -> Self {
-        let mut said = text.lines().nth(index).unwrap_or_default().trim().chars();
+        self.quoting(text.lines().nth(index).unwrap_or_default(), index)
+    }
+
+    /// Points at the line with this index, and repeats `said` up to the end of that line.
+    pub(crate) fn quoting(self, said: &str, index: usize) -> Self {
+        let mut said = said.trim_start().chars().take_while(|c| *c != '\n');
         let printable = |c: char| if c.is_control() { ' ' } else { c };
         let mut quote: String = said.by_ref().take(MOST_QUOTED).map(printable).collect();
-        quote.extend(said.next().map(|_| '…'));
-        Self { line: Some((index + 1, quote)), ..self }
+        quote.extend(said.next().filter(|_| quote.chars().count() == MOST_QUOTED).map(|_| '…'));
+        Self { line: Some((index + 1, quote.trim_end().into())), ..self }
     }
 }
 

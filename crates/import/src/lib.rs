@@ -38,6 +38,7 @@ mod scene;
 mod shape;
 mod urdf;
 mod value;
+mod xml;
 
 pub use error::ImportError;
 pub use mesh::{MAX_MESH_MIB, MeshData};
