@@ -328,6 +328,10 @@ impl<R: Real> Drive<R> {
 
 impl<R: Real> Joint<R> {
     fn add_follower(&mut self, link: &Link<R>, drive: &Drive<R>) {
+        // At a ratio of zero the follower stands still, whatever its leader does.
+        if drive.scale == R::ZERO {
+            return;
+        }
         let (own, other) = (&mut self.limits, drive.limits_of(link));
         let (lower, upper) = (own.lower.max(other.lower), own.upper.min(other.upper));
         // Grippers often give a mirrored finger its leader's limits, which would lock the pair.

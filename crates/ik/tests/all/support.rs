@@ -3,6 +3,17 @@
 use instep_ik::{Inertia, Link, Robot};
 use instep_math::{Mat3, Pose, Real, Rng, Vec3};
 
+/// Calls a generic function once for each scalar.
+macro_rules! in_every_scalar {
+    ($law:ident($($argument:expr),*)) => {{
+        $law::<f64>($($argument),*);
+        $law::<instep_math::Fixed>($($argument),*);
+        $law::<f32>($($argument),*);
+        $law::<instep_math::FastF32>($($argument),*);
+    }};
+}
+pub(crate) use in_every_scalar;
+
 pub(crate) fn real<R: Real>(value: f64) -> R {
     R::saturating_from_f64(value)
 }
