@@ -1,21 +1,34 @@
-//! Triangle meshes from OBJ and STL files.
+//! Triangle meshes from OBJ, STL, COLLADA and glTF files.
+//!
+//! Each format has a reader of its own. They share [`builder`], which numbers vertices, [`polygon`],
+//! which cuts faces into triangles, and [`graph`], which flattens a scene of nodes.
 
+mod affine;
+mod builder;
+mod collada;
+mod gltf;
+mod graph;
 mod obj;
 mod polygon;
 mod stl;
 
-use std::path::Path;
+use std::borrow::Cow;
+use std::iter;
+use std::path::{Path, PathBuf};
 
 use instep_math::{Real, Vec3};
 use instep_shapes::MAX_TRIANGLES;
 
+use self::builder::Builder;
 use crate::{ImportError, file, value};
 
 /// The largest mesh file, in mebibytes: room for [`MAX_TRIANGLES`] in any format.
 pub const MAX_MESH_MIB: u64 = 1024;
 
 /// The geometry in a mesh file, with all of its objects together.
-#[derive(Clone, Debug, Default, PartialEq)]
+///
+/// Two meshes are equal if their vertices and triangles are, however they divide into objects.
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct MeshData {
     /// Positions, all finite.
@@ -23,22 +36,55 @@ pub struct MeshData {
     /// Indices into `vertices`, in the order and winding of the file. An OBJ file that is only a
     /// cloud of points has none.
     pub triangles: Vec<[u32; 3]>,
+    /// The first triangle of each object but the first, in ascending order.
+    divisions: Vec<usize>,
+}
+
+impl PartialEq for MeshData {
+    fn eq(&self, other: &Self) -> bool {
+        self.vertices == other.vertices && self.triangles == other.triangles
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Obj,
+    Stl,
+    Collada,
+    Gltf,
+}
+
+impl Format {
+    fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "obj" => Some(Self::Obj),
+            "stl" => Some(Self::Stl),
+            "dae" => Some(Self::Collada),
+            "gltf" | "glb" => Some(Self::Gltf),
+            _ => None,
+        }
+    }
 }
 
 impl MeshData {
-    /// Reads an OBJ or STL file, told apart by its extension in either case.
+    /// Reads an OBJ, STL, COLLADA (`.dae`) or glTF (`.gltf`, `.glb`) file, told apart by its
+    /// extension in any case. The file's unit and node transforms are applied. Its axes are kept,
+    /// whichever it calls up.
     ///
     /// # Errors
-    /// If the file is missing, malformed or empty, or has more than [`MAX_TRIANGLES`].
+    /// If the file is missing, malformed or empty, or is past a limit such as [`MAX_TRIANGLES`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ImportError> {
         let path = path.as_ref();
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("obj") => Self::from_obj(&file::read(path, MAX_MESH_MIB)?),
-            Some("stl") => Self::from_stl(&file::read(path, MAX_MESH_MIB)?),
-            _ => Err(ImportError::new("the name of a mesh file must end in .obj or .stl")),
-        }
-        .map_err(|error| error.in_file(path))
+        let mesh = match Format::of(path) {
+            Some(Format::Obj) => obj::load(path),
+            Some(Format::Stl) => stl::load(path),
+            Some(Format::Collada) => collada::load(path),
+            Some(Format::Gltf) => gltf::load(path),
+            None => Err(ImportError::new(
+                "the name of a mesh file must end in .obj, .stl, .dae, .gltf or .glb",
+            )),
+        };
+        mesh.and_then(Self::checked).map_err(|error| error.in_file(path))
     }
 
     /// Reads the contents of an OBJ file. Materials, normals and texture coordinates are ignored.
@@ -78,13 +124,83 @@ impl MeshData {
         self
     }
 
-    fn checked(self) -> Result<Self, ImportError> {
-        match self.vertices.iter().find(|vertex| !Vec3::from_array(**vertex).is_finite()) {
-            Some(vertex) => Err(ImportError::new(format!("the vertex {vertex:?} must be finite"))),
-            None if self.vertices.is_empty() => Err(ImportError::new("the mesh has no vertices")),
-            None => Ok(self),
+    /// Each object of the file as a mesh of its own, in the file's order and with only the vertices
+    /// that it uses. An object is an `o` or a `g` of OBJ, a `solid` of ASCII STL, an instance of a
+    /// geometry in COLLADA, or the mesh of a node in glTF.
+    ///
+    /// A mesh that has no such divisions gives itself. So does one that has been edited until they
+    /// no longer fit, or until a triangle names a missing vertex.
+    ///
+    /// ```
+    /// # use instep_import::MeshData;
+    /// let text = b"v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\no left\nf 1 3 4\no right\nf 1 2 3";
+    /// let objects = MeshData::from_obj(text)?.objects();
+    /// assert_eq!(objects.len(), 2);
+    /// assert_eq!(objects[1].vertices, [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0]]);
+    /// # Ok::<(), instep_import::ImportError>(())
+    /// ```
+    pub fn objects(&self) -> Vec<Self> {
+        let Self { vertices, triangles, divisions } = self;
+        let is_divided = divisions.last().is_some_and(|last| *last < triangles.len())
+            && triangles.as_flattened().iter().all(|index| (*index as usize) < vertices.len());
+        if !is_divided {
+            return vec![self.clone()];
+        }
+        let starts = iter::once(0).chain(divisions.iter().copied());
+        let ends = divisions.iter().copied().chain([triangles.len()]);
+        starts.zip(ends).map(|(start, end)| self.part(&triangles[start..end])).collect()
+    }
+
+    /// A mesh of one object. Nothing is checked.
+    pub(crate) fn from_parts(vertices: Vec<[f64; 3]>, triangles: Vec<[u32; 3]>) -> Self {
+        Self { vertices, triangles, divisions: Vec::new() }
+    }
+
+    /// Whether [`load`](Self::load) knows the extension.
+    pub(crate) fn is_mesh_file(path: &Path) -> bool {
+        Format::of(path).is_some()
+    }
+
+    /// The file, and then those that it keeps its data in, as far as it can be read.
+    pub(crate) fn files(path: &Path) -> Vec<PathBuf> {
+        let mut files = vec![path.to_owned()];
+        if Format::of(path) == Some(Format::Gltf) {
+            files.extend(gltf::side_files(path).unwrap_or_default());
+        }
+        files
+    }
+
+    /// Some of its triangles, with only the vertices that they use.
+    fn part(&self, triangles: &[[u32; 3]]) -> Self {
+        let mut part = Builder::default();
+        for triangle in triangles {
+            let corners = triangle.map(|index| part.vertex(index, self.vertices[index as usize]));
+            part.triangle(corners);
+        }
+        part.finish()
+    }
+
+    /// Makes the triangles that are added from now on another object.
+    fn begin_object(&mut self) {
+        if self.triangles.len() > self.divisions.last().copied().unwrap_or(0) {
+            self.divisions.push(self.triangles.len());
         }
     }
+
+    fn checked(mut self) -> Result<Self, ImportError> {
+        // The last object may have been begun and left empty.
+        self.divisions.pop_if(|start| *start == self.triangles.len());
+        self.vertices.iter().try_for_each(check_finite)?;
+        if self.vertices.is_empty() {
+            return Err(ImportError::new("the mesh has no vertices"));
+        }
+        Ok(self)
+    }
+}
+
+fn check_finite(vertex: &[f64; 3]) -> Result<(), ImportError> {
+    let refusal = || ImportError::new(format!("the vertex {vertex:?} must be finite"));
+    if vertex.iter().all(|number| number.is_finite()) { Ok(()) } else { Err(refusal()) }
 }
 
 fn check_triangle_count(count: usize) -> Result<(), ImportError> {
@@ -94,8 +210,12 @@ fn check_triangle_count(count: usize) -> Result<(), ImportError> {
     if count <= MAX_TRIANGLES { Ok(()) } else { Err(refusal()) }
 }
 
-/// The text of a file, with `\n` between its lines. Only names and comments can be other than ASCII,
-/// so a byte that is not UTF-8 does no harm.
-fn text_of(bytes: &[u8]) -> String {
-    file::decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+/// The text of a file, with its lines ended as [`str::lines`] expects. Only names and comments can
+/// be other than ASCII, so a byte that is not UTF-8 does no harm.
+fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    let text = file::decode(bytes).0;
+    if text.split('\r').skip(1).all(|rest| rest.starts_with('\n')) {
+        return text;
+    }
+    text.replace("\r\n", "\n").replace('\r', "\n").into()
 }

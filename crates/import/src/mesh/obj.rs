@@ -1,101 +1,109 @@
 //! Wavefront OBJ.
+//!
+//! Only `v`, `f`, `o` and `g` are read, so what collision has no use for (colours, normals, texture
+//! coordinates, materials) cannot spoil a load. `tobj` judges all of those, gives no line, and
+//! numbers the vertices of each object apart, where a [`MeshData`] shares them.
 
-use std::io::Cursor;
+use std::borrow::Cow;
+use std::iter;
+use std::path::Path;
 
-use tobj::{LoadError, LoadOptions};
+use super::builder::Builder;
+use super::{MAX_MESH_MIB, MeshData, check_finite, check_triangle_count, text_of};
+use crate::{ImportError, file};
 
-use super::{MeshData, check_triangle_count, polygon, text_of};
-use crate::ImportError;
-use crate::error::line_of;
-
-pub(super) fn parse(bytes: &[u8]) -> Result<MeshData, ImportError> {
-    let text = text_of(bytes);
-    let geometry = geometry_only(&text)?;
-    let mut reader = Cursor::new(geometry.as_str());
-    let loaded = tobj::load_obj_buf(&mut reader, &LoadOptions::default(), |_| {
-        Err(LoadError::OpenFileFailed)
-    });
-    let (models, _) = loaded.map_err(|error| {
-        let (cause, line) = explain(error, &geometry, reader.position() as usize);
-        ImportError::new(cause).on_line(&text, line)
-    })?;
-
-    // With no groups left, there is one model.
-    let model = models.into_iter().next().map(|model| model.mesh).unwrap_or_default();
-    let mut mesh =
-        MeshData { vertices: model.positions.as_chunks().0.to_vec(), triangles: Vec::new() };
-    // No arities are listed if all faces are triangles.
-    let (mut rest, mut arities) = (&model.indices[..], model.face_arities.iter());
-    while let Some((face, later)) = rest.split_at_checked(*arities.next().unwrap_or(&3) as usize) {
-        polygon::triangulate(face, &mesh.vertices, &mut mesh.triangles);
-        rest = later;
-    }
-    Ok(mesh)
+pub(super) fn load(path: &Path) -> Result<MeshData, ImportError> {
+    parse(&file::read(path, MAX_MESH_MIB)?)
 }
 
-/// The positions and the faces of a file, each on its old line. What collision has no use for
-/// (colours, normals, texture coordinates, materials, groups) then cannot spoil the load.
-fn geometry_only(text: &str) -> Result<String, ImportError> {
-    let (mut kept, mut vertices, mut triangles) = (String::with_capacity(text.len()), 0, 0);
-    let mut lines = text.lines();
-    while let Some(first) = lines.next() {
-        // A backslash carries a statement on to the next line.
-        let (mut statement, mut breaks) = (std::borrow::Cow::from(uncommented(first)), 1);
-        while statement.ends_with('\\') && statement.starts_with(['v', 'f']) {
-            let joined = statement.to_mut();
-            joined.pop();
-            joined.extend([" ", uncommented(lines.next().unwrap_or_default())]);
-            breaks += 1;
-        }
+/// Takes two passes, because a face may name a vertex that comes after it.
+pub(super) fn parse(bytes: &[u8]) -> Result<MeshData, ImportError> {
+    let text = text_of(bytes);
+    let (positions, is_cloud) = positions(&text)?;
+    let (mut mesh, mut face, mut earlier) = (Builder::default(), Vec::new(), 0);
+    for (line, statement) in statements(&text) {
         let mut words = statement.split_whitespace();
         match words.next() {
-            Some("v") => {
-                kept.push('v');
-                kept.extend(words.take(3).flat_map(|word| [" ", word]));
-                vertices += 1;
-            }
+            Some("v") => earlier += 1,
+            Some("o" | "g") => mesh.begin_object(),
             Some("f") => {
-                triangles += words.clone().count().saturating_sub(2);
-                check_triangle_count(triangles)?;
-                kept.push('f');
-                kept.extend(words.flat_map(|word| [" ", word.split('/').next().unwrap_or(word)]));
+                face.clear();
+                for word in words.map(|word| before(word, '/')).filter(|word| !word.is_empty()) {
+                    let index = vertex_index(word, earlier, positions.len())
+                        .map_err(|error| error.on_line(&text, line))?;
+                    face.push(mesh.vertex(index, usable(&positions, index, &text)?));
+                }
+                mesh.polygon(&face, &[]);
             }
             _ => {}
         }
-        kept.extend(std::iter::repeat_n('\n', breaks));
     }
-    // The parser keeps only the vertices that faces use, so a bare cloud needs faces of one corner.
-    if triangles == 0 {
-        kept.extend((1..=vertices).map(|index| format!("f {index}\n")));
-    }
-    Ok(kept)
-}
-
-fn uncommented(line: &str) -> &str {
-    line.split('#').next().unwrap_or(line).trim()
-}
-
-/// What is allowed, and the index of the line at fault, given how far the parser had read.
-fn explain(error: LoadError, geometry: &str, read: usize) -> (String, usize) {
-    let last_read = line_of(geometry, read.saturating_sub(1));
-    match error {
-        LoadError::PositionParseError => ("a vertex needs three numbers".into(), last_read),
-        LoadError::FaceParseError => ("a face needs whole numbers".into(), last_read),
-        // Indices are checked only once everything has been read.
-        LoadError::FaceVertexOutOfBounds => {
-            let total = geometry.lines().filter(|line| line.starts_with('v')).count() as i64;
-            let mut earlier = 0;
-            let stray = geometry.lines().position(|line| {
-                earlier += i64::from(line.starts_with('v'));
-                let mut indices = line.split(' ').filter_map(|word| word.parse::<i64>().ok());
-                line.starts_with('f')
-                    && indices.any(|index| index == 0 || !(-earlier..=total).contains(&index))
-            });
-            (
-                format!("a face may name vertices 1 to {total}, or count back from -1"),
-                stray.unwrap_or(last_read),
-            )
+    if is_cloud {
+        for index in 0..positions.len() {
+            mesh.vertex(index, usable(&positions, index, &text)?);
         }
-        other => (other.to_string(), last_read),
     }
+    Ok(mesh.finish())
+}
+
+/// The position of each `v`, and whether the faces make no triangle.
+fn positions(text: &str) -> Result<(Vec<[f64; 3]>, bool), ImportError> {
+    let (mut positions, mut triangles) = (Vec::new(), 0);
+    for (line, statement) in statements(text) {
+        let mut words = statement.split_whitespace();
+        match words.next() {
+            Some("v") => match [(); 3].map(|()| words.next()?.parse().ok()) {
+                [Some(x), Some(y), Some(z)] => positions.push([x, y, z]),
+                _ => {
+                    return Err(
+                        ImportError::new("a vertex needs three numbers").on_line(text, line)
+                    );
+                }
+            },
+            Some("f") => {
+                triangles += words.count().saturating_sub(2);
+                check_triangle_count(triangles)?;
+            }
+            _ => {}
+        }
+    }
+    Ok((positions, triangles == 0))
+}
+
+/// The index, from 0, that a corner names. A negative one counts back through those `earlier`.
+fn vertex_index(word: &str, earlier: usize, total: usize) -> Result<usize, ImportError> {
+    let number: i64 = word.parse().map_err(|_| ImportError::new("a face needs whole numbers"))?;
+    let index = if number < 0 { earlier as i64 + number } else { number - 1 };
+    usize::try_from(index).ok().filter(|index| *index < total).ok_or_else(|| {
+        ImportError::new(format!("a face may name vertices 1 to {total}, or count back from -1"))
+    })
+}
+
+/// A position that the mesh is to have. One that no face uses need not be finite.
+fn usable(positions: &[[f64; 3]], index: usize, text: &str) -> Result<[f64; 3], ImportError> {
+    check_finite(&positions[index]).map(|()| positions[index]).map_err(|error| {
+        let is_vertex = |statement: &str| statement.split_whitespace().next() == Some("v");
+        let vertex = statements(text).filter(|(_, statement)| is_vertex(statement)).nth(index);
+        error.on_line(text, vertex.map_or(0, |(line, _)| line))
+    })
+}
+
+/// Each statement without its comment, and the index of its first line.
+fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
+    let mut lines = text.lines().map(|line| before(line, '#').trim()).enumerate();
+    iter::from_fn(move || {
+        let (line, first) = lines.next()?;
+        let mut statement = Cow::from(first);
+        // A backslash carries geometry on to the next line. Elsewhere it may end a Windows path.
+        while statement.ends_with('\\') && statement.starts_with(['v', 'f']) {
+            let joined = statement.to_mut();
+            joined.pop();
+            joined.extend([" ", lines.next().unwrap_or_default().1]);
+        }
+        Some((line, statement))
+    })
+}
+
+fn before(text: &str, mark: char) -> &str {
+    text.split_once(mark).map_or(text, |(start, _)| start)
 }

@@ -81,14 +81,10 @@ impl Source<'_> {
     fn read(&self, folder: &Path) -> Result<MeshData, ImportError> {
         let mesh = match (self.path, self.points, self.triangles) {
             (Some(path), None, None) => MeshData::load(file::named(folder, path))?,
-            (None, Some(points), triangles) => MeshData {
-                vertices: points.iter().map(|point| point.0).collect(),
-                triangles: triangles
-                    .into_iter()
-                    .flatten()
-                    .map(|Tuple(ends)| ends.map(|end| end.0))
-                    .collect(),
-            },
+            (None, Some(points), triangles) => MeshData::from_parts(
+                points.iter().map(|point| point.0).collect(),
+                triangles.into_iter().flatten().map(|Tuple(ends)| ends.map(|end| end.0)).collect(),
+            ),
             _ => {
                 return Err(ImportError::new(
                     "the shape needs either a `path` or `points`, and not both",

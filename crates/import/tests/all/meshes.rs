@@ -110,9 +110,13 @@ fn broken_files_are_named_with_their_line() {
         ("a.obj", Vec::new(), "has no vertices"),
         ("a.stl", binary_stl(b"", 3), "it has 2 of 3 triangles"),
         ("a.stl", binary_stl(b"", 5_000_000), "the limit of 4194304 triangles"),
-        ("a.stl", format!("solid a\n{}", ascii_facets()[0]).into_bytes(), "EOF"),
+        (
+            "a.stl",
+            format!("solid a\n{}", ascii_facets()[0]).into_bytes(),
+            "line 8: the STL file is cut short",
+        ),
         ("a.stl", obj(""), "not an STL file"),
-        ("a.dae", obj(""), "must end in .obj or .stl"),
+        ("a.ply", obj(""), "must end in .obj, .stl, .dae, .gltf or .glb"),
     ];
     for (name, bytes, expected) in cases {
         let path = folder.path().join(name);
