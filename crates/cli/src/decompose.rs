@@ -1,7 +1,7 @@
 //! `instep decompose`: a concave mesh into convex pieces, as an OBJ file or as Rust constants.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use instep_decompose::{Method, Options, Stage};
@@ -16,7 +16,7 @@ use crate::inputs::Inputs;
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("output").args(["out", "rust"]).required(true).multiple(true))]
 pub(crate) struct Args {
-    /// An OBJ or STL file
+    /// An OBJ, STL, COLLADA or glTF file
     mesh: PathBuf,
     /// Write the pieces as an OBJ file, one object each
     #[arg(long, value_name = "PIECES.obj")]
@@ -24,6 +24,12 @@ pub(crate) struct Args {
     /// Print the pieces as Rust source: a compound shape with this name, which needs no heap
     #[arg(long, value_name = "NAME")]
     rust: Option<String>,
+    #[command(flatten)]
+    cutting: Cutting,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Cutting {
     /// Cover the surface with thin slabs, and leave the inside empty
     #[arg(long)]
     shell: bool,
@@ -38,53 +44,77 @@ pub(crate) struct Args {
     max_vertices: usize,
 }
 
+impl Cutting {
+    /// `path` is the mesh's file.
+    pub(crate) fn cut(
+        &self,
+        mesh: &MeshData,
+        path: &Path,
+        console: &mut Console,
+    ) -> anyhow::Result<Decomposition> {
+        anyhow::ensure!(
+            (0.0..=1.0).contains(&self.concavity),
+            "--concavity is {}; it must be from 0 to 1",
+            self.concavity
+        );
+        let mut options = Options::default();
+        options.method = if self.shell { Method::Shell } else { Method::Solid };
+        options.concavity = self.concavity;
+        (options.max_pieces, options.max_vertices) = (self.max_pieces, self.max_vertices);
+
+        let bar = console.progress("reading", 0);
+        let result = Decomposition::new(console.scalar, mesh, &options, &mut |progress| {
+            bar.set_message(if progress.stage == Stage::Cutting { "cutting" } else { "merging" });
+            bar.set_length(progress.total as u64);
+            bar.set_position(progress.done as u64);
+        });
+        bar.finish_and_clear();
+        result.with_context(|| failure(path))
+    }
+}
+
+fn failure(path: &Path) -> String {
+    format!("cannot decompose {}", path.display())
+}
+
 pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {
-    anyhow::ensure!(
-        (0.0..=1.0).contains(&args.concavity),
-        "--concavity is {}; it must be from 0 to 1",
-        args.concavity
-    );
-    let mut options = Options::default();
-    options.method = if args.shell { Method::Shell } else { Method::Solid };
-    options.concavity = args.concavity;
-    (options.max_pieces, options.max_vertices) = (args.max_pieces, args.max_vertices);
-
     let mesh = MeshData::load(&args.mesh)?;
-    let inputs = Inputs::new(vec![args.mesh.clone()])?;
+    let inputs = Inputs::new(MeshData::files(&args.mesh))?;
     let output = args.out.as_deref().map(|path| inputs.output(path)).transpose()?;
-    let failed = || format!("cannot decompose {}", args.mesh.display());
-    let bar = console.progress("reading", 0);
-    let result = Decomposition::new(console.scalar, &mesh, &options, &mut |progress| {
-        bar.set_message(if progress.stage == Stage::Cutting { "cutting" } else { "merging" });
-        bar.set_length(progress.total as u64);
-        bar.set_position(progress.done as u64);
-    });
-    bar.finish_and_clear();
-    let result = result.with_context(failed)?;
+    let result = args.cutting.cut(&mesh, &args.mesh, console)?;
 
-    let geometry =
-        args.rust.is_some().then(|| result.to_geometry()).transpose().with_context(failed)?;
+    let geometry = args
+        .rust
+        .is_some()
+        .then(|| result.to_geometry())
+        .transpose()
+        .with_context(|| failure(&args.mesh))?;
     let source =
         geometry.zip(args.rust.as_ref()).map(|(geometry, name)| shape_constant(&geometry, name));
     let pieces = result.pieces();
     if let Some(output) = output {
-        output.write(&mut |file| write_obj(&pieces, file).with_context(|| output.failure()))?;
+        let objects = || pieces.iter().map(|piece| (&piece.vertices[..], piece.triangles));
+        output.write(&mut |file| write_obj(objects(), file).with_context(|| output.failure()))?;
     }
-    report(&pieces, result.volume_ratio(), args, source, console)?;
+    report(&pieces, result.volume_ratio(), &args.cutting, source, console)?;
     Ok(Verdict::Done)
 }
 
-fn write_obj(pieces: &[Piece<'_>], file: &mut dyn Write) -> io::Result<()> {
+/// Each object is its vertices and its triangles.
+pub(crate) fn write_obj<'a>(
+    objects: impl IntoIterator<Item = (&'a [[f64; 3]], &'a [[u32; 3]])>,
+    file: &mut dyn Write,
+) -> io::Result<()> {
     let mut first = 1;
-    for (index, piece) in pieces.iter().enumerate() {
+    for (index, (vertices, triangles)) in objects.into_iter().enumerate() {
         writeln!(file, "o piece_{index}")?;
-        for [x, y, z] in &piece.vertices {
+        for [x, y, z] in vertices {
             writeln!(file, "v {x} {y} {z}")?;
         }
-        for [a, b, c] in piece.triangles {
+        for [a, b, c] in triangles {
             writeln!(file, "f {} {} {}", first + a, first + b, first + c)?;
         }
-        first += piece.vertices.len() as u32;
+        first += vertices.len() as u32;
     }
     Ok(())
 }
@@ -92,7 +122,7 @@ fn write_obj(pieces: &[Piece<'_>], file: &mut dyn Write) -> io::Result<()> {
 fn report(
     pieces: &[Piece<'_>],
     ratio: Option<f64>,
-    args: &Args,
+    args: &Cutting,
     source: Option<String>,
     console: &mut Console,
 ) -> io::Result<()> {

@@ -6,11 +6,13 @@
 //! Nothing here is generic over the scalar: `instep-interface` holds the engine, compiled once for each.
 
 mod console;
+mod convert;
 mod decompose;
 mod diff;
 mod inputs;
 mod output;
 mod query;
+mod reading;
 mod record;
 mod requests;
 mod robot;
@@ -48,11 +50,13 @@ enum Command {
     Diff(diff::Args),
     /// Answer collision queries, one JSON object a line
     Query(query::Args),
-    /// Write a page that plays a scene or a replay, compares two, or shows a URDF robot
+    /// Write a page that plays a scene or a replay, compares two, or shows a robot
     View(view::Args),
     /// Cut a concave mesh into convex pieces
     Decompose(decompose::Args),
-    /// Inspect a URDF robot, pose it, solve for a pose, or print it as Rust constants
+    /// Make a mesh into a URDF or SDFormat body, or a robot or a world into a scene
+    Convert(convert::Args),
+    /// Inspect a robot, pose it, solve for a pose, or print it as Rust constants
     Robot(robot::Args),
 }
 
@@ -67,6 +71,7 @@ impl Command {
             Self::Query(args) => query::run(args, console),
             Self::View(args) => view::run(args, console),
             Self::Decompose(args) => decompose::run(args, console),
+            Self::Convert(args) => convert::run(args, console),
             Self::Robot(args) => robot::run(args, console),
         }
     }

@@ -180,7 +180,8 @@ impl<R: Real> Link<R> {
     }
 
     /// The link's pose in its parent's frame at a joint value.
-    pub(crate) fn local_pose(&self, value: R) -> Pose<R> {
+    #[doc(hidden)]
+    pub fn local_pose(&self, value: R) -> Pose<R> {
         let Pose { position, rotation } = self.origin;
         match self.kind {
             JointKind::Fixed => self.origin,

@@ -35,6 +35,16 @@ impl ImportError {
         Self { path: Some(path.to_owned()), ..self }
     }
 
+    /// The same, unless it names a file already.
+    pub(crate) fn or_in_file(self, path: &Path) -> Self {
+        if self.path.is_some() { self } else { self.in_file(path) }
+    }
+
+    /// Says what the cause is about, such as `joint "elbow"`.
+    pub(crate) fn about(self, subject: impl Display) -> Self {
+        Self { cause: format!("{subject}: {}", self.cause), ..self }
+    }
+
     /// Points at the line of `text` that has this index, from 0.
     pub(crate) fn on_line(self, text: &str, index: usize) -> Self {
         self.quoting(text.lines().nth(index).unwrap_or_default(), index)

@@ -1,4 +1,4 @@
-//! Scene, mesh and URDF files for Instep.
+//! Scene, mesh, robot and world files for Instep.
 //!
 //! # Invariants
 //!
@@ -25,26 +25,32 @@
 //! | Topic | Items |
 //! |---|---|
 //! | Scenes | [`Scene`], [`Simulation`] |
-//! | OBJ and STL | [`MeshData`] |
-//! | Robots | [`Urdf`], [`LinkShape`], [`Placement`], [`Rig`] |
+//! | OBJ, STL, COLLADA and glTF | [`MeshData`] |
+//! | URDF, SDFormat and MJCF | [`Model`], [`ReadOptions`], [`LinkShape`], [`Placement`], [`Rig`] |
 
 // Large generic functions here are `#[inline(never)]`. They are compiled once for each scalar in a
 // user's crate, where inlining each into its one caller would have it optimised again.
 
+mod description;
 mod error;
+#[doc(hidden)]
+pub mod export;
 mod file;
+mod finder;
 mod mesh;
+mod model;
+mod read;
 mod scene;
 mod shape;
-mod urdf;
 mod value;
 mod xml;
 
 pub use error::ImportError;
 pub use mesh::{MAX_MESH_MIB, MeshData};
+pub use model::{LinkShape, MAX_LINKS, Model, Model as Urdf, Placement, Rig};
+pub use read::{MAX_URDF_MIB, ReadOptions};
 pub use scene::{MAX_SCENE_MIB, SCENE_CEILING, Scene, Simulation};
 #[doc(hidden)]
 pub use scene::{Script, explain};
 #[doc(hidden)]
 pub use shape::{PlacedShape, ShapeLoader, ShapeSpec};
-pub use urdf::{LinkShape, MAX_LINKS, MAX_URDF_MIB, Placement, Rig, Urdf};

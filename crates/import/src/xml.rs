@@ -135,6 +135,12 @@ impl Element {
         self.children.iter().find(|child| child.tag == tag)
     }
 
+    /// Itself and all that is within it, in no particular order.
+    pub(crate) fn descendants(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || pending.pop().inspect(|next| pending.extend(&next.children)))
+    }
+
     /// The value of an attribute.
     pub(crate) fn attribute(&self, key: &str) -> Result<Option<&str>, ImportError> {
         let Self { tag, attributes, .. } = self;
@@ -151,6 +157,20 @@ impl Element {
     /// The value of an attribute that must be there.
     pub(crate) fn required(&self, key: &str) -> Result<&str, ImportError> {
         self.attribute(key)?.ok_or_else(|| self.error(format!("<{}> needs `{key}`", self.tag)))
+    }
+
+    pub(crate) fn set_attribute(&mut self, key: &str, value: &str) {
+        if let Some(attributes) = &mut self.attributes {
+            attributes.retain(|pair| pair.0 != key);
+            attributes.push((key.to_owned(), value.to_owned()));
+        }
+    }
+
+    /// Such as `line 12 of arm.xml`.
+    pub(crate) fn place(&self) -> String {
+        let file =
+            self.path().and_then(Path::file_name).map(|name| format!(" of {}", name.display()));
+        format!("line {}{}", self.start.1 + 1, file.unwrap_or_default())
     }
 
     /// An error that points at its line.

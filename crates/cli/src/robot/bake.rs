@@ -4,8 +4,8 @@
 
 use std::io::{self, Write};
 
-use instep_import::Urdf;
-use instep_interface::command::bake::{link_calls, pose, shape_constant, type_name};
+use instep_import::Model;
+use instep_interface::command::bake::{link_calls, losses, pose, shape_constant, type_name};
 use instep_interface::command::robot::{LinkShape, Links};
 use instep_interface::scalar_name;
 
@@ -14,7 +14,7 @@ const ATTRIBUTES: &str =
 
 pub(super) fn write(
     out: &mut dyn Write,
-    urdf: &Urdf,
+    model: &Model,
     links: &Links,
     tip: Option<usize>,
     shapes: Option<&[LinkShape]>,
@@ -22,11 +22,11 @@ pub(super) fn write(
     let (kind, links) = (links.scalar(), link_calls(links));
     let scalar = type_name(kind);
     let (link_names, joint_names): (Vec<_>, Vec<_>) =
-        (urdf.link_names().collect(), urdf.joint_names().collect());
+        (model.link_names().collect(), model.joint_names().collect());
     writeln!(
         out,
         "// The robot {:?}, from `instep robot bake --scalar {}`.\n",
-        urdf.name(),
+        model.name(),
         scalar_name(kind)
     )?;
     let crates = ["ik", "math", "shapes"].into_iter().take(if shapes.is_some() { 3 } else { 2 });
@@ -66,6 +66,16 @@ pub(super) fn write(
         writeln!(out, "    // {index}: {name:?}\n    {},", calls.join("\n        ."))?;
     }
     writeln!(out, "];")?;
+
+    if let Some(losses) = losses(model, kind) {
+        writeln!(
+            out,
+            "\n/// By link: each joint's damping, dry friction and rotor inertia.\n{ATTRIBUTES}"
+        )?;
+        writeln!(out, "pub static LOSSES: [Losses<{scalar}>; LINK_COUNT] = [")?;
+        losses.iter().try_for_each(|call| writeln!(out, "    {call},"))?;
+        writeln!(out, "];")?;
+    }
 
     let Some(shapes) = shapes else { return Ok(()) };
     writeln!(

@@ -3,7 +3,7 @@
 use std::io;
 
 use instep_ik::{JointKind, Link};
-use instep_import::Urdf;
+use instep_import::Model;
 use instep_math::Real;
 use serde::Serialize;
 use serde_json::json;
@@ -25,8 +25,8 @@ struct Row<'a> {
     mimics: Option<&'a str>,
 }
 
-pub(super) fn print(urdf: &Urdf, tip: Option<usize>, console: &mut Console) -> io::Result<()> {
-    let names: Vec<_> = urdf.link_names().collect();
+pub(super) fn print(model: &Model, tip: Option<usize>, console: &mut Console) -> io::Result<()> {
+    let names: Vec<_> = model.link_names().collect();
     let row = |(index, link): (usize, &Link<f64>)| {
         let limit =
             |value: f64| (link.kind != JointKind::Fixed && value.abs() < f64::MAX).then_some(value);
@@ -34,27 +34,27 @@ pub(super) fn print(urdf: &Urdf, tip: Option<usize>, console: &mut Console) -> i
             name: names[index],
             parent: link.parent.map(|parent| names[parent]),
             mass: link.inertia.mass.scale_pow2(link.inertia.exponent),
-            joint: urdf.joint_name(index),
+            joint: model.joint_name(index),
             kind: format!("{:?}", link.kind).to_lowercase(),
             lower: limit(link.limits.lower),
             upper: limit(link.limits.upper),
             speed: limit(link.limits.speed),
             effort: limit(link.limits.effort),
-            mimics: link.mimic.and_then(|mimic| urdf.joint_name(mimic.leader)),
+            mimics: link.mimic.and_then(|mimic| model.joint_name(mimic.leader)),
         }
     };
-    let rows: Vec<_> = urdf.links().iter().enumerate().map(row).collect();
-    let (joints, tip): (Vec<_>, _) = (urdf.joint_names().collect(), tip.map(|link| names[link]));
+    let rows: Vec<_> = model.links().iter().enumerate().map(row).collect();
+    let (joints, tip): (Vec<_>, _) = (model.joint_names().collect(), tip.map(|link| names[link]));
     let mass: f64 = rows.iter().map(|row| row.mass).sum();
     if console.json {
-        let name = urdf.name();
+        let name = model.name();
         return console.json_line(
             &json!({ "name": name, "tip": tip, "mass": mass, "joints": joints, "links": rows }),
         );
     }
 
     let tip = tip.map_or("no single tip".to_owned(), |tip| format!("tip {}", tip.escape_debug()));
-    let (name, links, joints) = (urdf.name().escape_debug(), rows.len(), joints.len());
+    let (name, links, joints) = (model.name().escape_debug(), rows.len(), joints.len());
     console.line(format_args!(
         "{name}: {links} links, {joints} independent joints, {mass:.3} kg, {tip}\n"
     ))?;

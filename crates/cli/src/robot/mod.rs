@@ -1,19 +1,20 @@
-//! `instep robot`: inspect a URDF, pose it, solve for a pose, bake it, or answer requests.
+//! `instep robot`: inspect a robot, pose it, solve for a pose, bake it, or answer requests.
 
 mod bake;
 mod info;
-mod model;
+mod responder;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use instep_import::Urdf;
+use instep_import::Model;
 use instep_interface::command::robot::{Links, collision_shapes};
 use instep_math::Real;
 
-use self::model::{Inverse, Model, Named};
+use self::responder::{Inverse, Named, Responder};
 use crate::console::{Console, Verdict, despite_closed_pipe};
 use crate::inputs::Inputs;
+use crate::reading::{self, Reading};
 use crate::requests::answer_requests;
 
 #[derive(clap::Args)]
@@ -24,14 +25,16 @@ pub(crate) struct Args {
 
 #[derive(clap::Args)]
 struct Source {
-    /// The robot's description
-    urdf: PathBuf,
+    /// A URDF, SDFormat or MJCF file
+    file: PathBuf,
     /// The link to pose [default: the end of the longest chain, if there is just one]
     #[arg(long, value_name = "LINK")]
     tip: Option<String>,
     /// Treat mimic joints as independent
     #[arg(long)]
     free_mimic: bool,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 #[derive(clap::Subcommand)]
@@ -40,29 +43,29 @@ enum Action {
     Info(Source),
     /// Print the tip's pose at some joint values
     Fk {
-        #[command(flatten)]
-        source: Source,
         /// Radians or metres: all in the order of `info`, or some as NAME=VALUE. The rest are 0
         #[arg(long, short = 'q', value_name = "VALUES", allow_hyphen_values = true)]
         joints: Option<String>,
+        #[command(flatten)]
+        source: Source,
     },
     /// Find joint values that put the tip at a pose. Exits with 1 if there are none
     Ik {
         #[command(flatten)]
-        source: Source,
-        #[command(flatten)]
         target: Target,
+        #[command(flatten)]
+        source: Source,
     },
     /// Print the robot as Rust constants
     Bake {
-        #[command(flatten)]
-        source: Source,
         /// Include the collision shapes
         #[arg(long)]
         shapes: bool,
         /// Cut the hull of each mesh down to this many vertices
         #[arg(long, value_name = "COUNT", default_value_t = 64, requires = "shapes")]
         max_vertices: usize,
+        #[command(flatten)]
+        source: Source,
     },
     /// Answer requests from standard input, one JSON object a line
     Batch(Source),
@@ -70,7 +73,7 @@ enum Action {
 
 #[derive(clap::Args)]
 struct Target {
-    /// In metres, in the frame of the root link
+    /// In metres, in the frame of the model
     #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
     position: [f64; 3],
     /// The tip's rotation, as a quaternion [default: any]
@@ -97,47 +100,56 @@ pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict>
     | Action::Fk { source, .. }
     | Action::Ik { source, .. }
     | Action::Bake { source, .. }) = &args.action;
-    let mut urdf = Urdf::load(&source.urdf)?;
-    Inputs::new(urdf.files())?;
+    let mut model = source.reading.load(&source.file)?;
+    Inputs::new(model.files())?;
     if source.free_mimic {
-        urdf.free_mimics();
+        model.free_mimics();
     }
-    for warning in urdf.warnings() {
-        console.warn(format_args!("{}: {warning}", source.urdf.display()));
+    let mut warnings = model.warnings().to_vec();
+    warnings.extend(
+        model
+            .loop_names()
+            .map(|name| format!("joint {name:?} closes a loop, which only a world holds")),
+    );
+    if matches!(args.action, Action::Ik { .. })
+        && (0..model.link_names().len()).any(|link| model.is_floating(link))
+    {
+        warnings.push("the search may move what floats; --fix-floating holds it".to_owned());
     }
-    let tip = source.tip.as_deref().map(|name| urdf.link(name)).transpose()?;
-    act(&args.action, &urdf, tip, console)
+    reading::warn(console, &source.file, &warnings);
+    let tip = source.tip.as_deref().map(|name| model.link(name)).transpose()?;
+    act(&args.action, &model, tip, console)
 }
 
 fn act(
     action: &Action,
-    urdf: &Urdf,
+    model: &Model,
     tip: Option<usize>,
     console: &mut Console,
 ) -> anyhow::Result<Verdict> {
-    let links = Links::new(urdf, console.scalar);
-    let model = Model::new(urdf, &links, tip)?;
+    let links = Links::new(model, console.scalar);
+    let responder = Responder::new(model, &links, tip)?;
     match action {
-        Action::Info(_) => info::print(urdf, model.tip().ok(), console)?,
-        Action::Fk { joints, .. } => forward(&model, joints.as_deref().unwrap_or(""), console)?,
-        Action::Ik { target, .. } => return inverse(&model, target, console),
+        Action::Info(_) => info::print(model, responder.tip().ok(), console)?,
+        Action::Fk { joints, .. } => forward(&responder, joints.as_deref().unwrap_or(""), console)?,
+        Action::Ik { target, .. } => return inverse(&responder, target, console),
         Action::Bake { shapes, max_vertices, .. } => {
             ensure!(!console.json, "`bake` prints Rust, so it takes no --json");
-            let shapes = shapes.then(|| collision_shapes(urdf, links.scalar(), *max_vertices));
+            let shapes = shapes.then(|| collision_shapes(model, links.scalar(), *max_vertices));
             let shapes: Option<Vec<_>> = shapes.map(Result::from_iter).transpose()?;
-            bake::write(console, urdf, &links, model.tip().ok(), shapes.as_deref())?;
+            bake::write(console, model, &links, responder.tip().ok(), shapes.as_deref())?;
         }
         Action::Batch(_) => {
             return answer_requests(Path::new("-"), console, &mut |request| {
-                model.answer(serde_json::from_value(request)?)
+                responder.answer(serde_json::from_value(request)?)
             });
         }
     }
     Ok(Verdict::Done)
 }
 
-fn forward(model: &Model<'_>, joints: &str, console: &mut Console) -> anyhow::Result<()> {
-    let answer = model.forward(&joint_values(model.urdf, joints)?)?;
+fn forward(responder: &Responder<'_>, joints: &str, console: &mut Console) -> anyhow::Result<()> {
+    let answer = responder.forward(&joint_values(responder.model, joints)?)?;
     if console.json {
         return Ok(console.json_line(&answer)?);
     }
@@ -150,10 +162,15 @@ fn forward(model: &Model<'_>, joints: &str, console: &mut Console) -> anyhow::Re
     Ok(console.line(format_args!("manipulability  {:.6}", answer.manipulability))?)
 }
 
-fn inverse(model: &Model<'_>, target: &Target, console: &mut Console) -> anyhow::Result<Verdict> {
+fn inverse(
+    responder: &Responder<'_>,
+    target: &Target,
+    console: &mut Console,
+) -> anyhow::Result<Verdict> {
     let &Target { position, rotation, direction, tolerance, max_iterations, .. } = target;
-    let seed = target.seed.as_deref().map(|seed| joint_values(model.urdf, seed)).transpose()?;
-    let answer = model.inverse(&Inverse {
+    let seed =
+        target.seed.as_deref().map(|seed| joint_values(responder.model, seed)).transpose()?;
+    let answer = responder.inverse(&Inverse {
         position,
         rotation,
         direction,
@@ -173,8 +190,8 @@ fn inverse(model: &Model<'_>, target: &Target, console: &mut Console) -> anyhow:
             answer.rotation_error,
             answer.iterations
         )))?;
-        let rows = model
-            .urdf
+        let rows = responder
+            .model
             .joint_names()
             .map(|name| [name.to_owned(), format!("{:9.6}", answer.q[name])]);
         despite_closed_pipe(info::print_table(&rows.collect::<Vec<_>>(), console))?;
@@ -193,7 +210,7 @@ fn numbers<const COUNT: usize>(text: &str) -> Result<[f64; COUNT], String> {
 }
 
 /// Reads `0.1,0.2,0.3` or `elbow=0.2,wrist=0.3`.
-fn joint_values(urdf: &Urdf, text: &str) -> anyhow::Result<Named<f64>> {
+fn joint_values(model: &Model, text: &str) -> anyhow::Result<Named<f64>> {
     let items: Vec<_> = text.split(',').filter(|_| !text.is_empty()).collect();
     if let Some(pairs) = items.iter().map(|item| item.rsplit_once('=')).collect::<Option<Vec<_>>>()
     {
@@ -202,12 +219,13 @@ fn joint_values(urdf: &Urdf, text: &str) -> anyhow::Result<Named<f64>> {
             .map(|(name, value)| Ok((name.trim().to_owned(), number(value)?)))
             .collect();
     }
-    let (expected, given) = (urdf.joint_names().count(), items.len());
+    let (expected, given) = (model.joint_names().count(), items.len());
     ensure!(
         expected == given,
         "expected {expected} joint values or NAME=VALUE pairs, but got {given} values"
     );
-    urdf.joint_names()
+    model
+        .joint_names()
         .zip(items)
         .map(|(name, value)| Ok((name.to_owned(), number(value)?)))
         .collect()

@@ -1,6 +1,6 @@
 //! `instep view`: one HTML page that plays a scene or a replay, compares two, or shows a robot.
 //!
-//! `source` opens runs, `frames` plays them and `world` samples each step; `robot` does as much for a URDF file.
+//! `source` opens runs, `frames` plays them and `world` samples each step; `robot` does as much for a robot's file.
 //! The `builder` holds the samples to the size budget, with a `mesh_cache` for shapes and a `sampler` for frames.
 //! `page` then joins the `recording` to the script in `viewer/`.
 
@@ -17,7 +17,6 @@ mod world;
 
 use std::path::{Path, PathBuf};
 
-use instep_import::Urdf;
 use serde_json::json;
 
 use self::recording::Recording;
@@ -25,10 +24,11 @@ use self::source::{Run, Source};
 use crate::console::{Console, Verdict};
 use crate::inputs::Inputs;
 use crate::output::Output;
+use crate::reading::{self, Reading, has_extension};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A scene (.toml), a robot (.urdf) or a replay
+    /// A scene (.toml), a robot or a world (.urdf, .sdf, .world, .xml), or a replay
     file: PathBuf,
     /// A second replay or scene to lay over the first
     other: Option<PathBuf>,
@@ -41,6 +41,8 @@ pub(crate) struct Args {
     /// The most megabytes of the page. A run that needs more is thinned
     #[arg(long, value_name = "MB", default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..=400))]
     budget: u32,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {
@@ -73,15 +75,18 @@ pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict>
 fn record<'a>(args: &'a Args, console: &mut Console) -> anyhow::Result<(Output<'a>, Recording)> {
     let paths: Vec<&Path> =
         [&args.file].into_iter().chain(&args.other).map(PathBuf::as_path).collect();
-    if let Some(path) = paths.iter().find(|path| has_extension(path, "urdf")) {
+    if let Some(path) =
+        paths.iter().find(|path| reading::EXTENSIONS.iter().any(|each| has_extension(path, each)))
+    {
         anyhow::ensure!(
             paths.len() == 1,
             "{} is a robot; only scenes and replays can be compared",
             path.display()
         );
-        let urdf = Urdf::load(path)?;
-        let output = Inputs::new(urdf.files())?.output(&args.out)?;
-        return Ok((output, robot::record(path, &urdf, args.budget)?));
+        let model = args.reading.load(path)?;
+        let output = Inputs::new(model.files())?.output(&args.out)?;
+        reading::warn(console, path, model.warnings());
+        return Ok((output, robot::record(path, &model, args.budget)?));
     }
     let sources =
         paths.iter().map(|path| Source::read(path)).collect::<anyhow::Result<Vec<_>>>()?;
@@ -102,8 +107,4 @@ fn record<'a>(args: &'a Args, console: &mut Console) -> anyhow::Result<(Output<'
     let recording = frames::record(&mut runs, args.budget, &bar);
     bar.finish_and_clear();
     Ok((output, recording))
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

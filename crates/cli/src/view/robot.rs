@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::anyhow;
 use instep_ik::{JointKind, Limits, Link, Robot};
-use instep_import::{MAX_LINKS, Urdf};
+use instep_import::{MAX_LINKS, Model};
 use instep_interface::command::draw;
 use instep_interface::command::robot::{LinkShape, collision_shapes, visual_shapes};
 use instep_interface::{Error, ScalarKind};
@@ -23,26 +23,32 @@ const AXIS_LENGTH: f64 = 0.04;
 /// How far a joint without limits swings each way, in radians or metres.
 const FREE_SWING: f64 = FRAC_PI_2;
 
-pub(super) fn record(path: &Path, urdf: &Urdf, megabytes: u32) -> anyhow::Result<Recording> {
-    let explain = |error| anyhow!("{}: {}", path.display(), urdf.explain(error));
-    let links = urdf.links::<f64>();
+pub(super) fn record(path: &Path, model: &Model, megabytes: u32) -> anyhow::Result<Recording> {
+    let explain = |error| anyhow!("{}: {}", path.display(), model.explain(error));
+    let links = model.links::<f64>();
     let robot = Robot::<f64, MAX_LINKS>::new(&links).map_err(explain)?;
     let mut builder = PageBuilder::new(megabytes, 1, 0, Vec3::ZERO);
-    let shapes = shapes_of(urdf, &mut builder);
-    let rig = Rig { names: urdf.link_names().collect(), links: &links, shapes };
+    let shapes = shapes_of(model, &mut builder);
+    let rig = Rig { names: model.link_names().collect(), links: &links, shapes };
 
-    let joints: Vec<(&str, Limits<f64>)> = urdf.joint_names().zip(robot.limits()).collect();
+    // Each with its place among the values. What floats stays where it is.
+    let independent = (0..links.len()).filter(|&link| links[link].is_independent());
+    let joints = model.joint_names().zip(robot.limits()).enumerate().zip(independent);
+    let joints: Vec<_> =
+        joints.filter(|(_, link)| !model.is_floating(*link)).map(|(joint, _)| joint).collect();
+    let start = model.start::<f64>();
     let last = STEPS_A_JOINT * joints.len() as u64;
     let mut poses = vec![Pose::IDENTITY; links.len()];
     for step in 0..=last {
         if step != last && !builder.wants(step) {
             continue;
         }
-        let mut values: Vec<f64> = joints.iter().map(|(_, limits)| limits.clamp(0.0)).collect();
+        let mut values = start.clone();
         let (moving, mut caption) = ((step / STEPS_A_JOINT) as usize, "at rest".to_owned());
-        if let Some((name, limits)) = joints.get(moving) {
-            values[moving] = swept(limits, (step % STEPS_A_JOINT) as f64 / STEPS_A_JOINT as f64);
-            caption = format!("{} {:+.3}", shortened(name), values[moving]);
+        if let Some(&(joint, (name, limits))) = joints.get(moving) {
+            let phase = (step % STEPS_A_JOINT) as f64 / STEPS_A_JOINT as f64;
+            values[joint] = swept(start[joint], &limits, phase);
+            caption = format!("{} {:+.3}", shortened(name), values[joint]);
         }
         robot.link_poses(&values, &mut poses).map_err(explain)?;
         let sample = Sample { caption, ..rig.sample(&poses, &mut builder) };
@@ -50,7 +56,7 @@ pub(super) fn record(path: &Path, urdf: &Urdf, megabytes: u32) -> anyhow::Result
     }
     let summary = format!("{} links · {} joints, each moved in turn", links.len(), joints.len());
     Ok(builder.finish(Summary {
-        title: urdf.name().into(),
+        title: model.name().into(),
         runs: vec![summary],
         rate: RATE,
         up: [0.0, 0.0, 1.0],
@@ -59,20 +65,20 @@ pub(super) fn record(path: &Path, urdf: &Urdf, megabytes: u32) -> anyhow::Result
 }
 
 /// Each link's visual shapes, or its collision shapes if none of those can be read.
-fn shapes_of(urdf: &Urdf, builder: &mut PageBuilder) -> Vec<LinkShape> {
+fn shapes_of(model: &Model, builder: &mut PageBuilder) -> Vec<LinkShape> {
     let mut noted = |shape: Result<_, Error>| shape.map_err(|error| builder.note(error)).ok();
     let mut shapes: Vec<LinkShape> =
-        visual_shapes(urdf).into_iter().filter_map(&mut noted).collect();
+        visual_shapes(model).into_iter().filter_map(&mut noted).collect();
     let drawn: BTreeSet<usize> = shapes.iter().map(|shape| shape.link).collect();
     let solids =
-        collision_shapes(urdf, ScalarKind::F64, HULL_VERTICES).into_iter().filter_map(noted);
+        collision_shapes(model, ScalarKind::F64, HULL_VERTICES).into_iter().filter_map(noted);
     shapes.extend(solids.filter(|shape| !drawn.contains(&shape.link)));
     shapes
 }
 
 /// From rest to the upper limit, to the lower and back, as `phase` goes from 0 to 1.
-fn swept(limits: &Limits<f64>, phase: f64) -> f64 {
-    let (rest, wave) = (limits.clamp(0.0), (TAU * phase).sin());
+fn swept(rest: f64, limits: &Limits<f64>, phase: f64) -> f64 {
+    let wave = (TAU * phase).sin();
     let room = (if wave > 0.0 { limits.upper } else { limits.lower } - rest).abs();
     rest + wave * if room > 2.0 * TAU { FREE_SWING } else { room }
 }

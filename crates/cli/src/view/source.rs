@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::Context;
 use instep_interface::{BodyId, Error, Player, Replay, ScalarKind, Scene, View, World};
 
-use super::has_extension;
 use super::recording::shortened;
+use crate::reading::has_extension;
 
 /// A file that has been read.
 pub(super) enum Source {
@@ -23,7 +23,7 @@ impl Source {
         }
         let failed = || {
             format!(
-                "cannot view {} as a replay (a scene ends in .toml, a robot in .urdf)",
+                "cannot view {} as a replay (a scene ends in .toml, a robot in .urdf, .sdf or .xml)",
                 path.display()
             )
         };

@@ -157,12 +157,14 @@ impl MeshData {
     }
 
     /// Whether [`load`](Self::load) knows the extension.
-    pub(crate) fn is_mesh_file(path: &Path) -> bool {
+    #[doc(hidden)]
+    pub fn is_mesh_file(path: &Path) -> bool {
         Format::of(path).is_some()
     }
 
     /// The file, and then those that it keeps its data in, as far as it can be read.
-    pub(crate) fn files(path: &Path) -> Vec<PathBuf> {
+    #[doc(hidden)]
+    pub fn files(path: &Path) -> Vec<PathBuf> {
         let mut files = vec![path.to_owned()];
         if Format::of(path) == Some(Format::Gltf) {
             files.extend(gltf::side_files(path).unwrap_or_default());

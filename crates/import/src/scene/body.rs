@@ -21,8 +21,8 @@ with_surface! {
         pub(super) name: Option<String>,
         kind: Option<Kind>,
         shape: Option<ShapeSpec>,
-        #[serde(default)]
-        collider: Vec<ColliderSpec>,
+        /// An empty list says that the body is meant to have no shape.
+        collider: Option<Vec<ColliderSpec>>,
         #[serde(default)]
         position: Vector,
         #[serde(default)]
@@ -96,9 +96,13 @@ pub(super) struct Assembly<R: Real> {
 }
 
 impl BodySpec {
+    fn colliders(&self) -> &[ColliderSpec] {
+        self.collider.as_deref().unwrap_or_default()
+    }
+
     /// Its own shape, and those of its colliders.
     pub(super) fn shapes(&self) -> impl Iterator<Item = &ShapeSpec> {
-        self.shape.iter().chain(self.collider.iter().map(|collider| &collider.shape))
+        self.shape.iter().chain(self.colliders().iter().map(|collider| &collider.shape))
     }
 
     #[inline(never)]
@@ -109,7 +113,7 @@ impl BodySpec {
         shapes: &mut ShapeLoader<R>,
     ) -> Result<Assembly<R>, Fault> {
         let character = self.character.map(|spec| spec.over(Character::default()));
-        if character.is_some() && !self.collider.is_empty() {
+        if character.is_some() && !self.colliders().is_empty() {
             return Err(Fault::new("a character has one capsule, as its `shape`")).at("character");
         }
         let usual = if character.is_some() { BodyKind::Kinematic } else { BodyKind::Dynamic };
@@ -118,7 +122,7 @@ impl BodySpec {
             let collider = body.collider.insert(Collider::new(shapes.load(shape).at("shape")?));
             self.apply_surface(collider)?;
             thin_to_solid(collider, shape, shapes)?;
-        } else if self.collider.is_empty() {
+        } else if self.collider.is_none() {
             return Err(Fault::new("a body needs a `shape`, or `[[body.collider]]` tables"));
         }
         body.pose = self.rotation.at(self.position);
@@ -130,13 +134,13 @@ impl BodySpec {
         (body.ccd, body.drops_through, body.tag) = (self.ccd, self.drops_through, self.tag);
         (body.enabled, body.never_sleep) = (self.enabled.unwrap_or(true), self.never_sleep);
 
-        let colliders = self.collider.iter().enumerate();
+        let colliders = self.colliders().iter().enumerate();
         let colliders = colliders
             .map(|(item, collider)| collider.build(self, shapes).in_item("collider", item));
         let colliders: Vec<_> = colliders.collect::<Result<_, _>>()?;
         let mut palettes =
             Vec::from_iter(self.palette().build(body.collider.as_ref())?.map(|own| (None, own)));
-        for (item, (spec, collider)) in self.collider.iter().zip(&colliders).enumerate() {
+        for (item, (spec, collider)) in self.colliders().iter().zip(&colliders).enumerate() {
             let palette = spec.palette().build(Some(collider)).in_item("collider", item)?;
             palettes.extend(palette.map(|palette| (Some(item), palette)));
         }

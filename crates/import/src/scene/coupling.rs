@@ -105,8 +105,18 @@ impl Tie {
                 coupling.slack = self.kind == Kind::Pulley;
                 return Ok(coupling);
             }
+            // The same relation, `travel = radius × angle + offset`, led by the slider.
+            (Kind::Rack, Hinge(_), Slider(_)) if self.ratio != 0.0 => {
+                let standing = leader.position().to_f64() - self.ratio * own.position().to_f64();
+                let terms = [1.0, -self.offset.unwrap_or(standing)];
+                let [ratio, offset] = terms.map(|term| R::saturating_from_f64(term / self.ratio));
+                return Ok(Coupling::new(self.leader, ratio, offset));
+            }
+            (Kind::Rack, Hinge(_), Slider(_)) => {
+                "a hinge cannot follow a `rack` whose radius is zero"
+            }
             (Kind::Gear, ..) => "a `gear` ties two hinges, or two sliders",
-            (Kind::Rack, ..) => "a `rack` is a slider, and its `joint` a hinge",
+            (Kind::Rack, ..) => "a `rack` ties a slider and a hinge",
             (Kind::Pulley, ..) => "a `pulley` ties two distance joints",
         };
         Err(Fault::new(refusal)).at(self.key())

@@ -21,6 +21,7 @@ pub(super) struct JointSpec {
     second_anchor: Option<Vector>,
     axis: Option<Direction>,
     rotation: Option<Rotation>,
+    angle: Option<Number>,
     limits: Option<Limits>,
     spring: Option<SpringSpec>,
     motor: Option<MotorSpec>,
@@ -119,7 +120,8 @@ impl JointSpec {
         let mut joint = Joint::new(bodies, self.kind(length, is_coupled)?, mount).with_index(id);
         // Frames that coincide would otherwise be wound toward the limits or the motor's position.
         let twists = matches!(self.kind, Kind::Ball | Kind::Hinge | Kind::General);
-        joint.angle = (twists && self.rotation.is_some()).then_some(R::ZERO);
+        joint.angle =
+            self.angle.map(Number::get).or((twists && self.rotation.is_some()).then_some(R::ZERO));
         set(&mut joint.break_force, self.break_force);
         set(&mut joint.break_torque, self.break_torque);
         world.add_joint(joint.with_collision(self.collide).with_tag(self.tag))?;
@@ -143,6 +145,14 @@ impl JointSpec {
             ("damping", self.damping.is_some(), has_one_axis),
             ("friction", self.friction.is_some(), has_one_axis),
             ("armature", self.armature.is_some(), has_one_axis),
+            (
+                "angle",
+                self.angle.is_some(),
+                (
+                    self.kind == Kind::Hinge && self.rotation.is_none(),
+                    "a hinge without a `rotation`",
+                ),
+            ),
             ("swing", self.swing.is_some(), is_ball),
             ("twist", self.twist.is_some(), is_ball),
             ("linear", self.linear.is_some(), is_general),
@@ -171,7 +181,7 @@ impl JointSpec {
                 swing: self.swing.map(Number::get),
                 twist: self.twist.map(Limits::get),
             },
-            Kind::Hinge => JointKind::Hinge(own.build(R::ZERO)?),
+            Kind::Hinge => JointKind::Hinge(own.build(self.angle.unwrap_or_default().get())?),
             Kind::Slider => JointKind::Slider(own.build(R::ZERO)?),
             Kind::Distance => {
                 let freedom = own.build(length)?;

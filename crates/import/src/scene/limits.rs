@@ -5,6 +5,9 @@ use instep::{Capacity, Error, Resource};
 /// The largest id of a body or a joint. Every id below one in use takes room.
 pub(super) const MAX_ID: u32 = (1 << 18) - 1;
 
+/// More pairs than a file could list one by one.
+pub(super) const MAX_EXCLUSIONS: usize = 1 << 21;
+
 /// The ceiling of a scene's world. It turns thousands of bodies at one point, or one enormous id,
 /// into an error before memory runs out.
 pub const SCENE_CEILING: Capacity = {

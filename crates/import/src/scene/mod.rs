@@ -11,6 +11,7 @@ mod joint;
 mod limits;
 mod location;
 mod names;
+mod poses;
 mod robot;
 mod script;
 mod settings;
@@ -84,9 +85,9 @@ struct SceneSpec {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table with two bodies")]
+#[serde(deny_unknown_fields, expecting = "a table with bodies")]
 struct ExclusionSpec {
-    bodies: Tuple<String, 2>,
+    bodies: Vec<String>,
 }
 
 impl Scene {
@@ -178,7 +179,7 @@ impl Scene {
         self.robots.iter().flat_map(of_robot).collect()
     }
 
-    /// The scene's own file, and every mesh and URDF file that it names, whether or not they exist.
+    /// The scene's own file, and every mesh and robot file that it names, whether or not they exist.
     #[doc(hidden)]
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = vec![self.path.clone()];
@@ -186,7 +187,7 @@ impl Scene {
             shape.list_files(self.folder(), &mut files);
         }
         for (_, robot) in &self.robots {
-            files.extend(robot.urdf.files());
+            files.extend(robot.model.files());
         }
         files
     }
@@ -206,8 +207,11 @@ impl Scene {
         &self,
         Tuple([first, second]): &Tuple<String, 2>,
     ) -> Result<[instep::BodyId; 2], Fault> {
-        let find = |name| self.bodies.find(name).map(instep::BodyId::from_bits).at("bodies");
-        Ok([find(first)?, find(second)?])
+        Ok([self.body_id(first).at("bodies")?, self.body_id(second).at("bodies")?])
+    }
+
+    fn body_id(&self, name: &str) -> Result<instep::BodyId, Fault> {
+        self.bodies.find(name).map(instep::BodyId::from_bits)
     }
 
     fn locate(&self, fault: Fault) -> ImportError {

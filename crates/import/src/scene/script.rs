@@ -8,8 +8,9 @@ use instep::{BodyId, Heap, JointId, Scalar, World};
 use super::Scene;
 use super::body::Assembly;
 use super::coupling::Tie;
+use super::limits::MAX_EXCLUSIONS;
 use super::location::{Fault, Within};
-use super::robot::RobotDriver;
+use super::poses::RobotDriver;
 use crate::{ImportError, ShapeLoader};
 
 /// What a scene has yet to do. It borrows nothing, so that an owner can keep it beside its scene,
@@ -128,10 +129,23 @@ fn ties(scene: &Scene) -> Result<(Vec<Option<Tie>>, BTreeSet<JointId>), Fault> {
 /// The pairs to exclude, each with its first place in the file. The world keeps them sorted, so in
 /// any other order each would move all that follow it.
 fn exclusions(scene: &Scene) -> Result<BTreeMap<[BodyId; 2], usize>, Fault> {
-    let mut exclusions = BTreeMap::new();
+    let (mut exclusions, mut count) = (BTreeMap::new(), 0);
     for (item, exclusion) in scene.spec.exclude.iter().enumerate() {
-        let [a, b] = scene.pair(&exclusion.bodies).in_item("exclude", item)?;
-        exclusions.entry([a.min(b), a.max(b)]).or_insert(item);
+        let names = &exclusion.bodies;
+        count += names.len().saturating_mul(names.len().saturating_sub(1)) / 2;
+        let bodies = match names.len() {
+            ..2 => Err(Fault::new("an exclusion needs two bodies or more")),
+            _ if count > MAX_EXCLUSIONS => {
+                Err(Fault::new(format!("a scene's limit is {MAX_EXCLUSIONS} excluded pairs")))
+            }
+            _ => names.iter().map(|name| scene.body_id(name)).collect(),
+        };
+        let bodies: Vec<_> = bodies.at("bodies").in_item("exclude", item)?;
+        for (index, &a) in bodies.iter().enumerate() {
+            for &b in &bodies[..index] {
+                exclusions.entry([a.min(b), a.max(b)]).or_insert(item);
+            }
+        }
     }
     Ok(exclusions)
 }

@@ -10,8 +10,8 @@ use instep_shapes::{Geometry, Plane, Shape};
 use serde::Deserialize;
 
 use self::meshed::{Built, DecomposedSpec, HullSpec, MeshSpec, Meshed};
-use crate::ImportError;
 use crate::value::{Direction, Point, Rotation, Tuple, real, vector};
+use crate::{ImportError, MeshData};
 
 /// A shape as it is written in a file, in no scalar yet. A [`ShapeLoader`] builds it.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -46,11 +46,12 @@ impl ShapeSpec {
             Kind::Decomposed(spec) => spec.source().file(folder),
             _ => None,
         };
+        let read = |kind: &Kind| own(kind).map(|path| MeshData::files(&path)).unwrap_or_default();
         match &self.0 {
             Kind::Compound { children } => {
-                files.extend(children.iter().filter_map(|child| own(&child.shape.0)));
+                files.extend(children.iter().flat_map(|child| read(&child.shape.0)));
             }
-            kind => files.extend(own(kind)),
+            kind => files.extend(read(kind)),
         }
     }
 }

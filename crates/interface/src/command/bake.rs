@@ -1,7 +1,8 @@
 //! Values as Rust expressions that give the same bits.
 
-use instep::ik::{Inertia, JointKind, Link};
+use instep::ik::{Inertia, JointKind, Link, Losses};
 use instep::math::{Real, ScalarKind};
+use instep_import::Model;
 
 use super::robot::Links;
 use crate::mirror::Erase;
@@ -31,6 +32,19 @@ pub fn link_calls(links: &Links) -> Vec<Vec<String>> {
         all.push(LinkValues::of(link).calls(links.0.scalar()));
     });
     all
+}
+
+/// For each link, the call that makes its losses, unless no link has any.
+pub fn losses(model: &Model, scalar: ScalarKind) -> Option<Vec<String>> {
+    let rounded = |value| with_scalar!(scalar, |R| Number::of(R::saturating_from_f64(value)));
+    let call = |own: &Losses<f64>| {
+        format!(
+            "Losses::new({})",
+            reals(scalar, &[own.damping, own.friction, own.armature].map(rounded))
+        )
+    };
+    let all = model.losses::<f64>();
+    all.iter().any(|own| *own != Losses::NONE).then(|| all.iter().map(call).collect())
 }
 
 /// A link's numbers. Those that equal their defaults are `None`.

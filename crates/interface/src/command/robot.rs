@@ -1,10 +1,10 @@
-//! The kinematics and dynamics of a URDF robot that is in no world.
+//! The kinematics and dynamics of a robot that is in no world.
 //!
-//! Joint values are in the order of [`Urdf::joint_names`], and links are named by their indices.
+//! Joint values are in the order of [`Model::joint_names`], and links are named by their indices.
 
 use instep::ik::{self, Link, Search, Tip, Twist};
 use instep::math::{Pose, Quat, Real, ScalarKind, Vec3};
-use instep_import::{ImportError, MAX_LINKS, Urdf};
+use instep_import::{ImportError, MAX_LINKS, Model};
 
 use crate::mirror::{Erase, ToGeneric};
 use crate::{Code, Error, Geometry, Number};
@@ -17,8 +17,8 @@ type Boxed<'a, R> = Box<Generic<'a, R>>;
 pub struct Links(pub(super) per_scalar!(LinkList));
 
 impl Links {
-    pub fn new(urdf: &Urdf, scalar: ScalarKind) -> Self {
-        Self(in_scalar!(scalar, |R| urdf.links::<R>()))
+    pub fn new(model: &Model, scalar: ScalarKind) -> Self {
+        Self(in_scalar!(scalar, |R| model.links::<R>()))
     }
 
     pub fn scalar(&self) -> ScalarKind {
@@ -28,7 +28,7 @@ impl Links {
 
 /// A robot whose links have been checked.
 pub struct Robot<'a> {
-    urdf: &'a Urdf,
+    model: &'a Model,
     generic: per_scalar!(Boxed<'a>),
 }
 
@@ -70,11 +70,11 @@ pub struct Solution {
 }
 
 impl<'a> Robot<'a> {
-    pub fn new(urdf: &'a Urdf, links: &'a Links) -> Result<Self, Error> {
+    pub fn new(model: &'a Model, links: &'a Links) -> Result<Self, Error> {
         let generic = map_scalar!(&links.0, |links| {
-            Box::new(Generic::new(links).map_err(|error| explained(urdf, error))?)
+            Box::new(Generic::new(links).map_err(|error| explained(model, error))?)
         });
-        Ok(Self { urdf, generic })
+        Ok(Self { model, generic })
     }
 
     pub fn joint_count(&self) -> usize {
@@ -130,7 +130,7 @@ impl<'a> Robot<'a> {
         efforts: &[(usize, Number)],
     ) -> Result<Vec<f64>, Error> {
         dispatch!(&self.generic, |robot| {
-            accelerations(self.urdf, robot, [&q.to_generic()?, &v.to_generic()?], efforts)
+            accelerations(self.model, robot, [&q.to_generic()?, &v.to_generic()?], efforts)
         })
     }
 }
@@ -183,7 +183,7 @@ fn inverse<R: Real>(
 
 #[inline(never)]
 fn accelerations<R: Real>(
-    urdf: &Urdf,
+    model: &Model,
     robot: &Generic<'_, R>,
     [values, speeds]: [&[R]; 2],
     given: &[(usize, Number)],
@@ -202,7 +202,7 @@ fn accelerations<R: Real>(
         let mut scratch = vec![R::ZERO; found.len().pow(2)];
         result = robot.coupled_accelerations(values, speeds, &efforts, &mut scratch, &mut found);
     }
-    result.map_err(|error| explained(urdf, error))?;
+    result.map_err(|error| explained(model, error))?;
     let of_link = |link| robot.driver(link).map_or(R::ZERO, |(joint, ratio)| ratio * found[joint]);
     Ok((0..robot.links().len()).map(|link| of_link(link).to_f64()).collect())
 }
@@ -214,8 +214,8 @@ fn widened<R: Real>(values: &[R]) -> Vec<f64> {
 
 /// An error with names in place of indices.
 #[cold]
-fn explained(urdf: &Urdf, error: ik::Error) -> Error {
-    Error::new(Code::InvalidQuery, &urdf.explain(error))
+fn explained(model: &Model, error: ik::Error) -> Error {
+    Error::new(Code::InvalidQuery, &model.explain(error))
 }
 
 /// As [`instep_import::LinkShape`].
@@ -225,18 +225,18 @@ pub struct LinkShape {
     pub geometry: Geometry,
 }
 
-/// As [`Urdf::shapes`].
+/// As [`Model::shapes`].
 pub fn collision_shapes(
-    urdf: &Urdf,
+    model: &Model,
     scalar: ScalarKind,
     max_vertices: usize,
 ) -> Vec<Result<LinkShape, Error>> {
-    with_scalar!(scalar, |R| erased(&mut urdf.shapes::<R>(max_vertices)))
+    with_scalar!(scalar, |R| erased(&mut model.shapes::<R>(max_vertices)))
 }
 
-/// As [`Urdf::visuals`], in `f64`.
-pub fn visual_shapes(urdf: &Urdf) -> Vec<Result<LinkShape, Error>> {
-    erased(&mut urdf.visuals::<f64>())
+/// As [`Model::visuals`], in `f64`.
+pub fn visual_shapes(model: &Model) -> Vec<Result<LinkShape, Error>> {
+    erased(&mut model.visuals::<f64>())
 }
 
 #[inline(never)]

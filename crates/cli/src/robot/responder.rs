@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, anyhow, bail};
 use instep_ik::{JointKind, Link};
-use instep_import::Urdf;
+use instep_import::Model;
 use instep_interface::command::robot::{Goal, Links, Orientation, Robot};
 use instep_interface::{Number, ScalarKind, scalar_name};
 use instep_math::{Quat, Vec3};
@@ -76,8 +76,8 @@ pub(super) struct Solution {
     pub(super) rotation_error: f64,
 }
 
-pub(super) struct Model<'a> {
-    pub(super) urdf: &'a Urdf,
+pub(super) struct Responder<'a> {
+    pub(super) model: &'a Model,
     robot: Robot<'a>,
     scalar: ScalarKind,
     /// For their kinds and whom they mimic, which are the same in every scalar.
@@ -86,18 +86,18 @@ pub(super) struct Model<'a> {
     tip: Option<usize>,
 }
 
-impl<'a> Model<'a> {
+impl<'a> Responder<'a> {
     pub(super) fn new(
-        urdf: &'a Urdf,
+        model: &'a Model,
         links: &'a Links,
         tip: Option<usize>,
     ) -> anyhow::Result<Self> {
-        let (robot, scalar) = (Robot::new(urdf, links)?, links.scalar());
-        Ok(Self { urdf, robot, scalar, links: urdf.links(), tip })
+        let (robot, scalar) = (Robot::new(model, links)?, links.scalar());
+        Ok(Self { model, robot, scalar, links: model.links(), tip })
     }
 
     pub(super) fn tip(&self) -> anyhow::Result<usize> {
-        let link = self.tip.map_or_else(|| self.urdf.natural_tip(), Ok);
+        let link = self.tip.map_or_else(|| self.model.natural_tip(), Ok);
         link.map_err(|error| anyhow!("{error}; choose a link with --tip"))
     }
 
@@ -162,7 +162,7 @@ impl<'a> Model<'a> {
         given: &Named<f64>,
     ) -> anyhow::Result<Vec<Number>> {
         for (name, &value) in given {
-            let link = self.urdf.joint(name)?;
+            let link = self.model.joint(name)?;
             if let (Some(joint), None) = (self.robot.driver(link), self.links[link].mimic) {
                 values[joint] = self.number(name, value)?;
             }
@@ -173,7 +173,7 @@ impl<'a> Model<'a> {
     /// Each value with the link of its joint, which may be a mimic joint.
     fn read_by_link(&self, given: &Named<f64>) -> anyhow::Result<Vec<(usize, Number)>> {
         let read =
-            |(name, &value): (&String, _)| Ok((self.urdf.joint(name)?, self.number(name, value)?));
+            |(name, &value): (&String, _)| Ok((self.model.joint(name)?, self.number(name, value)?));
         given.iter().map(read).collect()
     }
 
@@ -188,7 +188,7 @@ impl<'a> Model<'a> {
 
     /// Names an item for each independent joint.
     fn name<T>(&self, items: Vec<T>) -> Named<T> {
-        self.urdf.joint_names().map(str::to_owned).zip(items).collect()
+        self.model.joint_names().map(str::to_owned).zip(items).collect()
     }
 
     /// Names a value for each link's joint, mimic joints included, and drops those of fixed joints.
@@ -196,12 +196,12 @@ impl<'a> Model<'a> {
         let moving =
             (0..).zip(values).filter(|&(link, _)| self.links[link].kind != JointKind::Fixed);
         moving
-            .filter_map(|(link, value)| Some((self.urdf.joint_name(link)?.to_owned(), value)))
+            .filter_map(|(link, value)| Some((self.model.joint_name(link)?.to_owned(), value)))
             .collect()
     }
 
     fn link_name(&self, link: usize) -> String {
-        self.urdf.link_names().nth(link).unwrap_or_default().to_owned()
+        self.model.link_names().nth(link).unwrap_or_default().to_owned()
     }
 }
 

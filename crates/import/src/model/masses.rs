@@ -1,12 +1,11 @@
 //! The masses of a robot's bodies: as written, and from the shapes where the file gives none.
 
-use instep_math::{Mat3, Pose, Real, Vec3};
-use instep_shapes::{MassProperties, Solid};
+use instep_math::{Mat3, Real, Vec3};
+use instep_shapes::MassProperties;
 
-use super::Urdf;
+use super::{Details, Model};
+use crate::description::Moments;
 
-/// In kg/m³, for a body without a mass: that of water, which is also a collider's default.
-const DENSITY: f64 = 1000.0;
 /// In kg. The range of [`instep::Quantity::Mass`].
 const MASSES: [f64; 2] = [1e-4, 1e9];
 /// In m. The range of [`instep::Quantity::Gyration`].
@@ -22,20 +21,16 @@ enum Lack {
     Inertia,
 }
 
-impl Urdf {
-    /// By the link that owns a body. `solids` are by link, each in its link's frame.
-    pub(super) fn masses(
-        &self,
-        frames: &[(usize, Pose<f64>)],
-        solids: &[Moments],
-    ) -> Vec<MassProperties<f64>> {
-        let mut bodies = vec![[Moments::ZERO; 2]; frames.len()];
-        for (link, (owner, frame)) in frames.iter().enumerate() {
+impl Model {
+    /// By body. `solids` are by link, each in its link's frame.
+    pub(super) fn masses(&self, solids: &[Moments]) -> Vec<MassProperties<f64>> {
+        let mut bodies = vec![[Moments::ZERO; 2]; self.bodies.len()];
+        for (link, Details { body, frame, .. }) in self.details.iter().enumerate() {
             let mut own = Moments::written(&self.links[link].inertia);
             if self.takes_own_shapes(link) {
                 own = own.spread_like(&solids[link]);
             }
-            let [written, solid] = &mut bodies[*owner];
+            let [written, solid] = &mut bodies[*body];
             written.add(&own.transformed(frame));
             solid.add(&solids[link].transformed(frame));
         }
@@ -44,15 +39,21 @@ impl Urdf {
 
     /// Says what [`masses`](Self::masses) makes up, without reading a mesh.
     pub(super) fn mass_warnings(&self, is_fixed: bool) -> Vec<String> {
-        let (frames, mut warnings) = (self.frames(), Vec::new());
-        for owner in self.body_links().skip(usize::from(is_fixed)) {
+        let mut warnings = Vec::new();
+        for (body, layout) in self.bodies.iter().enumerate() {
+            if self.is_static(body, is_fixed) || self.details[layout.link].is_helper {
+                continue;
+            }
             let mut warn = |link: usize, text: &str| {
                 warnings.push(format!("link {:?} {text}", self.details[link].link));
             };
             let (mut written, mut is_solid, mut is_spread) = (Moments::ZERO, false, false);
-            for (link, (_, frame)) in frames.iter().enumerate().filter(|(_, at)| at.0 == owner) {
-                written.add(&Moments::written(&self.links[link].inertia).transformed(frame));
-                is_solid |= !self.details[link].collisions.is_empty();
+            for (link, details) in
+                self.details.iter().enumerate().filter(|(_, link)| link.body == body)
+            {
+                written
+                    .add(&Moments::written(&self.links[link].inertia).transformed(&details.frame));
+                is_solid |= !details.collisions.is_empty();
                 if self.takes_own_shapes(link) {
                     warn(link, "has no inertia, so it takes that of its shapes");
                     is_spread = true;
@@ -71,7 +72,7 @@ impl Urdf {
                 }
                 (None, _) => continue,
             };
-            warn(owner, text);
+            warn(layout.link, text);
         }
         warnings
     }
@@ -85,56 +86,7 @@ impl Urdf {
     }
 }
 
-/// Sums of mass about an origin, in SI units.
-#[derive(Clone, Copy)]
-pub(super) struct Moments {
-    mass: f64,
-    first: Vec3<f64>,
-    tensor: Mat3<f64>,
-}
-
 impl Moments {
-    pub(super) const ZERO: Self = Self { mass: 0.0, first: Vec3::ZERO, tensor: Mat3::ZERO };
-
-    /// `tensor` is about the centre.
-    fn new(mass: f64, centre: Vec3<f64>, tensor: Mat3<f64>) -> Self {
-        Self { mass, first: centre * mass, tensor: tensor + point_tensor(mass, centre) }
-    }
-
-    fn written(inertia: &instep_ik::Inertia<f64>) -> Self {
-        let instep_ik::Inertia { mass, centre, tensor, exponent, .. } = *inertia;
-        Self::new(mass.scale_pow2(exponent), centre, tensor.scale_pow2(exponent))
-    }
-
-    /// A solid at [`DENSITY`].
-    pub(super) fn filling<R: Real>(solid: &Solid<R>) -> Self {
-        let (volume, exponent) = solid.scaled_volume();
-        let mass = volume.to_f64().scale_pow2(exponent) * DENSITY;
-        let moments = solid.radii.map(R::to_f64).map(|radius| mass * radius * radius);
-        let frame = Pose::new(solid.centre.map(R::to_f64), solid.axes.map(R::to_f64));
-        Self::new(mass, Vec3::ZERO, Mat3::from_diagonal(moments)).transformed(&frame)
-    }
-
-    pub(super) fn add(&mut self, other: &Self) {
-        self.mass += other.mass;
-        self.first += other.first;
-        self.tensor += other.tensor;
-    }
-
-    fn transformed(&self, frame: &Pose<f64>) -> Self {
-        let back = Mat3::from_quat(frame.rotation.conjugate());
-        let tensor = back.transpose_mul(&(self.central_tensor() * back));
-        Self::new(self.mass, frame.transform_point(self.centre()), tensor)
-    }
-
-    fn centre(&self) -> Vec3<f64> {
-        if self.mass > 0.0 { self.first / self.mass } else { Vec3::ZERO }
-    }
-
-    fn central_tensor(&self) -> Mat3<f64> {
-        self.tensor - point_tensor(self.mass, self.centre())
-    }
-
     /// The same mass and centre, with the radii of gyration of a solid.
     fn spread_like(&self, solid: &Self) -> Self {
         let share = if solid.mass > 0.0 { self.mass / solid.mass } else { 0.0 };
@@ -177,21 +129,5 @@ impl Moments {
         let mass = whole.mass.clamp(MASSES[0], most);
         let radius = |moment: f64| Real::sqrt(moment.max(0.0) / mass).clamp(RADII[0], RADII[1]);
         MassProperties { mass, centre: whole.centre(), axes, radii: moments.map(radius) }
-    }
-}
-
-/// The parallel-axis term.
-fn point_tensor(mass: f64, at: Vec3<f64>) -> Mat3<f64> {
-    Mat3::from_cross(at).transpose_mul(&Mat3::from_cross(at * mass))
-}
-
-pub(super) fn mass_to_scalar<R: Real>(exact: &MassProperties<f64>) -> MassProperties<R> {
-    let real = R::saturating_from_f64;
-    let MassProperties { mass, centre, axes, radii } = *exact;
-    MassProperties {
-        mass: real(mass),
-        centre: centre.map(real),
-        axes: axes.map(real),
-        radii: radii.map(real),
     }
 }

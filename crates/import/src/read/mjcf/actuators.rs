@@ -1,0 +1,138 @@
+//! Actuators, as the motors of joints.
+//!
+//! An actuator's force is `gain × control - kp × length - kv × velocity`, where its length is
+//! `gear × q`. So the joint feels a stiffness of `gear² kp`, and `gear` times the force.
+
+use std::collections::BTreeMap;
+
+use super::Mjcf;
+use super::defaults::{MAIN, Styled};
+use crate::ImportError;
+use crate::description::{Actuator, Motion};
+use crate::read::{MAX_PARTS, check_count};
+use crate::xml::Element;
+
+/// A joint's part, and its place there.
+type JointIndex = (usize, usize);
+
+impl<'e> Mjcf<'_, '_, 'e> {
+    pub(super) fn actuators(&mut self) -> Result<(), ImportError> {
+        let mut tendons = BTreeMap::new();
+        for tendon in self.section("tendon") {
+            tendons.extend(tendon.attribute("name")?.map(|name| (name, tendon)));
+        }
+        let mut efforts = BTreeMap::<JointIndex, f64>::new();
+        for (index, element) in self.section("actuator").enumerate() {
+            check_count(element, index + 1, MAX_PARTS, "actuators")?;
+            let styled = self.defaults.styled_as(element, "general", MAIN)?;
+            let Some(((joint, gear), (own, force))) =
+                self.transmission(&styled, &tendons)?.zip(self.law(&styled)?)
+            else {
+                self.reader.leave_out(element);
+                continue;
+            };
+            let sum = self.joint(joint).dynamics.actuator.get_or_insert_default();
+            sum.stiffness += own.stiffness * gear * gear;
+            sum.damping += own.damping * gear * gear;
+            sum.damping_ratio += own.damping_ratio;
+            *efforts.entry(joint).or_default() += force * gear.abs();
+        }
+        for (joint, effort) in efforts {
+            let limit = &mut self.joint(joint).effort;
+            *limit = limit.min(effort);
+        }
+        Ok(())
+    }
+
+    /// The one joint that an actuator moves, and the gear between them. A fixed tendon will do if
+    /// its joints are geared together, as a gripper's fingers are.
+    fn transmission(
+        &mut self,
+        styled: &Styled<'e>,
+        tendons: &BTreeMap<&str, &'e Element>,
+    ) -> Result<Option<(JointIndex, f64)>, ImportError> {
+        let element = styled.element;
+        let direct = Self::named(&self.joints, element, "joint")?.or(Self::named(
+            &self.joints,
+            element,
+            "jointinparent",
+        )?);
+        let mut terms = Vec::from_iter(direct.map(|joint| (joint, 1.0)));
+        let tendon =
+            Self::named(tendons, element, "tendon")?.filter(|tendon| tendon.tag == "fixed");
+        for term in
+            tendon.into_iter().flat_map(|tendon| tendon.all("joint")).take(self.joints.len())
+        {
+            let coefficient = self.reader.number(term, "coef")?.unwrap_or(0.0);
+            terms.extend(
+                Self::named(&self.joints, term, "joint")?.map(|joint| (joint, coefficient)),
+            );
+        }
+        let (mut driven, mut ratio) = (None, 0.0);
+        for (joint, coefficient) in terms {
+            let (leader, multiplier) = self.leader(joint);
+            if *driven.get_or_insert(leader) != leader {
+                return Ok(None);
+            }
+            ratio += coefficient * multiplier;
+        }
+        let Some(joint) = driven else { return Ok(None) };
+        let [x, y, z] = styled.leading(self.reader, "gear", [1.0, 0.0, 0.0])?;
+        let gear = match self.joint(joint).motion {
+            Motion::Fixed | Motion::Floating => 0.0,
+            Motion::Ball(_) => x.abs().max(y.abs()).max(z.abs()),
+            _ => x * ratio,
+        };
+        Ok((gear != 0.0).then_some((joint, gear)))
+    }
+
+    /// The joint that one follows, or else itself, and the ratio of their speeds.
+    fn leader(&self, mut joint: JointIndex) -> (JointIndex, f64) {
+        /// Longer trains of gears than this are loops, which are refused later.
+        const LONGEST: usize = 64;
+        let mut ratio = 1.0;
+        for _ in 0..LONGEST {
+            let Some(mimic) = &self.description.parts[joint.0].joints[joint.1].mimic else { break };
+            let Some(&leader) = self.joints.get(mimic.leader.as_str()) else { break };
+            (joint, ratio) = (leader, ratio * mimic.multiplier);
+        }
+        (joint, ratio)
+    }
+
+    /// An actuator's gains, and its greatest force. `None` for a muscle or the like.
+    fn law(&mut self, styled: &Styled<'e>) -> Result<Option<(Actuator, f64)>, ImportError> {
+        let (reader, tag) = (&mut *self.reader, styled.element.tag.as_str());
+        let mut number =
+            |key, default| Ok::<_, ImportError>(styled.number(reader, key)?.unwrap_or(default));
+        let (gain, stiffness, damping, damping_ratio) = match tag {
+            "motor" => (1.0, 0.0, 0.0, 0.0),
+            "position" | "intvelocity" => {
+                (0.0, number("kp", 1.0)?, number("kv", 0.0)?, number("dampratio", 0.0)?)
+            }
+            "velocity" => (0.0, 0.0, number("kv", 1.0)?, 0.0),
+            "general" if matches!(styled.text("gaintype")?, None | Some("fixed")) => {
+                let [gain] = styled.leading(reader, "gainprm", [1.0])?;
+                let is_biased = styled.text("biastype")? == Some("affine");
+                // A positive third term is a damping ratio.
+                let [_, second, third] =
+                    if is_biased { styled.leading(reader, "biasprm", [0.0; 3])? } else { [0.0; 3] };
+                (gain, -second, -third, third)
+            }
+            _ => return Ok(None),
+        };
+        let [stiffness, damping, damping_ratio] =
+            [stiffness, damping, damping_ratio].map(|gain| gain.max(0.0));
+        let actuator = Actuator { stiffness, damping, damping_ratio };
+        let mut widest = |keys| {
+            let range = self.compiler.range(reader, styled, keys)?;
+            Ok::<_, ImportError>(
+                range.map_or(f64::INFINITY, |[least, most]| most.abs().max(least.abs())),
+            )
+        };
+        let mut force = widest(["forcerange", "forcelimited"])?;
+        if actuator == Actuator::default() {
+            force = force.min(gain.abs() * widest(["ctrlrange", "ctrllimited"])?);
+        }
+        Ok((force > 0.0).then_some((actuator, force)))
+    }
+}
