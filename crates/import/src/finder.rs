@@ -45,7 +45,10 @@ impl Finder {
             Some(_) => Err(ImportError::new(format!(
                 "{address:?} is not on this machine: download it, and give its path"
             ))),
-            None => Ok(self.beside(&[address], file)),
+            // Bullet takes even a path that starts with a slash from the file's folder.
+            None => {
+                Ok(self.beside(&[address.clone(), address.trim_start_matches('/').into()], file))
+            }
         }
     }
 

@@ -82,7 +82,7 @@ impl Reader<'_> {
         Ok(numbers)
     }
 
-    /// Exactly `N` numbers, unless the last was typed twice.
+    /// Exactly `N` numbers, or one more that is zero or the last typed twice.
     pub(super) fn array<const N: usize>(
         &mut self,
         field: Field<'_>,
@@ -90,7 +90,7 @@ impl Reader<'_> {
         let numbers = self.list(field)?;
         match numbers.split_first_chunk::<N>() {
             Some((array, [])) => Ok(*array),
-            Some((array, [spare])) if N > 1 && array.last() == Some(spare) => {
+            Some((array, [spare])) if N > 1 && (*spare == 0.0 || array.last() == Some(spare)) => {
                 self.warn(field.element, format_args!("{field} is read as {array:?}"));
                 Ok(*array)
             }

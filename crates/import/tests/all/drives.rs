@@ -181,7 +181,7 @@ fn a_fault_in_a_drive_or_a_coupling_is_reported_on_its_line() {
         (&format!("{gear}\njoint = 'a'"), "ratio = 1e5", "ratio must be within ±10,000"),
         (&hinges, "gear = { joint = 'b', ratio = 1 }", "cannot be coupled to itself"),
         (&ball, "gear = { joint = 'a', ratio = 1 }", "cannot be coupled to itself"),
-        (&hinges, "rack = { joint = 'a', radius = 1 }", "a `rack` is a slider"),
+        (&hinges, "rack = { joint = 'a', radius = 1 }", "a `rack` ties a slider and a hinge"),
         (&changed, "pulley = { joint = 'a' }", "a `pulley` ties two distance joints"),
         (
             &format!("{hinges}gear = {{ joint = 'a', ratio = 1 }}"),

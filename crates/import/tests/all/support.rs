@@ -1,7 +1,11 @@
 //! Robots written in a few lines, and scenes to run them in.
 
+use std::path::{Path, PathBuf};
+
 use instep::{JointRef, Scalar};
-use instep_import::{ImportError, Scene, Simulation};
+use instep_ik::{Robot, Tip};
+use instep_import::{ImportError, MAX_LINKS, Model, Scene, Simulation};
+use instep_math::Pose;
 
 pub(crate) const G: f64 = 9.81;
 
@@ -61,10 +65,43 @@ pub(crate) fn robot(base: &str, limbs: &[String]) -> String {
 
 /// A scene in which `ROBOT` stands for the start of the table of a robot `r`.
 pub(crate) fn try_scene(urdf: &str, text: &str) -> Result<Scene, ImportError> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("r.urdf"), urdf).unwrap();
-    let text = text.replace("ROBOT", "[[robot]]\nname = 'r'\nurdf = 'r.urdf'");
-    Scene::parse(&text, &folder.path().join("test.toml"))
+    Folder::new().scene(urdf, text)
+}
+
+/// A link's pose at some joint values. The others are zero.
+pub(crate) fn tip_at(model: &Model, link: &str, values: &[(&str, f64)]) -> Pose<f64> {
+    values.iter().for_each(|(name, _)| _ = model.joint(name).unwrap());
+    let value = |joint| values.iter().find(|(name, _)| *name == joint).map_or(0.0, |given| given.1);
+    let (links, values) = (model.links(), model.joint_names().map(value).collect::<Vec<_>>());
+    let robot = Robot::<f64, MAX_LINKS>::new(&links).unwrap();
+    robot.pose(Tip::new(model.link(link).unwrap()), &values).unwrap()
+}
+
+/// A folder that lasts as long as the test.
+pub(crate) struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, contents).unwrap();
+        path
+    }
+
+    /// As [`try_scene`], for a robot in any format, which may name files in this folder.
+    pub(crate) fn scene(&self, robot: &str, text: &str) -> Result<Scene, ImportError> {
+        self.write("r.urdf", robot);
+        let text = text.replace("ROBOT", "[[robot]]\nname = 'r'\nfile = 'r.urdf'");
+        Scene::parse(&text, &self.path().join("test.toml"))
+    }
 }
 
 /// A scene in play, read by name and in `f64`.

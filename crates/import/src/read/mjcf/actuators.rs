@@ -52,21 +52,20 @@ impl<'e> Mjcf<'_, '_, 'e> {
         tendons: &BTreeMap<&str, &'e Element>,
     ) -> Result<Option<(JointIndex, f64)>, ImportError> {
         let element = styled.element;
-        let direct = Self::named(&self.joints, element, "joint")?.or(Self::named(
-            &self.joints,
-            element,
-            "jointinparent",
-        )?);
+        // What names nothing drives nothing, as in a floor that keeps its robot's actuators.
+        let joint = |element: &Element, key| {
+            Ok::<_, ImportError>(
+                element.attribute(key)?.and_then(|name| self.joints.get(name).copied()),
+            )
+        };
+        let direct = joint(element, "joint")?.or(joint(element, "jointinparent")?);
         let mut terms = Vec::from_iter(direct.map(|joint| (joint, 1.0)));
-        let tendon =
-            Self::named(tendons, element, "tendon")?.filter(|tendon| tendon.tag == "fixed");
+        let tendon = element.attribute("tendon")?.and_then(|name| tendons.get(name));
         for term in
             tendon.into_iter().flat_map(|tendon| tendon.all("joint")).take(self.joints.len())
         {
             let coefficient = self.reader.number(term, "coef")?.unwrap_or(0.0);
-            terms.extend(
-                Self::named(&self.joints, term, "joint")?.map(|joint| (joint, coefficient)),
-            );
+            terms.extend(joint(term, "joint")?.map(|joint| (joint, coefficient)));
         }
         let (mut driven, mut ratio) = (None, 0.0);
         for (joint, coefficient) in terms {

@@ -67,8 +67,6 @@ impl<'e> Compiler<'e> {
         styled: &Styled<'_>,
     ) -> Result<Pose<f64>, ImportError> {
         let position = styled.numbers(reader, "pos")?.unwrap_or_default().into();
-        // As in MuJoCo, any other kind outranks a quaternion, even if only a default gives it.
-        let mut rotation = None;
         for layer in &styled.layers {
             let mut given = Vec::new();
             for key in ORIENTATIONS {
@@ -76,16 +74,13 @@ impl<'e> Compiler<'e> {
             }
             match given[..] {
                 [_, (_, second), ..] => return Err(second.error("an orientation is given twice")),
-                [("quat", field)] => {
-                    _ = rotation.get_or_insert(self.orientation(reader, "quat", field)?)
-                }
                 [(key, field)] => {
                     return Ok(Pose::new(position, self.orientation(reader, key, field)?));
                 }
                 [] => {}
             }
         }
-        Ok(Pose::new(position, rotation.unwrap_or(Quat::IDENTITY)))
+        Ok(Pose::from_position(position))
     }
 
     fn orientation(
