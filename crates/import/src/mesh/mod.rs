@@ -221,3 +221,20 @@ fn text_of(bytes: &[u8]) -> Cow<'_, str> {
     }
     text.replace("\r\n", "\n").replace('\r', "\n").into()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_files_of_a_gltf_are_itself_and_its_buffers() {
+        let folder = tempfile::tempdir().unwrap();
+        let [level, buffer, gone] =
+            ["a.GLTF", "a b.bin", "b.glb"].map(|name| folder.path().join(name));
+        let buffers = r#"{"buffers": [{"uri": "data:;base64,"}, {"uri": "a%20b.bin"}, {}]}"#;
+        std::fs::write(&level, buffers).unwrap();
+        assert!(MeshData::is_mesh_file(&level) && !MeshData::is_mesh_file(&buffer));
+        assert_eq!(MeshData::files(&level), [level, buffer]);
+        assert_eq!(MeshData::files(&gone), [gone]);
+    }
+}
