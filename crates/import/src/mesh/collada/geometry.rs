@@ -51,7 +51,7 @@ impl Positions {
             return Err(mesh.error("<mesh> needs exactly one <vertices>"));
         };
         // Ids are looked for within the mesh, as files that were pasted together repeat them.
-        let ids = Ids::within(mesh);
+        let ids = Ids::within(mesh, 2);
         let source = ids.follow(input(vertices, "POSITION")?, "source", &["source"])?;
         let accessor = source.child("technique_common").and_then(|common| common.child("accessor"));
         let accessor = accessor.ok_or_else(|| source.error("<source> needs an <accessor>"))?;

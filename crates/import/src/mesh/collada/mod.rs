@@ -28,7 +28,7 @@ pub(super) fn load(path: &Path) -> Result<MeshData, ImportError> {
     if root.tag != "COLLADA" {
         return Err(root.error("not a COLLADA file: its first element must be <COLLADA>"));
     }
-    let mut scene = Scene { ids: Ids::within(&root), ..Scene::default() };
+    let mut scene = Scene { ids: Ids::within(&root, MAX_NESTING), ..Scene::default() };
     let graph = scene.graph(&root)?;
     let instances =
         graph.count_instances().map_err(|fault| scene.elements[fault.node].error(fault.cause))?;

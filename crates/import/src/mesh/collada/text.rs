@@ -14,14 +14,17 @@ use crate::xml::Element;
 pub(super) struct Ids<'a>(HashMap<(&'a str, &'a str), &'a Element>);
 
 impl<'a> Ids<'a> {
-    /// Of two with the same tag and id, the first is kept.
-    pub(super) fn within(root: &'a Element) -> Self {
-        let (mut ids, mut pending) = (HashMap::new(), vec![root]);
-        while let Some(element) = pending.pop() {
+    /// The elements down to `depth` levels below `root`. Of two with the same tag and id, the first
+    /// is kept.
+    pub(super) fn within(root: &'a Element, depth: usize) -> Self {
+        let (mut ids, mut pending) = (HashMap::new(), vec![(root, depth)]);
+        while let Some((element, depth)) = pending.pop() {
             if let Ok(Some(id)) = element.attribute("id") {
                 ids.entry((element.tag.as_str(), id)).or_insert(element);
             }
-            pending.extend(element.children.iter().rev());
+            if depth > 0 {
+                pending.extend(element.children.iter().rev().map(|child| (child, depth - 1)));
+            }
         }
         Self(ids)
     }

@@ -49,11 +49,16 @@ fn cut_short() -> ImportError {
 /// The buffers of an asset. Each is fetched when it is first used, so one that holds only images or
 /// animations may be missing.
 pub(super) struct Buffers<'a> {
-    entries: Vec<(Json<'a>, OnceCell<Cow<'a, [u8]>>)>,
+    entries: Vec<Buffer<'a>>,
     chunk: Option<&'a [u8]>,
-    folder: &'a Path,
     /// Bytes of side files that have been read.
     read: Cell<u64>,
+}
+
+struct Buffer<'a> {
+    json: Json<'a>,
+    location: Location,
+    bytes: OnceCell<Cow<'a, [u8]>>,
 }
 
 /// Where a buffer says that its bytes are.
@@ -61,16 +66,38 @@ enum Location {
     Chunk,
     Inline(String),
     File(PathBuf),
+    /// At an absolute path or an address, which is never opened.
+    Elsewhere,
+}
+
+impl Location {
+    fn of(uri: String, folder: &Path) -> Self {
+        if uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
+            return Self::Inline(uri);
+        }
+        // Judged after decoding, and alike on every system. A colon makes a scheme or a drive, and
+        // two slashes name a host.
+        let path = percent_decode_str(&uri).decode_utf8_lossy();
+        if path.contains(':') || path.starts_with(['/', '\\']) {
+            return Self::Elsewhere;
+        }
+        Self::File(file::named(folder, &path))
+    }
 }
 
 impl<'a> Buffers<'a> {
     pub(super) fn new(
         root: &Object<'a>,
         chunk: Option<&'a [u8]>,
-        path: &'a Path,
+        path: &Path,
     ) -> Result<Self, ImportError> {
-        let entries = root.list("buffers", |json| Ok((json, OnceCell::new())))?;
-        Ok(Self { entries, chunk, folder: path.parent().unwrap_or(path), read: Cell::new(0) })
+        let folder = path.parent().unwrap_or(path);
+        let entries = root.list("buffers", |json| {
+            let uri = json.object()?.optional("uri", Json::string)?;
+            let location = uri.map_or(Location::Chunk, |uri| Location::of(uri, folder));
+            Ok(Buffer { json, location, bytes: OnceCell::new() })
+        })?;
+        Ok(Self { entries, chunk, read: Cell::new(0) })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -79,40 +106,27 @@ impl<'a> Buffers<'a> {
 
     /// The side files, whether or not they hold geometry.
     pub(super) fn files(&self) -> Vec<PathBuf> {
-        let locations = self.entries.iter().map(|(json, _)| self.locate(*json));
-        let file =
-            |location| if let Ok(Location::File(path)) = location { Some(path) } else { None };
-        locations.filter_map(file).collect()
+        let file = |buffer: &Buffer<'_>| match &buffer.location {
+            Location::File(path) => Some(path.clone()),
+            _ => None,
+        };
+        self.entries.iter().filter_map(file).collect()
     }
 
     pub(super) fn get(&self, index: usize) -> Result<&[u8], ImportError> {
-        let (json, bytes) = &self.entries[index];
+        let Buffer { json, location, bytes } = &self.entries[index];
         if let Some(bytes) = bytes.get() {
             return Ok(bytes);
         }
-        let fetched = match (self.locate(*json)?, self.chunk) {
+        let fetched = match (location, self.chunk) {
             (Location::Chunk, Some(chunk)) if index == 0 => Ok(chunk.into()),
             (Location::Chunk, _) => Err("this buffer has no `uri`, and no GLB chunk".into()),
-            (Location::Inline(uri), _) => decode(&uri).map(Cow::from),
-            (Location::File(path), _) => self.read(&path).map(Cow::from),
+            (Location::Inline(uri), _) => decode(uri).map(Cow::from),
+            (Location::File(path), _) => self.read(path).map(Cow::from),
+            (Location::Elsewhere, _) => Err("expected a relative path or a data URI".into()),
         };
         let fetched = fetched.map_err(|cause| json.error(cause))?;
         Ok(bytes.get_or_init(|| fetched))
-    }
-
-    fn locate(&self, buffer: Json<'_>) -> Result<Location, ImportError> {
-        let Some(json) = buffer.object()?.get("uri") else { return Ok(Location::Chunk) };
-        let uri = json.string()?;
-        if uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
-            return Ok(Location::Inline(uri));
-        }
-        // Judged after decoding, and alike on every system. A colon makes a scheme or a drive, and
-        // two slashes name a host.
-        let path = percent_decode_str(&uri).decode_utf8_lossy();
-        if path.contains(':') || path.starts_with(['/', '\\']) {
-            return Err(json.expected("a relative path or a data URI"));
-        }
-        Ok(Location::File(file::named(self.folder, &path)))
     }
 
     fn read(&self, path: &Path) -> Result<Vec<u8>, String> {

@@ -14,6 +14,8 @@ use crate::value::Whole;
 
 /// The most commas in a file, which bounds the values that are ever held.
 const MAX_VALUES: usize = 1 << 23;
+/// The most items of an array that is read, such as the nodes or the accessors.
+const MAX_ITEMS: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct Json<'a> {
@@ -59,9 +61,13 @@ impl<'a> Json<'a> {
         Ok(Object { json: self, members })
     }
 
-    pub(super) fn array(self) -> Result<Vec<Self>, ImportError> {
+    fn array(self) -> Result<Vec<Self>, ImportError> {
         let items: Vec<&RawValue> =
             serde_json::from_str(self.text).map_err(|_| self.expected("an array"))?;
+        if items.len() > MAX_ITEMS {
+            let key = self.key;
+            return Err(self.error(format!("`{key}` has more than the limit of {MAX_ITEMS} items")));
+        }
         Ok(items.into_iter().map(|item| Self { text: item.get(), ..self }).collect())
     }
 

@@ -33,9 +33,6 @@ const KNOWN_EXTENSIONS: [&str; 8] = [
     "MSFT_texture_",
 ];
 
-/// The most nodes that a file may list. A scene has a limit of its own, on their instances.
-const MAX_LISTED_NODES: usize = 1 << 20;
-
 pub(super) fn load(path: &Path) -> Result<MeshData, ImportError> {
     open(path, |root, buffers| {
         check_readable(root)?;
@@ -110,11 +107,6 @@ fn read(root: &Object<'_>, accessors: &Accessors<'_>) -> Result<MeshData, Import
 /// The scene that the file names, or else its first. With no scene, it is every node that has no
 /// parent, and with no nodes, every mesh.
 fn graph(root: &Object<'_>, nodes: &[Json<'_>], mesh_count: usize) -> Result<Graph, ImportError> {
-    if nodes.len().max(mesh_count) > MAX_LISTED_NODES {
-        return Err(ImportError::new(format!(
-            "the file lists more than the limit of {MAX_LISTED_NODES} nodes or meshes"
-        )));
-    }
     let count = nodes.len();
     let nodes = nodes.iter().map(|json| node(*json, count, mesh_count));
     let mut nodes: Vec<Node> = nodes.collect::<Result<_, _>>()?;

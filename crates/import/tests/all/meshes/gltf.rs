@@ -178,11 +178,13 @@ fn bombs_are_refused_by_the_name_of_their_limit() {
     ] {
         assert_refused("a.gltf", asset.text(), expected);
     }
+    let buffers = |count: usize| format!("{{\"buffers\": [{}0]}}", "0,".repeat(count));
     assert_refused(
         "a.gltf",
-        format!("{{\"a\":[{}0]}}", "0,".repeat(1 << 24)),
-        "the limit of 8388608 values",
+        buffers(1 << 20),
+        "`buffers` has more than the limit of 1048576 items",
     );
+    assert_refused("a.gltf", buffers(1 << 24), "the limit of 8388608 values");
 }
 
 #[test]
