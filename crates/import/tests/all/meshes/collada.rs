@@ -92,6 +92,14 @@ fn transforms_apply_last_first_and_then_the_unit() {
 }
 
 #[test]
+fn a_rotation_has_the_same_bits_on_every_machine() {
+    let text = scene(&format!("<rotate>0 0 1 -210</rotate>{INSTANCE}"), "");
+    let [x, y, z] = load("a.dae", text).unwrap().vertices[1];
+    assert!((x + 0.75_f64.sqrt()).abs() <= f64::EPSILON && (y - 0.5).abs() <= f64::EPSILON);
+    assert_eq!([x, y, z], [-0.8660254037844387, 0.49999999999999994, 0.0]);
+}
+
+#[test]
 fn each_instance_is_an_object() {
     let libraries = format!(
         r##"<library_nodes><node id="n"><translate>0 0 1</translate>{INSTANCE}</node></library_nodes>
