@@ -14,7 +14,7 @@ use quick_xml::errors::{Error, IllFormedError, SyntaxError};
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::{ImportError, file};
+use crate::ImportError;
 
 /// The most elements in a file.
 const MAX_ELEMENTS: usize = 1 << 20;
@@ -40,12 +40,6 @@ pub(crate) struct Element {
 }
 
 impl Element {
-    /// The root of a file of at most `limit` mebibytes.
-    pub(crate) fn load(path: &Path, limit: u64, max_depth: usize) -> Result<Self, ImportError> {
-        let bytes = file::read(path, limit)?;
-        Self::parse(&file::decode(&bytes).0, Some(path), max_depth)
-    }
-
     /// The first element of a text. `path` is for errors, and for finding the files that it names.
     pub(crate) fn parse(
         text: &str,

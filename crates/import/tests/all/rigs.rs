@@ -124,7 +124,7 @@ fn bad_dynamics_are_a_warning_and_no_refusal() {
     for value in ["-1", "0,5", "${damping}", "nan", "inf", ""] {
         let joint = format!("<dynamics damping='{value}' friction='2'/><dynamics friction='3'/>");
         let urdf = Urdf::parse(&robot("", &[disc("a", "continuous", &joint)])).unwrap();
-        assert!(urdf.warnings()[0].contains(&format!("no damping, because {value:?}")));
+        assert!(urdf.warnings()[1].contains(&format!("no damping, because {value:?}")));
         let (world, rig) = spawn::<f64>(&urdf, &[0.0]);
         let mut joint = world.joint(rig.joint(1).unwrap()).unwrap().definition();
         let freedom = joint.freedom_mut().unwrap();

@@ -119,7 +119,10 @@ fn a_world_includes_models_by_folder_and_robots_by_file() {
     );
     own.write(
         "arm.urdf",
-        robot("", &[limb(["base", "lift"], "prismatic", "<origin xyz='0 0 1'/>", "")]),
+        robot(
+            "",
+            &[limb(["base", "lift"], "prismatic", "<origin xyz='0 0 1'/><limit upper='1'/>", "")],
+        ),
     );
     let includes = "<include><uri>model://ground_plane</uri></include>
          <include><uri>model://sun</uri></include>
