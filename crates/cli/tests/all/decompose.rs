@@ -14,7 +14,7 @@ const SIDES: usize = 12;
 const PROFILE: [[f64; 2]; 6] =
     [[0.0, 0.0], [0.5, 0.0], [0.5, 1.0], [0.4, 1.0], [0.4, 0.1], [0.0, 0.1]];
 /// A regular polygon of twelve sides has an area of three times its radius squared.
-const VOLUME: f64 = 3.0 * (0.5 * 0.5 * 1.0 - 0.4 * 0.4 * 0.9);
+pub(crate) const VOLUME: f64 = 3.0 * (0.5 * 0.5 * 1.0 - 0.4 * 0.4 * 0.9);
 
 /// The cup slides along as the ball falls in, so its wall must hold the ball as well as its floor.
 const SCENE: &str = "
@@ -34,7 +34,7 @@ shape = { sphere = { radius = 0.15 } }
 position = [0.55, 2.5, 0.05]
 ";
 
-fn folder() -> TempDir {
+pub(crate) fn folder() -> TempDir {
     let mut mesh = String::new();
     for side in 0..SIDES {
         let (sin, cos) = (TAU * side as f64 / SIDES as f64).sin_cos();

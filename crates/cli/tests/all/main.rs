@@ -1,5 +1,6 @@
 //! Tests that drive the `instep` binary from outside.
 
+mod convert;
 mod decompose;
 mod files;
 mod query;
