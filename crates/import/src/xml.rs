@@ -153,6 +153,12 @@ impl Element {
         self.attribute(key)?.ok_or_else(|| self.error(format!("<{}> needs `{key}`", self.tag)))
     }
 
+    /// About how many bytes its opening tag has.
+    pub(crate) fn tag_bytes(&self) -> usize {
+        let attributes = self.attributes.iter().flatten();
+        self.tag.len() + attributes.map(|(key, value)| key.len() + value.len() + 4).sum::<usize>()
+    }
+
     pub(crate) fn set_attribute(&mut self, key: &str, value: &str) {
         if let Some(attributes) = &mut self.attributes {
             attributes.retain(|pair| pair.0 != key);

@@ -9,7 +9,7 @@ use instep_ik::{JointKind, Limits, Link, Robot};
 use instep_import::{MAX_LINKS, Model};
 use instep_interface::command::draw;
 use instep_interface::command::robot::{LinkShape, collision_shapes, visual_shapes};
-use instep_interface::{Error, ScalarKind};
+use instep_interface::{Error, ScalarKind, ShapeKind};
 use instep_math::{Pose, Real, Vec3};
 
 use super::builder::{Motion, PageBuilder, Summary};
@@ -105,7 +105,10 @@ impl Rig<'_> {
                     });
                     let name = shortened(self.names[index]);
                     let mass = Some(link.inertia.mass.scale_pow2(link.inertia.exponent) as f32);
-                    Visual { id: index as u64, name, kind: "link", mass, parts }
+                    // The page frames what is not static, and a plane has no end.
+                    let is_plane = |shape: &LinkShape| shape.geometry.kind() == ShapeKind::Plane;
+                    let kind = if shapes().any(is_plane) { "static" } else { "link" };
+                    Visual { id: index as u64, name, kind, mass, parts }
                 },
             );
             let placed = |shape: &LinkShape| (pose * shape.pose.to_f64()).into();

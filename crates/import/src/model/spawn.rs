@@ -1,12 +1,12 @@
 //! Puts a model in a world, and says where it will differ from its file.
 
 use instep::{BodyId, Joint, JointId, Scalar, Storage, World};
-use instep_ik::Robot;
+use instep_ik::{Link, Robot};
 use instep_math::Pose;
 
 use super::plan::{Placement, Plan};
 use super::rig::Rig;
-use super::{MAX_LINKS, Model};
+use super::{Details, MAX_LINKS, Model};
 use crate::ImportError;
 use crate::description::{Form, LEAST_THICKNESS, quoted};
 
@@ -106,6 +106,16 @@ impl Model {
         if !sprung.is_empty() {
             warnings.push(format!(
                 "the springs of these joints act only while they are passive: {sprung}"
+            ));
+        }
+        let is_moved = |(link, details): &(&Link<f64>, &Details)| {
+            link.is_independent() && link.limits.clamp(details.reference) != details.reference
+        };
+        let moved = self.links.iter().zip(&self.details).filter(is_moved);
+        let moved = quoted(moved.filter_map(|(_, details)| details.joint.as_deref()));
+        if !moved.is_empty() && self.loop_names().next().is_some() {
+            warnings.push(format!(
+                "a loop may start open, as the file has these joints outside their limits: {moved}"
             ));
         }
         if !is_fixed && self.is_world && !self.details.iter().any(|link| link.is_floating) {

@@ -33,6 +33,8 @@ const MAX_INCLUDES: usize = 1024;
 const MAX_INCLUDE_DEPTH: usize = 16;
 /// The most mebibytes in all of those files.
 const MAX_TOTAL_MIB: u64 = 32;
+/// How many warnings about elements are listed.
+const MAX_WARNINGS: usize = 1000;
 
 /// How to read a robot or a world.
 #[derive(Clone, Debug, Default)]
@@ -158,7 +160,13 @@ impl<'a> Reader<'a> {
     }
 
     fn warn(&mut self, element: &Element, text: impl Display) {
-        self.warnings.push(format!("{}: {text}", element.place()));
+        match self.warnings.len() {
+            ..MAX_WARNINGS => self.warnings.push(format!("{}: {text}", element.place())),
+            MAX_WARNINGS => {
+                self.warnings.push("there are more warnings, which are not listed".into())
+            }
+            _ => {}
+        }
     }
 
     /// Warns that an element has no part in the simulation.

@@ -182,6 +182,11 @@ fn a_refusal_names_the_cause() {
         ("<geom type='mesh' mesh='cup'/>".to_owned(), "", "there is no mesh \"cup\""),
         (String::new(), "<equality><weld body1='ghost'/></equality>", "its `body1` is \"ghost\""),
         (String::new(), "<compiler eulerseq='xyw'/>", "three of the letters"),
+        (
+            "<geom/>".to_owned(),
+            &*format!("<default><geom size='{}'/></default>", "1 ".repeat(3000)),
+            "bytes in the defaults of an element than the limit of 4096",
+        ),
         ("<body>".repeat(700), "", "nest deeper than the limit of 600"),
         (
             "<body><freejoint/></body>".repeat(86),

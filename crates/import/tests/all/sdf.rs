@@ -150,6 +150,16 @@ fn a_world_includes_models_by_folder_and_robots_by_file() {
 }
 
 #[test]
+fn a_root_without_mass_is_bolted_down_in_a_world() {
+    for (mass, joints) in [(0, 0), (2, 6)] {
+        let link = format!("<link name='a'><inertial><mass>{mass}</mass></inertial></link>");
+        let model =
+            Model::parse(&sdf("1.6", &format!("<world><model name='m'>{link}</model></world>")));
+        assert_eq!(model.unwrap().joint_names().count(), joints);
+    }
+}
+
+#[test]
 fn an_inertial_defaults_to_one_or_comes_from_the_shapes() {
     let inertia = |link: &str| {
         let model = Model::parse(&sdf(

@@ -9,8 +9,11 @@ use super::Mjcf;
 use super::defaults::{MAIN, Styled};
 use crate::ImportError;
 use crate::description::{Actuator, Motion};
-use crate::read::{MAX_PARTS, check_count};
+use crate::read::{MAX_NAME_BYTES, MAX_PARTS, check_count};
 use crate::xml::Element;
+
+/// The most joints in a tendon that an actuator pulls, or in a train of gears that it turns.
+const MAX_GEARED: usize = 64;
 
 /// A joint's part, and its place there.
 type JointIndex = (usize, usize);
@@ -61,9 +64,11 @@ impl<'e> Mjcf<'_, '_, 'e> {
         let direct = joint(element, "joint")?.or(joint(element, "jointinparent")?);
         let mut terms = Vec::from_iter(direct.map(|joint| (joint, 1.0)));
         let tendon = element.attribute("tendon")?.and_then(|name| tendons.get(name));
-        for term in
-            tendon.into_iter().flat_map(|tendon| tendon.all("joint")).take(self.joints.len())
-        {
+        if let Some(tendon) = tendon {
+            check_count(tendon, tendon.children.len(), MAX_GEARED, "joints in a driven tendon")?;
+        }
+        for term in tendon.into_iter().flat_map(|tendon| tendon.all("joint")) {
+            check_count(term, term.tag_bytes(), 2 * MAX_NAME_BYTES, "bytes in a tendon's joint")?;
             let coefficient = self.reader.number(term, "coef")?.unwrap_or(0.0);
             terms.extend(joint(term, "joint")?.map(|joint| (joint, coefficient)));
         }
@@ -87,10 +92,8 @@ impl<'e> Mjcf<'_, '_, 'e> {
 
     /// The joint that one follows, or else itself, and the ratio of their speeds.
     fn leader(&self, mut joint: JointIndex) -> (JointIndex, f64) {
-        /// Longer trains of gears than this are loops, which are refused later.
-        const LONGEST: usize = 64;
         let mut ratio = 1.0;
-        for _ in 0..LONGEST {
+        for _ in 0..MAX_GEARED {
             let Some(mimic) = &self.description.parts[joint.0].joints[joint.1].mimic else { break };
             let Some(&leader) = self.joints.get(mimic.leader.as_str()) else { break };
             (joint, ratio) = (leader, ratio * mimic.multiplier);

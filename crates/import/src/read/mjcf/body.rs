@@ -6,7 +6,7 @@ use super::Mjcf;
 use super::defaults::{MAIN, Styled};
 use crate::ImportError;
 use crate::description::{Joint, Moments, Motion, Part, Spring};
-use crate::read::{MAX_PARTS, check_count};
+use crate::read::{MAX_PARTS, MAX_SHAPES, check_count};
 use crate::xml::Element;
 
 /// Where an element is.
@@ -64,6 +64,7 @@ impl<'e> Mjcf<'_, '_, 'e> {
             }
             "site" => {
                 if let Some(name) = self.reader.optional_name(element)? {
+                    check_count(element, self.sites.len() + 1, MAX_SHAPES, "named sites")?;
                     let (pose, _) = self.placed(&self.defaults.styled(element, context.class)?)?;
                     self.sites.insert(name, (context.part, context.frame * pose));
                 }

@@ -9,6 +9,8 @@ use crate::xml::Element;
 
 /// How deeply classes may nest.
 const MAX_CLASS_DEPTH: usize = 64;
+/// The most bytes in all the defaults of one element, which are read again for each that takes them.
+const MAX_DEFAULT_BYTES: usize = 4096;
 /// Each of these sets the one default that all actuators share.
 const ACTUATORS: [&str; 6] = ["general", "motor", "position", "velocity", "intvelocity", "damper"];
 /// The class of the outermost `<default>`.
@@ -45,9 +47,7 @@ impl<'e> Defaults<'e> {
             for child in element.children.iter().filter(|child| child.tag != "default") {
                 let kind =
                     if ACTUATORS.contains(&child.tag.as_str()) { "general" } else { &child.tag };
-                let same = class.elements.entry(kind).or_default();
-                same.push(child);
-                check_count(child, same.len(), MAX_CLASS_DEPTH, "defaults of one kind in a class")?;
+                class.elements.entry(kind).or_default().push(child);
             }
             pending.extend(element.all("default").map(|inner| (inner, Some(name), depth + 1)));
         }
@@ -77,9 +77,13 @@ impl<'e> Defaults<'e> {
             .ok_or_else(|| element.error(format!("there is no default class {name:?}")))?;
         let classes = std::iter::successors(Some(own), |class| self.0.get(class.parent?));
         let defaults = classes.filter_map(|class| class.elements.get(kind));
-        let layers =
-            [element].into_iter().chain(defaults.flat_map(|same| same.iter().rev().copied()));
-        Ok(Styled { element, layers: layers.collect() })
+        let (mut layers, mut bytes) = (vec![element], 0);
+        for &default in defaults.flat_map(|same| same.iter().rev()) {
+            bytes += default.tag_bytes();
+            check_count(default, bytes, MAX_DEFAULT_BYTES, "bytes in the defaults of an element")?;
+            layers.push(default);
+        }
+        Ok(Styled { element, layers })
     }
 }
 

@@ -12,6 +12,7 @@ use super::compiler::{from_z, quaternion};
 use super::defaults::{MAIN, Styled};
 use super::{Mjcf, beside};
 use crate::description::{Filter, Form, Geom, MeshFile, Moments, WATER_DENSITY};
+use crate::read::check_count;
 use crate::xml::Element;
 use crate::{ImportError, MeshData};
 
@@ -20,13 +21,27 @@ const TYPES: [&str; 9] =
 /// MuJoCo draws the groups below this one.
 const FIRST_HIDDEN_GROUP: f64 = 3.0;
 
+/// In bytes, which is the most that Linux allows.
+const MAX_PATH_BYTES: usize = 4096;
+
+/// A `<mesh>`, which many geoms may share.
+pub(super) struct Asset<'e> {
+    element: &'e Element,
+    /// These are found when they are first needed. The moments are at 1 kg/m³.
+    form: Option<Form>,
+    moments: Option<Result<Moments, ImportError>>,
+}
+
 /// The `<mesh>` assets. One without a name goes by that of its file.
-pub(super) fn mesh_assets(root: &Element) -> Result<BTreeMap<String, &Element>, ImportError> {
+pub(super) fn mesh_assets(root: &Element) -> Result<BTreeMap<String, Asset<'_>>, ImportError> {
     let mut meshes = BTreeMap::new();
     for mesh in root.all("asset").flat_map(|assets| assets.all("mesh")) {
         let file = Path::new(file_name(mesh.attribute("file")?.unwrap_or_default()));
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        meshes.insert(mesh.attribute("name")?.unwrap_or(&stem).to_owned(), mesh);
+        meshes.insert(
+            mesh.attribute("name")?.unwrap_or(&stem).to_owned(),
+            Asset { element: mesh, form: None, moments: None },
+        );
     }
     Ok(meshes)
 }
@@ -120,6 +135,15 @@ impl<'e> Mjcf<'_, '_, 'e> {
             .meshes
             .get(name)
             .ok_or_else(|| geom.error(format!("there is no mesh {name:?}")))?;
+        let form = match asset.form.clone() {
+            None => self.read_mesh(asset.element)?,
+            known => known,
+        };
+        self.meshes.get_mut(name).into_iter().for_each(|asset| asset.form = form.clone());
+        Ok(form)
+    }
+
+    fn read_mesh(&mut self, asset: &'e Element) -> Result<Option<Form>, ImportError> {
         let asset = self.defaults.styled(asset, MAIN)?;
         let scale = asset.numbers(self.reader, "scale")?.unwrap_or([1.0; 3]);
         let position = asset.numbers(self.reader, "refpos")?.unwrap_or_default().into();
@@ -131,6 +155,7 @@ impl<'e> Mjcf<'_, '_, 'e> {
         if let Some(path) = asset.text("file")? {
             let path = if self.compiler.strips_paths { file_name(path) } else { path };
             let path = Path::new(self.compiler.mesh_folder).join(path);
+            check_count(asset.element, path.as_os_str().len(), MAX_PATH_BYTES, "bytes in a path")?;
             let path = beside(
                 self.root.path().unwrap_or(Path::new("")),
                 asset.element,
@@ -173,7 +198,11 @@ impl<'e> Mjcf<'_, '_, 'e> {
             self.reader
                 .warn(styled.element, "`shellinertia` is passed over, and the geom is solid");
         }
-        match Moments::of_geom(geom, self.reader.finder) {
+        let fill =
+            || Moments::of_geom(&Geom { pose: Pose::IDENTITY, ..geom.clone() }, self.reader.finder);
+        let asset = styled.text("mesh")?.and_then(|name| self.meshes.get_mut(name));
+        let unit = asset.map_or_else(fill, |asset| asset.moments.get_or_insert_with(fill).clone());
+        match unit.map(|unit| unit.transformed(&geom.pose)) {
             Ok(unit) if unit.mass > 0.0 => {
                 Ok(unit
                     .times(mass.map_or(density.unwrap_or(WATER_DENSITY), |mass| mass / unit.mass)))

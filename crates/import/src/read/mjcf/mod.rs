@@ -31,7 +31,7 @@ struct Mjcf<'a, 'b, 'e> {
     compiler: Compiler<'e>,
     defaults: Defaults<'e>,
     /// The `<mesh>` assets, by name.
-    meshes: BTreeMap<String, &'e Element>,
+    meshes: BTreeMap<String, geom::Asset<'e>>,
     description: Description,
     /// By part: its pose in the world, and its mass.
     poses: Vec<Pose<f64>>,

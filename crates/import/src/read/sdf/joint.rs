@@ -92,10 +92,7 @@ impl<'e> Sdf<'_, '_, 'e> {
             (dynamics.damping, dynamics.friction, dynamics.spring) =
                 (damping, friction, Spring::new(stiffness, rest));
         }
-        // A lone model is a robot to be driven. In a world, doors and pendulums swing.
-        let is_driven =
-            joint.dynamics.spring.is_none() && (!self.is_world || joint.effort < f64::MAX);
-        joint.dynamics.actuator = is_driven.then(Actuator::default);
+        joint.dynamics.actuator = joint.dynamics.spring.is_none().then(Actuator::default);
         Ok(joint)
     }
 

@@ -54,6 +54,7 @@ impl<'e> Sdf<'_, '_, 'e> {
         if flag(link, "kinematic")? == Some(true) {
             self.reader.warn(link, "<kinematic> is passed over, and the link moves under forces");
         }
+        self.nodes[node].is_massless = inertia.mass == 0.0;
         let part = &mut self.nodes[node].part;
         (part.inertia, part.collisions, part.visuals) = (inertia, collisions, visuals);
         part.gravity_scale = f64::from(flag(link, "gravity")?.unwrap_or(true));

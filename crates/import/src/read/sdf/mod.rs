@@ -49,8 +49,6 @@ struct Sdf<'a, 'b, 'e> {
     links: Vec<(&'e Element, Context, usize)>,
     joints: Vec<(&'e Element, Context, usize)>,
     markers: Vec<usize>,
-    /// In a world, a joint has a motor only if it states an effort.
-    is_world: bool,
 }
 
 pub(super) fn read(reader: &mut Reader<'_>, mut root: Element) -> Result<Description, ImportError> {
@@ -75,12 +73,12 @@ pub(super) fn read(reader: &mut Reader<'_>, mut root: Element) -> Result<Descrip
             frame: WORLD,
             pose: Pose::IDENTITY,
             is_static: true,
+            is_massless: false,
         }],
         edges: Vec::new(),
         links: Vec::new(),
         joints: Vec::new(),
         markers: Vec::new(),
-        is_world,
     };
     let context = Context {
         scope: Scope::default(),
@@ -91,7 +89,15 @@ pub(super) fn read(reader: &mut Reader<'_>, mut root: Element) -> Result<Descrip
         nesting: 0,
     };
     sdf.walk(top, &context)?;
-    let mut description = sdf.connect()?;
+    let mut description = sdf.connect(is_world)?;
+
+    // A lone tree is a robot to be driven. In a world or a linkage, most joints only follow.
+    if is_world || !description.loops.is_empty() {
+        let joints = description.parts.iter_mut().flat_map(|part| &mut part.joints);
+        joints
+            .filter(|joint| joint.effort == f64::MAX)
+            .for_each(|joint| joint.dynamics.actuator = None);
+    }
 
     // One model needs no name before those of its parts.
     if let [model] = models[..] {
@@ -221,12 +227,12 @@ impl<'e> Sdf<'_, '_, 'e> {
         let is_static = context.is_static || part.name == "world";
         part.name.insert_str(0, &context.scope.prefix);
         (part.robot, part.self_collides) = (context.robot, context.self_collides);
-        self.nodes.push(Node { part, frame, pose: Pose::IDENTITY, is_static });
+        self.nodes.push(Node { part, frame, pose: Pose::IDENTITY, is_static, is_massless: false });
         Ok(node)
     }
 
     /// Reads what needs the poses of frames, and makes the tree.
-    fn connect(mut self) -> Result<Description, ImportError> {
+    fn connect(mut self, is_world: bool) -> Result<Description, ImportError> {
         self.frames.resolve()?;
         for node in &mut self.nodes {
             node.pose = self.frames.pose(node.frame);
@@ -246,7 +252,7 @@ impl<'e> Sdf<'_, '_, 'e> {
             let origin = self.nodes[node].pose.inv_mul(&self.frames.pose(frame));
             markers.push(Part::marker(self.frames.name(frame).to_owned(), node, origin));
         }
-        Ok(tree::span(self.nodes, self.edges, markers, self.is_world, &mut self.reader.warnings))
+        Ok(tree::span(self.nodes, self.edges, markers, is_world, &mut self.reader.warnings))
     }
 
     /// The `<pose>` of an element.

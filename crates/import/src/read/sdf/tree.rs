@@ -12,6 +12,8 @@ pub(super) struct Node {
     /// In the world.
     pub(super) pose: Pose<f64>,
     pub(super) is_static: bool,
+    /// Bullet's worlds give a mass of zero to the root of a model that is bolted down.
+    pub(super) is_massless: bool,
 }
 
 /// A `<joint>`, which may stand for several.
@@ -44,8 +46,10 @@ pub(super) fn span(
             is_placed[ends[1]] = true;
         } else if let Some(node) = is_placed.iter().position(|is_placed| !is_placed) {
             let root = topmost(node, &edges);
-            let floating = Joint::new(nodes[root].part.name.clone(), Motion::Floating);
-            hang(&mut nodes, [WORLD, root], vec![floating]);
+            let motion =
+                if is_world && nodes[root].is_massless { Motion::Fixed } else { Motion::Floating };
+            let joint = Joint::new(nodes[root].part.name.clone(), motion);
+            hang(&mut nodes, [WORLD, root], vec![joint]);
             is_placed[root] = true;
         } else {
             break;
