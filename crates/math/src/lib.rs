@@ -37,6 +37,8 @@
 extern crate std;
 
 mod aabb;
+#[doc(hidden)]
+pub mod bounded;
 mod digest;
 mod euler;
 mod fast_f32;
@@ -54,6 +56,8 @@ mod quat;
 mod ray;
 mod real;
 mod rng;
+#[doc(hidden)]
+pub mod spatial;
 #[cfg(test)]
 mod tests;
 mod vector;

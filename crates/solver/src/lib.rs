@@ -62,7 +62,7 @@
 //! | Restarting the warm start under a heavy body | `contact/recoil.rs` |
 //! | Restitution, by Poisson's and Newton's rules | `contact/impact.rs` |
 //! | Joint coordinates; limits, springs and motors | `joint/geometry.rs`, `joint/law.rs` |
-//! | The articulated-body algorithm, and spatial algebra | `multibody/articulated.rs`, `algebra/` |
+//! | The articulated-body algorithm, and spatial algebra | `multibody/articulated.rs`, and `spatial.rs` in `instep-math` |
 //! | Contacts, loops and gears that feel a whole tree | `multibody/`, `contact/linked/` |
 //! | Wheels, tyres, differentials and feet | `support/` |
 //! | Graph colouring | `colour.rs` |

@@ -3,7 +3,7 @@
 use super::articulated::least_mobility;
 use super::joint::JointState;
 use crate::algebra::bounded::{self, mul};
-use crate::algebra::{Ldl, SpatialMatrix};
+use crate::algebra::{Ldl, SpatialMatrix, projected};
 use crate::joint::geometry::Role;
 use crate::scalar::Scalar;
 use crate::tuning::MAX_LINK_IMPULSE;
@@ -25,7 +25,7 @@ impl<R: Scalar> JointRows<R> {
     ) -> Self {
         let (roles, traces) = (joint.chart.roles, mobility.traces());
         let directions = joint.coordinates.each_ref().map(|each| each.axis.direction);
-        let mut matrix = mobility.projected(&directions, roles.map(|role| role != Role::Free));
+        let mut matrix = projected(mobility, &directions, roles.map(|role| role != Role::Free));
         matrix.add_to_diagonal(traces.map(|trace| mul(trace, regularisation)));
         let [linear, angular] = traces.map(least_mobility);
         let floors = [linear, linear, linear, angular, angular, angular];

@@ -7,7 +7,7 @@ use instep_math::Vec2;
 
 use super::{LinkContact, drift, lengths, sum};
 use crate::algebra::bounded::{Divisor, clamp_abs, held, mul, sum_of_products};
-use crate::algebra::{Ldl, Spatial, SpatialMatrix, Subset, regularisation, within_disc};
+use crate::algebra::{Ldl, Spatial, SpatialMatrix, Subset, projected, regularisation, within_disc};
 use crate::contact::{Contact, MAX_POINTS};
 use crate::multibody::{Pair, Pass};
 use crate::scalar::{Scalar, from_coefficient};
@@ -41,7 +41,8 @@ impl<R: Scalar> LinkContact<R> {
         let (rubs, tilts) = (pass != Pass::Restitution, count > 1 || rolls);
         let [normal, along, across] = self.directions;
         let whole = mobility(&self.pair);
-        let matrix = whole.projected(
+        let matrix = projected(
+            &whole,
             &[normal, along, across, normal, along, across],
             [true, rubs, rubs, rubs && twists, tilts, tilts],
         );

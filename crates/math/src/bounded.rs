@@ -4,7 +4,7 @@
 //! multiplied again, without a check. A running total must use [`add`]. Floats need no such bound,
 //! and have it only where it is asked for by name.
 
-use instep_math::{Mat3, Real, Vec3, Wide};
+use crate::{Mat3, Real, Vec3, Wide};
 
 /// No result reaches two to this power.
 const RANGE_EXPONENT: i32 = 27;
@@ -13,8 +13,8 @@ const FRACTION: i32 = 32;
 
 /// The bound on a result.
 #[inline(always)]
-pub(crate) fn largest<R: Real>() -> R {
-    instep_math::lit!((1 << RANGE_EXPONENT) as f64)
+pub fn largest<R: Real>() -> R {
+    crate::lit!((1 << RANGE_EXPONENT) as f64)
 }
 
 #[inline(always)]
@@ -34,8 +34,8 @@ fn saturated<R: Real>(bits: i128) -> R {
 }
 
 /// `Σ aᵢ bᵢ`.
-#[cfg_attr(lanes, inline(always))]
-pub(crate) fn sum_of_products<R: Real, const N: usize>(a: [R; N], b: [R; N]) -> R {
+#[cfg_attr(not(microcontroller), inline(always))]
+pub fn sum_of_products<R: Real, const N: usize>(a: [R; N], b: [R; N]) -> R {
     if R::IS_FIXED {
         const MOST: i64 = 1 << (RANGE_EXPONENT + 2 * FRACTION - 64);
         let mut sum = 1_i128 << (FRACTION - 1);
@@ -55,30 +55,30 @@ pub(crate) fn sum_of_products<R: Real, const N: usize>(a: [R; N], b: [R; N]) -> 
 }
 
 #[inline(always)]
-pub(crate) fn mul<R: Real>(a: R, b: R) -> R {
+pub fn mul<R: Real>(a: R, b: R) -> R {
     sum_of_products([a], [b])
 }
 
 /// The nearest value within `limit` of zero. NaN gives `limit`.
 #[inline(always)]
-pub(crate) fn clamp_abs<R: Real>(value: R, limit: R) -> R {
+pub fn clamp_abs<R: Real>(value: R, limit: R) -> R {
     limit.min(value).max(-limit)
 }
 
 /// `value`, held to the bound in every scalar.
 #[inline(always)]
-pub(crate) fn held<R: Real>(value: R) -> R {
+pub fn held<R: Real>(value: R) -> R {
     clamp_abs(value, largest())
 }
 
 /// The sum, for a total that any number of terms may join.
 #[inline(always)]
-pub(crate) fn add<R: Real>(total: R, term: R) -> R {
+pub fn add<R: Real>(total: R, term: R) -> R {
     if R::IS_FIXED { held(total + term) } else { total + term }
 }
 
 /// `a b 2^power`, held to `limit`, for any factors and any power.
-pub(crate) fn shifted_product<R: Real>(a: R, b: R, power: i32, limit: R) -> R {
+pub fn shifted_product<R: Real>(a: R, b: R, power: i32, limit: R) -> R {
     let product = a.wide_mul(b);
     if product != R::Wide::ZERO && product.exponent() + power > limit.exponent() {
         return if product < R::Wide::ZERO { -limit } else { limit };
@@ -87,12 +87,12 @@ pub(crate) fn shifted_product<R: Real>(a: R, b: R, power: i32, limit: R) -> R {
 }
 
 #[inline(always)]
-pub(crate) fn dot<R: Real>(a: Vec3<R>, b: Vec3<R>) -> R {
+pub fn dot<R: Real>(a: Vec3<R>, b: Vec3<R>) -> R {
     sum_of_products(a.to_array(), b.to_array())
 }
 
 #[inline(always)]
-pub(crate) fn cross<R: Real>(a: Vec3<R>, b: Vec3<R>) -> Vec3<R> {
+pub fn cross<R: Real>(a: Vec3<R>, b: Vec3<R>) -> Vec3<R> {
     Vec3::new(
         sum_of_products([a.y, -a.z], [b.z, b.y]),
         sum_of_products([a.z, -a.x], [b.x, b.z]),
@@ -101,18 +101,18 @@ pub(crate) fn cross<R: Real>(a: Vec3<R>, b: Vec3<R>) -> Vec3<R> {
 }
 
 #[inline(always)]
-pub(crate) fn scaled<R: Real>(vector: Vec3<R>, factor: R) -> Vec3<R> {
+pub fn scaled<R: Real>(vector: Vec3<R>, factor: R) -> Vec3<R> {
     Vec3::new(mul(vector.x, factor), mul(vector.y, factor), mul(vector.z, factor))
 }
 
 #[inline(always)]
-pub(crate) fn component_mul<R: Real>(a: Vec3<R>, b: Vec3<R>) -> Vec3<R> {
+pub fn component_mul<R: Real>(a: Vec3<R>, b: Vec3<R>) -> Vec3<R> {
     Vec3::new(mul(a.x, b.x), mul(a.y, b.y), mul(a.z, b.z))
 }
 
 /// `Σ weightᵢ vectorᵢ`.
 #[inline(always)]
-pub(crate) fn combine<R: Real>([a, b, c]: [Vec3<R>; 3], weights: Vec3<R>) -> Vec3<R> {
+pub fn combine<R: Real>([a, b, c]: [Vec3<R>; 3], weights: Vec3<R>) -> Vec3<R> {
     Vec3::new(
         dot(Vec3::new(a.x, b.x, c.x), weights),
         dot(Vec3::new(a.y, b.y, c.y), weights),
@@ -122,7 +122,7 @@ pub(crate) fn combine<R: Real>([a, b, c]: [Vec3<R>; 3], weights: Vec3<R>) -> Vec
 
 /// `Q diag(values) Qᵀ`: the symmetric matrix with these eigenvectors and eigenvalues.
 #[inline(always)]
-pub(crate) fn spectral<R: Real>(axes: &Mat3<R>, values: Vec3<R>) -> Mat3<R> {
+pub fn spectral<R: Real>(axes: &Mat3<R>, values: Vec3<R>) -> Mat3<R> {
     let [x, y, z] = [axes.row(0), axes.row(1), axes.row(2)];
     let [p, q, r] = [component_mul(x, values), component_mul(y, values), component_mul(z, values)];
     let (xy, xz, yz) = (dot(p, y), dot(p, z), dot(q, z));
@@ -137,7 +137,7 @@ pub(crate) fn spectral<R: Real>(axes: &Mat3<R>, values: Vec3<R>) -> Mat3<R> {
 ///
 /// In `Fixed` the reciprocal of a large number has few bits, so this keeps that of its mantissa.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Divisor<R> {
+pub struct Divisor<R> {
     reciprocal: R,
     /// In `Fixed`: how many bits to drop from a product with `reciprocal`.
     shift: u8,
@@ -145,10 +145,10 @@ pub(crate) struct Divisor<R> {
 
 impl<R: Real> Divisor<R> {
     /// Every quotient is zero.
-    pub(crate) const INFINITE: Self = Self { reciprocal: R::ZERO, shift: 0 };
+    pub const INFINITE: Self = Self { reciprocal: R::ZERO, shift: 0 };
 
     #[inline]
-    pub(crate) fn new(value: R) -> Self {
+    pub fn new(value: R) -> Self {
         if !R::IS_FIXED {
             return Self { reciprocal: R::ONE / value, shift: 0 };
         }
@@ -157,8 +157,8 @@ impl<R: Real> Divisor<R> {
     }
 
     /// `value` over this.
-    #[cfg_attr(lanes, inline(always))]
-    pub(crate) fn divide(self, value: R) -> R {
+    #[cfg_attr(not(microcontroller), inline(always))]
+    pub fn divide(self, value: R) -> R {
         if !R::IS_FIXED {
             return value * self.reciprocal;
         }
@@ -169,6 +169,6 @@ impl<R: Real> Divisor<R> {
 
 /// `part / (part + rest)`, for two numbers that are not negative.
 #[inline]
-pub(crate) fn share<R: Real>(part: R, rest: R) -> R {
+pub fn share<R: Real>(part: R, rest: R) -> R {
     if part > R::ZERO { part / (part + rest) } else { R::ZERO }
 }

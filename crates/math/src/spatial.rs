@@ -1,43 +1,42 @@
 //! Spatial vectors and matrices, as in Featherstone's *Rigid Body Dynamics Algorithms*.
 //!
 //! All are in world axes, about a point that the caller keeps in mind. The linear part comes first.
+//! The world's articulations and the dynamics of `instep-ik` both stand on them.
 
 use core::ops::{Add, Neg, Sub};
 
-use instep_math::{Mat3, Real, Vec3};
-
-use super::Subset;
-use super::bounded::{add, cross, dot, mul, scaled, sum_of_products};
+use crate::bounded::{add, cross, dot, mul, scaled, sum_of_products};
+use crate::{Mat3, Real, Vec3};
 
 /// The velocity of a point and an angular velocity, or an impulse and its moment about that point.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Spatial<R> {
-    pub(crate) linear: Vec3<R>,
-    pub(crate) angular: Vec3<R>,
+pub struct Spatial<R> {
+    pub linear: Vec3<R>,
+    pub angular: Vec3<R>,
 }
 
 impl<R: Real> Spatial<R> {
-    pub(crate) const ZERO: Self = Self { linear: Vec3::ZERO, angular: Vec3::ZERO };
+    pub const ZERO: Self = Self { linear: Vec3::ZERO, angular: Vec3::ZERO };
 
     #[inline(always)]
-    pub(crate) fn from_array([x, y, z, p, q, r]: [R; 6]) -> Self {
+    pub fn from_array([x, y, z, p, q, r]: [R; 6]) -> Self {
         Self { linear: Vec3::new(x, y, z), angular: Vec3::new(p, q, r) }
     }
 
     #[inline(always)]
-    pub(crate) fn to_array(self) -> [R; 6] {
+    pub fn to_array(self) -> [R; 6] {
         let Self { linear, angular } = self;
         [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]
     }
 
     /// One of the six unit vectors, or zero for any other `index`.
-    pub(crate) fn unit(index: usize) -> Self {
+    pub fn unit(index: usize) -> Self {
         Self::from_array(core::array::from_fn(|at| if at == index { R::ONE } else { R::ZERO }))
     }
 
     /// `vector` as the linear part for a joint's axes 0 to 2, and as the angular part for 3 to 5.
     #[inline(always)]
-    pub(crate) fn on_axis(axis: usize, vector: Vec3<R>) -> Self {
+    pub fn on_axis(axis: usize, vector: Vec3<R>) -> Self {
         if axis < 3 {
             Self { linear: vector, ..Self::ZERO }
         } else {
@@ -47,47 +46,47 @@ impl<R: Real> Spatial<R> {
 
     /// The dot product with [`on_axis`](Self::on_axis).
     #[inline(always)]
-    pub(crate) fn along(&self, axis: usize, vector: Vec3<R>) -> R {
+    pub fn along(&self, axis: usize, vector: Vec3<R>) -> R {
         dot(if axis < 3 { self.linear } else { self.angular }, vector)
     }
 
     /// Adds a multiple of [`on_axis`](Self::on_axis).
     #[inline(always)]
-    pub(crate) fn add_on_axis(&mut self, axis: usize, vector: Vec3<R>, factor: R) {
+    pub fn add_on_axis(&mut self, axis: usize, vector: Vec3<R>, factor: R) {
         *if axis < 3 { &mut self.linear } else { &mut self.angular } += scaled(vector, factor);
     }
 
     #[inline(always)]
-    pub(crate) fn dot(self, other: Self) -> R {
+    pub fn dot(self, other: Self) -> R {
         sum_of_products(self.to_array(), other.to_array())
     }
 
     #[inline(always)]
-    pub(crate) fn scaled(self, factor: R) -> Self {
+    pub fn scaled(self, factor: R) -> Self {
         Self { linear: scaled(self.linear, factor), angular: scaled(self.angular, factor) }
     }
 
     #[inline(always)]
-    pub(crate) fn map(self, function: impl Fn(R) -> R) -> Self {
+    pub fn map(self, function: impl Fn(R) -> R) -> Self {
         Self { linear: self.linear.map(&function), angular: self.angular.map(&function) }
     }
 
     /// Adds a term to a running total.
     #[inline(always)]
-    pub(crate) fn accumulate(&mut self, term: Self) {
+    pub fn accumulate(&mut self, term: Self) {
         self.linear = self.linear.zip_map(term.linear, add);
         self.angular = self.angular.zip_map(term.angular, add);
     }
 
     /// The same velocity, at a point `offset` away: `v + ω × offset`.
     #[inline(always)]
-    pub(crate) fn velocity_at(self, offset: Vec3<R>) -> Self {
+    pub fn velocity_at(self, offset: Vec3<R>) -> Self {
         Self { linear: self.linear + cross(self.angular, offset), ..self }
     }
 
     /// The same impulse, about a point from which it acts at `offset`: `τ + offset × f`.
     #[inline(always)]
-    pub(crate) fn impulse_from(self, offset: Vec3<R>) -> Self {
+    pub fn impulse_from(self, offset: Vec3<R>) -> Self {
         Self { angular: self.angular + cross(offset, self.linear), ..self }
     }
 }
@@ -122,7 +121,7 @@ impl<R: Real> Neg for Spatial<R> {
 /// A symmetric matrix: an *inertia*, which gives the impulse for a change of velocity, or a
 /// *mobility*, which gives the change of velocity for an impulse.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct SpatialMatrix<R>(pub(crate) [[R; 6]; 6]);
+pub struct SpatialMatrix<R>(pub [[R; 6]; 6]);
 
 /// Runs a block for each entry on or above the diagonal, with indices that are constants.
 macro_rules! upper_triangle {
@@ -138,11 +137,11 @@ macro_rules! upper_triangle {
 }
 
 impl<R: Real> SpatialMatrix<R> {
-    pub(crate) const ZERO: Self = Self([[R::ZERO; 6]; 6]);
+    pub const ZERO: Self = Self([[R::ZERO; 6]; 6]);
 
     /// That of a rigid body about its centre of mass.
     #[inline(always)]
-    pub(crate) fn of_body(linear: Vec3<R>, angular: &Mat3<R>) -> Self {
+    pub fn of_body(linear: Vec3<R>, angular: &Mat3<R>) -> Self {
         let row = |axis, vector| Spatial::on_axis(axis, vector).to_array();
         let linear = Mat3::from_diagonal(linear);
         Self([
@@ -156,13 +155,13 @@ impl<R: Real> SpatialMatrix<R> {
     }
 
     #[inline(always)]
-    pub(crate) fn set(&mut self, row: usize, column: usize, value: R) {
+    pub fn set(&mut self, row: usize, column: usize, value: R) {
         (self.0[row][column], self.0[column][row]) = (value, value);
     }
 
     /// The product with a vector.
     #[inline(always)]
-    pub(crate) fn times(&self, vector: Spatial<R>) -> Spatial<R> {
+    pub fn times(&self, vector: Spatial<R>) -> Spatial<R> {
         let ([a, b, c, d, e, f], vector) = (self.0, vector.to_array());
         let row = |row| sum_of_products(row, vector);
         Spatial::from_array([row(a), row(b), row(c), row(d), row(e), row(f)])
@@ -170,7 +169,7 @@ impl<R: Real> SpatialMatrix<R> {
 
     /// The product with [`Spatial::on_axis`].
     #[inline(always)]
-    pub(crate) fn times_axis(&self, axis: usize, vector: Vec3<R>) -> Spatial<R> {
+    pub fn times_axis(&self, axis: usize, vector: Vec3<R>) -> Spatial<R> {
         let [a, b, c, d, e, f] = &self.0;
         if vector == Vec3::ZERO.with(axis % 3, R::ONE) {
             return Spatial::from_array(self.0[axis % 6]);
@@ -182,14 +181,14 @@ impl<R: Real> SpatialMatrix<R> {
 
     /// The sums of the diagonal's linear part, and of its angular part.
     #[inline(always)]
-    pub(crate) fn traces(&self) -> [R; 2] {
+    pub fn traces(&self) -> [R; 2] {
         let entry = |index: usize| self.0[index][index];
         [entry(0) + entry(1) + entry(2), entry(3) + entry(4) + entry(5)]
     }
 
     /// Adds to the diagonal's linear part, and to its angular part.
     #[inline(always)]
-    pub(crate) fn add_to_diagonal(&mut self, terms: [R; 2]) {
+    pub fn add_to_diagonal(&mut self, terms: [R; 2]) {
         for index in 0..6 {
             self.0[index][index] += terms[index / 3];
         }
@@ -197,13 +196,13 @@ impl<R: Real> SpatialMatrix<R> {
 
     /// Adds a term to a running total.
     #[inline(always)]
-    pub(crate) fn accumulate(&mut self, term: &Self) {
+    pub fn accumulate(&mut self, term: &Self) {
         upper_triangle!(|row, column| {
             self.set(row, column, add(self.0[row][column], term.0[row][column]));
         });
     }
 
-    pub(crate) fn scaled(mut self, factor: R) -> Self {
+    pub fn scaled(mut self, factor: R) -> Self {
         upper_triangle!(|row, column| {
             self.set(row, column, mul(self.0[row][column], factor));
         });
@@ -212,7 +211,7 @@ impl<R: Real> SpatialMatrix<R> {
 
     /// Subtracts `a bᵀ`, for two vectors that are parallel.
     #[inline(always)]
-    pub(crate) fn subtract_outer(&mut self, a: Spatial<R>, b: Spatial<R>) {
+    pub fn subtract_outer(&mut self, a: Spatial<R>, b: Spatial<R>) {
         let (a, b) = (a.to_array(), b.to_array());
         upper_triangle!(|row, column| {
             self.set(row, column, self.0[row][column] - mul(a[row], b[column]));
@@ -221,7 +220,7 @@ impl<R: Real> SpatialMatrix<R> {
 
     /// Adds `a bᵀ + b aᵀ`, where `a` is [`Spatial::on_axis`].
     #[inline(always)]
-    pub(crate) fn add_axis_outer(&mut self, axis: usize, vector: Vec3<R>, b: Spatial<R>) {
+    pub fn add_axis_outer(&mut self, axis: usize, vector: Vec3<R>, b: Spatial<R>) {
         let (a, b) = (Spatial::on_axis(axis, vector).to_array(), b.to_array());
         upper_triangle!(|row, column| {
             if if axis < 3 { row < 3 } else { column >= 3 } {
@@ -265,29 +264,16 @@ impl<R: Real> SpatialMatrix<R> {
 
     /// The same inertia, about a point from which it lies at `offset`.
     #[inline(always)]
-    pub(crate) fn inertia_from(mut self, offset: Vec3<R>) -> Self {
+    pub fn inertia_from(mut self, offset: Vec3<R>) -> Self {
         self.shift::<0>(offset);
         self
     }
 
     /// The same mobility, at a point `offset` away.
     #[inline(never)]
-    pub(crate) fn mobility_at(&self, offset: Vec3<R>) -> Self {
+    pub fn mobility_at(&self, offset: Vec3<R>) -> Self {
         let mut mobility = *self;
         mobility.shift::<3>(-offset);
         mobility
-    }
-
-    /// `J M Jᵀ` for the rows [`Spatial::on_axis`] of six directions. Unused rows are zero.
-    #[inline(never)]
-    pub(crate) fn projected(&self, directions: &[Vec3<R>; 6], is_used: [bool; 6]) -> Self {
-        let (mut result, used) = (Self::ZERO, Subset::new(is_used));
-        for column in used.clone() {
-            let response = self.times_axis(column, directions[column]);
-            for row in used.up_to(column) {
-                result.set(row, column, response.along(row, directions[row]));
-            }
-        }
-        result
     }
 }
