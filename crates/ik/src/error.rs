@@ -46,6 +46,15 @@ pub enum Error {
     /// The articulated-body algorithm cannot couple joints.
     #[error("a robot with mimic joints needs `coupled_accelerations`")]
     Coupled,
+    /// A floating base can move in some way that moves no mass.
+    #[error("the floating base has no inertia in some direction, so its acceleration is undefined")]
+    SingularBase,
+    /// No mass can move, so there is no centre of mass.
+    #[error("the robot has no mass that can move")]
+    Massless,
+    /// The search for the joints that dry friction holds ran out of passes.
+    #[error("it could not be settled which joints dry friction holds")]
+    Unsettled,
 }
 
 pub(crate) fn require(holds: bool, rule: &'static str) -> Result<(), Error> {

@@ -1,9 +1,10 @@
 //! Forward kinematics and its derivative.
 
+use instep_math::spatial::Spatial;
 use instep_math::{Pose, Real, Vec3};
 
 use crate::error::require_length;
-use crate::linear::{dot, factor};
+use crate::linear::{Pivots, dot, factor};
 use crate::sparse::{place, rotate};
 use crate::{Error, JointKind, Robot, Tip};
 
@@ -27,14 +28,21 @@ impl<R: Real> Twist<R> {
         let Self { linear, angular } = self;
         [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]
     }
+
+    pub(crate) fn from_spatial(Spatial { linear, angular }: Spatial<R>) -> Self {
+        Self { linear, angular }
+    }
+
+    pub(crate) fn to_spatial(self) -> Spatial<R> {
+        Spatial { linear: self.linear, angular: self.angular }
+    }
 }
 
 impl<R: Real, const N: usize> Robot<'_, R, N> {
     /// Where a tip is at these joint values.
     #[doc(alias("forward_kinematics"))]
     pub fn pose(&self, tip: Tip<R>, values: &[R]) -> Result<Pose<R>, Error> {
-        self.check_tip(&tip)?;
-        Ok(place(&self.all_poses(values)?[tip.link], &tip.offset))
+        self.posture(values)?.pose(tip)
     }
 
     /// Writes the pose of every link, one for each.
@@ -52,16 +60,7 @@ impl<R: Real, const N: usize> Robot<'_, R, N> {
         values: &[R],
         columns: &mut [Twist<R>],
     ) -> Result<(), Error> {
-        self.check_tip(&tip)?;
-        require_length(columns.len(), self.joint_count())?;
-        let poses = self.all_poses(values)?;
-        let point = poses[tip.link].transform_point(tip.offset.position);
-        columns.fill(Twist::ZERO);
-        for (joint, twist) in self.columns(&poses, tip.link, point) {
-            columns[joint].linear += twist.linear;
-            columns[joint].angular += twist.angular;
-        }
-        Ok(())
+        self.posture(values)?.jacobian(tip, columns)
     }
 
     /// Yoshikawa's measure of how freely a tip moves: the product of the Jacobian's singular
@@ -82,7 +81,7 @@ impl<R: Real, const N: usize> Robot<'_, R, N> {
                 _ => moving().map(|twist| twist[row] * twist[column]).sum(),
             };
         }
-        if size == 0 || factor(&mut gram, size).is_err() {
+        if size == 0 || factor(&mut gram, size, Pivots::Reciprocal).is_err() {
             return Ok(R::ZERO);
         }
         let roots = (0..size).map(|row| gram[row * size + row].inv_sqrt());
@@ -98,18 +97,25 @@ impl<R: Real, const N: usize> Robot<'_, R, N> {
 
     /// Poses the wanted links, which must include their own ancestors.
     pub(crate) fn place_links(&self, values: &[R], wanted: &[bool; N], poses: &mut [Pose<R>]) {
-        for (index, link) in self.links.iter().enumerate().filter(|&(index, _)| wanted[index]) {
+        for (index, (link, is_wanted)) in self.links.iter().zip(wanted).enumerate() {
+            if !is_wanted {
+                continue;
+            }
             let local = link.local_pose(self.link_value(index, values));
-            poses[index] = link.parent.map_or(local, |parent| place(&poses[parent], &local));
+            let parent = link.parent.and_then(|parent| poses.get(parent));
+            let placed = parent.map_or(local, |parent| place(parent, &local));
+            if let Some(pose) = poses.get_mut(index) {
+                *pose = placed;
+            }
         }
     }
 
     /// The velocity of a link's origin when only its own joint moves, at unit speed of its driver.
     pub(crate) fn joint_twist(&self, link: usize, pose: &Pose<R>) -> Option<(usize, Twist<R>)> {
-        let drive = self.drives[link]?;
-        let axis = rotate(pose.rotation, self.links[link].axis);
+        let (drive, link) = (self.drive(link)?, self.links.get(link)?);
+        let axis = rotate(pose.rotation, link.axis);
         let axis = if drive.scale == R::ONE { axis } else { axis * drive.scale };
-        let twist = match self.links[link].kind {
+        let twist = match link.kind {
             JointKind::Prismatic => Twist { linear: axis, angular: Vec3::ZERO },
             _ => Twist { linear: Vec3::ZERO, angular: axis },
         };
@@ -124,8 +130,9 @@ impl<R: Real, const N: usize> Robot<'_, R, N> {
         point: Vec3<R>,
     ) -> impl Iterator<Item = (usize, Twist<R>)> {
         self.chain(link).filter_map(move |link| {
-            let (joint, mut twist) = self.joint_twist(link, &poses[link])?;
-            twist.linear += twist.angular.cross(point - poses[link].position);
+            let pose = poses.get(link)?;
+            let (joint, mut twist) = self.joint_twist(link, pose)?;
+            twist.linear += twist.angular.cross(point - pose.position);
             Some((joint, twist))
         })
     }

@@ -44,15 +44,19 @@
 //! | Reaching a goal from anywhere | [`Goal`], [`Search`] |
 //! | Control loops | [`Tracker`], [`Robot::joint_speeds`], [`Move`] |
 //! | Dynamics | [`Robot::efforts`], [`Robot::gravity_efforts`], [`Robot::mass_matrix`], [`Robot::accelerations`] |
+//! | A floating base, external forces, the centre of mass | [`Posture`] |
+//! | Friction and rotor inertia | [`Losses`], [`Geared`] |
 //! | Animation | [`two_bone`], [`fabrik`] |
 
 #![no_std]
 
 mod animation;
-mod articulated;
+mod centre_of_mass;
 mod dh;
 mod dynamics;
 mod error;
+mod forward;
+mod generalised;
 mod goal;
 mod inertia;
 mod kinematics;
@@ -60,6 +64,8 @@ mod linear;
 mod link;
 mod losses;
 mod motion;
+mod newton_euler;
+mod posture;
 mod problem;
 mod robot;
 mod search;
@@ -74,8 +80,10 @@ pub use goal::{Goal, Outcome, Weights};
 pub use inertia::Inertia;
 pub use kinematics::Twist;
 pub use link::{JointKind, Limits, Link, Mimic};
-pub use losses::Losses;
+pub use losses::{Geared, Losses};
 pub use motion::Move;
+pub use newton_euler::Wrench;
+pub use posture::Posture;
 pub use robot::{Calibration, Robot, Tip};
 pub use search::Search;
 pub use track::Tracker;

@@ -19,44 +19,74 @@ pub(crate) fn rounding<R: Real>(size: R) -> R {
     if R::IS_FIXED { step + step * size } else { step * size }
 }
 
-/// Leaves `L` below the diagonal and the reciprocals of `D` on it, or names the first row whose
-/// pivot is lost in rounding.
-pub(crate) fn factor<R: Real>(matrix: &mut [R], size: usize) -> Result<(), usize> {
+/// How the factors hold the pivots `D`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pivots {
+    /// Saves divisions, and suits entries near 1. In `Fixed` a large number's has few bits.
+    Reciprocal,
+    Plain,
+}
+
+/// Leaves `L` below the diagonal and the pivots on it, or names the first row whose pivot is lost
+/// in rounding.
+pub(crate) fn factor<R: Real>(matrix: &mut [R], size: usize, pivots: Pivots) -> Result<(), usize> {
     for index in 0..size {
-        let (above, rest) = matrix.split_at_mut(index * size);
-        let (row, rest) = rest.split_at_mut(index);
+        let (above, rest) = matrix.split_at_mut_checked(index * size).ok_or(index)?;
+        let (row, [diagonal, ..]) = rest.split_at_mut_checked(index).ok_or(index)? else {
+            return Err(index);
+        };
         // The row holds `L D` at first, so that each entry costs one dot product.
         for column in 1..index {
-            let known = dot(&row[..column], &above[column * size..]);
-            row[column] -= known;
+            if let Some((known, [entry, ..])) = row.split_at_mut_checked(column) {
+                *entry -= dot(known, row_of(above, column, size));
+            }
         }
         let mut taken = R::Wide::ZERO;
         for (column, entry) in row.iter_mut().enumerate() {
-            let multiplier = *entry * above[column * size + column];
+            let pivot = entry_of(above, column, column, size);
+            let multiplier = if pivots == Pivots::Plain { *entry / pivot } else { *entry * pivot };
             taken += multiplier.wide_mul(*entry);
             *entry = multiplier;
         }
-        let pivot = rest[0] - taken.narrow();
-        if pivot <= rounding(rest[0]) {
+        let pivot = *diagonal - taken.narrow();
+        if pivot <= rounding(*diagonal) {
             return Err(index);
         }
-        rest[0] = pivot.recip();
+        *diagonal = if pivots == Pivots::Plain { pivot } else { pivot.recip() };
     }
     Ok(())
 }
 
 /// Turns a right-hand side into the solution, given the result of [`factor`].
-pub(crate) fn substitute<R: Real>(factors: &[R], vector: &mut [R]) {
+pub(crate) fn substitute<R: Real>(factors: &[R], vector: &mut [R], pivots: Pivots) {
     let size = vector.len();
     for row in 1..size {
-        let known = dot(&vector[..row], &factors[row * size..]);
-        vector[row] -= known;
+        if let Some((known, [entry, ..])) = vector.split_at_mut_checked(row) {
+            *entry -= dot(known, row_of(factors, row, size));
+        }
     }
     for row in (0..size).rev() {
-        let mut sum = vector[row].wide_mul(factors[row * size + row]);
-        for below in row + 1..size {
-            sum -= factors[below * size + row].wide_mul(vector[below]);
+        if let Some([entry, solved @ ..]) = vector.get_mut(row..) {
+            let pivot = entry_of(factors, row, row, size);
+            let mut sum = match pivots {
+                Pivots::Reciprocal => entry.wide_mul(pivot),
+                Pivots::Plain => entry.saturating_div(pivot).widen(),
+            };
+            for (below, &value) in (row + 1..size).zip(&*solved) {
+                sum -= entry_of(factors, below, row, size).wide_mul(value);
+            }
+            *entry = sum.saturating_narrow();
         }
-        vector[row] = sum.saturating_narrow();
     }
+}
+
+/// A row, and all that follows it.
+#[inline]
+fn row_of<R>(matrix: &[R], row: usize, size: usize) -> &[R] {
+    matrix.get(row * size..).unwrap_or_default()
+}
+
+#[inline]
+fn entry_of<R: Real>(matrix: &[R], row: usize, column: usize, size: usize) -> R {
+    matrix.get(row * size + column).copied().unwrap_or_default()
 }

@@ -4,7 +4,7 @@
 use instep_math::{Pose, Real, Vec3, Wide};
 
 use crate::goal::Residual;
-use crate::linear::{dot, factor, rounding, substitute};
+use crate::linear::{Pivots, dot, factor, rounding, substitute};
 use crate::robot::Joint;
 use crate::sparse::place;
 use crate::tolerance::{
@@ -177,12 +177,12 @@ impl<'a, R: Real, const N: usize, const G: usize> Problem<'a, R, N, G> {
             }
             entries[index] += damping + rounding(entries[index]).scale_pow2(1);
         }
-        if factor(matrix, rows.len()).is_err() {
+        if factor(matrix, rows.len(), Pivots::Reciprocal).is_err() {
             return correction.fill(R::ZERO);
         }
         let mut multipliers = self.errors;
         let multipliers = &mut multipliers.as_flattened_mut()[..rows.len()];
-        substitute(matrix, multipliers);
+        substitute(matrix, multipliers, Pivots::Reciprocal);
         for (joint, value) in correction.iter_mut().enumerate() {
             let products =
                 rows.iter().zip(&*multipliers).map(|(row, &force)| row[joint].wide_mul(force));

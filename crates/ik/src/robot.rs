@@ -6,6 +6,8 @@ use crate::error::{is_pose_within, require, require_length, within};
 use crate::tolerance::{LEAST_SIZE, MAX_LENGTH, MAX_MULTIPLIER, MAX_VALUE};
 use crate::{Error, Inertia, JointKind, Limits, Link};
 
+pub(crate) const VALUE_RULE: &str = "joint values and their rates must be within 1e6";
+
 /// A frame that moves with a link: a tool, a foot, a camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -75,7 +77,7 @@ pub(crate) struct Joint<R> {
     pub(crate) is_periodic: bool,
 }
 
-/// A robot of at most `N` links on a fixed base.
+/// A robot of at most `N` links. Its base is fixed, unless a [`Posture`](crate::Posture) frees it.
 ///
 /// Poses, twists and gravity are in the frame of the base. Methods return an [`Error`] for a slice
 /// of the wrong length, an unknown index, or a number that is NaN or out of range.
@@ -147,7 +149,7 @@ impl<'a, R: Real, const N: usize> Robot<'a, R, N> {
     /// The joint whose value moves a link on its parent, and the link's speed per unit of that
     /// joint's. `None` for a fixed joint.
     pub fn driver(&self, link: usize) -> Option<(usize, R)> {
-        self.drives.get(link)?.map(|drive| (drive.joint, drive.scale))
+        self.drive(link).map(|drive| (drive.joint, drive.scale))
     }
 
     /// The value of each link's own joint in the model's terms, mimic joints included.
@@ -219,23 +221,28 @@ impl<'a, R: Real, const N: usize> Robot<'a, R, N> {
     }
 
     pub(crate) fn joints(&self) -> &[Joint<R>] {
-        &self.joints[..self.joint_count]
+        self.joints.get(..self.joint_count).unwrap_or_default()
+    }
+
+    pub(crate) fn drive(&self, link: usize) -> Option<&Drive<R>> {
+        self.drives.get(link)?.as_ref()
     }
 
     pub(crate) fn link_value(&self, link: usize, values: &[R]) -> R {
-        self.drives[link].map_or(R::ZERO, |Drive { joint, scale, offset }| {
-            offset + if scale == R::ONE { values[joint] } else { scale * values[joint] }
+        self.drive(link).map_or(R::ZERO, |&Drive { joint, scale, offset }| {
+            let value = values.get(joint).copied().unwrap_or_default();
+            offset + if scale == R::ONE { value } else { scale * value }
         })
     }
 
     /// A link and its ancestors, in that order.
     pub(crate) fn chain(&self, link: usize) -> impl Iterator<Item = usize> {
-        core::iter::successors(Some(link), |&link| self.links[link].parent)
+        core::iter::successors(Some(link), |&link| self.links.get(link)?.parent)
     }
 
     pub(crate) fn check_values(&self, values: &[R]) -> Result<(), Error> {
         require_length(values.len(), self.joint_count)?;
-        require(within(values, MAX_VALUE), "joint values and their rates must be within 1e6")
+        require(within(values, MAX_VALUE), VALUE_RULE)
     }
 
     /// The nearest values within the limits, padded with zeros.

@@ -38,6 +38,10 @@ pub(crate) const REST_RATE: Literal = Literal::new(1.0);
 /// Steps in a tick. One follows a smooth path; the second catches up after a corner.
 pub(crate) const TRACKING_STEPS: u32 = 2;
 
+/// For each link, the most passes in search of the joints that dry friction holds. One or two are
+/// usual, and this allows for a joint on the verge to be freed and caught sixteen times.
+pub(crate) const FRICTION_PASSES: usize = 32;
+
 /// A pivot is lost in rounding below this many epsilons of the terms that formed it.
 pub(crate) const PIVOT_EPSILONS: i32 = 8;
 /// Metres. A robot without lengths, such as a gantry, is tuned as if it were this large.
@@ -55,6 +59,9 @@ pub(crate) const MAX_MULTIPLIER: Literal = Literal::new(1e3);
 pub(crate) const PERIOD: [Literal; 2] = [Literal::new(1e-5), Literal::new(1.0)];
 /// Dynamics keeps its sums below two to this power, which leaves `Fixed` two spare bits.
 pub(crate) const RANGE_EXPONENT: i32 = 29;
+/// The spatial algebra saturates at 2²⁷. What it is given is smaller by this many bits than the
+/// range above, which leaves one bit to tell that it has not.
+pub(crate) const SPATIAL_HEADROOM: i32 = 3;
 /// Dynamics rescales a robot's mass to about two to this power, so that a link a million times
 /// lighter still has 22 bits in `Fixed`.
 pub(crate) const MASS_EXPONENT: i32 = 10;

@@ -179,6 +179,13 @@ impl<R: Real> SpatialMatrix<R> {
         Spatial::from_array([entry(0), entry(1), entry(2), entry(3), entry(4), entry(5)])
     }
 
+    /// The entries on the diagonal.
+    #[inline(always)]
+    pub fn diagonal(&self) -> Spatial<R> {
+        let entry = |index: usize| self.0[index][index];
+        Spatial::from_array([entry(0), entry(1), entry(2), entry(3), entry(4), entry(5)])
+    }
+
     /// The sums of the diagonal's linear part, and of its angular part.
     #[inline(always)]
     pub fn traces(&self) -> [R; 2] {

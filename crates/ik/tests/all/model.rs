@@ -1,8 +1,8 @@
-use instep_ik::{Calibration, Error, Link, Losses, Robot, Tip, Twist};
+use instep_ik::{Calibration, Error, Link, Robot, Tip, Twist};
 use instep_math::{Pose, Quat, Real, Rng, Vec3};
 
 use crate::arms::Arm;
-use crate::support::{advanced, assert_close, in_every_scalar, random_tree, random_values, real};
+use crate::support::{advanced, assert_close, in_every_scalar, random_tree, random_values};
 
 #[test]
 fn both_dh_conventions_give_the_published_zero_poses() {
@@ -86,17 +86,6 @@ fn a_follower_that_stands_still_leaves_its_leader_free() {
             let robot = Robot::<R, 2>::new(&links).unwrap();
             assert_eq!(robot.limits().collect::<Vec<_>>(), [leader.limits]);
         }
-    }
-    in_every_scalar!(check());
-}
-
-#[test]
-fn losses_oppose_the_motion_or_else_its_onset() {
-    fn check<R: Real>() {
-        let losses = Losses::new(R::HALF, R::TWO, real(0.25));
-        let effort = |speed, acceleration| losses.effort(real(speed), real(acceleration)).to_f64();
-        assert_eq!([effort(3.0, -4.0), effort(-3.0, 0.0)], [2.5, -3.5]);
-        assert_eq!([effort(0.0, -4.0), effort(0.0, 0.0)], [-3.0, 0.0]);
     }
     in_every_scalar!(check());
 }

@@ -1,7 +1,8 @@
 //! Random robots and poses.
 
 use instep_ik::{Inertia, Link, Robot};
-use instep_math::{Mat3, Pose, Real, Rng, Vec3};
+use instep_math::{Mat3, Pose, Real, Rng, ScalarKind, Vec3};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 /// Calls a generic function once for each scalar.
 macro_rules! in_every_scalar {
@@ -13,6 +14,55 @@ macro_rules! in_every_scalar {
     }};
 }
 pub(crate) use in_every_scalar;
+
+/// Makes a test of each `fn law<R: Real>(seed: u64)`, over this many seeds in every scalar.
+/// `PROPTEST_CASES` asks for more.
+macro_rules! laws {
+    ($cases:literal: $($law:ident),* $(,)?) => {
+        mod laws {$(
+            #[test]
+            fn $law() {
+                use super::$law;
+                crate::support::for_seeds($cases, |seed| crate::support::in_every_scalar!($law(seed)));
+            }
+        )*}
+    };
+}
+pub(crate) use laws;
+
+pub(crate) fn for_seeds(cases: u32, law: impl Fn(u64)) {
+    let mut config = Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    };
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = cases;
+    }
+    let run = |seed| {
+        law(seed);
+        Ok(())
+    };
+    TestRunner::new(config).run(&proptest::num::u64::ANY, run).unwrap();
+}
+
+/// One of three bounds: for `f64`, for `Fixed`, and for the 32-bit floats.
+pub(crate) fn by_scalar<R: Real>([double, fixed, single]: [f64; 3]) -> f64 {
+    match R::KIND {
+        ScalarKind::F64 => double,
+        ScalarKind::Fixed => fixed,
+        _ => single,
+    }
+}
+
+pub(crate) fn doubles<R: Real>(values: &[R]) -> Vec<f64> {
+    values.iter().map(|value| value.to_f64()).collect()
+}
+
+pub(crate) fn real_pose<R: Real>(pose: Pose<f64>) -> Pose<R> {
+    Pose::new(pose.position.map(real), pose.rotation.map(real))
+}
 
 pub(crate) fn real<R: Real>(value: f64) -> R {
     R::saturating_from_f64(value)
@@ -63,7 +113,18 @@ pub(crate) fn random_tree<R: Real>(seed: u64, has_mimic: bool) -> Vec<Link<R>> {
 pub(crate) fn assert_close<R: Real>(found: &[R], expected: &[f64], tolerance: f64) {
     assert_eq!(found.len(), expected.len());
     let is_close = found.iter().zip(expected).all(|(a, b)| (a.to_f64() - b).abs() <= tolerance);
-    assert!(is_close, "{found:?} is not within {tolerance} of {expected:?}");
+    assert!(is_close, "in {}, {found:?} is not within {tolerance} of {expected:?}", R::NAME);
+}
+
+/// The tolerance is a fraction of the largest expected entry.
+#[track_caller]
+pub(crate) fn assert_relative<R: Real>(found: &[R], expected: &[f64], tolerance: f64) {
+    let largest = expected.iter().fold(0.0, |most: f64, value| most.max(value.abs()));
+    assert_close(found, expected, tolerance * largest);
+}
+
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// `values + rates * time`.
