@@ -43,6 +43,7 @@
 //! | Forward kinematics | [`Robot::pose`], [`Robot::jacobian`], [`Robot::manipulability`] |
 //! | Reaching a goal from anywhere | [`Goal`], [`Search`] |
 //! | Control loops | [`Tracker`], [`Robot::joint_speeds`], [`Move`] |
+//! | Jerk-limited moves, lines and arcs | [`Trajectory`], [`ToolPath`], [`ToolMove`] |
 //! | Dynamics | [`Robot::efforts`], [`Robot::gravity_efforts`], [`Robot::mass_matrix`], [`Robot::accelerations`] |
 //! | A floating base, external forces, the centre of mass | [`Posture`] |
 //! | Friction and rotor inertia | [`Losses`], [`Geared`] |
@@ -72,6 +73,7 @@ mod search;
 mod sparse;
 mod tolerance;
 mod track;
+mod trajectory;
 
 pub use animation::{Limb, fabrik, two_bone};
 pub use dh::{Dh, DhRow};
@@ -87,3 +89,4 @@ pub use posture::Posture;
 pub use robot::{Calibration, Robot, Tip};
 pub use search::Search;
 pub use track::Tracker;
+pub use trajectory::{RateLimits, ToolMove, ToolPath, Trajectory};

@@ -8,10 +8,11 @@ use crate::{Error, Robot};
 
 /// The quickest move from rest to rest along a straight line in joint space.
 ///
-/// All joints share one trapezoid of speed, so they start, cruise and arrive together.
+/// All joints share one trapezoid of speed, so they start, cruise and arrive together. For limited
+/// jerk, or a target that changes, use [`Trajectory`](crate::Trajectory).
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[doc(alias("Trajectory"))]
+#[doc(alias("Trapezoid"))]
 pub struct Move<R, const N: usize> {
     from: [R; N],
     to: [R; N],

@@ -38,6 +38,14 @@ pub(crate) const REST_RATE: Literal = Literal::new(1.0);
 /// Steps in a tick. One follows a smooth path; the second catches up after a corner.
 pub(crate) const TRACKING_STEPS: u32 = 2;
 
+/// Most of Newton's steps toward a move's least duration. They start up to three times too long,
+/// and on a cubic these leave a thousandth.
+pub(crate) const DURATION_STEPS: u32 = 5;
+/// Most steps toward the cruising speed that arrives on time.
+pub(crate) const CRUISE_STEPS: u32 = 3;
+/// A step of either that is under this fraction is the last: the next would be about its square.
+pub(crate) const NEAR_ENOUGH: Literal = Literal::new(1.0 / 64.0);
+
 /// For each link, the most passes in search of the joints that dry friction holds. One or two are
 /// usual, and this allows for a joint on the verge to be freed and caught sixteen times.
 pub(crate) const FRICTION_PASSES: usize = 32;
@@ -57,6 +65,14 @@ pub(crate) const MAX_VALUE: Literal = Literal::new(1e6);
 pub(crate) const MAX_MULTIPLIER: Literal = Literal::new(1e3);
 /// Seconds, of a control period.
 pub(crate) const PERIOD: [Literal; 2] = [Literal::new(1e-5), Literal::new(1.0)];
+/// Of a limit on speed, acceleration or jerk. `Fixed` still has six digits of it.
+pub(crate) const LEAST_RATE: Literal = Literal::new(1e-4);
+/// Of a jerk-limited move. With the duration below, `Fixed` holds the farthest that one could go.
+pub(crate) const MAX_SPEED: Literal = Literal::new(1e4);
+/// Seconds, of a jerk-limited move.
+pub(crate) const MAX_DURATION: Literal = Literal::new(1e5);
+/// Of a jerk-limited move, which counts them in 32 bits.
+pub(crate) const MAX_TICKS: Literal = Literal::new(1e9);
 /// Dynamics keeps its sums below two to this power, which leaves `Fixed` two spare bits.
 pub(crate) const RANGE_EXPONENT: i32 = 29;
 /// The spatial algebra saturates at 2²⁷. What it is given is smaller by this many bits than the

@@ -123,7 +123,7 @@ impl<R: Real, const N: usize> Robot<'_, R, N> {
     }
 }
 
-fn check_period<R: Real>(period: R) -> Result<(), Error> {
+pub(crate) fn check_period<R: Real>(period: R) -> Result<(), Error> {
     let [shortest, longest] = PERIOD.map(R::of);
     require(shortest <= period && period <= longest, "a period must be from 10 µs to 1 s")
 }

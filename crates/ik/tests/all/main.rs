@@ -10,3 +10,5 @@ mod model;
 mod quadruped;
 mod search;
 mod support;
+mod tool_moves;
+mod trajectory;

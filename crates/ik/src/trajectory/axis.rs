@@ -1,0 +1,212 @@
+//! One axis in motion, and the clock that axes share.
+
+use instep_math::Real;
+
+use super::planner::{Course, Planner};
+use super::profile::Time;
+use super::ramp::{RateLimits, State};
+use crate::Error;
+use crate::error::require;
+use crate::linear::rounding;
+use crate::tolerance::{MAX_DURATION, MAX_TICKS};
+use crate::track::check_period;
+
+/// Counts a move's ticks. Whole numbers do not drift, and all axes end on the same one.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) struct Clock<R> {
+    period: R,
+    elapsed: i32,
+    remaining: i32,
+}
+
+impl<R: Real> Clock<R> {
+    pub(super) fn new(period: R) -> Result<Self, Error> {
+        check_period(period).map(|()| Self { period, elapsed: 0, remaining: 0 })
+    }
+
+    /// A clock for a move that takes at least this long.
+    pub(super) fn restarted(&self, duration: R) -> Result<Self, Error> {
+        let ticks = duration.saturating_div(self.period);
+        let is_in_range = duration <= R::of(MAX_DURATION) && ticks <= R::of(MAX_TICKS);
+        require(is_in_range, "a move must take less than 1e5 s and 1e9 ticks")?;
+        let is_on_time = duration == self.time().remaining;
+        let ticks = if is_on_time { self.remaining } else { ticks.ceil().to_int() };
+        // Even a move too small to plan takes a tick, in which it is made.
+        Ok(Self { period: self.period, elapsed: 0, remaining: ticks.max(1) })
+    }
+
+    /// The seconds that a planner needs, or `floor` if that is more. The present arrival is kept if
+    /// it is as good, or a move that is planned afresh in every tick would slip by many.
+    pub(super) fn duration_for(&self, planner: &Planner<R>, floor: R) -> R {
+        let (least, present) = (planner.least_duration(floor), self.time().remaining);
+        let is_close = floor <= present && present < least && least - present <= self.period;
+        if is_close && planner.can_arrive_in(present) { present } else { least }
+    }
+
+    /// Brings its axes to rest as soon as each can.
+    pub(super) fn stop(&mut self, axes: &mut [Axis<R>]) {
+        if self.is_finished() {
+            return;
+        }
+        let elapsed = self.time().elapsed;
+        let duration = axes.iter_mut().map(|axis| axis.stop(elapsed)).fold(R::ZERO, R::max);
+        // A stop takes no longer than the move that it cuts short.
+        *self = self.restarted(duration).unwrap_or(Self { elapsed: 0, ..*self });
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.remaining == 0
+    }
+
+    pub(super) fn time(&self) -> Time<R> {
+        let seconds = |ticks| R::from_int(ticks) * self.period;
+        Time { elapsed: seconds(self.elapsed), remaining: seconds(self.remaining) }
+    }
+
+    /// Goes on by a period. `None` at the end of the move, and after it.
+    pub(super) fn tick(&mut self) -> Option<Time<R>> {
+        if !self.is_finished() {
+            (self.elapsed, self.remaining) = (self.elapsed + 1, self.remaining - 1);
+        }
+        (!self.is_finished()).then(|| self.time())
+    }
+}
+
+/// What an axis has been asked for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) struct Request<R> {
+    pub(super) target: R,
+    /// The least position and the greatest.
+    pub(super) range: [R; 2],
+    pub(super) limits: RateLimits<R>,
+}
+
+impl<R: Real> Request<R> {
+    pub(super) const NONE: Self =
+        Self { target: R::ZERO, range: [R::ZERO; 2], limits: RateLimits::ZERO };
+}
+
+/// A plan for an axis, before its duration is known.
+#[derive(Clone, Copy)]
+pub(super) struct Draft<R> {
+    pub(super) planner: Planner<R>,
+    /// The limits that its recovery keeps.
+    recovery_limits: RateLimits<R>,
+}
+
+/// A coordinate that follows a course.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) struct Axis<R> {
+    pub(super) request: Request<R>,
+    recovery_limits: RateLimits<R>,
+    course: Course<R>,
+    /// The course starts at the sum of these. The second holds what the first has rounded away,
+    /// or a float that is planned afresh in every tick could stall an ulp from its target.
+    origin: [R; 2],
+    /// On the course.
+    state: State<R>,
+}
+
+impl<R: Real> Axis<R> {
+    pub(super) fn at_rest(position: R) -> Self {
+        Self {
+            request: Request { target: position, range: [position; 2], ..Request::NONE },
+            recovery_limits: RateLimits::ZERO,
+            course: Course::STILL,
+            origin: [position, R::ZERO],
+            state: State::REST,
+        }
+    }
+
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.state.is_at_rest()
+    }
+
+    /// The present state. The position keeps its range, or comes no farther outside than it began.
+    pub(super) fn state(&self) -> State<R> {
+        let ([origin, _], [lower, upper]) = (self.origin, self.request.range);
+        let position = (origin + self.travel()).clamp(lower.min(origin), upper.max(origin));
+        State { position, ..self.state }
+    }
+
+    fn travel(&self) -> R {
+        self.origin[1] + self.state.position
+    }
+
+    pub(super) fn distance_to(&self, position: R) -> R {
+        (position - self.origin[0]) - self.travel()
+    }
+
+    /// The limits under which the present state is known to be safe.
+    fn limits_in_force(&self, elapsed: R) -> RateLimits<R> {
+        if self.course.is_recovering(elapsed) { self.recovery_limits } else { self.request.limits }
+    }
+
+    /// Begins to plan for a request. Every state on a course can stop in range within that
+    /// course's limits, so only lower ones need a test.
+    pub(super) fn draft(&self, request: &Request<R>, elapsed: R) -> Draft<R> {
+        let (state, limits, former) = (self.state, request.limits, self.limits_in_force(elapsed));
+        let planner = if limits.acceleration < former.acceleration || limits.jerk < former.jerk {
+            let [lower, upper] = request.range;
+            let room = [self.distance_to(lower).min(R::ZERO), self.distance_to(upper).max(R::ZERO)];
+            let top_speed = limits.speed.max(state.coasting_speed(former.jerk).abs());
+            Planner::if_safe(state, limits, room, top_speed)
+        } else {
+            Some(Planner::new(state, limits))
+        };
+        let (mut planner, recovery_limits) = match planner {
+            Some(planner) => (planner, limits),
+            None => (Planner::stopping_first(state, former, limits), former),
+        };
+        planner.aim(self.distance_to(request.target));
+        Draft { planner, recovery_limits }
+    }
+
+    /// Takes up the course that ends after a duration.
+    pub(super) fn commit(&mut self, request: Request<R>, draft: &Draft<R>, duration: R) {
+        self.follow(request, draft.planner.course(duration));
+        self.recovery_limits = draft.recovery_limits;
+    }
+
+    /// Takes up a course from here.
+    pub(super) fn follow(&mut self, request: Request<R>, course: Course<R>) {
+        let position = self.state().position;
+        self.origin = [position, -self.distance_to(position)];
+        self.state.position = R::ZERO;
+        (self.request, self.recovery_limits, self.course) = (request, request.limits, course);
+    }
+
+    /// Takes up the quickest stop, and gives its duration.
+    fn stop(&mut self, elapsed: R) -> R {
+        let limits = self.limits_in_force(elapsed);
+        let planner = Planner::new(self.state, limits);
+        let duration = planner.least_duration(R::ZERO);
+        let (position, [lower, upper]) = (self.state().position, self.request.range);
+        let target = position + planner.stopping_distance();
+        let target = target.clamp(lower.min(position), upper.max(position));
+        self.follow(Request { target, limits, ..self.request }, planner.course(duration));
+        duration
+    }
+
+    /// Moves to a time on the course, or for `None` to its end.
+    pub(super) fn advance(&mut self, time: Option<Time<R>>) {
+        let Some(time) = time else {
+            (self.origin, self.state) = ([self.request.target, R::ZERO], State::REST);
+            return;
+        };
+        let State { position, speed, acceleration } = self.course.at(time);
+        let limits = self.request.limits;
+        let (speed, acceleration) =
+            (trim(speed, limits.speed), trim(acceleration, limits.acceleration));
+        self.state = State { position, speed, acceleration };
+    }
+}
+
+/// Takes off what rounding has put over a limit. A limit that was just lowered is passed by more.
+fn trim<R: Real>(value: R, limit: R) -> R {
+    let excess = value.abs() - limit;
+    if excess > R::ZERO && excess <= rounding(limit) { limit.copysign(value) } else { value }
+}

@@ -1,0 +1,403 @@
+//! Jerk-limited moves of joints, watched in every tick.
+
+use instep_ik::{Error, Link, RateLimits, Robot, Trajectory};
+use instep_math::{Real, Rng, Vec3};
+
+use crate::support::{assert_close, doubles, in_every_scalar, laws, real};
+
+laws!(48:
+    a_retargeted_move_keeps_every_limit_and_arrives,
+    a_new_target_in_every_tick_keeps_every_limit,
+    a_move_that_is_retargeted_as_it_nears_an_end_stop_stays_in_range,
+    lowered_limits_are_soon_kept_and_the_range_always,
+    a_move_arrives_while_its_limits_waver,
+    a_move_from_rest_is_the_quickest_straight_line,
+    planning_afresh_does_not_delay_a_move,
+    a_stop_is_as_quick_as_the_limits_allow,
+    no_size_of_limit_or_move_overflows,
+);
+
+const JOINTS: usize = 3;
+
+fn log_uniform(rng: &mut Rng, low: f64, high: f64) -> f64 {
+    rng.range(low.ln(), high.ln()).exp()
+}
+
+/// A robot on a trajectory, and a judge of each tick.
+struct Rig<R> {
+    rng: Rng,
+    links: [Link<R>; JOINTS],
+    trajectory: Trajectory<R, JOINTS>,
+    period: f64,
+    target: [R; JOINTS],
+    limits: [RateLimits<R>; JOINTS],
+    /// What the judge holds each joint to: speed, acceleration and jerk.
+    allowed: [[f64; 3]; JOINTS],
+    /// By joint: value, speed and acceleration.
+    states: [[f64; 3]; JOINTS],
+    plans: f64,
+}
+
+impl<R: Real> Rig<R> {
+    /// Joints from a hobby servo's to a fast arm's, which cross their range in about a second.
+    fn new(seed: u64) -> Self {
+        let mut rng = Rng::new(seed);
+        let links = [(); JOINTS].map(|()| {
+            let (middle, half) = (rng.range(-3.0, 3.0), log_uniform(&mut rng, 0.05, 3.0));
+            let speed = half * log_uniform(&mut rng, 1.0, 20.0);
+            Link::revolute(Vec3::Z, real(middle - half), real(middle + half))
+                .with_max_speed(real(speed))
+        });
+        let limits = links.map(|link: Link<R>| {
+            let speed = link.limits.speed.to_f64();
+            let acceleration = speed * log_uniform(&mut rng, 0.5, 30.0);
+            let jerk = acceleration * log_uniform(&mut rng, 1.0, 1000.0);
+            RateLimits::new(real(speed * rng.range(0.5, 1.5)), real(acceleration), real(jerk))
+        });
+        let target = links.map(|link| rng.range(link.limits.lower, link.limits.upper));
+        let period = real::<R>(log_uniform(&mut rng, 1e-3, 1e-2));
+        let trajectory = Trajectory::new(&Robot::new(&links).unwrap(), &target, period).unwrap();
+        let (allowed, states) =
+            ([[0.0; 3]; JOINTS], target.map(|value| [value.to_f64(), 0.0, 0.0]));
+        Self {
+            rng,
+            links,
+            trajectory,
+            period: period.to_f64(),
+            target,
+            limits,
+            allowed,
+            states,
+            plans: 0.0,
+        }
+    }
+
+    /// Half of the targets are on an end stop.
+    fn pick_target(&mut self) {
+        self.target = self.links.map(|Link { limits, .. }| match self.rng.below(4) {
+            0 => limits.lower,
+            1 => limits.upper,
+            _ => self.rng.range(limits.lower, limits.upper),
+        });
+    }
+
+    fn present_limits(&self, joint: usize) -> [f64; 3] {
+        let RateLimits { speed, acceleration, jerk, .. } = self.limits[joint];
+        [speed.min(self.links[joint].limits.speed), acceleration, jerk].map(R::to_f64)
+    }
+
+    /// Gives the target and the limits. The judge goes on allowing any that were higher.
+    fn retarget(&mut self) {
+        let robot = Robot::new(&self.links).unwrap();
+        self.trajectory.retarget(&robot, &self.target, &self.limits).unwrap();
+        self.plans += 1.0;
+        for joint in 0..JOINTS {
+            let present = self.present_limits(joint);
+            self.allowed[joint] = [0, 1, 2].map(|at| present[at].max(self.allowed[joint][at]));
+        }
+    }
+
+    fn tick(&mut self) {
+        let [mut values, mut speeds, mut accelerations] = [[R::ZERO; JOINTS]; 3];
+        self.trajectory.step(&mut values, &mut speeds, &mut accelerations).unwrap();
+        for (joint, Link { limits, .. }) in self.links.iter().enumerate() {
+            let now @ [value, speed, acceleration] =
+                [values, speeds, accelerations].map(|part| part[joint].to_f64());
+            let before @ [old_value, old_speed, old_acceleration] = self.states[joint];
+            let (allowed @ [top_speed, top_acceleration, jerk], period) =
+                (self.allowed[joint], self.period);
+            let check = |what: &str, found: f64, bound: f64, size: f64| {
+                // A few dozen roundings of the largest term, which for `Fixed` is at least 1.
+                let rounding = 32.0 * R::EPSILON.to_f64() * (size + f64::from(R::IS_FIXED));
+                let scalar = R::NAME;
+                assert!(
+                    found.abs() <= bound + rounding,
+                    "{scalar}, {what}: {found} over {bound} from {before:?} to {now:?} in {period} s, under {allowed:?}"
+                );
+            };
+            assert_eq!(limits.clamp(values[joint]), values[joint]);
+            // Times are rounded too, and are of the order of a second.
+            check("speed", speed, top_speed, top_speed + top_acceleration);
+            check("acceleration", acceleration, top_acceleration, top_acceleration + jerk);
+            check("jerk", acceleration - old_acceleration, jerk * period, top_acceleration + jerk);
+            // Each is the integral of the next, within the trapezoid rule's error for this jerk.
+            let slip = speed - old_speed - (acceleration + old_acceleration) * period / 2.0;
+            check(
+                "change of speed",
+                slip,
+                jerk * period.powi(2) / 4.0,
+                top_speed + top_acceleration,
+            );
+            let slip = value - old_value - (speed + old_speed) * period / 2.0;
+            // Braking flat out leaves no way to mend the rounding of each plan, so an end stop
+            // takes up that of all.
+            let is_on_stop = [value, old_value]
+                .into_iter()
+                .any(|value| doubles(&[limits.lower, limits.upper]).contains(&value));
+            let size =
+                value.abs() + top_speed + if is_on_stop { self.plans * top_speed } else { 0.0 };
+            check("change of value", slip, jerk * period.powi(3) / 12.0, size);
+            self.states[joint] = now;
+        }
+    }
+
+    fn ticks_left(&self) -> u32 {
+        (self.trajectory.remaining().to_f64() / self.period).round() as u32
+    }
+
+    fn run_part_way(&mut self) {
+        (0..self.rng.below(self.ticks_left() + 1)).for_each(|_| self.tick());
+    }
+
+    /// Runs for as long as the trajectory says, which must end exactly on the target.
+    fn finish(&mut self) {
+        for _ in 0..self.ticks_left() {
+            assert!(!self.trajectory.is_finished());
+            self.tick();
+        }
+        assert!(self.trajectory.is_finished());
+        assert_eq!(self.states, self.target.map(|value| [value.to_f64(), 0.0, 0.0]));
+    }
+
+    /// A rig in some state of motion.
+    fn under_way(seed: u64) -> Self {
+        let mut rig = Self::new(seed);
+        for _ in 0..3 {
+            rig.pick_target();
+            rig.retarget();
+            rig.run_part_way();
+        }
+        rig
+    }
+
+    /// A bound on the ticks to stop: take off the acceleration, and then ramp down from top speed.
+    fn stopping_ticks(&self) -> u32 {
+        let times = self.allowed.map(|[speed, acceleration, jerk]| {
+            let edge = (acceleration / jerk).min((2.0 * speed / jerk).sqrt());
+            speed / acceleration + 3.0 * edge
+        });
+        (times.into_iter().fold(0.0, f64::max) / self.period).ceil() as u32
+    }
+}
+
+fn a_retargeted_move_keeps_every_limit_and_arrives<R: Real>(seed: u64) {
+    let mut rig = Rig::<R>::under_way(seed);
+    rig.pick_target();
+    rig.retarget();
+    rig.finish();
+}
+
+fn a_new_target_in_every_tick_keeps_every_limit<R: Real>(seed: u64) {
+    let mut rig = Rig::<R>::under_way(seed);
+    for _ in 0..300 {
+        if rig.rng.below(30) == 0 {
+            rig.pick_target();
+        }
+        for (target, Link { limits, .. }) in rig.target.iter_mut().zip(rig.links) {
+            *target = limits.clamp(*target + real(rig.rng.range(-1e-3, 1e-3)));
+        }
+        rig.retarget();
+        rig.tick();
+    }
+    rig.finish();
+}
+
+fn a_move_that_is_retargeted_as_it_nears_an_end_stop_stays_in_range<R: Real>(seed: u64) {
+    let mut rig = Rig::<R>::under_way(seed);
+    rig.target = rig.links.map(|link| link.limits.upper);
+    rig.retarget();
+    let braking = rig.rng.below(rig.stopping_ticks());
+    (braking..rig.ticks_left()).for_each(|_| rig.tick());
+    // One joint has far to go, so the others have time in which they could coast too far.
+    for (target, Link { limits, .. }) in rig.target.iter_mut().zip(rig.links) {
+        *target = limits.clamp(*target - real(log_uniform(&mut rig.rng, 1e-6, 1.0)));
+    }
+    rig.target[0] = rig.links[0].limits.lower;
+    rig.retarget();
+    rig.finish();
+}
+
+fn lowered_limits_are_soon_kept_and_the_range_always<R: Real>(seed: u64) {
+    let mut rig = Rig::<R>::under_way(seed);
+    let (grace, replans) = (rig.stopping_ticks(), rig.rng.below(2) == 0);
+    for limits in &mut rig.limits {
+        for limit in [&mut limits.speed, &mut limits.acceleration, &mut limits.jerk] {
+            *limit *= real(rig.rng.range(0.2, 1.8).min(1.0));
+        }
+    }
+    rig.retarget();
+    // It stops under the old limits, or else it slows under the new, which are a fifth at least.
+    for _ in 0..5 * grace {
+        rig.tick();
+        if replans && rig.rng.below(8) == 0 {
+            rig.pick_target();
+            rig.retarget();
+        }
+    }
+    rig.allowed = [0, 1, 2].map(|joint| rig.present_limits(joint));
+    rig.run_part_way();
+    rig.pick_target();
+    rig.retarget();
+    rig.finish();
+}
+
+fn a_move_arrives_while_its_limits_waver<R: Real>(seed: u64) {
+    let mut rig = Rig::<R>::under_way(seed);
+    let full = rig.limits;
+    // Speeds are at least half of those that the estimate is for.
+    for _ in 0..2 * rig.ticks_left() + rig.stopping_ticks() {
+        let knob = real::<R>(rig.rng.range(0.5, 1.0));
+        for (limits, full) in rig.limits.iter_mut().zip(full) {
+            limits.speed = full.speed * knob;
+        }
+        rig.retarget();
+        rig.tick();
+    }
+    assert!(rig.trajectory.is_finished(), "{} has {} ticks left", R::NAME, rig.ticks_left());
+    rig.finish();
+}
+
+/// The least time from rest to rest over a unit distance (Biagiotti and Melchiorri's double S).
+pub(crate) fn least_time([speed, acceleration, jerk]: [f64; 3]) -> f64 {
+    let ramp = |speed: f64| match speed * jerk < acceleration * acceleration {
+        true => 2.0 * (speed / jerk).sqrt(),
+        false => speed / acceleration + acceleration / jerk,
+    };
+    let edge = acceleration / jerk;
+    if speed * ramp(speed) <= 1.0 {
+        1.0 / speed + ramp(speed)
+    } else if 2.0 * acceleration * edge * edge <= 1.0 {
+        edge + (edge * edge + 4.0 / acceleration).sqrt()
+    } else {
+        (32.0 / jerk).cbrt()
+    }
+}
+
+fn a_move_from_rest_is_the_quickest_straight_line<R: Real>(seed: u64) {
+    let mut rig = Rig::<R>::new(seed);
+    let start = doubles(&rig.target);
+    rig.pick_target();
+    rig.retarget();
+    let spans = [0, 1, 2].map(|joint| rig.target[joint].to_f64() - start[joint]);
+    let least = least_time([0, 1, 2].map(|rate| {
+        let limits = (0..JOINTS).map(|joint| rig.allowed[joint][rate] / spans[joint].abs());
+        limits.fold(f64::MAX, f64::min)
+    }));
+    // No sooner than is possible, and within a tick and a thousandth of that.
+    let late = rig.trajectory.remaining().to_f64() - least;
+    assert!(-1e-5 * least <= late && late <= rig.period + 1e-3 * least, "{late} s after {least} s");
+
+    let lead = (0..JOINTS).max_by(|&a, &b| spans[a].abs().total_cmp(&spans[b].abs())).unwrap();
+    while rig.ticks_left() > 1 {
+        rig.tick();
+        let fraction = (rig.states[lead][0] - start[lead]) / spans[lead];
+        let on_line = [0, 1, 2].map(|joint| start[joint] + spans[joint] * fraction);
+        assert_close(&rig.states.map(|state| state[0]), &on_line, 32.0 * R::EPSILON.to_f64());
+        assert!(
+            rig.states.iter().all(|&[_, speed, _]| speed != 0.0),
+            "all move until the last tick"
+        );
+    }
+    rig.finish();
+}
+
+/// Bellman's principle: the rest of a quickest move is the quickest from there. So a plan that
+/// changes its mind, for sooner or for later, was not the quickest.
+fn planning_afresh_does_not_delay_a_move<R: Real>(seed: u64) {
+    let mut rig = Rig::<R>::under_way(seed);
+    // A wider range makes a new request of the same move.
+    let replan = |rig: &mut Rig<R>| {
+        rig.links[0].limits.upper += real(1e-3);
+        rig.retarget();
+        f64::from(rig.ticks_left())
+    };
+    let (first, mut ticks) = (replan(&mut rig), 0.0);
+    while !rig.trajectory.is_finished() {
+        rig.tick();
+        ticks += 1.0;
+        if rig.rng.below(4) == 0 && !rig.trajectory.is_finished() {
+            assert_close(&[ticks + replan(&mut rig)], &[first], 3.0 + 0.02 * first);
+        }
+    }
+    rig.finish();
+}
+
+fn a_stop_is_as_quick_as_the_limits_allow<R: Real>(seed: u64) {
+    let mut rig = Rig::<R>::under_way(seed);
+    rig.trajectory.stop();
+    assert!(rig.ticks_left() <= rig.stopping_ticks());
+    (0..rig.ticks_left()).for_each(|_| rig.tick());
+    rig.target = rig.states.map(|[value, ..]| real(value));
+    rig.finish();
+}
+
+fn no_size_of_limit_or_move_overflows<R: Real>(seed: u64) {
+    let mut rng = Rng::new(seed);
+    let links = [Link::<R>::continuous(Vec3::Z); JOINTS];
+    let robot = Robot::<R, JOINTS>::new(&links).unwrap();
+    let [mut values, mut speeds, mut accelerations] = [[R::ZERO; JOINTS]; 3];
+    let mut trajectory =
+        Trajectory::new(&robot, &values, real(log_uniform(&mut rng, 2e-5, 1.0))).unwrap();
+    for _ in 0..40 {
+        let mut limit = || real(log_uniform(&mut rng, 2e-4, 1e8));
+        let limits = [(); JOINTS].map(|()| RateLimits::new(limit(), limit(), limit()));
+        let target = values.map(|_| real(log_uniform(&mut rng, 1e-9, 1e6) * rng.range(-1.0, 1.0)));
+        let before = trajectory.remaining();
+        if let Err(error) = trajectory.retarget(&robot, &target, &limits) {
+            assert!(error.to_string().contains("1e5 s") && trajectory.remaining() == before);
+        }
+        for _ in 0..rng.below(100) {
+            trajectory.step(&mut values, &mut speeds, &mut accelerations).unwrap();
+            assert_close(&values, &[0.0; JOINTS], 1e6);
+            assert_close(&speeds, &[0.0; JOINTS], 1.001e4);
+            assert_close(&accelerations, &[0.0; JOINTS], 1.001e6);
+        }
+    }
+}
+
+#[test]
+fn a_refused_target_leaves_the_move_as_it_was() {
+    fn check<R: Real>() {
+        let mut rig = Rig::<R>::under_way(1);
+        let links = rig.links;
+        let (robot, target, limits) = (Robot::new(&links).unwrap(), rig.target, rig.limits);
+        let mut refusal = |target: &[R], limits: &[RateLimits<R>]| {
+            rig.trajectory.retarget(&robot, target, limits).unwrap_err().to_string()
+        };
+        assert!(refusal(&[R::MAX; JOINTS], &limits).contains("within the joints' limits"));
+        assert!(refusal(&target[1..], &limits).contains("expected 3 values"));
+        assert!(
+            refusal(&target, &[RateLimits::new(R::ONE, R::ONE, R::ZERO); JOINTS]).contains("jerk")
+        );
+        let short = rig.trajectory.step(&mut [], &mut [], &mut []);
+        assert_eq!(short, Err(Error::WrongLength { expected: 3, given: 0 }));
+        rig.finish();
+    }
+    in_every_scalar!(check());
+
+    let Rig { links, mut trajectory, target, limits, .. } = Rig::<f32>::new(1);
+    let robot = Robot::new(&links).unwrap();
+    assert!(trajectory.retarget(&robot, &[f32::NAN; JOINTS], &limits).is_err());
+    assert!(
+        trajectory
+            .retarget(&robot, &target, &[RateLimits::new(f32::NAN, 1.0, 1.0); JOINTS])
+            .is_err()
+    );
+    assert!(Trajectory::new(&robot, &target, f32::NAN).is_err());
+}
+
+#[test]
+fn a_joint_that_starts_out_of_range_comes_back_smoothly() {
+    let links = [Link::revolute(Vec3::Z, 0.0, 1.0)];
+    let robot = Robot::<f64, 1>::new(&links).unwrap();
+    let [mut value, mut speed, mut acceleration] = [[1.2], [0.0], [0.0]];
+    let mut trajectory = Trajectory::new(&robot, &value, 0.01).unwrap();
+    for target in [1.0, 0.9] {
+        trajectory.retarget(&robot, &[target], &[RateLimits::new(0.5, 2.0, 20.0)]).unwrap();
+        for _ in 0..10 {
+            let before = value[0];
+            trajectory.step(&mut value, &mut speed, &mut acceleration).unwrap();
+            assert!(before - 0.005 <= value[0] && value[0] < before);
+        }
+    }
+}
