@@ -55,6 +55,21 @@ pub enum Error {
     /// The search for the joints that dry friction holds ran out of passes.
     #[error("it could not be settled which joints dry friction holds")]
     Unsettled,
+    /// This leg of a closed chain cannot reach the position.
+    #[error("the position is out of reach of leg {0}")]
+    OutOfReach(usize),
+    /// A closed chain's rods are too short or too long to meet at these angles.
+    #[error("the rods cannot meet at these angles")]
+    OpenChain,
+    /// A closed chain reaches the position only if it is put together the other way.
+    #[error("the position is past a singularity, in the chain's other assembly")]
+    OtherAssembly,
+    /// This leg of a closed chain is straight or folded, so its motor does not move the tip.
+    #[error("leg {0} is at a singularity: its motor does not move the tip")]
+    SerialSingularity(usize),
+    /// A closed chain's rods are in one line or plane, so the motors do not hold the tip.
+    #[error("the rods are at a singularity: the motors do not hold the tip")]
+    ParallelSingularity,
 }
 
 pub(crate) fn require(holds: bool, rule: &'static str) -> Result<(), Error> {

@@ -47,12 +47,14 @@
 //! | Dynamics | [`Robot::efforts`], [`Robot::gravity_efforts`], [`Robot::mass_matrix`], [`Robot::accelerations`] |
 //! | A floating base, external forces, the centre of mass | [`Posture`] |
 //! | Friction and rotor inertia | [`Losses`], [`Geared`] |
+//! | Delta robots and five-bar legs | [`ClosedChain`] |
 //! | Animation | [`two_bone`], [`fabrik`] |
 
 #![no_std]
 
 mod animation;
 mod centre_of_mass;
+mod closed_chain;
 mod dh;
 mod dynamics;
 mod error;
@@ -76,6 +78,7 @@ mod track;
 mod trajectory;
 
 pub use animation::{Limb, fabrik, two_bone};
+pub use closed_chain::{Assembly, ClosedChain, Elbow};
 pub use dh::{Dh, DhRow};
 pub use error::Error;
 pub use goal::{Goal, Outcome, Weights};

@@ -55,6 +55,12 @@ pub(crate) const PIVOT_EPSILONS: i32 = 8;
 /// Metres. A robot without lengths, such as a gantry, is tuned as if it were this large.
 pub(crate) const LEAST_SIZE: Literal = Literal::new(0.125);
 
+/// A closed chain is singular if the sine of a transmission angle is under this. Near a straight
+/// joint an error `ε` of length is one of `√(2 ε)` in angle, so `f32` cannot tell much less from zero.
+pub(crate) const LEAST_TRANSMISSION: Literal = Literal::new(2e-3);
+
+/// Metres, of a closed chain's arm or rod. `Fixed` still has six digits of it.
+pub(crate) const LEAST_LENGTH: Literal = Literal::new(1e-3);
 /// Metres, of a link, a tool or a sliding joint's travel.
 pub(crate) const MAX_LENGTH: Literal = Literal::new(250.0);
 /// Metres from the base to a goal, along each axis.

@@ -2,6 +2,7 @@
 
 mod animation;
 mod arms;
+mod closed_chains;
 mod control;
 mod dynamics;
 mod floating;
