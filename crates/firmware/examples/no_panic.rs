@@ -8,11 +8,9 @@
 
 use instep::World;
 
-// The crate's library is not used, as its logger can panic.
-type Number = cfg_select! {
-    feature = "f32" => f32,
-    _ => instep::math::Fixed,
-};
+mod proof;
+
+use self::proof::Number;
 
 instep::inline_storage! {
     /// A smaller world has no code to solve in groups, or to cast through its tree.
@@ -26,12 +24,4 @@ instep::inline_storage! {
 #[unsafe(no_mangle)]
 extern "C" fn _start(world: &mut World<Number, Everything>) -> bool {
     world.step().is_ok()
-}
-
-#[panic_handler]
-fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    unsafe extern "C" {
-        safe fn a_step_can_reach_a_panic() -> !;
-    }
-    a_step_can_reach_a_panic()
 }

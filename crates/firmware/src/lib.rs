@@ -5,11 +5,11 @@
 #![no_std]
 
 pub mod arm;
-mod circle;
 mod meter;
+mod runs;
 
-pub use circle::draw_circle;
 pub use meter::Meter;
+pub use runs::{chase_targets, draw_circle, draw_strokes};
 use {cortex_m as _, defmt_semihosting as _};
 
 /// The scalar that this build computes in.

@@ -10,7 +10,7 @@ use instep_math::{Real, Vec3};
 
 use crate::error::{require, require_length};
 use crate::generalised::{Generalised, OVERFLOW, fits};
-use crate::linear::{Pivots, factor, rounding, substitute};
+use crate::linear::{Pivots, factor, rounding, substitute, update};
 use crate::newton_euler::Scaled;
 use crate::posture::ByBody;
 use crate::tolerance::{MASS_EXPONENT, SPATIAL_HEADROOM};
@@ -85,14 +85,12 @@ impl<R: Real, const N: usize> Posture<'_, R, N> {
             if rotor.is_none() {
                 // Its equation becomes `q̈ = 0`.
                 *effort = R::ZERO;
-                let row = matrix.iter_mut().skip(freedom * count).take(count);
-                row.for_each(|entry| *entry = R::ZERO);
-                let column = matrix.iter_mut().skip(freedom).step_by(count.max(1));
-                column.for_each(|entry| *entry = R::ZERO);
+                for other in 0..count {
+                    update(matrix, [freedom, other], count, |_| R::ZERO);
+                    update(matrix, [other, freedom], count, |_| R::ZERO);
+                }
             }
-            if let Some(diagonal) = matrix.get_mut(freedom * (count + 1)) {
-                *diagonal += rotor.unwrap_or(R::ONE);
-            }
+            update(matrix, [freedom; 2], count, |entry| entry + rotor.unwrap_or(R::ONE));
         }
         factor(matrix, count, Pivots::Plain).map_err(|row| {
             row.checked_sub(first_joint).map_or(Error::SingularBase, Error::Singular)

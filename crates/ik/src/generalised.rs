@@ -54,6 +54,11 @@ impl<R: Real, const N: usize> Generalised<R, N> {
         Ok(())
     }
 
+    #[inline]
+    pub(crate) fn is_zero(&self) -> bool {
+        self.base == [R::ZERO; 6] && self.joints == [R::ZERO; N]
+    }
+
     pub(crate) fn joint(&self, joint: usize) -> R {
         self.joints.get(joint).copied().unwrap_or_default()
     }

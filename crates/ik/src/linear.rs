@@ -90,3 +90,16 @@ fn row_of<R>(matrix: &[R], row: usize, size: usize) -> &[R] {
 fn entry_of<R: Real>(matrix: &[R], row: usize, column: usize, size: usize) -> R {
     matrix.get(row * size + column).copied().unwrap_or_default()
 }
+
+/// Changes an entry, if there is one.
+#[inline]
+pub(crate) fn update<R: Real>(
+    matrix: &mut [R],
+    [row, column]: [usize; 2],
+    size: usize,
+    change: impl FnOnce(R) -> R,
+) {
+    if let Some(entry) = matrix.get_mut(row * size + column) {
+        *entry = change(*entry);
+    }
+}

@@ -1,10 +1,10 @@
 //! The constant description of a robot.
 
-use instep_math::{Pose, Quat, Real, Vec3};
+use instep_math::{Pose, Real, Vec3};
 
 use crate::Inertia;
 use crate::error::{is_pose_within, within};
-use crate::sparse::{compose, rotate};
+use crate::sparse::{compose, rotate, turn};
 use crate::tolerance::{MAX_LENGTH, MAX_MULTIPLIER, MAX_VALUE};
 
 /// How a link moves on its parent.
@@ -189,7 +189,7 @@ impl<R: Real> Link<R> {
                 Pose::new(position + rotate(rotation, self.axis) * value, rotation)
             }
             JointKind::Revolute | JointKind::Continuous => {
-                Pose::new(position, compose(rotation, Quat::from_axis_angle(self.axis, value)))
+                Pose::new(position, compose(rotation, turn(self.axis, value)))
             }
         }
     }

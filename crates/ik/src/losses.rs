@@ -5,7 +5,7 @@ use instep_math::Real;
 use crate::error::{require_length, within};
 use crate::forward::Drivetrain;
 use crate::generalised::Generalised;
-use crate::linear::rounding;
+use crate::linear::{rounding, update};
 use crate::tolerance::{FRICTION_PASSES, MAX_VALUE};
 use crate::{Error, Posture};
 
@@ -116,9 +116,9 @@ impl<R: Real, const N: usize> Geared<'_, R, N> {
     /// As [`Posture::mass_matrix`], with each joint's armature on the diagonal.
     pub fn mass_matrix(&self, matrix: &mut [R]) -> Result<(), Error> {
         self.posture.mass_matrix(matrix)?;
-        let diagonal = matrix.iter_mut().step_by(self.posture.freedom_count().saturating_add(1));
-        for (entry, losses) in diagonal.skip(self.posture.base_freedoms()).zip(&self.losses) {
-            *entry += losses.armature;
+        let count = self.posture.freedom_count();
+        for (freedom, losses) in (self.posture.base_freedoms()..count).zip(&self.losses) {
+            update(matrix, [freedom; 2], count, |entry| entry + losses.armature);
         }
         Ok(())
     }
@@ -174,8 +174,8 @@ impl<R: Real, const N: usize> Geared<'_, R, N> {
         let mut drivetrain = Drivetrain::<R, N>::IDEAL;
         // What is left of each effort after friction, and the way that a joint at rest is slipping.
         let (mut net, mut slips) = (*efforts, [R::ZERO; N]);
-        for (joint, losses) in self.losses.iter().enumerate() {
-            let speed = speeds.joint(joint);
+        for joint in 0..N {
+            let (losses, speed) = (self.losses[joint], speeds.joint(joint));
             drivetrain.armature[joint] = losses.armature;
             drivetrain.is_stuck[joint] = speed == R::ZERO && losses.friction > R::ZERO;
             net.joints[joint] = net.joints[joint].saturating_sub(losses.effort(speed, R::ZERO));
@@ -190,8 +190,8 @@ impl<R: Real, const N: usize> Geared<'_, R, N> {
                 false => Generalised::ZERO,
             };
             let mut is_settled = true;
-            for (joint, Losses { friction, .. }) in self.losses.iter().enumerate() {
-                let effort = efforts.joint(joint);
+            for joint in 0..N {
+                let (friction, effort) = (self.losses[joint].friction, efforts.joint(joint));
                 let load = effort.saturating_sub(needed.joint(joint));
                 let noise = rounding(friction.saturating_add(effort.abs()));
                 let margin = noise.saturating_mul(R::from_int(1 << catches[joint].min(30)));

@@ -11,8 +11,9 @@ use instep_math::{Real, Vec3, Wide};
 
 use crate::error::require;
 use crate::generalised::{Generalised, OVERFLOW};
+use crate::linear::update;
 use crate::posture::ByBody;
-use crate::sparse::rotate;
+use crate::sparse::{rotate, scale};
 use crate::tolerance::{MASS_EXPONENT, RANGE_EXPONENT};
 use crate::{Error, Inertia, Posture, Twist};
 
@@ -89,6 +90,9 @@ impl<'a, R: Real, const N: usize> Scaled<'a, R, N> {
             masses += 1;
         });
         let total = |rates: &Generalised<R, N>| {
+            if rates.is_zero() {
+                return R::ZERO;
+            }
             let drives = posture.robot.drives.iter().flatten();
             let joints = drives.map(|drive| drive.scale.saturating_mul(rates.joint(drive.joint)));
             joints.chain(rates.base).map(R::abs).fold(R::ZERO, R::saturating_add)
@@ -150,7 +154,7 @@ impl<'a, R: Real, const N: usize> Scaled<'a, R, N> {
         let gravity = self.posture.to_base_axes(self.posture.robot.gravity());
         let mut wrenches = ByBody::filled(Wrench::ZERO);
         self.posture.for_each_mass(|link, frame, inertia| {
-            let force = gravity * -inertia.mass.scale_pow2(inertia.exponent - self.unit);
+            let force = scale(gravity, -inertia.mass.scale_pow2(inertia.exponent - self.unit));
             let lever = frame.position + rotate(frame.rotation, inertia.centre);
             wrenches.of(link).add_at(lever, Wrench::from_force(force));
         });
@@ -167,7 +171,9 @@ impl<'a, R: Real, const N: usize> Scaled<'a, R, N> {
             {
                 *effort += wrench.dot(&axis);
             }
-            wrenches.of(node.parent).add_at(node.lever, wrench);
+            if node.parent.is_some() || self.posture.is_floating() {
+                wrenches.of(node.parent).add_at(node.lever, wrench);
+            }
         }
         let Wrench { force, torque } = wrenches.base;
         efforts.base = Spatial { linear: force, angular: torque }.to_array();
@@ -189,11 +195,8 @@ impl<'a, R: Real, const N: usize> Scaled<'a, R, N> {
         let count = self.posture.freedom_count();
         for row in 0..count {
             for (column, entry) in (0..=row).zip(self.mass_row(row).entries(self.posture)) {
-                for index in [row * count + column, column * count + row] {
-                    if let Some(slot) = matrix.get_mut(index) {
-                        *slot = entry;
-                    }
-                }
+                update(matrix, [row, column], count, |_| entry);
+                update(matrix, [column, row], count, |_| entry);
             }
         }
     }

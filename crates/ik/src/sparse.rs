@@ -43,6 +43,25 @@ pub(crate) fn compose<R: Real>(first: Quat<R>, second: Quat<R>) -> Quat<R> {
     Quat::from_parts(lead_with(3 - axis, Vec3::new(mix(x, w), mix(y, z), mix(z, -y))), mix(w, -x))
 }
 
+/// `vector * factor`. A float takes the plain product, which is as cheap and keeps a zero's sign.
+#[inline]
+pub(crate) fn scale<R: Real>(vector: Vec3<R>, factor: R) -> Vec3<R> {
+    match principal(vector).filter(|_| R::IS_FIXED) {
+        Some((axis, length)) => {
+            let length = if length == R::ONE { factor } else { length * factor };
+            lead_with(3 - axis, Vec3::new(length, R::ZERO, R::ZERO))
+        }
+        None => vector * factor,
+    }
+}
+
+/// `Quat::from_axis_angle(axis, angle)`.
+#[inline]
+pub(crate) fn turn<R: Real>(axis: Vec3<R>, angle: R) -> Quat<R> {
+    let (sine, cosine) = angle.scale_pow2(-1).sin_cos();
+    Quat::from_parts(scale(axis, sine), cosine)
+}
+
 /// The axis that a vector lies along, if any, and its component there.
 #[inline]
 fn principal<R: Real>(Vec3 { x, y, z }: Vec3<R>) -> Option<(usize, R)> {

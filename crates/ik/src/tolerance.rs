@@ -38,12 +38,11 @@ pub(crate) const REST_RATE: Literal = Literal::new(1.0);
 /// Steps in a tick. One follows a smooth path; the second catches up after a corner.
 pub(crate) const TRACKING_STEPS: u32 = 2;
 
-/// Most of Newton's steps toward a move's least duration. They start up to three times too long,
-/// and on a cubic these leave a thousandth.
-pub(crate) const DURATION_STEPS: u32 = 5;
-/// Most steps toward the cruising speed that arrives on time.
-pub(crate) const CRUISE_STEPS: u32 = 3;
-/// A step of either that is under this fraction is the last: the next would be about its square.
+/// Most of Newton's steps toward a move's least duration. They start up to half too long, and on a
+/// cubic these leave a thousandth.
+pub(crate) const DURATION_STEPS: u32 = 3;
+/// A step that is under this fraction is the last, as the next would be about its square. Nor is a
+/// profile that goes too far by less than this worth replacing.
 pub(crate) const NEAR_ENOUGH: Literal = Literal::new(1.0 / 64.0);
 
 /// For each link, the most passes in search of the joints that dry friction holds. One or two are

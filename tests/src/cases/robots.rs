@@ -7,11 +7,13 @@ mod arm;
 use instep_ik::{Goal, Robot, Search};
 use instep_math::{Rng, lit};
 
+use self::arm::moves::{Draughtsman, RUN, Retargeter};
 use self::arm::{Baked, Controller, LAP, Task};
 use super::{Case, assert_near, cases};
 use crate::Trace;
 
-pub(super) const CASES: &[Case] = cases![arm_circle, five_joint_circle, arm_search];
+pub(super) const CASES: &[Case] =
+    cases![arm_circle, five_joint_circle, arm_search, arm_retargets, arm_strokes];
 
 fn arm_circle<R: Baked>(trace: &mut Trace) {
     circle::<R>(trace, Task::Pose);
@@ -52,5 +54,31 @@ fn arm_search<R: Baked>(trace: &mut Trace) {
         response.iter().zip(push).for_each(|(&found, given)| assert_near(found, given, lit!(0.05)));
         search.joints().iter().for_each(|value| trace.add(value));
         trace.step(&(outcome.iterations, efforts, response));
+    }
+}
+
+/// A step is a fiftieth of the run.
+fn arm_retargets<R: Baked>(trace: &mut Trace) {
+    let (mut controller, mut rng) = (Retargeter::<R>::new().unwrap(), Rng::new(1));
+    let mut history = [controller.command()[0]; 2];
+    for tick in 1..=RUN {
+        controller.tick(&controller.random_order(&mut rng)).unwrap();
+        let command @ [angles, _] = controller.command();
+        // No joint accelerates by more than 20 rad/s², give or take the rounding of `f32`.
+        for ((&angle, last), older) in angles.iter().zip(history[1]).zip(history[0]) {
+            assert_near(angle - last, last - older, lit!(21e-6));
+        }
+        history = [history[1], angles];
+        if tick % 40 == 0 { trace.step(&command) } else { trace.add(&command) }
+    }
+}
+
+/// Likewise.
+fn arm_strokes<R: Baked>(trace: &mut Trace) {
+    let mut controller = Draughtsman::<R>::new().unwrap();
+    for tick in 1..=RUN {
+        assert!(controller.tick().unwrap().solved);
+        let command = controller.command();
+        if tick % 40 == 0 { trace.step(&command) } else { trace.add(&command) }
     }
 }

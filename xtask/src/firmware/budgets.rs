@@ -44,6 +44,19 @@ const ARM: Build = Build {
     golden_case: Some("arm_circle"),
 };
 
+/// The dearest tick of a jerk-limited move: planning afresh, a step, and gravity compensation.
+const RETARGET: Build = Build {
+    program: "retarget",
+    flash: 64 * KB,
+    ram: 16 * KB,
+    most_instructions: 120_000,
+    golden_case: Some("arm_retargets"),
+    ..ARM
+};
+
+/// The dearest tick of lines and arcs: planning one, tracking, and gravity compensation.
+const STROKES: Build = Build { program: "strokes", golden_case: Some("arm_strokes"), ..RETARGET };
+
 pub(super) const BUILDS: &[Build] = &[
     Build { profile: "small", ..STACK },
     Build { scalar: "f32", mean_instructions: 250_000, ..STACK },
@@ -67,6 +80,10 @@ pub(super) const BUILDS: &[Build] = &[
         golden_case: Some("five_joint_circle"),
         ..ARM
     },
+    RETARGET,
+    Build { scalar: "f32", ..RETARGET },
+    STROKES,
+    Build { scalar: "f32", ..STROKES },
     SCALARS,
     Build { scalar: "f32", ..SCALARS },
     Build { scalar: "fast-f32", ..SCALARS },

@@ -152,25 +152,25 @@ pub(crate) fn lint() -> Result<()> {
     shell::run(cargo.args(["--lib", "--bins", "--examples", "--", "--deny=warnings"]))
 }
 
-/// Links a step with every feature, for the chip on which any float would need a routine.
-fn prove() -> Result<()> {
+/// The examples that must link without a panic, and what each holds.
+const PROOFS: [(&str, &str); 2] =
+    [("no_panic", "World::step"), ("no_panic_robots", "The code of robot controllers")];
+
+/// Links an example for the chip on which any float would need a routine.
+fn prove((example, subject): (&str, &str)) -> Result<()> {
     let board = Board::CortexM0;
     let link = |feature| {
-        shell::run(board.cargo("build", "release")?.args([
-            "--example",
-            "no_panic",
-            "--features",
-            feature,
-        ]))
-        .context("World::step does not link once a panic is an undefined symbol")?;
-        anyhow::Ok(
-            Image::read(&board.output("release", "examples/no_panic"))?.floats_and_allocators,
-        )
+        let arguments = ["--example", example, "--features", feature];
+        shell::run(board.cargo("build", "release")?.args(arguments)).with_context(|| {
+            format!("{subject} does not link once a panic is an undefined symbol")
+        })?;
+        let program = board.output("release", &format!("examples/{example}"));
+        anyhow::Ok(Image::read(&program)?.floats_and_allocators)
     };
     ensure!(!link("f32")?.is_empty(), "the search for float routines misses those of f32");
     let found = link("")?;
-    ensure!(found.is_empty(), "World::step in Fixed holds {}", found.join(", "));
-    println!("World::step cannot panic in Fixed or f32, and in Fixed holds no float routine.");
+    ensure!(found.is_empty(), "{subject} in Fixed holds {}", found.join(", "));
+    println!("{subject} cannot panic in Fixed or f32, and in Fixed holds no float routine.");
     Ok(())
 }
 
@@ -211,7 +211,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         println!("Sizes are in bytes. The last two columns are instructions a step, not cycles.");
     }
     if is_proof_wanted {
-        faults.extend(prove().err().map(|error| format!("{error:#}")));
+        let errors = PROOFS.into_iter().filter_map(|proof| prove(proof).err());
+        faults.extend(errors.map(|error| format!("{error:#}")));
     }
     ensure!(faults.is_empty(), "the firmware breaks its promises\n{}", faults.join("\n"));
     Ok(())

@@ -1,11 +1,12 @@
 //! A control loop that draws circles with `robots/arm.urdf`. The golden suite runs this same file.
 //!
-//! The modules hold what `instep robot bake robots/arm.urdf --scalar SCALAR` prints. A real
-//! project needs just one.
+//! `moves` has two more such loops. The other modules hold what
+//! `instep robot bake robots/arm.urdf --scalar SCALAR` prints. A real project needs just one.
 
 mod double;
 mod fast;
 mod fixed;
+pub mod moves;
 mod single;
 
 use instep_ik::{Error, Goal, Inertia, Link, Outcome, Robot, Tip, Tracker};
@@ -37,6 +38,16 @@ impl Baked for FastF32 {
     const LINKS: &'static [Link<Self>; LINK_COUNT] = &fast::LINKS;
 }
 
+/// What the tool carries.
+fn payload<R: Real>() -> Inertia<R> {
+    Inertia::point(lit!(0.25), Vec3::ZERO)
+}
+
+/// The angles at which it starts.
+fn ready<R: Real>() -> [R; JOINT_COUNT] {
+    [lit!(0.3), lit!(0.4), lit!(1.5), lit!(0.2), lit!(1.1), R::ZERO]
+}
+
 /// What the arm is asked to do.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Task {
@@ -63,9 +74,9 @@ impl<R: Baked> Controller<R> {
         if task == Task::Position {
             robot.set_tool(Tip::new(5).offset_by((Vec3::Z * lit!(R, 0.11)).into()))?;
         }
-        robot.set_payload(Inertia::point(lit!(0.25), Vec3::ZERO))?;
+        robot.set_payload(payload())?;
 
-        let angles = [lit!(0.3), lit!(0.4), lit!(1.5), lit!(0.2), lit!(1.1), R::ZERO];
+        let angles = ready();
         let start = &angles[..robot.joint_count()];
         // One step follows a smooth path, and makes every tick cost the same.
         let tracker = Tracker::new(&robot, start, lit!(0.001))?.with_max_steps(1);

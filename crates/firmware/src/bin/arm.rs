@@ -1,4 +1,5 @@
-//! A six-joint arm follows a circle at 1 kHz, with tracking inverse kinematics and gravityn//! compensation.
+//! A six-joint arm follows a circle at 1 kHz, with tracking inverse kinematics and gravity
+//! compensation.
 
 #![no_std]
 #![no_main]

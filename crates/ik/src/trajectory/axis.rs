@@ -88,20 +88,11 @@ impl<R: Real> Request<R> {
         Self { target: R::ZERO, range: [R::ZERO; 2], limits: RateLimits::ZERO };
 }
 
-/// A plan for an axis, before its duration is known.
-#[derive(Clone, Copy)]
-pub(super) struct Draft<R> {
-    pub(super) planner: Planner<R>,
-    /// The limits that its recovery keeps.
-    recovery_limits: RateLimits<R>,
-}
-
 /// A coordinate that follows a course.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(super) struct Axis<R> {
     pub(super) request: Request<R>,
-    recovery_limits: RateLimits<R>,
     course: Course<R>,
     /// The course starts at the sum of these. The second holds what the first has rounded away,
     /// or a float that is planned afresh in every tick could stall an ulp from its target.
@@ -111,14 +102,17 @@ pub(super) struct Axis<R> {
 }
 
 impl<R: Real> Axis<R> {
-    pub(super) fn at_rest(position: R) -> Self {
-        Self {
-            request: Request { target: position, range: [position; 2], ..Request::NONE },
-            recovery_limits: RateLimits::ZERO,
-            course: Course::STILL,
-            origin: [position, R::ZERO],
-            state: State::REST,
-        }
+    /// At rest at zero.
+    pub(super) const IDLE: Self = Self {
+        request: Request::NONE,
+        course: Course::STILL,
+        origin: [R::ZERO; 2],
+        state: State::REST,
+    };
+
+    pub(super) fn rest_at(&mut self, position: R) {
+        (self.request.target, self.origin, self.state) =
+            (position, [position, R::ZERO], State::REST);
     }
 
     pub(super) fn is_at_rest(&self) -> bool {
@@ -142,61 +136,47 @@ impl<R: Real> Axis<R> {
 
     /// The limits under which the present state is known to be safe.
     fn limits_in_force(&self, elapsed: R) -> RateLimits<R> {
-        if self.course.is_recovering(elapsed) { self.recovery_limits } else { self.request.limits }
+        self.course.recovery_limits(elapsed).unwrap_or(self.request.limits)
     }
 
     /// Begins to plan for a request. Every state on a course can stop in range within that
     /// course's limits, so only lower ones need a test.
-    pub(super) fn draft(&self, request: &Request<R>, elapsed: R) -> Draft<R> {
+    pub(super) fn prepare(&self, request: &Request<R>, elapsed: R, planner: &mut Planner<R>) {
         let (state, limits, former) = (self.state, request.limits, self.limits_in_force(elapsed));
-        let planner = if limits.acceleration < former.acceleration || limits.jerk < former.jerk {
+        if limits.acceleration < former.acceleration || limits.jerk < former.jerk {
             let [lower, upper] = request.range;
             let room = [self.distance_to(lower).min(R::ZERO), self.distance_to(upper).max(R::ZERO)];
-            let top_speed = limits.speed.max(state.coasting_speed(former.jerk).abs());
-            Planner::if_safe(state, limits, room, top_speed)
+            planner.begin_lowered(state, limits, former, room);
         } else {
-            Some(Planner::new(state, limits))
-        };
-        let (mut planner, recovery_limits) = match planner {
-            Some(planner) => (planner, limits),
-            None => (Planner::stopping_first(state, former, limits), former),
-        };
+            planner.begin(state, limits);
+        }
         planner.aim(self.distance_to(request.target));
-        Draft { planner, recovery_limits }
     }
 
-    /// Takes up the course that ends after a duration.
-    pub(super) fn commit(&mut self, request: Request<R>, draft: &Draft<R>, duration: R) {
-        self.follow(request, draft.planner.course(duration));
-        self.recovery_limits = draft.recovery_limits;
-    }
-
-    /// Takes up a course from here.
-    pub(super) fn follow(&mut self, request: Request<R>, course: Course<R>) {
+    /// Makes the present position the origin, and lends the course that is to start there.
+    pub(super) fn restart(&mut self, request: Request<R>) -> &mut Course<R> {
         let position = self.state().position;
         self.origin = [position, -self.distance_to(position)];
-        self.state.position = R::ZERO;
-        (self.request, self.recovery_limits, self.course) = (request, request.limits, course);
+        (self.request, self.state.position) = (request, R::ZERO);
+        &mut self.course
     }
 
     /// Takes up the quickest stop, and gives its duration.
     fn stop(&mut self, elapsed: R) -> R {
         let limits = self.limits_in_force(elapsed);
-        let planner = Planner::new(self.state, limits);
+        let mut planner = Planner::IDLE;
+        planner.begin(self.state, limits);
         let duration = planner.least_duration(R::ZERO);
         let (position, [lower, upper]) = (self.state().position, self.request.range);
         let target = position + planner.stopping_distance();
         let target = target.clamp(lower.min(position), upper.max(position));
-        self.follow(Request { target, limits, ..self.request }, planner.course(duration));
+        planner.plot(duration, self.restart(Request { target, limits, ..self.request }));
         duration
     }
 
     /// Moves to a time on the course, or for `None` to its end.
     pub(super) fn advance(&mut self, time: Option<Time<R>>) {
-        let Some(time) = time else {
-            (self.origin, self.state) = ([self.request.target, R::ZERO], State::REST);
-            return;
-        };
+        let Some(time) = time else { return self.rest_at(self.request.target) };
         let State { position, speed, acceleration } = self.course.at(time);
         let limits = self.request.limits;
         let (speed, acceleration) =

@@ -4,6 +4,7 @@
 //! duration, and then all are planned for the longest. Targets here are at rest, which allows a
 //! cheaper second step than theirs: see [`planner`].
 
+mod arithmetic;
 mod axis;
 mod planner;
 mod profile;
@@ -14,7 +15,7 @@ mod tool_path;
 use instep_math::Real;
 
 use self::axis::{Axis, Clock, Request};
-use self::planner::Planner;
+use self::planner::{Course, Planner};
 pub use self::ramp::RateLimits;
 use self::ramp::State;
 pub use self::tool_move::ToolMove;
@@ -65,9 +66,8 @@ impl<R: Real, const N: usize> Trajectory<R, N> {
     pub fn new(robot: &Robot<'_, R, N>, values: &[R], period: R) -> Result<Self, Error> {
         robot.check_values(values)?;
         let clock = Clock::new(period)?;
-        let axes = core::array::from_fn(|joint| {
-            Axis::at_rest(values.get(joint).copied().unwrap_or_default())
-        });
+        let mut axes = [Axis::IDLE; N];
+        axes.iter_mut().zip(values).for_each(|(axis, &value)| axis.rest_at(value));
         Ok(Self { axes, joint_count: values.len(), clock })
     }
 
@@ -160,13 +160,17 @@ fn plan_line<R: Real>(
         distances().zip(requests).fold(RateLimits::largest(), |limits, (distance, request)| {
             limits.carrying(request.limits, distance.saturating_div(longest))
         });
-    let mut planner = Planner::new(State::REST, limits);
+    let mut planner = Planner::IDLE;
+    planner.begin(State::REST, limits);
     planner.aim(longest);
     let clock = clock.restarted(planner.least_duration(R::ZERO))?;
-    let course = planner.course(clock.time().remaining);
+    let mut line = Course::STILL;
+    planner.plot(clock.time().remaining, &mut line);
     for (axis, &request) in axes.iter_mut().zip(requests) {
         let ratio = axis.distance_to(request.target).saturating_div(longest);
-        axis.follow(request, course.scaled(ratio));
+        let course = axis.restart(request);
+        *course = line;
+        course.scale_by(ratio);
     }
     Ok(clock)
 }
@@ -177,14 +181,16 @@ fn plan_each<R: Real, const N: usize>(
     requests: &[Request<R>; N],
     clock: &Clock<R>,
 ) -> Result<Clock<R>, Error> {
-    let (mut drafts, mut duration, elapsed) = ([None; N], R::ZERO, clock.time().elapsed);
-    for ((axis, request), slot) in axes.iter().zip(requests).zip(&mut drafts) {
-        duration = clock.duration_for(&slot.insert(axis.draft(request, elapsed)).planner, duration);
+    let (mut planners, mut duration) = ([Planner::IDLE; N], R::ZERO);
+    let elapsed = clock.time().elapsed;
+    for ((axis, request), planner) in axes.iter().zip(requests).zip(&mut planners) {
+        axis.prepare(request, elapsed, planner);
+        duration = clock.duration_for(planner, duration);
     }
     let clock = clock.restarted(duration)?;
     let duration = clock.time().remaining;
-    for ((axis, &request), draft) in axes.iter_mut().zip(requests).zip(drafts.iter().flatten()) {
-        axis.commit(request, draft, duration);
+    for ((axis, &request), planner) in axes.iter_mut().zip(requests).zip(&planners) {
+        planner.plot(duration, axis.restart(request));
     }
     Ok(clock)
 }

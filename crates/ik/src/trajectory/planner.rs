@@ -2,15 +2,16 @@
 //!
 //! The limits are convex and the motion is linear in its jerk. So a weighted mean of two profiles
 //! that keep the limits keeps them too, and if one falls short and the other goes too far, one
-//! division finds the mean that lands on the target. The iterations here only make a move quicker
-//! or steadier. Cutting them short can never break a limit or miss the target.
+//! division finds the mean that lands on the target. The one search here only makes a move
+//! quicker: cutting it short can never break a limit or miss the target.
 
-use instep_math::{Real, lit};
+use instep_math::Real;
 
+use super::arithmetic::Ratio;
 use super::profile::{Launch, Profile, Start, Time};
-use super::ramp::{RateLimits, State};
+use super::ramp::{Ramps, RateLimits, State};
 use crate::linear::rounding;
-use crate::tolerance::{CRUISE_STEPS, DURATION_STEPS, MAX_DURATION, NEAR_ENOUGH};
+use crate::tolerance::{DURATION_STEPS, MAX_SPEED, NEAR_ENOUGH};
 
 /// What an axis does first, if it is outside its limits: a part of a ramp.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +21,8 @@ struct Recovery<R> {
     duration: R,
     /// Where it ends.
     distance: R,
+    /// Those under which its states are safe.
+    limits: RateLimits<R>,
 }
 
 /// An axis's whole motion, from position zero.
@@ -30,13 +33,18 @@ pub(super) struct Course<R> {
     short: Profile<R>,
     long: Profile<R>,
     /// Of the long profile, from 0 to 1.
-    weight: R,
+    weight: Ratio<R>,
     /// Of the mean of the profiles, which run forward.
     scale: R,
 }
 
 impl<R: Real> Recovery<R> {
-    const NONE: Self = Self { launch: Launch::STILL, duration: R::ZERO, distance: R::ZERO };
+    const NONE: Self = Self {
+        launch: Launch::STILL,
+        duration: R::ZERO,
+        distance: R::ZERO,
+        limits: RateLimits::ZERO,
+    };
 }
 
 impl<R: Real> Course<R> {
@@ -44,31 +52,33 @@ impl<R: Real> Course<R> {
         recovery: Recovery::NONE,
         short: Profile::STILL,
         long: Profile::STILL,
-        weight: R::ZERO,
+        weight: Ratio::ZERO,
         scale: R::ZERO,
     };
 
-    /// A course from rest, `ratio` times as long.
-    pub(super) fn scaled(self, ratio: R) -> Self {
-        Self { scale: self.scale * ratio, ..self }
+    /// Makes a course from rest `ratio` times as long.
+    pub(super) fn scale_by(&mut self, ratio: R) {
+        self.scale *= ratio;
     }
 
-    pub(super) fn is_recovering(&self, elapsed: R) -> bool {
-        elapsed < self.recovery.duration
+    /// The limits of the recovery, while it lasts.
+    pub(super) fn recovery_limits(&self, elapsed: R) -> Option<RateLimits<R>> {
+        (elapsed < self.recovery.duration).then_some(self.recovery.limits)
     }
 
     pub(super) fn at(&self, time: Time<R>) -> State<R> {
-        if self.is_recovering(time.elapsed) {
+        if time.elapsed < self.recovery.duration {
             return self.recovery.launch.at(time.elapsed);
         }
         let time = Time { elapsed: time.elapsed - self.recovery.duration, ..time };
-        let blend = |short: R, long: R| short.lerp(long, self.weight) * self.scale;
+        let blend = |short: R, long: R| (short + self.weight.times(long - short)) * self.scale;
         let state = self.short.at(time).zip_map(self.long.at(time), blend);
         State { position: self.recovery.distance + state.position, ..state }
     }
 }
 
-/// An axis that is to come to rest at a target.
+/// An axis that is to come to rest at a target. It is filled in place, as a copy costs a
+/// microcontroller as much as a few products.
 #[derive(Clone, Copy)]
 pub(super) struct Planner<R> {
     recovery: Recovery<R>,
@@ -76,62 +86,72 @@ pub(super) struct Planner<R> {
     /// the stop.
     start: Start<R>,
     stop: Profile<R>,
+    /// To the limit of speed, and from it to rest.
+    flat_out: Profile<R>,
     /// From the stop to the target.
     gap: R,
-    /// -1 if mirrored, and otherwise 1.
-    direction: R,
+    is_mirrored: bool,
 }
 
 impl<R: Real> Planner<R> {
-    /// Aims at wherever it can stop. An acceleration over the limit first eases to it at full jerk.
-    pub(super) fn new(state: State<R>, limits: RateLimits<R>) -> Self {
-        let excess = state.acceleration.abs() - limits.acceleration;
-        if excess <= R::ZERO {
-            return Self::after(Recovery::NONE, state, limits);
-        }
-        let start = Start::new(state, limits.allowing(state));
-        let (launch, duration) = (start.launch(start.coasting_speed()), excess / limits.jerk);
-        let eased = launch.at(duration);
-        let acceleration = limits.acceleration.copysign(state.acceleration);
-        let recovery = Recovery { launch, duration, distance: eased.position };
-        Self::after(recovery, State { acceleration, ..eased }, limits)
+    pub(super) const IDLE: Self = Self {
+        recovery: Recovery::NONE,
+        start: Start::IDLE,
+        stop: Profile::STILL,
+        flat_out: Profile::STILL,
+        gap: R::ZERO,
+        is_mirrored: false,
+    };
+
+    /// Begins with a state. An acceleration over the limit first eases to it at full jerk.
+    pub(super) fn begin(&mut self, state: State<R>, limits: RateLimits<R>) {
+        self.start.ramps = Ramps::new(limits);
+        self.enter(state);
     }
 
-    /// The same for limits that may be too low for the state. `None` if they would let it run out
-    /// of `room` either way, or coast to more than `top_speed`.
-    pub(super) fn if_safe(
+    fn enter(&mut self, state: State<R>) {
+        self.start.set(state.speed, state.acceleration);
+        let limits = self.start.limits();
+        if state.acceleration.abs() > limits.acceleration {
+            let (launch, duration) = self.start.easing();
+            let State { position, speed, .. } = launch.at(duration);
+            self.recovery = Recovery { launch, duration, distance: position, limits };
+            self.start.set(speed, limits.acceleration.copysign(state.acceleration));
+        }
+        self.stop = self.start.stop();
+    }
+
+    /// The same for limits that are lower than the `former` ones. If they would let it run out of
+    /// `room` either way, or coast to a speed over the limit, it first stops within the former.
+    pub(super) fn begin_lowered(
+        &mut self,
         state: State<R>,
         limits: RateLimits<R>,
-        room: [R; 2],
-        top_speed: R,
-    ) -> Option<Self> {
-        let coasting = state.coasting_speed(limits.jerk);
-        let easing = state.acceleration.abs().saturating_div(limits.jerk);
-        // The second test keeps the sums below in range.
-        if coasting.abs() > top_speed || easing > R::of(MAX_DURATION) * lit!(0.25) {
-            return None;
-        }
-        let planner = Self::new(state, limits);
-        let turns_back = (coasting < R::ZERO) != (state.speed < R::ZERO);
-        let turn = if turns_back { state.turning_point(limits.jerk) } else { R::ZERO };
-        let fits = |distance: R| room[0] <= distance && distance <= room[1];
-        (fits(turn) && fits(planner.stopping_distance())).then_some(planner)
-    }
-
-    /// Stops within the `former` limits, and goes on from rest within the new ones.
-    pub(super) fn stopping_first(
-        state: State<R>,
         former: RateLimits<R>,
-        limits: RateLimits<R>,
-    ) -> Self {
-        let Profile { launch, reach, .. } = Start::new(state, former.allowing(state)).stop();
-        let recovery = Recovery { launch, duration: launch.duration(), distance: reach };
-        Self::after(recovery, State::REST, limits)
-    }
-
-    fn after(recovery: Recovery<R>, state: State<R>, limits: RateLimits<R>) -> Self {
-        let start = Start::new(state, limits);
-        Self { recovery, start, stop: start.stop(), gap: R::ZERO, direction: R::ONE }
+        room: [R; 2],
+    ) {
+        self.start.ramps = Ramps::new(limits);
+        let braking = || Start::new(state, former.allowing(state));
+        // Past this it would coast to more than any limit, and the sums would overflow.
+        let most = limits.jerk.wide_mul(R::of(MAX_SPEED).scale_pow2(2));
+        if state.acceleration.wide_mul(state.acceleration) <= most {
+            self.enter(state);
+            let coasting = self.start.coasting_speed();
+            let fits = |distance: R| room[0] <= distance && distance <= room[1];
+            let turns_back = (coasting < R::ZERO) != (state.speed < R::ZERO);
+            let was_as_fast = || coasting.abs() <= braking().coasting_speed().abs();
+            if (coasting.abs() <= limits.speed || was_as_fast())
+                && fits(self.stopping_distance())
+                && (!turns_back || fits(state.turning_point(limits.jerk)))
+            {
+                return;
+            }
+        }
+        let Profile { launch, reach, .. } = braking().stop();
+        self.recovery =
+            Recovery { launch, duration: launch.duration(), distance: reach, limits: former };
+        self.start.set(R::ZERO, R::ZERO);
+        self.stop = Profile::STILL;
     }
 
     /// How far the stop is, before [`aim`](Self::aim).
@@ -147,9 +167,11 @@ impl<R: Real> Planner<R> {
             self.gap = gap.abs();
         }
         if gap < R::ZERO {
-            (self.start, self.stop) = (self.start.mirrored(), self.stop.mirrored());
-            self.direction = R::NEG_ONE;
+            self.start.mirror();
+            self.stop.mirror();
+            self.is_mirrored = true;
         }
+        self.flat_out = self.start.through(self.start.limits().speed);
     }
 
     /// The least seconds that it needs, erring long, or `floor` if that is more.
@@ -170,7 +192,7 @@ impl<R: Real> Planner<R> {
 
     fn hurry(&self, floor: R) -> R {
         let speed = self.start.limits().speed;
-        let (target, flat_out) = (self.stop.reach + self.gap, self.start.through(speed));
+        let (target, flat_out) = (self.stop.reach + self.gap, &self.flat_out);
         if flat_out.reach <= target || self.is_speeding() {
             let cruise = target.saturating_sub(flat_out.reach).max(R::ZERO).saturating_div(speed);
             return flat_out.least_duration().saturating_add(cruise);
@@ -193,24 +215,21 @@ impl<R: Real> Planner<R> {
         duration
     }
 
-    /// A duration that is enough, but for the limit on speed: to come to rest, and then to cross
-    /// the gap `d` that is left, which takes at most `∛(32 d / j)` or `√(8 d / A)`.
+    /// A duration that is enough, but for the limit on speed.
     fn ample_duration(&self, target: R) -> R {
-        // While braking, the first of the gap costs almost no time: that of easing the brake.
-        let rest = match self.start.is_braking() {
-            true => self.start.through(self.start.coasting_speed()),
-            false => self.stop,
-        };
-        if rest.reach >= target {
-            return rest.least_duration();
+        let coasting = self.start.coasting_speed();
+        if coasting <= R::ZERO {
+            return self.stop.least_duration() + self.start.ramps.crossing_time(self.gap);
         }
-        let RateLimits { acceleration, jerk, .. } = self.start.limits();
-        let gap = (target - rest.reach).exponent() + 1;
-        // Roots by exponents alone, rounded up.
-        let root = |exponent: i32, degree: i32| (exponent + degree - 1).div_euclid(degree);
-        let by_jerk = root(gap + 5 - jerk.exponent(), 3);
-        let by_acceleration = root(gap + 3 - acceleration.exponent(), 2);
-        rest.least_duration() + R::ONE.scale_pow2(by_jerk.max(by_acceleration))
+        // It can coast and stop, and make up what is left by coasting longer or by a second move.
+        let coast =
+            if self.start.is_slowing() { &self.start.through(coasting) } else { &self.stop };
+        let left = target - coast.reach;
+        if left <= R::ZERO {
+            return coast.least_duration();
+        }
+        coast.least_duration()
+            + left.saturating_div(coasting).min(self.start.ramps.crossing_time(left))
     }
 
     /// Whether it must brake to get under its speed limit.
@@ -220,40 +239,41 @@ impl<R: Real> Planner<R> {
 
     /// The profile that goes farthest in a time.
     fn farthest(&self, duration: R) -> Profile<R> {
-        let (limit, sprint) = (self.start.limits().speed, self.start.sprint(duration));
-        // With a negative half time the launch only eases the brake, and never reaches its speed.
-        let is_too_fast = sprint.cruising_speed() > limit && sprint.launch.ramp.half > R::ZERO;
-        if is_too_fast || self.is_speeding() {
-            return self.start.through(limit).stretched_to(duration);
+        if duration < self.flat_out.least_duration() && !self.is_speeding() {
+            return self.start.sprint(duration);
         }
-        sprint
+        let mut profile = self.flat_out;
+        profile.stretch_to(duration);
+        profile
     }
 
-    /// The course that arrives after a duration, which must be no less than the least.
-    pub(super) fn course(&self, duration: R) -> Course<R> {
-        let (recovery, scale) = (self.recovery, self.direction);
+    /// Writes the course that arrives after a duration, which must be no less than the least.
+    pub(super) fn plot(&self, duration: R, course: &mut Course<R>) {
+        let Course { recovery, short, long, weight, scale } = course;
+        *recovery = self.recovery;
+        *short = self.stop;
+        *scale = if self.is_mirrored { R::NEG_ONE } else { R::ONE };
         let (duration, target) = (duration - recovery.duration, self.stop.reach + self.gap);
-        let (mut short, mut long) = (self.stop, self.stop);
-        if self.gap > R::ZERO {
-            long = self.farthest(duration);
+        if self.gap == R::ZERO {
+            (*long, *weight) = (self.stop, Ratio::ZERO);
+            return;
         }
+        *long = self.farthest(duration);
 
-        // Regula falsi on the cruising speed. A mean of two like profiles is nearly a profile
-        // itself, so a target that moves a little changes the course a little.
-        for _ in 0..CRUISE_STEPS {
-            let (shortfall, span) = (target - short.reach, long.reach - short.reach);
-            if span - shortfall <= span * R::of(NEAR_ENOUGH) {
-                break;
+        // Any such pair would do, but its mean would surge and sag. So one of the two gives way to
+        // a cruise at the mean speed across the gap. That is exact for an axis that already cruises
+        // at the right speed, so a target that moves a little changes the course a little.
+        if long.reach - target > self.gap * R::of(NEAR_ENOUGH) {
+            let speed = self.gap.saturating_div(duration - self.stop.least_duration());
+            let mut steady = self.start.through(
+                speed.clamp(R::ZERO, long.cruising_speed().min(self.start.limits().speed)),
+            );
+            if steady.least_duration() <= duration {
+                steady.stretch_to(duration);
+                *if steady.reach < target { &mut *short } else { &mut *long } = steady;
             }
-            let (slow, fast) = (short.cruising_speed(), long.cruising_speed());
-            let between = self.start.through(slow + (fast - slow).mul_div(shortfall, span));
-            if between.least_duration() > duration {
-                break;
-            }
-            let between = between.stretched_to(duration);
-            *if between.reach < target { &mut short } else { &mut long } = between;
         }
-        let weight = (target - short.reach).saturating_div(long.reach - short.reach);
-        Course { recovery, short, long, weight: weight.clamp(R::ZERO, R::ONE), scale }
+        let span = (long.reach - short.reach).max(R::ZERO);
+        *weight = Ratio::new((target - short.reach).clamp(R::ZERO, span), span);
     }
 }

@@ -2,6 +2,7 @@
 
 use instep_math::{Real, Wide, lit};
 
+use super::arithmetic::halved;
 use super::ramp::{Ramp, Ramps, RateLimits, State};
 
 /// An instant of a move. It is counted from both ends, so that in 32 bits a long move brakes as
@@ -35,8 +36,10 @@ impl<R: Real> Launch<R> {
         State { position: state.position - self.offset, ..state }
     }
 
-    fn mirrored(self) -> Self {
-        Self { ramp: self.ramp.mirrored(), offset: -self.offset, ..self }
+    #[inline(always)]
+    fn mirror(&mut self) {
+        self.ramp.mirror();
+        self.offset = -self.offset;
     }
 }
 
@@ -56,6 +59,7 @@ impl<R: Real> Profile<R> {
         Self { launch: Launch::STILL, landing: Ramp::STILL, reach: R::ZERO };
 
     /// One with no cruise.
+    #[inline(always)]
     fn new(launch: Launch<R>, landing: Ramp<R>) -> Self {
         let Ramp { from, half, .. } = launch.ramp;
         let reach = from.wide_mul(half) + landing.to.wide_mul(half + landing.half);
@@ -72,17 +76,14 @@ impl<R: Real> Profile<R> {
     }
 
     /// Fills the time between the ramps of a new profile with a cruise.
-    pub(super) fn stretched_to(self, duration: R) -> Self {
-        let cruise = self.cruising_speed() * (duration - self.least_duration());
-        Self { reach: self.reach + cruise, ..self }
+    pub(super) fn stretch_to(&mut self, duration: R) {
+        self.reach += self.cruising_speed() * (duration - self.least_duration());
     }
 
-    pub(super) fn mirrored(self) -> Self {
-        Self {
-            launch: self.launch.mirrored(),
-            landing: self.landing.mirrored(),
-            reach: -self.reach,
-        }
+    /// Mirrors a stop, which has no landing.
+    pub(super) fn mirror(&mut self) {
+        self.launch.mirror();
+        self.reach = -self.reach;
     }
 
     pub(super) fn at(&self, time: Time<R>) -> State<R> {
@@ -96,64 +97,90 @@ impl<R: Real> Profile<R> {
     }
 }
 
-/// A speed and an acceleration within the limit, from which to make profiles.
+/// A speed and an acceleration from which to make profiles. An acceleration over the limit is fit
+/// only for [`easing`](Self::easing).
 #[derive(Clone, Copy)]
 pub(super) struct Start<R> {
-    ramps: Ramps<R>,
+    pub(super) ramps: Ramps<R>,
     speed: R,
     acceleration: R,
     /// `a / j`: how long a ramp up would have taken to reach the acceleration.
     lead: R,
     /// `a² / 2j`: the speed that it would have gained by then.
     gain: R,
+    /// `v a / j` and `a³ / 3j²`, whose difference is how far it would have come.
+    drift: [R; 2],
 }
 
 impl<R: Real> Start<R> {
+    pub(super) const IDLE: Self = Self {
+        ramps: Ramps::NONE,
+        speed: R::ZERO,
+        acceleration: R::ZERO,
+        lead: R::ZERO,
+        gain: R::ZERO,
+        drift: [R::ZERO; 2],
+    };
+
     pub(super) fn new(state: State<R>, limits: RateLimits<R>) -> Self {
-        let lead = state.acceleration / limits.jerk;
-        let gain = state.acceleration * lead * R::HALF;
-        Self {
-            ramps: Ramps::new(limits),
-            speed: state.speed,
-            acceleration: state.acceleration,
-            lead,
-            gain,
-        }
+        let mut start = Self { ramps: Ramps::new(limits), ..Self::IDLE };
+        start.set(state.speed, state.acceleration);
+        start
+    }
+
+    pub(super) fn set(&mut self, speed: R, acceleration: R) {
+        (self.speed, self.acceleration) = (speed, acceleration);
+        self.lead = self.ramps.per_jerk.times(acceleration);
+        self.gain = halved(acceleration * self.lead);
+        self.drift = [speed * self.lead, self.gain * self.lead * lit!(2.0 / 3.0)];
     }
 
     pub(super) fn limits(&self) -> RateLimits<R> {
         self.ramps.limits
     }
 
-    /// The same as [`State::coasting_speed`].
+    /// The speed that is reached if the acceleration is taken off at once: `v + a |a| / 2j`.
     pub(super) fn coasting_speed(&self) -> R {
         self.speed + self.gain.copysign(self.lead)
     }
 
-    /// Whether it is slowing, but would still go forward if it let off the brake.
-    pub(super) fn is_braking(&self) -> bool {
-        self.acceleration < R::ZERO && self.coasting_speed() > R::ZERO
+    pub(super) fn is_slowing(&self) -> bool {
+        self.acceleration < R::ZERO
     }
 
-    pub(super) fn mirrored(self) -> Self {
-        Self { speed: -self.speed, acceleration: -self.acceleration, lead: -self.lead, ..self }
+    pub(super) fn mirror(&mut self) {
+        (self.speed, self.acceleration, self.lead) = (-self.speed, -self.acceleration, -self.lead);
+        self.drift[1] = -self.drift[1];
     }
 
     /// The quickest way to a steady speed.
-    pub(super) fn launch(&self, speed: R) -> Launch<R> {
-        let rise = |start: &Self, to| {
-            start.join(start.ramps.between(start.speed - start.gain, to, start.acceleration))
-        };
-        if speed >= self.coasting_speed() {
-            rise(self, speed)
-        } else {
-            rise(&self.mirrored(), -speed).mirrored()
+    #[inline(always)]
+    fn launch(&self, speed: R) -> Launch<R> {
+        let is_up = speed >= self.coasting_speed();
+        let upward = |value: R| if is_up { value } else { -value };
+        let from = upward(self.speed) - self.gain;
+        let ramp = self.ramps.between(from, upward(speed), upward(self.acceleration));
+        let mut launch =
+            Launch { ramp, lead: upward(self.lead), offset: self.drift[0] - upward(self.drift[1]) };
+        if !is_up {
+            launch.mirror();
         }
+        launch
     }
 
+    /// Joins a ramp up.
     fn join(&self, ramp: Ramp<R>) -> Launch<R> {
-        let offset = (ramp.from + self.gain * lit!(1.0 / 3.0)) * self.lead;
-        Launch { ramp, lead: self.lead, offset }
+        Launch { ramp, lead: self.lead, offset: self.drift[0] - self.drift[1] }
+    }
+
+    /// Takes the acceleration off at full jerk. Gives the seconds until it is down to the limit.
+    pub(super) fn easing(&self) -> (Launch<R>, R) {
+        let (lead, signed) = (self.lead.abs(), |value: R| value.copysign(self.acceleration));
+        let (gain, jerk) = (signed(self.gain), signed(self.limits().jerk));
+        let (from, to) = (self.speed - gain, self.speed + gain);
+        let ramp = Ramp { from, to, jerk, peak: self.acceleration, edge: lead, half: lead };
+        let offset = self.drift[0] * self.acceleration.signum() - signed(self.drift[1]);
+        (Launch { ramp, lead, offset }, lead - self.ramps.edge)
     }
 
     /// The quickest stop.
@@ -191,16 +218,21 @@ impl<R: Real> Start<R> {
     /// | The longer | `j (u + θ)² = 2 A h - ∣w∣` |
     /// | Both | `2 A (h - 2u) = ∣w∣` |
     pub(super) fn sprint(&self, duration: R) -> Profile<R> {
-        let Ramps { limits: RateLimits { acceleration, jerk, .. }, edge } = self.ramps;
+        let Ramps {
+            limits: RateLimits { acceleration, jerk, .. },
+            edge,
+            per_acceleration,
+            per_jerk,
+        } = self.ramps;
         let (from, twice) = (self.speed - self.gain, (duration + self.lead).max(R::ZERO));
-        let (both, head_start) = (twice * R::HALF, from.abs().widen());
+        let (both, head_start) = (halved(twice), from.abs().widen());
         let spare = acceleration.wide_mul(twice) - head_start;
         let shorter = if spare > both.wide_mul(both).times(jerk) {
-            (both - head_start.ratio(jerk.wide_mul(both))) * R::HALF
-        } else if spare < acceleration.wide_mul(edge).scale_pow2(2) {
-            spare.times(jerk).sqrt() / jerk - edge
+            halved(both - head_start.ratio(jerk.wide_mul(both)))
+        } else if spare < acceleration.scale_pow2(2).wide_mul(edge) {
+            per_jerk.times(spare.times(jerk).sqrt()) - edge
         } else {
-            (twice - from.abs() / acceleration) * lit!(0.25)
+            halved(halved(twice - per_acceleration.times(from.abs())))
         };
         let landing = if from > R::ZERO { both - shorter } else { shorter };
         let landing = self.ramps.lasting(R::ZERO, landing.min(both - self.lead).max(R::ZERO));

@@ -2,6 +2,7 @@
 
 use instep_math::{Real, Wide, lit};
 
+use super::arithmetic::{Ratio, halved};
 use crate::Error;
 use crate::error::require;
 use crate::tolerance::{LEAST_RATE, MAX_SPEED, MAX_VALUE};
@@ -80,12 +81,6 @@ impl<R: Real> State<R> {
         self.speed == R::ZERO && self.acceleration == R::ZERO
     }
 
-    /// The speed that is reached if the acceleration is taken off at once: `v + a |a| / 2j`.
-    pub(super) fn coasting_speed(&self, jerk: R) -> R {
-        let gain = self.acceleration.mul_div(self.acceleration.abs(), jerk + jerk);
-        self.speed.saturating_add(gain)
-    }
-
     /// How far it goes before it turns back, if it does so while the acceleration is taken off.
     pub(super) fn turning_point(&self, jerk: R) -> R {
         let Self { speed, acceleration, .. } = *self;
@@ -122,7 +117,7 @@ pub(super) struct Ramp<R> {
     pub(super) from: R,
     pub(super) to: R,
     /// Of the rise, with the sign of the change.
-    jerk: R,
+    pub(super) jerk: R,
     pub(super) peak: R,
     pub(super) edge: R,
     pub(super) half: R,
@@ -134,11 +129,27 @@ pub(super) struct Ramps<R> {
     pub(super) limits: RateLimits<R>,
     /// Seconds to reach the limit of acceleration, `θ = A / j`.
     pub(super) edge: R,
+    pub(super) per_acceleration: Ratio<R>,
+    pub(super) per_jerk: Ratio<R>,
 }
 
 impl<R: Real> Ramps<R> {
+    pub(super) const NONE: Self = Self {
+        limits: RateLimits::ZERO,
+        edge: R::ZERO,
+        per_acceleration: Ratio::ZERO,
+        per_jerk: Ratio::ZERO,
+    };
+
     pub(super) fn new(limits: RateLimits<R>) -> Self {
-        Self { limits, edge: limits.acceleration.saturating_div(limits.jerk) }
+        let (per_acceleration, per_jerk) =
+            (Ratio::new(R::ONE, limits.acceleration), Ratio::new(R::ONE, limits.jerk));
+        Self {
+            limits,
+            edge: limits.acceleration.saturating_div(limits.jerk),
+            per_acceleration,
+            per_jerk,
+        }
     }
 
     /// The ramp up from one speed to another. It gains `j u²` if its half time `u` is under `θ`,
@@ -146,19 +157,39 @@ impl<R: Real> Ramps<R> {
     ///
     /// It is to be joined at the acceleration `joined`. A root magnifies the rounding of a small
     /// gain, which must not leave the peak short of that.
+    #[inline(always)]
     pub(super) fn between(&self, from: R, to: R, joined: R) -> Ramp<R> {
         let RateLimits { acceleration, jerk, .. } = self.limits;
         let square = jerk.wide_mul(to - from);
         if square < acceleration.wide_mul(acceleration) {
             let peak = square.sqrt().max(joined);
-            let edge = peak / jerk;
+            let edge = self.per_jerk.times(peak);
             return Ramp { from, to, jerk, peak, edge, half: edge };
         }
-        let half = ((to - from) / acceleration + self.edge) * R::HALF;
+        let half = halved(self.per_acceleration.times(to - from) + self.edge);
         Ramp { from, to, jerk, peak: acceleration, edge: self.edge, half }
     }
 
+    /// A bound on the time from rest to rest over a distance `d`, if speed is unlimited. That is
+    /// `∛(32 d / j)` under the limit of acceleration, and at most `√(8 d / A)` otherwise.
+    pub(super) fn crossing_time(&self, distance: R) -> R {
+        // Taking out the distance's exponent keeps both quotients in range.
+        let shift = distance.exponent() & !1;
+        let mantissa = distance.scale_pow2(-shift);
+        // The cube root of the next power of two is at most 26% over.
+        let thirds = self.per_jerk.times(mantissa).exponent() + shift + 1 + 5;
+        let fraction = match thirds.rem_euclid(3) {
+            0 => R::ONE,
+            1 => lit!(1.26),
+            _ => lit!(1.588),
+        };
+        let by_acceleration =
+            self.per_acceleration.times(mantissa * lit!(8)).sqrt().scale_pow2(shift / 2);
+        fraction.scale_pow2(thirds.div_euclid(3)).max(by_acceleration)
+    }
+
     /// The ramp up from a speed that has this half time. Its end saturates.
+    #[inline(always)]
     pub(super) fn lasting(&self, from: R, half: R) -> Ramp<R> {
         let RateLimits { acceleration, jerk, .. } = self.limits;
         let (peak, edge) =
@@ -178,8 +209,9 @@ impl<R: Real> Ramp<R> {
         half: R::ZERO,
     };
 
-    pub(super) fn mirrored(self) -> Self {
-        Self { from: -self.from, to: -self.to, jerk: -self.jerk, peak: -self.peak, ..self }
+    #[inline(always)]
+    pub(super) fn mirror(&mut self) {
+        (self.from, self.to, self.jerk, self.peak) = (-self.from, -self.to, -self.jerk, -self.peak);
     }
 
     /// Makes the end agree with a speed that it equals but for rounding.
@@ -200,10 +232,10 @@ impl<R: Real> Ramp<R> {
         let past_end = time - self.duration();
         if past_end < -edge {
             let position = from * time + peak * edge * edge * lit!(1.0 / 6.0);
-            let position = position + peak * (time - edge) * time * R::HALF;
+            let position = position + halved(peak * (time - edge) * time);
             return State {
                 position,
-                speed: from + peak * (time - edge * R::HALF),
+                speed: from + peak * (time - halved(edge)),
                 acceleration: peak,
             };
         }
@@ -217,6 +249,6 @@ impl<R: Real> Ramp<R> {
 /// The state at a time, of a motion that passes zero at `speed` with no acceleration.
 fn at_constant_jerk<R: Real>(speed: R, jerk: R, time: R) -> State<R> {
     let acceleration = jerk * time;
-    let gain = acceleration * time * R::HALF;
+    let gain = halved(acceleration * time);
     State { position: (speed + gain * lit!(1.0 / 3.0)) * time, speed: speed + gain, acceleration }
 }

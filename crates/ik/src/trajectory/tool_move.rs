@@ -5,6 +5,7 @@ use core::slice;
 use instep_math::{Pose, Real, Wide, lit};
 
 use super::axis::{Axis, Clock, Request};
+use super::planner::Planner;
 use super::{RateLimits, ToolPath};
 use crate::Error;
 use crate::error::require;
@@ -64,8 +65,7 @@ impl<R: Real> ToolMove<R> {
         let limits = RateLimits::largest()
             .carrying(linear, length.saturating_div(extent))
             .carrying(angular, path.angle.saturating_div(extent));
-        let (axis, clock) = (Axis::at_rest(R::ZERO), Clock::new(period)?);
-        let mut this = Self { path, axis, extent, limits, clock };
+        let mut this = Self { path, axis: Axis::IDLE, extent, limits, clock: Clock::new(period)? };
         this.set_override(R::ONE)?;
         Ok(this)
     }
@@ -83,9 +83,10 @@ impl<R: Real> ToolMove<R> {
         if fraction == R::ZERO {
             self.clock.stop(slice::from_mut(&mut self.axis));
         } else if request != self.axis.request {
-            let draft = self.axis.draft(&request, self.clock.time().elapsed);
-            self.clock = self.clock.restarted(self.clock.duration_for(&draft.planner, R::ZERO))?;
-            self.axis.commit(request, &draft, self.clock.time().remaining);
+            let mut planner = Planner::IDLE;
+            self.axis.prepare(&request, self.clock.time().elapsed, &mut planner);
+            self.clock = self.clock.restarted(self.clock.duration_for(&planner, R::ZERO))?;
+            planner.plot(self.clock.time().remaining, self.axis.restart(request));
         }
         Ok(())
     }
@@ -122,12 +123,13 @@ impl<R: Real> ToolMove<R> {
 fn along_arc<R: Real>(limits: RateLimits<R>, radius: R) -> RateLimits<R> {
     let RateLimits { speed, acceleration, jerk } = limits;
     let by_acceleration = (acceleration * R::HALF).wide_mul(radius).sqrt();
-    let by_jerk = jerk.mul_div(lit!(3.0 / 14.0), radius).powf(lit!(1.0 / 3.0)) * radius;
+    let by_jerk = (jerk * lit!(3.0 / 14.0)).saturating_div(radius).powf(lit!(1.0 / 3.0)) * radius;
     let speed = speed.min(by_acceleration).min(by_jerk);
-    let centripetal = speed.mul_div(speed, radius);
+    let spin = speed / radius;
+    let centripetal = speed * spin;
     RateLimits {
         speed,
         acceleration: (acceleration - centripetal).wide_mul(acceleration + centripetal).sqrt(),
-        jerk: jerk - centripetal.mul_div(speed, radius) * lit!(7.0 / 3.0),
+        jerk: jerk - centripetal * spin * lit!(7.0 / 3.0),
     }
 }

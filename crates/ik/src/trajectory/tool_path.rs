@@ -4,6 +4,7 @@ use instep_math::{Pose, Quat, Real, Vec3};
 
 use crate::Error;
 use crate::error::{is_pose_within, require, within};
+use crate::linear::rounding;
 use crate::tolerance::{MAX_DISTANCE, MAX_LENGTH};
 
 /// A way from one pose to another. The rotation turns about one axis, in step with the distance.
@@ -59,19 +60,18 @@ impl<R: Real> ToolPath<R> {
     pub fn arc(start: Pose<R>, via: Vec3<R>, end: Pose<R>) -> Result<Self, Error> {
         let line = Self::line(start, end)?;
         require(within(&via.to_array(), MAX_DISTANCE), POSE_RULE)?;
-        let (first, second) = (via - start.position, end.position - via);
-        let normal = first.try_unit_cross(second).ok_or(Error::OutOfRange(RADIUS_RULE))?;
+        let (first, second) =
+            ((via - start.position).normalize(), (end.position - via).normalize());
         // By the inscribed angle theorem, the two chords bend by half of the sweep. So does the
         // first tangent from the whole chord, which is `2 r sin ½φ` long.
-        let (first, second) = (first.normalize(), second.normalize());
-        let (sine, cosine) = (first.cross(second).dot(normal), first.dot(second));
+        let bend = first.cross(second).try_normalize_and_length();
+        let ((normal, sine), cosine) =
+            (bend.ok_or(Error::OutOfRange(RADIUS_RULE))?, first.dot(second));
         let (half_sweep, chord) = (sine.atan2(cosine), end.position - start.position);
-        let outward = chord.cross(normal);
-        let cotangent = cosine.saturating_div(sine);
-        let along =
-            chord.map(|part| part.saturating_mul(cotangent)).zip_map(outward, R::saturating_add);
-        let radius = along.length() * R::HALF;
-        require(radius <= R::of(MAX_LENGTH), RADIUS_RULE)?;
+        let radius = chord.length().saturating_div(sine + sine);
+        // A tiny sine, as of a circle that is all but closed, leaves its plane to rounding.
+        require(radius <= R::of(MAX_LENGTH) && sine > rounding(R::ONE), RADIUS_RULE)?;
+        let along = chord * (cosine / sine) + chord.cross(normal);
         Ok(Self {
             arc: Some(Arc { along, across: normal.cross(along), radius, half_sweep }),
             ..line

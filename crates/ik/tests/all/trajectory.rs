@@ -387,6 +387,27 @@ fn a_refused_target_leaves_the_move_as_it_was() {
 }
 
 #[test]
+fn a_target_that_trembles_leaves_a_cruise_steady() {
+    fn check<R: Real>() {
+        let links = [Link::<R>::continuous(Vec3::Z); 2];
+        let robot = Robot::<R, 2>::new(&links).unwrap();
+        let limits = [RateLimits::new(R::ONE, real(20.0), real(1000.0)); 2];
+        let [mut values, mut speeds, mut accelerations] = [[R::ZERO; 2]; 3];
+        let (mut trajectory, mut rng) =
+            (Trajectory::new(&robot, &values, real(1e-3)).unwrap(), Rng::new(1));
+        for tick in 0..1500 {
+            let target = [2.0, 0.6].map(|value| real(value + rng.range(-1e-3, 1e-3)));
+            trajectory.retarget(&robot, &target, &limits).unwrap();
+            trajectory.step(&mut values, &mut speeds, &mut accelerations).unwrap();
+            if tick > 200 {
+                assert_close(&speeds, &[1.0, 0.3], 0.01);
+            }
+        }
+    }
+    in_every_scalar!(check());
+}
+
+#[test]
 fn a_joint_that_starts_out_of_range_comes_back_smoothly() {
     let links = [Link::revolute(Vec3::Z, 0.0, 1.0)];
     let robot = Robot::<f64, 1>::new(&links).unwrap();
