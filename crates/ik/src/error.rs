@@ -80,6 +80,10 @@ pub(crate) fn require_length(given: usize, expected: usize) -> Result<(), Error>
     if given == expected { Ok(()) } else { Err(Error::WrongLength { expected, given }) }
 }
 
+pub(crate) fn require_lengths(given: [usize; 3], expected: usize) -> Result<(), Error> {
+    given.into_iter().try_for_each(|length| require_length(length, expected))
+}
+
 /// Whether every value is a number no further than `bound` from zero.
 pub(crate) fn within<R: Real>(values: &[R], bound: Literal) -> bool {
     let bound = R::of(bound);

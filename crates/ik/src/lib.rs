@@ -2,7 +2,8 @@
 //!
 //! A robot is a tree of [`Link`]s, which can be constants in flash. [`Robot`] borrows them and
 //! adds what is set at run time. Joint values, speeds and efforts are slices with one entry for
-//! each joint that moves on its own, in the order of the links. Units are SI.
+//! each joint that moves on its own, in the order of the links, after six for a floating base.
+//! Units are SI.
 //!
 //! # Invariants
 //!

@@ -2,7 +2,7 @@
 
 use instep_math::Real;
 
-use crate::error::{require, require_length};
+use crate::error::{require, require_lengths};
 use crate::tolerance::MAX_VALUE;
 use crate::{Error, Robot};
 
@@ -81,9 +81,7 @@ impl<R: Real, const N: usize> Move<R, N> {
         speeds: &mut [R],
         accelerations: &mut [R],
     ) -> Result<(), Error> {
-        [values.len(), speeds.len(), accelerations.len()]
-            .into_iter()
-            .try_for_each(|length| require_length(length, self.joint_count))?;
+        require_lengths([values.len(), speeds.len(), accelerations.len()], self.joint_count)?;
         require(time.is_finite(), "a time must be finite")?;
 
         // The second half mirrors the first, and is measured from the end so that it lands exactly.

@@ -1,4 +1,6 @@
 //! Control loops that move the arm with limited jerk, in its joints and along paths of its tool.
+//!
+//! Their large stack frames are kept out of line, so that those of `new` and `tick` do not add up.
 
 use instep_ik::{Error, Goal, Outcome, RateLimits, Robot, ToolMove, ToolPath, Tracker, Trajectory};
 use instep_math::{Pose, Quat, Real, Rng, Vec3, lit};
@@ -51,6 +53,7 @@ impl<R: Baked> Retargeter<R> {
     }
 
     /// Plans afresh, finds the next angles, and the torques that hold the arm there.
+    #[inline(never)]
     pub fn tick(&mut self, order: &Order<R>) -> Result<(), Error> {
         let [mut speeds, mut accelerations] = [[R::ZERO; JOINT_COUNT]; 2];
         self.trajectory.retarget(&self.robot, &order.target, &order.limits)?;

@@ -37,11 +37,11 @@ impl<R: Real> Clock<R> {
     }
 
     /// The seconds that a planner needs, or `floor` if that is more. The present arrival is kept if
-    /// it is as good, or a move that is planned afresh in every tick would slip by many.
+    /// it can still be met, or a move that is planned afresh in every tick would slip by many.
     pub(super) fn duration_for(&self, planner: &Planner<R>, floor: R) -> R {
         let (least, present) = (planner.least_duration(floor), self.time().remaining);
-        let is_close = floor <= present && present < least && least - present <= self.period;
-        if is_close && planner.can_arrive_in(present) { present } else { least }
+        let may_keep = floor <= present && present < least;
+        if may_keep && planner.can_arrive_in(present) { present } else { least }
     }
 
     /// Brings its axes to rest as soon as each can.
@@ -139,7 +139,7 @@ impl<R: Real> Axis<R> {
         self.course.recovery_limits(elapsed).unwrap_or(self.request.limits)
     }
 
-    /// Begins to plan for a request. Every state on a course can stop in range within that
+    /// Fills an idle planner for a request. Every state on a course can stop in range within that
     /// course's limits, so only lower ones need a test.
     pub(super) fn prepare(&self, request: &Request<R>, elapsed: R, planner: &mut Planner<R>) {
         let (state, limits, former) = (self.state, request.limits, self.limits_in_force(elapsed));

@@ -2,7 +2,7 @@
 //!
 //! As in Kröger's Reflexxes and Berscheid and Kröger's Ruckig, each axis first finds its least
 //! duration, and then all are planned for the longest. Targets here are at rest, which allows a
-//! cheaper second step than theirs: see [`planner`].
+//! cheaper second step than theirs: see `planner.rs`.
 
 mod arithmetic;
 mod axis;
@@ -20,7 +20,7 @@ pub use self::ramp::RateLimits;
 use self::ramp::State;
 pub use self::tool_move::ToolMove;
 pub use self::tool_path::ToolPath;
-use crate::error::{require, require_length};
+use crate::error::{require, require_lengths};
 use crate::{Error, Robot};
 
 /// Moves the joints to a target that may change in any tick, with no jump in speed or acceleration.
@@ -87,9 +87,7 @@ impl<R: Real, const N: usize> Trajectory<R, N> {
         target: &[R],
         limits: &[RateLimits<R>],
     ) -> Result<(), Error> {
-        [robot.joint_count(), target.len(), limits.len()]
-            .into_iter()
-            .try_for_each(|length| require_length(length, self.joint_count))?;
+        require_lengths([robot.joint_count(), target.len(), limits.len()], self.joint_count)?;
         let mut requests = [Request::NONE; N];
         let given = target.iter().zip(limits).zip(robot.limits());
         for (request, ((&target, limits), own)) in requests.iter_mut().zip(given) {
@@ -123,9 +121,7 @@ impl<R: Real, const N: usize> Trajectory<R, N> {
         speeds: &mut [R],
         accelerations: &mut [R],
     ) -> Result<(), Error> {
-        [values.len(), speeds.len(), accelerations.len()]
-            .into_iter()
-            .try_for_each(|length| require_length(length, self.joint_count))?;
+        require_lengths([values.len(), speeds.len(), accelerations.len()], self.joint_count)?;
         let time = self.clock.tick();
         let outputs = values.iter_mut().zip(speeds).zip(accelerations);
         for (axis, ((value, speed), acceleration)) in self.axes.iter_mut().zip(outputs) {

@@ -182,7 +182,7 @@ impl<R: Real> Planner<R> {
         duration.max(floor).saturating_add(self.recovery.duration)
     }
 
-    /// Whether it could arrive after a duration that is a little under its least, which errs long.
+    /// Whether it could arrive after a duration that is under its estimate of the least.
     pub(super) fn can_arrive_in(&self, duration: R) -> bool {
         let (duration, target) = (duration - self.recovery.duration, self.stop.reach + self.gap);
         duration >= self.stop.least_duration()

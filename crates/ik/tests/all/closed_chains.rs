@@ -10,10 +10,13 @@ use crate::support::{
     assert_close, assert_relative, by_scalar, dot, doubles, in_every_scalar, laws, real,
 };
 
-laws!(200: a_delta_robot_obeys_its_rods, a_five_bar_obeys_its_rods);
+laws!(48: a_delta_robot_obeys_its_rods, a_five_bar_obeys_its_rods);
 
 /// Metres, on a mechanism of about one: a goal's default tolerance in 32 bits, and less in more.
 const LENGTH: [f64; 3] = [1e-12, 1e-7, 1e-5];
+
+/// For each mechanism. About two in five are in reach and clear of singularities.
+const TIPS: u32 = 12;
 
 /// A leg as it is built, with the effector at its true size.
 #[derive(Clone, Copy)]
@@ -58,7 +61,8 @@ fn a_delta_robot_obeys_its_rods<R: Real>(seed: u64) {
         [0.0, 1.0, 2.0].map(|third| Leg { heading: third * TAU / 3.0, base, effector, arm, rod });
     let [wide, narrow, short, long] = [base, effector, arm, rod].map(real::<R>);
     let exact = ClosedChain::delta(base, effector, arm, rod).unwrap();
-    check(&mut rng, legs, exact, ClosedChain::delta(wide, narrow, short, long).unwrap());
+    let chain = ClosedChain::delta(wide, narrow, short, long).unwrap();
+    (0..TIPS).for_each(|_| check(&mut rng, legs, exact, chain));
 }
 
 fn a_five_bar_obeys_its_rods<R: Real>(seed: u64) {
@@ -74,14 +78,12 @@ fn a_five_bar_obeys_its_rods<R: Real>(seed: u64) {
         rod: rods[at],
     });
     let exact = ClosedChain::five_bar(spacing, arms, rods).unwrap();
-    check(
-        &mut rng,
-        legs,
-        exact,
-        ClosedChain::<R, 2>::five_bar(real(spacing), arms.map(real), rods.map(real)).unwrap(),
-    );
+    let chain =
+        ClosedChain::<R, 2>::five_bar(real(spacing), arms.map(real), rods.map(real)).unwrap();
+    (0..TIPS).for_each(|_| check(&mut rng, legs, exact, chain));
 }
 
+/// Tries a random tip on a random branch.
 fn check<R: Real, const K: usize>(
     rng: &mut Rng,
     legs: [Leg; K],
@@ -90,14 +92,16 @@ fn check<R: Real, const K: usize>(
 ) {
     let tolerance = by_scalar::<R>(LENGTH);
     let elbows = [(); K].map(|()| if rng.below(3) == 0 { Elbow::In } else { Elbow::Out });
-    let tip =
-        rng.in_cube(0.3).component_mul(Vec3::new(1.0, f64::from(K == 3), 1.0)) - Vec3::Z * 0.3;
+    let tip = rng.in_cube(legs[0].arm).component_mul(Vec3::new(1.0, f64::from(K == 3), 1.0));
+    let tip = tip - Vec3::Z * (0.8 * legs[0].rod);
     let attempt = |assembly| {
         chain.with_branch(elbows, assembly).angles(tip.map(real)).map(|angles| (angles, assembly))
     };
     let (angles, assembly) = match [Assembly::Below, Assembly::Above].map(attempt) {
         [Err(Error::OutOfReach(leg)), _] => return assert!(!legs[leg].can_reach(tip)),
         [Ok(found), Err(Error::OtherAssembly)] | [Err(Error::OtherAssembly), Ok(found)] => found,
+        // Only at a singularity are the two assemblies one.
+        [Ok((angles, _)), Ok(_)] => return assert!(chain.jacobian(angles).is_err()),
         other => panic!("{other:?}"),
     };
     let (chain, exact) = (chain.with_branch(elbows, assembly), exact.with_branch(elbows, assembly));
@@ -113,7 +117,8 @@ fn check<R: Real, const K: usize>(
     );
 
     // Errors grow without bound toward a singularity, so the rest is judged away from any.
-    let is_tame = |columns: [Vec3<f64>; K]| columns.iter().all(|column| column.length() < 0.5);
+    let is_tame =
+        |columns: [Vec3<f64>; K]| columns.iter().all(|column| column.length() < 3.0 * legs[0].arm);
     if bends.iter().any(|bend| bend.abs() < 0.3) || !exact.jacobian(turns).is_ok_and(is_tame) {
         return;
     }

@@ -9,6 +9,7 @@ mod floating;
 mod losses;
 mod model;
 mod quadruped;
+mod rig;
 mod search;
 mod support;
 mod tool_moves;

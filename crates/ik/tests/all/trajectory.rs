@@ -3,6 +3,7 @@
 use instep_ik::{Error, Link, RateLimits, Robot, Trajectory};
 use instep_math::{Real, Rng, Vec3};
 
+use crate::rig::{JOINTS, Rig, log_uniform};
 use crate::support::{assert_close, doubles, in_every_scalar, laws, real};
 
 laws!(48:
@@ -14,171 +15,9 @@ laws!(48:
     a_move_from_rest_is_the_quickest_straight_line,
     planning_afresh_does_not_delay_a_move,
     a_stop_is_as_quick_as_the_limits_allow,
+    watches_and_cranes_keep_their_limits_too,
     no_size_of_limit_or_move_overflows,
 );
-
-const JOINTS: usize = 3;
-
-fn log_uniform(rng: &mut Rng, low: f64, high: f64) -> f64 {
-    rng.range(low.ln(), high.ln()).exp()
-}
-
-/// A robot on a trajectory, and a judge of each tick.
-struct Rig<R> {
-    rng: Rng,
-    links: [Link<R>; JOINTS],
-    trajectory: Trajectory<R, JOINTS>,
-    period: f64,
-    target: [R; JOINTS],
-    limits: [RateLimits<R>; JOINTS],
-    /// What the judge holds each joint to: speed, acceleration and jerk.
-    allowed: [[f64; 3]; JOINTS],
-    /// By joint: value, speed and acceleration.
-    states: [[f64; 3]; JOINTS],
-    plans: f64,
-}
-
-impl<R: Real> Rig<R> {
-    /// Joints from a hobby servo's to a fast arm's, which cross their range in about a second.
-    fn new(seed: u64) -> Self {
-        let mut rng = Rng::new(seed);
-        let links = [(); JOINTS].map(|()| {
-            let (middle, half) = (rng.range(-3.0, 3.0), log_uniform(&mut rng, 0.05, 3.0));
-            let speed = half * log_uniform(&mut rng, 1.0, 20.0);
-            Link::revolute(Vec3::Z, real(middle - half), real(middle + half))
-                .with_max_speed(real(speed))
-        });
-        let limits = links.map(|link: Link<R>| {
-            let speed = link.limits.speed.to_f64();
-            let acceleration = speed * log_uniform(&mut rng, 0.5, 30.0);
-            let jerk = acceleration * log_uniform(&mut rng, 1.0, 1000.0);
-            RateLimits::new(real(speed * rng.range(0.5, 1.5)), real(acceleration), real(jerk))
-        });
-        let target = links.map(|link| rng.range(link.limits.lower, link.limits.upper));
-        let period = real::<R>(log_uniform(&mut rng, 1e-3, 1e-2));
-        let trajectory = Trajectory::new(&Robot::new(&links).unwrap(), &target, period).unwrap();
-        let (allowed, states) =
-            ([[0.0; 3]; JOINTS], target.map(|value| [value.to_f64(), 0.0, 0.0]));
-        Self {
-            rng,
-            links,
-            trajectory,
-            period: period.to_f64(),
-            target,
-            limits,
-            allowed,
-            states,
-            plans: 0.0,
-        }
-    }
-
-    /// Half of the targets are on an end stop.
-    fn pick_target(&mut self) {
-        self.target = self.links.map(|Link { limits, .. }| match self.rng.below(4) {
-            0 => limits.lower,
-            1 => limits.upper,
-            _ => self.rng.range(limits.lower, limits.upper),
-        });
-    }
-
-    fn present_limits(&self, joint: usize) -> [f64; 3] {
-        let RateLimits { speed, acceleration, jerk, .. } = self.limits[joint];
-        [speed.min(self.links[joint].limits.speed), acceleration, jerk].map(R::to_f64)
-    }
-
-    /// Gives the target and the limits. The judge goes on allowing any that were higher.
-    fn retarget(&mut self) {
-        let robot = Robot::new(&self.links).unwrap();
-        self.trajectory.retarget(&robot, &self.target, &self.limits).unwrap();
-        self.plans += 1.0;
-        for joint in 0..JOINTS {
-            let present = self.present_limits(joint);
-            self.allowed[joint] = [0, 1, 2].map(|at| present[at].max(self.allowed[joint][at]));
-        }
-    }
-
-    fn tick(&mut self) {
-        let [mut values, mut speeds, mut accelerations] = [[R::ZERO; JOINTS]; 3];
-        self.trajectory.step(&mut values, &mut speeds, &mut accelerations).unwrap();
-        for (joint, Link { limits, .. }) in self.links.iter().enumerate() {
-            let now @ [value, speed, acceleration] =
-                [values, speeds, accelerations].map(|part| part[joint].to_f64());
-            let before @ [old_value, old_speed, old_acceleration] = self.states[joint];
-            let (allowed @ [top_speed, top_acceleration, jerk], period) =
-                (self.allowed[joint], self.period);
-            let check = |what: &str, found: f64, bound: f64, size: f64| {
-                // A few dozen roundings of the largest term, which for `Fixed` is at least 1.
-                let rounding = 32.0 * R::EPSILON.to_f64() * (size + f64::from(R::IS_FIXED));
-                let scalar = R::NAME;
-                assert!(
-                    found.abs() <= bound + rounding,
-                    "{scalar}, {what}: {found} over {bound} from {before:?} to {now:?} in {period} s, under {allowed:?}"
-                );
-            };
-            assert_eq!(limits.clamp(values[joint]), values[joint]);
-            // Times are rounded too, and are of the order of a second.
-            check("speed", speed, top_speed, top_speed + top_acceleration);
-            check("acceleration", acceleration, top_acceleration, top_acceleration + jerk);
-            check("jerk", acceleration - old_acceleration, jerk * period, top_acceleration + jerk);
-            // Each is the integral of the next, within the trapezoid rule's error for this jerk.
-            let slip = speed - old_speed - (acceleration + old_acceleration) * period / 2.0;
-            check(
-                "change of speed",
-                slip,
-                jerk * period.powi(2) / 4.0,
-                top_speed + top_acceleration,
-            );
-            let slip = value - old_value - (speed + old_speed) * period / 2.0;
-            // Braking flat out leaves no way to mend the rounding of each plan, so an end stop
-            // takes up that of all.
-            let is_on_stop = [value, old_value]
-                .into_iter()
-                .any(|value| doubles(&[limits.lower, limits.upper]).contains(&value));
-            let size =
-                value.abs() + top_speed + if is_on_stop { self.plans * top_speed } else { 0.0 };
-            check("change of value", slip, jerk * period.powi(3) / 12.0, size);
-            self.states[joint] = now;
-        }
-    }
-
-    fn ticks_left(&self) -> u32 {
-        (self.trajectory.remaining().to_f64() / self.period).round() as u32
-    }
-
-    fn run_part_way(&mut self) {
-        (0..self.rng.below(self.ticks_left() + 1)).for_each(|_| self.tick());
-    }
-
-    /// Runs for as long as the trajectory says, which must end exactly on the target.
-    fn finish(&mut self) {
-        for _ in 0..self.ticks_left() {
-            assert!(!self.trajectory.is_finished());
-            self.tick();
-        }
-        assert!(self.trajectory.is_finished());
-        assert_eq!(self.states, self.target.map(|value| [value.to_f64(), 0.0, 0.0]));
-    }
-
-    /// A rig in some state of motion.
-    fn under_way(seed: u64) -> Self {
-        let mut rig = Self::new(seed);
-        for _ in 0..3 {
-            rig.pick_target();
-            rig.retarget();
-            rig.run_part_way();
-        }
-        rig
-    }
-
-    /// A bound on the ticks to stop: take off the acceleration, and then ramp down from top speed.
-    fn stopping_ticks(&self) -> u32 {
-        let times = self.allowed.map(|[speed, acceleration, jerk]| {
-            let edge = (acceleration / jerk).min((2.0 * speed / jerk).sqrt());
-            speed / acceleration + 3.0 * edge
-        });
-        (times.into_iter().fold(0.0, f64::max) / self.period).ceil() as u32
-    }
-}
 
 fn a_retargeted_move_keeps_every_limit_and_arrives<R: Real>(seed: u64) {
     let mut rig = Rig::<R>::under_way(seed);
@@ -328,6 +167,18 @@ fn a_stop_is_as_quick_as_the_limits_allow<R: Real>(seed: u64) {
     assert!(rig.ticks_left() <= rig.stopping_ticks());
     (0..rig.ticks_left()).for_each(|_| rig.tick());
     rig.target = rig.states.map(|[value, ..]| real(value));
+    rig.finish();
+}
+
+fn watches_and_cranes_keep_their_limits_too<R: Real>(seed: u64) {
+    let mut rng = Rng::new(!seed);
+    let mut rig =
+        Rig::<R>::scaled(seed, log_uniform(&mut rng, 1e-3, 1e3), log_uniform(&mut rng, 0.02, 99.0));
+    for _ in 0..4 {
+        rig.run_part_way();
+        rig.pick_target();
+        rig.retarget();
+    }
     rig.finish();
 }
 
