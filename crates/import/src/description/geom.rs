@@ -61,7 +61,7 @@ pub(crate) struct Surface {
 
 /// MuJoCo's `contype` and `conaffinity`: two shapes meet if either one's kind has a bit of the
 /// other's affinity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Filter {
     pub(crate) kind: u32,
     pub(crate) affinity: u32,

@@ -13,7 +13,7 @@ use toml::{Table, Value};
 use super::address;
 use crate::description::{Form, Geom};
 use crate::model::{Plan, PlannedBody};
-use crate::{ImportError, Model, ReadOptions};
+use crate::{ImportError, MAX_SCENE_MIB, Model, ReadOptions};
 
 /// Every robot format has Z up.
 const GRAVITY: Vec3<f64> = Vec3::new(0.0, 0.0, -9.81);
@@ -53,14 +53,14 @@ pub fn to_scene(
     let (bodies, joints) = (model.body_names().collect(), model.world_joint_names().collect());
     let mut writer =
         Writer { model: &model, plan: &plan, folder, bodies, joints, text: String::new() };
-    writer.table("[world]", vec![("gravity", vector(model.gravity().unwrap_or(GRAVITY)))]);
+    writer.table("[world]", vec![("gravity", vector(model.gravity().unwrap_or(GRAVITY)))])?;
     for (index, body) in plan.bodies.iter().enumerate() {
         writer.body(index, body)?;
     }
-    plan.joints.iter().enumerate().for_each(|(index, joint)| writer.joint(index, joint));
+    plan.joints.iter().enumerate().try_for_each(|(index, joint)| writer.joint(index, joint))?;
     for set in &plan.excluded {
         let names: Vec<_> = set.iter().map(|&body| writer.bodies[body]).collect();
-        writer.table("[[exclude]]", vec![("bodies", names.into())]);
+        writer.table("[[exclude]]", vec![("bodies", names.into())])?;
     }
     Ok(ConvertedScene {
         text: writer.text,
@@ -82,10 +82,16 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn table(&mut self, heading: &str, keys: Keys) {
+    fn table(&mut self, heading: &str, keys: Keys) -> Result<(), ImportError> {
         let gap = if self.text.is_empty() { "" } else { "\n" };
         _ = writeln!(self.text, "{gap}{heading}");
         keys.into_iter().for_each(|(key, value)| _ = writeln!(self.text, "{key} = {value}"));
+        if self.text.len() as u64 > MAX_SCENE_MIB << 20 {
+            return Err(self
+                .model
+                .refusal(format!("its scene would pass the limit of {MAX_SCENE_MIB} MiB")));
+        }
+        Ok(())
     }
 
     fn body(&mut self, index: usize, planned: &PlannedBody<'_, f64>) -> Result<(), ImportError> {
@@ -103,11 +109,11 @@ impl Writer<'_> {
         }
         keys.extend(unless(1.0, "gravity_scale", body.gravity_scale));
         keys.extend(colliders.is_empty().then(|| ("collider", Value::Array(Vec::new()))));
-        self.table("[[body]]", keys);
+        self.table("[[body]]", keys)?;
         for (ordinal, collider) in colliders.iter().enumerate() {
             let mut keys = vec![("shape", self.shape(collider, sources.get(ordinal).copied())?)];
             keys.extend(place(collider.pose).chain(surface(collider.material)));
-            self.table("[[body.collider]]", keys);
+            self.table("[[body.collider]]", keys)?;
         }
         Ok(())
     }
@@ -149,8 +155,8 @@ impl Writer<'_> {
         Ok(inline(vec![(kind, inline(keys))]))
     }
 
-    fn joint(&mut self, index: usize, joint: &Joint<f64>) {
-        let Mount::Local(frames) = joint.mount else { return };
+    fn joint(&mut self, index: usize, joint: &Joint<f64>) -> Result<(), ImportError> {
+        let Mount::Local(frames) = joint.mount else { return Ok(()) };
         let ends = joint.bodies.map(|body| body.to_bits() as usize);
         let [first, second] =
             [0, 1].map(|side| self.plan.bodies[ends[side]].body.pose * frames[side]);
@@ -189,7 +195,7 @@ impl Writer<'_> {
         let is_apart = !first.position.abs_diff_eq(second.position, 1e-12);
         keys.extend(is_apart.then(|| ("second_anchor", vector(second.position))));
         keys.extend(own.into_iter().chain(joint.collide.then(|| ("collide", true.into()))));
-        self.table("[[joint]]", keys);
+        self.table("[[joint]]", keys)
     }
 
     /// What acts on a hinge or a slider, with any coupling.

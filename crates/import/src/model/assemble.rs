@@ -6,8 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use instep_ik::{Link, Robot};
-use instep_math::{Pose, Quat, Real, Vec3};
+use instep_ik::Link;
+use instep_math::{Pose, Quat, Vec3};
 
 use super::layout::{BodyLayout, JointLayout, Span};
 use super::{Details, MAX_LINKS, Model};
@@ -220,28 +220,6 @@ impl Model {
                 bodies,
                 span: Span::Loop(Box::new(closing)),
             });
-        }
-    }
-
-    /// Adds `2 ζ √(k M)` to a motor's damping, where `M` is the inertia that its joint moves at the start.
-    fn resolve_damping_ratios(&mut self) {
-        let has_ratio = |details: &Details| {
-            details.dynamics.actuator.is_some_and(|actuator| actuator.damping_ratio > 0.0)
-        };
-        if !self.details.iter().any(has_ratio) {
-            return;
-        }
-        let Ok(robot) = Robot::<f64, MAX_LINKS>::new(&self.links) else { return };
-        let (values, count) = (self.start::<f64>(), robot.joint_count());
-        let mut matrix = vec![0.0; count * count];
-        _ = robot.mass_matrix(&values, &mut matrix);
-        let driven =
-            self.details.iter_mut().zip(&self.links).filter(|(_, link)| link.is_independent());
-        for ((Details { dynamics, .. }, _), own) in driven.zip(matrix.iter().step_by(count + 1)) {
-            if let Some(actuator) = &mut dynamics.actuator {
-                let critical = 2.0 * Real::sqrt(actuator.stiffness * (own + dynamics.armature));
-                actuator.damping += actuator.damping_ratio * critical;
-            }
         }
     }
 }

@@ -56,7 +56,8 @@ impl Model {
             };
             let mut joint = Joint::new(bodies.map(body_id), kind, Mount::Local(frames));
             // What hangs from the world itself still stands on its floor.
-            (joint.angle, joint.collide) = (angle, self.is_world && bodies.contains(&0));
+            (joint.angle, joint.collide) =
+                (angle, bodies.iter().any(|&body| self.is_the_world(body)));
             joint.coupling = self.coupling(span);
             joints.push(joint);
         }

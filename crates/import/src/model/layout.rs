@@ -1,6 +1,6 @@
 //! Which bodies and joints a model becomes in a world, and which of them do not collide.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::Model;
 use crate::description::{Filter, Geom, Loop, Part};
@@ -73,44 +73,52 @@ impl Model {
 
     /// Sets of bodies, within each of which none meets another. `self_collision` overrides the file.
     pub(super) fn excluded_sets(&self, self_collision: Option<bool>) -> Vec<Vec<usize>> {
-        let geoms = self.geoms();
-        let union = |geoms: &Vec<(usize, &Geom)>| {
-            geoms.iter().map(|(_, geom)| geom.filter).reduce(Filter::union)
-        };
-        let filters: Vec<_> = geoms.iter().map(union).collect();
-        let solid: Vec<_> =
-            (0..geoms.len()).filter_map(|body| Some((body, filters[body]?))).collect();
-        // Bodies of a robot that do not meet its others share a number.
-        let clique = |body: usize| {
+        // The bodies that have shapes, by their filters, and by their robots if they pass through those.
+        let (mut by_filter, mut by_robot) =
+            (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        let (mut cliques, mut is_solid) =
+            (vec![None; self.bodies.len()], vec![false; self.bodies.len()]);
+        for (body, geoms) in self.geoms().iter().enumerate() {
+            let Some(filter) = geoms.iter().map(|(_, geom)| geom.filter).reduce(Filter::union)
+            else {
+                continue;
+            };
+            by_filter.entry(filter).or_default().push(body);
+            is_solid[body] = true;
             let BodyLayout { robot, self_collides, .. } = self.bodies[body];
-            (!self_collision.unwrap_or(self_collides) && !(self.is_world && body == 0))
-                .then_some(robot)
-        };
-        let mut members: Vec<_> =
-            solid.iter().filter_map(|&(body, _)| Some((clique(body)?, body))).collect();
-        members.sort_unstable();
-        let cliques = members
-            .chunk_by(|a, b| a.0 == b.0)
-            .map(|same| same.iter().map(|member| member.1).collect());
+            if !self_collision.unwrap_or(self_collides) && !self.is_the_world(body) {
+                by_robot.entry(robot).or_default().push(body);
+                cliques[body] = Some(robot);
+            }
+        }
 
-        let mut pairs: BTreeSet<_> =
-            self.exclusions.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
-        for (index, &(body, filter)) in solid.iter().enumerate() {
-            // Its neighbour is its nearest ancestor with a shape, unless that is the world.
+        let mut sets: Vec<_> = by_robot.into_values().collect();
+        let mut pairs = self.exclusions.clone();
+        for (&filter, same) in &by_filter {
+            sets.extend((!filter.meets(filter)).then(|| same.clone()));
+            let unmet = by_filter.range(..filter).filter(|(other, _)| !filter.meets(**other));
+            pairs.extend(
+                unmet
+                    .flat_map(|(_, others)| others)
+                    .flat_map(|&a| same.iter().map(move |&b| [a, b])),
+            );
+        }
+        // A body's neighbour is its nearest ancestor with a shape, unless that is the world.
+        for body in (0..self.bodies.len()).filter(|&body| is_solid[body]) {
             let mut ancestors =
                 std::iter::successors(self.bodies[body].parent, |&body| self.bodies[body].parent);
-            let neighbour = ancestors.find(|&other| filters[other].is_some());
-            pairs.extend(
-                neighbour.filter(|&other| other > 0 || !self.is_world).map(|other| [other, body]),
-            );
-            let unmet = solid[..index].iter().filter(|(_, other)| !filter.meets(*other));
-            pairs.extend(unmet.map(|&(other, _)| [other, body]));
+            let neighbour =
+                ancestors.find(|&other| is_solid[other]).filter(|&other| !self.is_the_world(other));
+            pairs.extend(neighbour.map(|other| [other, body]));
         }
         let is_needed =
-            |&[a, b]: &[usize; 2]| a != b && (clique(a).is_none() || clique(a) != clique(b));
-        let can_meet = |set: &Vec<usize>| {
-            set.len() > 1 && set.iter().any(|&body| !self.bodies[body].is_anchored)
-        };
-        cliques.chain(pairs.into_iter().filter(is_needed).map(Vec::from)).filter(can_meet).collect()
+            |&[a, b]: &[usize; 2]| a != b && (cliques[a].is_none() || cliques[a] != cliques[b]);
+        sets.extend(pairs.into_iter().filter(is_needed).map(Vec::from));
+        sets.retain(|set| set.len() > 1 && set.iter().any(|&body| !self.bodies[body].is_anchored));
+        sets
+    }
+
+    pub(super) fn is_the_world(&self, body: usize) -> bool {
+        self.is_world && body == 0
     }
 }

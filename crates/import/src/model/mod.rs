@@ -156,7 +156,7 @@ impl Model {
         self.links.iter().map(scalar::to_scalar).collect()
     }
 
-    /// Each link's damping, dry friction and rotor inertia, for dynamics that count them.
+    /// Each link's damping, dry friction and rotor inertia, for [`Posture::with_losses`](instep_ik::Posture::with_losses).
     pub fn losses<R: Real>(&self) -> Vec<Losses<R>> {
         let real = R::saturating_from_f64;
         let of = |link: &Details| {

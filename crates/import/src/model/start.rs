@@ -1,7 +1,7 @@
-//! The pose in which a model starts.
+//! The pose in which a model starts, and what follows from it.
 
-use instep_ik::{Link, Robot};
-use instep_math::{Pose, Real};
+use instep_ik::{Error, Link, Losses, Robot};
+use instep_math::{Pose, Real, Vec3};
 
 use super::{MAX_LINKS, Model, Placement, Plan};
 use crate::ImportError;
@@ -27,6 +27,49 @@ impl Model {
         independent
             .map(|(link, details)| details.reference.min(link.limits.upper).max(link.limits.lower))
             .collect()
+    }
+
+    /// Adds `2 ζ √(k m)` to the damping of each motor that has a damping ratio `ζ`.
+    pub(super) fn resolve_damping_ratios(&mut self) {
+        for link in 0..self.links.len() {
+            let Some(mut actuator) =
+                self.details[link].dynamics.actuator.filter(|own| own.damping_ratio > 0.0)
+            else {
+                continue;
+            };
+            match self.apparent_inertia(link) {
+                Ok(inertia) => {
+                    actuator.damping +=
+                        2.0 * actuator.damping_ratio * Real::sqrt(actuator.stiffness * inertia)
+                }
+                Err(_) => self.warnings.push(format!(
+                    "the damping ratio of joint {:?} is left out, as its inertia cannot be found",
+                    self.joint_name(link).unwrap_or_default()
+                )),
+            }
+            self.details[link].dynamics.actuator = Some(actuator);
+        }
+    }
+
+    /// What a link's joint feels at the start while all others are free: `1 / (M⁻¹)ᵢᵢ`, as in MuJoCo.
+    fn apparent_inertia(&self, link: usize) -> Result<f64, Error> {
+        let mut links = self.links.clone();
+        links.iter_mut().for_each(|link| link.mimic = None);
+        let mut robot = Robot::<f64, MAX_LINKS>::new(&links)?;
+        robot.set_gravity(Vec3::ZERO)?;
+        let moving = links.iter().zip(&self.details).filter(|(link, _)| link.is_independent());
+        let values: Vec<_> = moving.map(|(_, details)| details.reference).collect();
+        let rotors: Vec<_> =
+            self.details.iter().map(|link| Losses::new(0.0, 0.0, link.dynamics.armature)).collect();
+        let (joint, _) = robot.driver(link).ok_or(Error::NoSuchLink(link))?;
+        let [at_rest, mut efforts, mut accelerations] = [(); 3].map(|()| vec![0.0; values.len()]);
+        efforts[joint] = 1.0;
+        robot.posture(&values)?.with_losses(&rotors)?.accelerations(
+            &at_rest,
+            &efforts,
+            &mut accelerations,
+        )?;
+        Ok(accelerations[joint].recip())
     }
 
     /// The plan of the model at its start, and in its own frame, however many links it has.
