@@ -28,7 +28,7 @@ pub const MAX_MESH_MIB: u64 = 1024;
 /// The geometry in a mesh file, with all of its objects together.
 ///
 /// Two meshes are equal if their vertices and triangles are, however they divide into objects.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MeshData {
     /// Positions, all finite.
@@ -36,13 +36,16 @@ pub struct MeshData {
     /// Indices into `vertices`, in the order and winding of the file. An OBJ file that is only a
     /// cloud of points has none.
     pub triangles: Vec<[u32; 3]>,
-    /// The first triangle of each object but the first, in ascending order.
-    divisions: Vec<usize>,
+    divisions: Divisions,
 }
 
-impl PartialEq for MeshData {
-    fn eq(&self, other: &Self) -> bool {
-        self.vertices == other.vertices && self.triangles == other.triangles
+/// The first triangle of each object but the first, in ascending order.
+#[derive(Clone, Debug, Default)]
+struct Divisions(Vec<usize>);
+
+impl PartialEq for Divisions {
+    fn eq(&self, _: &Self) -> bool {
+        true
     }
 }
 
@@ -140,7 +143,7 @@ impl MeshData {
     /// # Ok::<(), instep_import::ImportError>(())
     /// ```
     pub fn objects(&self) -> Vec<Self> {
-        let Self { vertices, triangles, divisions } = self;
+        let Self { vertices, triangles, divisions: Divisions(divisions) } = self;
         let is_divided = divisions.last().is_some_and(|last| *last < triangles.len())
             && triangles.as_flattened().iter().all(|index| (*index as usize) < vertices.len());
         if !is_divided {
@@ -153,7 +156,7 @@ impl MeshData {
 
     /// A mesh of one object. Nothing is checked.
     pub(crate) fn from_parts(vertices: Vec<[f64; 3]>, triangles: Vec<[u32; 3]>) -> Self {
-        Self { vertices, triangles, divisions: Vec::new() }
+        Self { vertices, triangles, divisions: Divisions::default() }
     }
 
     /// Whether [`load`](Self::load) knows the extension.
@@ -184,14 +187,14 @@ impl MeshData {
 
     /// Makes the triangles that are added from now on another object.
     fn begin_object(&mut self) {
-        if self.triangles.len() > self.divisions.last().copied().unwrap_or(0) {
-            self.divisions.push(self.triangles.len());
+        if self.triangles.len() > self.divisions.0.last().copied().unwrap_or(0) {
+            self.divisions.0.push(self.triangles.len());
         }
     }
 
     fn checked(mut self) -> Result<Self, ImportError> {
         // The last object may have been begun and left empty.
-        self.divisions.pop_if(|start| *start == self.triangles.len());
+        self.divisions.0.pop_if(|start| *start == self.triangles.len());
         self.vertices.iter().try_for_each(check_finite)?;
         if self.vertices.is_empty() {
             return Err(ImportError::new("the mesh has no vertices"));

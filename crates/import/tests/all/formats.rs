@@ -189,7 +189,7 @@ proptest! {
             for (place, edit) in &edits {
                 let mut parts: Vec<_> = text.split_inclusive([' ', '\'', '>']).collect();
                 let at = place.index(parts.len());
-                parts[at] = ["", "1e308 ", "-inf'", "0 ", "base'", "l1'", "</body>", &parts[at / 2]][*edit];
+                parts[at] = ["", "1e308 ", "-inf'", "0 ", "base'", "l1'", "</body>", parts[at / 2]][*edit];
                 let outcome = Model::parse(&parts.concat()).map(|model| model.spawn_warnings(false));
                 prop_assert!(outcome.is_ok() || outcome.is_err_and(|error| !error.to_string().is_empty()));
             }
