@@ -150,7 +150,7 @@ impl<R: Real> Axis<R> {
         } else {
             planner.begin(state, limits);
         }
-        planner.aim(self.distance_to(request.target));
+        planner.aim(self.distance_to(request.target), request.target.abs());
     }
 
     /// Makes the present position the origin, and lends the course that is to start there.

@@ -158,7 +158,7 @@ fn plan_line<R: Real>(
         });
     let mut planner = Planner::IDLE;
     planner.begin(State::REST, limits);
-    planner.aim(longest);
+    planner.aim(longest, R::ZERO);
     let clock = clock.restarted(planner.least_duration(R::ZERO))?;
     let mut line = Course::STILL;
     planner.plot(clock.time().remaining, &mut line);

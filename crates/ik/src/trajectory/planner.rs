@@ -90,6 +90,9 @@ pub(super) struct Planner<R> {
     flat_out: Profile<R>,
     /// From the stop to the target.
     gap: R,
+    /// What rounding could explain of it. The time to close a gap goes by its cube root, so a move
+    /// closes what it can of this much, but waits for none of it.
+    noise: R,
     is_mirrored: bool,
 }
 
@@ -100,6 +103,7 @@ impl<R: Real> Planner<R> {
         stop: Profile::STILL,
         flat_out: Profile::STILL,
         gap: R::ZERO,
+        noise: R::ZERO,
         is_mirrored: false,
     };
 
@@ -159,13 +163,11 @@ impl<R: Real> Planner<R> {
         self.recovery.distance.saturating_add(self.stop.reach)
     }
 
-    /// Sets the target, once.
-    pub(super) fn aim(&mut self, distance: R) {
+    /// Sets the target, once. A float's rounding goes by the `size` of the target as well.
+    pub(super) fn aim(&mut self, distance: R, size: R) {
         let gap = distance - self.stopping_distance();
-        // The time to close a gap goes by its cube root, so mere rounding would add whole ticks.
-        if gap.abs() > rounding(distance.abs()) {
-            self.gap = gap.abs();
-        }
+        self.gap = gap.abs();
+        self.noise = rounding(distance.abs() + if R::IS_FIXED { R::ZERO } else { size });
         if gap < R::ZERO {
             self.start.mirror();
             self.stop.mirror();
@@ -178,16 +180,16 @@ impl<R: Real> Planner<R> {
     pub(super) fn least_duration(&self, floor: R) -> R {
         let floor = floor - self.recovery.duration;
         let duration =
-            if self.gap == R::ZERO { self.stop.least_duration() } else { self.hurry(floor) };
+            if self.gap <= self.noise { self.stop.least_duration() } else { self.hurry(floor) };
         duration.max(floor).saturating_add(self.recovery.duration)
     }
 
     /// Whether it could arrive after a duration that is under its estimate of the least.
     pub(super) fn can_arrive_in(&self, duration: R) -> bool {
         let (duration, target) = (duration - self.recovery.duration, self.stop.reach + self.gap);
-        duration >= self.stop.least_duration()
+        duration > self.stop.least_duration()
             && !self.is_speeding()
-            && self.farthest(duration).reach >= target - rounding(target.abs())
+            && self.farthest(duration).reach >= target - self.noise
     }
 
     fn hurry(&self, floor: R) -> R {
@@ -254,7 +256,8 @@ impl<R: Real> Planner<R> {
         *short = self.stop;
         *scale = if self.is_mirrored { R::NEG_ONE } else { R::ONE };
         let (duration, target) = (duration - recovery.duration, self.stop.reach + self.gap);
-        if self.gap == R::ZERO {
+        // One that is speeding has been given no time for any profile but its stop.
+        if self.gap == R::ZERO || (self.gap <= self.noise && self.is_speeding()) {
             (*long, *weight) = (self.stop, Ratio::ZERO);
             return;
         }

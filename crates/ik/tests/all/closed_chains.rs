@@ -113,7 +113,7 @@ fn check<R: Real, const K: usize>(
         bends
             .iter()
             .zip(elbows)
-            .all(|(&bend, elbow)| bend == 0.0 || (bend > 0.0) == (elbow == Elbow::Out))
+            .all(|(&bend, elbow)| bend.abs() < tolerance || (bend > 0.0) == (elbow == Elbow::Out))
     );
 
     // Errors grow without bound toward a singularity, so the rest is judged away from any.

@@ -150,12 +150,15 @@ fn planning_afresh_does_not_delay_a_move<R: Real>(seed: u64) {
         rig.retarget();
         f64::from(rig.ticks_left())
     };
+    // A joint that rounding carries a few last bits past its target takes `∛(32 d / j)` to return.
+    let gentlest = rig.allowed.iter().map(|[.., jerk]| *jerk).fold(f64::MAX, f64::min);
+    let returning = (32.0 * 4.0 * R::EPSILON.to_f64() / gentlest).cbrt() / rig.period;
     let (first, mut ticks) = (replan(&mut rig), 0.0);
     while !rig.trajectory.is_finished() {
         rig.tick();
         ticks += 1.0;
         if rig.rng.below(4) == 0 && !rig.trajectory.is_finished() {
-            assert_close(&[ticks + replan(&mut rig)], &[first], 3.0 + 0.02 * first);
+            assert_close(&[ticks + replan(&mut rig)], &[first], 3.0 + 0.02 * first + returning);
         }
     }
     rig.finish();
