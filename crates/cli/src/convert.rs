@@ -37,12 +37,12 @@ struct Body {
     /// In kg [default: from the density]
     #[arg(long, value_name = "KG", conflicts_with = "density")]
     mass: Option<f64>,
-    /// In kg/m³
-    #[arg(long, value_name = "KG/M3", default_value_t = 1000.0)]
-    density: f64,
-    /// Metres to a unit of the mesh, such as 0.001
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
-    scale: f64,
+    /// In kg/m³ [default: 1000]
+    #[arg(long, value_name = "KG/M3")]
+    density: Option<f64>,
+    /// Metres to a unit of the mesh, such as 0.001 [default: 1]
+    #[arg(long, value_name = "FACTOR")]
+    scale: Option<f64>,
     /// Of the model and its link [default: that of the mesh's file]
     #[arg(long)]
     name: Option<String>,
@@ -69,6 +69,11 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 fn model_to_scene(args: &Args, console: &mut Console) -> anyhow::Result<()> {
+    let Body { mass, density, scale, name, .. } = &args.body;
+    ensure!(
+        mass.or(*density).or(*scale).is_none() && name.is_none(),
+        "--mass, --density, --scale and --name are only for a mesh"
+    );
     let scene = to_scene(&args.file, &args.reading.options(), !args.free, folder_of(&args.out))?;
     let output = Inputs::new(scene.files)?.output(&args.out)?;
     reading::warn(console, &args.file, &scene.warnings);
@@ -89,8 +94,9 @@ fn model_to_scene(args: &Args, console: &mut Console) -> anyhow::Result<()> {
 /// the mesh is one already.
 fn mesh_to_prop(args: &Args, console: &mut Console) -> anyhow::Result<()> {
     let Body { mass, density, scale, name, cutting } = &args.body;
+    let (density, scale) = (density.unwrap_or(1000.0), scale.unwrap_or(1.0));
     for (flag, value) in
-        [("--mass", mass.unwrap_or(1.0)), ("--density", *density), ("--scale", *scale)]
+        [("--mass", mass.unwrap_or(1.0)), ("--density", density), ("--scale", scale)]
     {
         ensure!(value > 0.0 && value.is_finite(), "{flag} is {value}; it must be above 0");
     }
@@ -105,7 +111,7 @@ fn mesh_to_prop(args: &Args, console: &mut Console) -> anyhow::Result<()> {
         (!has_extension(&args.file, "obj")).then(|| inputs.output(&copy_path)).transpose()?;
     let visual = if copy_output.is_some() { copy_name } else { address(&args.file, folder)? };
 
-    let mesh = original.clone().scaled([*scale; 3]);
+    let mesh = original.clone().scaled([scale; 3]);
     let result = cutting.cut(&mesh, &args.file, console)?;
     let (pieces, mut text) = (result.pieces(), Vec::new());
     write_obj(pieces.iter().map(|piece| (&piece.vertices[..], piece.triangles)), &mut text)?;
@@ -117,9 +123,9 @@ fn mesh_to_prop(args: &Args, console: &mut Console) -> anyhow::Result<()> {
     };
     let (name, weight) = (
         name.clone().unwrap_or_else(|| stem(&args.file)),
-        mass.map_or(Weight::Density(*density), Weight::Mass),
+        mass.map_or(Weight::Density(density), Weight::Mass),
     );
-    let prop = Prop::new(&name, &solids, weight, [&visual, &pieces_name], *scale)?;
+    let prop = Prop::new(&name, &solids, weight, [&visual, &pieces_name], scale)?;
 
     pieces_output.write_all(&text)?;
     if let Some(copy) = copy_output {

@@ -166,11 +166,9 @@ impl Element {
         }
     }
 
-    /// Such as `line 12 of arm.xml`.
-    pub(crate) fn place(&self) -> String {
-        let file =
-            self.path().and_then(Path::file_name).map(|name| format!(" of {}", name.display()));
-        format!("line {}{}", self.start.1 + 1, file.unwrap_or_default())
+    /// Counted from 1.
+    pub(crate) fn line(&self) -> usize {
+        self.start.1 + 1
     }
 
     /// An error that points at its line.

@@ -59,6 +59,7 @@ fn a_refusal_names_the_cause_and_writes_nothing() {
         ("convert cup.obj --out cup.urdf --mass 0", "--mass is 0; it must be above 0"),
         ("convert cup.obj --out cup.urdf --max-pieces 1 --name \u{7}", "has a control character"),
         ("convert mug_collision.obj --out mug.urdf", "is the same file as the input"),
+        ("convert wide.xml --out wide.toml --scale 2", "only for a mesh"),
         ("convert wide.xml --out wide.toml", "makes a scene that cannot run"),
     ] {
         let output = run_in(folder.path(), line, &[]);

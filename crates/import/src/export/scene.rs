@@ -17,6 +17,8 @@ use crate::{ImportError, MAX_SCENE_MIB, Model, ReadOptions};
 
 /// Every robot format has Z up.
 const GRAVITY: Vec3<f64> = Vec3::new(0.0, 0.0, -9.81);
+/// In m or rad: how far a joint's two frames, found through its two bodies, differ by rounding alone.
+const ROUNDING: f64 = 1e-9;
 
 /// A scene that was made from a robot or a world.
 #[derive(Debug)]
@@ -49,10 +51,19 @@ pub fn to_scene(
     folder: &Path,
 ) -> Result<ConvertedScene, ImportError> {
     let model = Model::load_unchecked(path, options)?;
+    model.check_each_link()?;
     let plan = model.plan_at_start(is_fixed)?;
     let (bodies, joints) = (model.body_names().collect(), model.world_joint_names().collect());
-    let mut writer =
-        Writer { model: &model, plan: &plan, folder, bodies, joints, text: String::new() };
+    let warnings = [model.warnings(), &model.spawn_warnings(is_fixed)].concat();
+    let mut writer = Writer {
+        model: &model,
+        plan: &plan,
+        folder,
+        bodies,
+        joints,
+        text: String::new(),
+        warnings,
+    };
     writer.table("[world]", vec![("gravity", vector(model.gravity().unwrap_or(GRAVITY)))])?;
     for (index, body) in plan.bodies.iter().enumerate() {
         writer.body(index, body)?;
@@ -64,7 +75,7 @@ pub fn to_scene(
     }
     Ok(ConvertedScene {
         text: writer.text,
-        warnings: [model.warnings(), &model.spawn_warnings(is_fixed)].concat(),
+        warnings: writer.warnings,
         files: model.files(),
         bodies: plan.bodies.len(),
         joints: plan.joints.len(),
@@ -79,6 +90,7 @@ struct Writer<'a> {
     bodies: Vec<&'a str>,
     joints: Vec<&'a str>,
     text: String,
+    warnings: Vec<String>,
 }
 
 impl Writer<'_> {
@@ -185,6 +197,14 @@ impl Writer<'_> {
             }
             _ => ("fixed", Vec::new()),
         };
+        if joint.kind == JointKind::Fixed
+            && first.rotation.angle_between(second.rotation) > ROUNDING
+        {
+            let name = self.joints[index];
+            self.warnings.push(format!(
+                "the weld {name:?} holds its bodies as they are turned at the start"
+            ));
+        }
         let names = ends.map(|body| self.bodies[body]).to_vec();
         let mut keys = vec![
             ("name", self.joints[index].into()),
@@ -192,7 +212,7 @@ impl Writer<'_> {
             ("bodies", names.into()),
         ];
         keys.push(("anchor", vector(first.position)));
-        let is_apart = !first.position.abs_diff_eq(second.position, 1e-12);
+        let is_apart = !first.position.abs_diff_eq(second.position, ROUNDING);
         keys.extend(is_apart.then(|| ("second_anchor", vector(second.position))));
         keys.extend(own.into_iter().chain(joint.collide.then(|| ("collide", true.into()))));
         self.table("[[joint]]", keys)

@@ -110,6 +110,7 @@ impl Model {
             self.weld(part, first);
         }
 
+        self.details[first..].iter_mut().for_each(|link| link.gravity_scale = part.gravity_scale);
         let own = self.links.len() - 1;
         self.links[own].inertia = part.inertia;
         let details = &mut self.details[own];
@@ -201,7 +202,7 @@ impl Model {
             match by_name.get(leader.as_str()) {
                 Some(&leader) => self.links[link] = self.links[link].mimicking(leader, multiplier, offset),
                 None => self.warnings.push(format!(
-                    "joint {:?} moves on its own: it mimics {leader:?}, which is no joint that moves",
+                    "joint {:?} moves on its own: it mimics {leader:?}, which is no hinge or slider",
                     self.details[link].joint.as_deref().unwrap_or_default()
                 )),
             }

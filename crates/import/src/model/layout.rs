@@ -15,7 +15,6 @@ pub(super) struct BodyLayout {
     /// Whether it is the world, or is welded to that.
     pub(super) is_anchored: bool,
     /// These are as in [`Part`].
-    pub(super) gravity_scale: f64,
     robot: usize,
     self_collides: bool,
 }
@@ -40,8 +39,8 @@ pub(super) enum Span {
 
 impl BodyLayout {
     pub(super) fn new(part: &Part, link: usize, parent: Option<usize>) -> Self {
-        let Part { gravity_scale, robot, self_collides, .. } = *part;
-        Self { link, parent, is_anchored: false, gravity_scale, robot, self_collides }
+        let Part { robot, self_collides, .. } = *part;
+        Self { link, parent, is_anchored: false, robot, self_collides }
     }
 }
 

@@ -37,6 +37,23 @@ impl Model {
         bodies.iter().map(|[written, solid]| written.completed(solid)).collect()
     }
 
+    /// The scale of gravity that gives a body the weight of its links, and whether theirs differ.
+    pub(super) fn gravity_scale(&self, body: usize) -> (f64, bool) {
+        let links =
+            self.details.iter().zip(&self.links).filter(|(details, _)| details.body == body);
+        let weighed = links
+            .map(|(details, link)| (details.gravity_scale, Moments::written(&link.inertia).mass));
+        let weighed: Vec<_> = weighed.filter(|(_, mass)| *mass > 0.0).collect();
+        match weighed.first() {
+            None => (self.details[self.bodies[body].link].gravity_scale, false),
+            Some(&(first, _)) if weighed.iter().all(|(scale, _)| *scale == first) => (first, false),
+            Some(_) => {
+                let weight: f64 = weighed.iter().map(|(scale, mass)| scale * mass).sum();
+                (weight / weighed.iter().map(|(_, mass)| mass).sum::<f64>(), true)
+            }
+        }
+    }
+
     /// Says what [`masses`](Self::masses) makes up, without reading a mesh.
     pub(super) fn mass_warnings(&self, is_fixed: bool) -> Vec<String> {
         let mut warnings = Vec::new();
@@ -58,6 +75,12 @@ impl Model {
                     warn(link, "has no inertia, so it takes that of its shapes");
                     is_spread = true;
                 }
+            }
+            if self.gravity_scale(body).1 {
+                warn(
+                    layout.link,
+                    "is welded to links that feel gravity differently, so their weight acts at their common centre",
+                );
             }
             let text = match (written.lack(), is_solid) {
                 (Some(Lack::Mass), true) => "has no mass, so its shapes are filled at 1,000 kg/m³",

@@ -88,6 +88,8 @@ struct Details {
     is_helper: bool,
     /// Whether that joint is a floating one.
     is_floating: bool,
+    /// That of its part.
+    gravity_scale: f64,
     /// The body that it is part of, and its frame on that body.
     body: usize,
     frame: Pose<f64>,
@@ -133,9 +135,28 @@ impl Model {
         model.map_err(|error| error.or_in_file(path))
     }
 
+    /// What kinematics asks of each link alone. What stands in a world may be at any distance.
+    pub(crate) fn check_each_link(&self) -> Result<(), ImportError> {
+        for (index, mut link) in self.links.iter().copied().enumerate() {
+            if self.is_world && link.parent == Some(0) && link.origin.is_finite() {
+                link.origin.position = Vec3::ZERO;
+            }
+            (link.parent, link.mimic) = (None, None);
+            if let Err(Error::InvalidLink { rule, .. }) = Robot::<f64, 1>::new(&[link]) {
+                return Err(self.refusal(self.explain(Error::InvalidLink { link: index, rule })));
+            }
+        }
+        Ok(())
+    }
+
     fn checked(self) -> Result<Self, ImportError> {
         match Robot::<f64, MAX_LINKS>::new(&self.links) {
             Ok(_) => Ok(self),
+            Err(error) if self.is_world && self.check_each_link().is_ok() => {
+                let cause = self.explain(error);
+                Err(self
+                    .refusal(format!("{cause}; `instep convert` makes a scene of a larger world")))
+            }
             Err(error) => Err(self.refusal(self.explain(error))),
         }
     }
@@ -196,9 +217,12 @@ impl Model {
         self.details.get(link).is_some_and(|details| details.is_floating)
     }
 
-    /// Whether the file gives a link's joint a motor.
+    /// Whether the file gives a link's joint a motor that can hold a position.
     pub(crate) fn is_driven(&self, link: usize) -> bool {
-        self.details[link].dynamics.actuator.is_some()
+        self.details[link]
+            .dynamics
+            .actuator
+            .is_some_and(|motor| motor.stiffness > 0.0 || motor.damping == 0.0)
     }
 
     /// In m/s², if the file states it.
@@ -273,8 +297,7 @@ impl Model {
                 None => error.to_string(),
             },
             Error::TooManyLinks { links, capacity: MAX_LINKS } => format!(
-                "it has more links than the limit of {MAX_LINKS}: {links}, with one for each axis of a joint; \
-                 `instep convert` makes a scene of a larger file"
+                "it has more links than the limit of {MAX_LINKS}: {links}, with one for each axis of a joint"
             ),
             Error::Singular(joint) => {
                 let name = self.joint_names().nth(joint).unwrap_or_default();

@@ -85,7 +85,7 @@ impl Model {
             let is_static = self.is_static(index, placement.is_fixed);
             let mut body = Body::new(if is_static { BodyKind::Static } else { BodyKind::Dynamic });
             body.pose = placement.pose * poses[layout.link];
-            body.gravity_scale = R::saturating_from_f64(layout.gravity_scale);
+            body.gravity_scale = R::saturating_from_f64(self.gravity_scale(index).0);
             bodies.push(PlannedBody { body, colliders: Vec::new(), sources: Vec::new() });
         }
         let solids = self.add_colliders(placement, &mut bodies)?;

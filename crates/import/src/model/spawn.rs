@@ -146,7 +146,7 @@ impl Model {
                 ),
                 (
                     geoms.iter().any(|(_, geom)| geom.filter != geoms[0].1.filter),
-                    "has shapes that differ in contype or conaffinity, and all meet what any of them does",
+                    "has shapes that differ in what they collide with, and all meet what any of them does",
                 ),
             ];
             warnings.extend(

@@ -42,9 +42,14 @@ impl Model {
                     actuator.damping +=
                         2.0 * actuator.damping_ratio * Real::sqrt(actuator.stiffness * inertia)
                 }
-                Err(_) => self.warnings.push(format!(
-                    "the damping ratio of joint {:?} is left out, as its inertia cannot be found",
-                    self.joint_name(link).unwrap_or_default()
+                Err(error) => self.warnings.push(format!(
+                    "the damping ratio of joint {:?} is left out, as {}",
+                    self.joint_name(link).unwrap_or_default(),
+                    if matches!(error, Error::TooManyLinks { .. }) {
+                        "its robot has too many links"
+                    } else {
+                        "a joint of its robot moves no mass"
+                    }
                 )),
             }
             self.details[link].dynamics.actuator = Some(actuator);
@@ -53,15 +58,23 @@ impl Model {
 
     /// What a link's joint feels at the start while all others are free: `1 / (M⁻¹)ᵢᵢ`, as in MuJoCo.
     fn apparent_inertia(&self, link: usize) -> Result<f64, Error> {
-        let mut links = self.links.clone();
-        links.iter_mut().for_each(|link| link.mimic = None);
+        // Only its own branch of the root bears on it, and that is one run of links.
+        let is_top = |&other: &usize| self.links[other].parent == Some(0);
+        let (top, count) = ((0..=link).rfind(is_top).unwrap_or(0), self.links.len());
+        let branch = top..(link + 1..count).find(is_top).unwrap_or(count);
+        let (mut links, details) = (self.links[branch.clone()].to_vec(), &self.details[branch]);
+        for link in &mut links {
+            (link.parent, link.mimic) =
+                (link.parent.and_then(|parent| parent.checked_sub(top)), None);
+        }
+        links[0].origin = Pose::IDENTITY;
         let mut robot = Robot::<f64, MAX_LINKS>::new(&links)?;
         robot.set_gravity(Vec3::ZERO)?;
-        let moving = links.iter().zip(&self.details).filter(|(link, _)| link.is_independent());
+        let moving = links.iter().zip(details).filter(|(link, _)| link.is_independent());
         let values: Vec<_> = moving.map(|(_, details)| details.reference).collect();
         let rotors: Vec<_> =
-            self.details.iter().map(|link| Losses::new(0.0, 0.0, link.dynamics.armature)).collect();
-        let (joint, _) = robot.driver(link).ok_or(Error::NoSuchLink(link))?;
+            details.iter().map(|link| Losses::new(0.0, 0.0, link.dynamics.armature)).collect();
+        let (joint, _) = robot.driver(link - top).ok_or(Error::NoSuchLink(link))?;
         let [at_rest, mut efforts, mut accelerations] = [(); 3].map(|()| vec![0.0; values.len()]);
         efforts[joint] = 1.0;
         robot.posture(&values)?.with_losses(&rotors)?.accelerations(

@@ -160,12 +160,26 @@ impl<'a> Reader<'a> {
     }
 
     fn warn(&mut self, element: &Element, text: impl Display) {
+        let included =
+            element.path().filter(|path| self.files.first().is_none_or(|main| main != path));
+        let file = included.and_then(Path::file_name).map(|name| format!(" of {}", name.display()));
         match self.warnings.len() {
-            ..MAX_WARNINGS => self.warnings.push(format!("{}: {text}", element.place())),
+            ..MAX_WARNINGS => self.warnings.push(format!(
+                "line {}{}: {text}",
+                element.line(),
+                file.unwrap_or_default()
+            )),
             MAX_WARNINGS => {
                 self.warnings.push("there are more warnings, which are not listed".into())
             }
             _ => {}
+        }
+    }
+
+    /// Warns of something that holds for many elements.
+    fn warn_once(&mut self, text: &str) {
+        if !self.warnings.iter().any(|said| said == text) {
+            self.warnings.push(text.to_owned());
         }
     }
 

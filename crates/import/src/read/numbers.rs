@@ -49,7 +49,8 @@ impl std::fmt::Display for Field<'_> {
 
 impl Reader<'_> {
     /// Numbers with spaces between them. A comma within a word could be a decimal comma or part two
-    /// numbers, so it is refused; a comma or a point that only trails a number is not.
+    /// numbers, so it is refused; a comma or a point that only trails a number is not, nor is
+    /// a unit of metres or radians at the end.
     pub(super) fn list(&mut self, field: Field<'_>) -> Result<Vec<f64>, ImportError> {
         // `$(optenv NAME DEFAULT)` has one value wherever that variable is not set.
         let call =
@@ -59,7 +60,9 @@ impl Reader<'_> {
         if text.contains('$') {
             return Err(field.error(XACRO));
         }
-        let mut numbers = Vec::new();
+        let unitless = [" m", " rad"].iter().find_map(|unit| text.trim_end().strip_suffix(unit));
+        let (text, mut numbers) =
+            (unitless.inspect(|_| has_slip = true).unwrap_or(text), Vec::new());
         for word in text.split_whitespace() {
             let parse = |word: &str| word.parse().ok().filter(|number: &f64| !number.is_nan());
             let trimmed =

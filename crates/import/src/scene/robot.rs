@@ -99,7 +99,9 @@ impl RobotSpec {
             let is_passive =
                 |name: &&String| self.drive(name).is_passive() || self.is_left_free(model, name);
             if let Some(name) = pose.joints.keys().find(is_passive) {
-                let refusal = format!("joint {name:?} is passive, so only step 0 can set it");
+                let refusal = format!(
+                    "joint {name:?} is passive, or has a motor for speed alone, so only step 0 can set it"
+                );
                 return Err(Fault::new(refusal)).in_entry("joints", name).in_item("pose", item);
             }
         }

@@ -96,7 +96,7 @@ fn actuators_become_motors_through_their_gears() {
     let slider = |name| {
         format!("<body><joint name='{name}' type='slide'/><geom size='0.1' mass='4'/></body>")
     };
-    let rest = "<default><motor ctrlrange='-2 1'/></default>
+    let rest = "<default><motor ctrlrange='-2 2'/></default>
         <equality><joint joint1='right' joint2='left' polycoef='0 -1'/></equality>
         <tendon><fixed name='grip'><joint joint='left' coef='0.5'/><joint joint='right' coef='-0.5'/></fixed></tendon>
         <actuator>
@@ -126,6 +126,30 @@ fn actuators_become_motors_through_their_gears() {
 }
 
 #[test]
+fn gains_pass_between_a_default_and_an_actuator_of_another_kind() {
+    // A mass of 4 kg on 100 N/m is critically damped at 40 N·s/m.
+    for (default, own, expected) in [
+        ("general gainprm='100' biastype='affine' biasprm='0 -100 -7'", "position", (100.0, 7.0)),
+        ("position kp='100' kv='7'", "general", (100.0, 7.0)),
+        ("position kp='100' kv='7'", "position dampratio='1'", (100.0, 40.0)),
+        ("position kp='100' dampratio='1'", "velocity kv='3'", (0.0, 3.0)),
+    ] {
+        let rest =
+            format!("<default><{default}/></default><actuator><{own} joint='j'/></actuator>");
+        let scene = try_scene(
+            &mjcf("<body><joint name='j' type='slide'/><geom size='0.1' mass='4'/></body>", &rest),
+            "ROBOT",
+        )
+        .unwrap();
+        let motor = Run::<f32>::new(&scene).joint("r/j").definition().freedom_mut().unwrap().motor;
+        assert!(
+            matches!(motor.unwrap().target, Target::Pd(pd) if (pd.stiffness, pd.damping) == expected),
+            "{own}: {motor:?}"
+        );
+    }
+}
+
+#[test]
 fn includes_are_spliced_in_wherever_they_are() {
     let folder = Folder::new();
     folder.write(
@@ -150,12 +174,20 @@ fn includes_are_spliced_in_wherever_they_are() {
 
 #[test]
 fn what_is_not_simulated_is_named() {
-    let bodies =
-        "<body name='b'><joint name='j'/><geom type='hfield'/><composite type='cable'/></body>";
+    let bodies = "<body name='b'><joint name='j'/><geom type='hfield'/><geom size='1' priority='1' margin='1'/><composite type='cable'/></body>";
     let rest = "<option viscosity='1'/><tendon><spatial name='cord' stiffness='5'/><fixed name='gauge'/></tendon>
         <equality><flex name='skin'/></equality><contact><pair name='tyre'/></contact>";
     let warnings = Model::parse(&mjcf(bodies, rest)).unwrap().warnings().to_vec();
-    let names = ["viscosity", "hfield", "<composite>", "\"skin\"", "\"tyre\"", "\"cord\""];
+    let names = [
+        "viscosity",
+        "hfield",
+        "priority",
+        "margin",
+        "<composite>",
+        "\"skin\"",
+        "\"tyre\"",
+        "\"cord\"",
+    ];
     assert_eq!(warnings.len(), names.len(), "{warnings:?}");
     assert!(
         warnings.iter().zip(names).all(|(warning, name)| warning.contains(name)),
@@ -191,7 +223,7 @@ fn a_refusal_names_the_cause() {
         (
             "<body><freejoint/></body>".repeat(86),
             "",
-            "`instep convert` makes a scene of a larger file",
+            "`instep convert` makes a scene of a larger world",
         ),
     ];
     for (bodies, rest, expected) in cases {

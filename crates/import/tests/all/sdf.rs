@@ -175,6 +175,8 @@ fn an_inertial_defaults_to_one_or_comes_from_the_shapes() {
     let (mass, moments) = inertia(&format!("<inertial auto='true'/>{ball}"));
     assert_near(mass, 300.0 * TAU * 2.0 / 3.0 * 8.0, 1e-8);
     assert_near(moments.y, 0.4 * mass * 4.0, 1e-8);
+    let steel = "<inertial auto='true'><density>7800</density></inertial><collision><geometry><box/></geometry></collision>";
+    assert_near(inertia(steel).0, 7800.0, 1e-8);
 }
 
 #[test]

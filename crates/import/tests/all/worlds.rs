@@ -246,6 +246,57 @@ fn shapes_without_thickness_still_stand_on_a_floor<R: Scalar>() {
 }
 
 #[test]
+fn a_body_weighs_what_its_uncompensated_links_do() {
+    let text = mjcf(
+        "<body name='b' gravcomp='1'><freejoint/><geom size='0.1' mass='1'/><body><geom size='0.1' mass='3'/></body></body>",
+        "",
+    );
+    let scene = try_scene(&text, &format!("{Z_UP}ROBOT")).unwrap();
+    assert_near(
+        f64::from(Run::<f32>::new(&scene).steps(60).body("r/b").velocity().z),
+        -0.75 * G,
+        1e-3,
+    );
+}
+
+#[test]
+fn a_planar_joint_has_the_friction_of_its_file() {
+    let puck =
+        limb(["base", "puck"], "planar", "<dynamics friction='9.81'/>", &block(2.0, [0.1; 3], ""));
+    let scene = try_scene(&robot("", &[puck]), &format!("{Z_UP}ROBOT")).unwrap();
+    assert_near(
+        f64::from(Run::<f32>::new(&scene).steps(60).body("r/puck").velocity().z),
+        -G / 2.0,
+        1e-2,
+    );
+}
+
+#[test]
+fn bitmasks_and_trigger_volumes_let_a_box_through() {
+    let cube = |contact| {
+        format!(
+            "<collision><geometry><box/></geometry><surface><contact>{contact}</contact></surface></collision>"
+        )
+    };
+    for (contact, lands) in [
+        ("<collide_bitmask>0x0a</collide_bitmask>", true),
+        ("<collide_bitmask>4</collide_bitmask>", false),
+        ("<collide_without_contact>true</collide_without_contact>", false),
+    ] {
+        let models = format!(
+            "<model name='a'><static>1</static><link name='l'>{}</link></model>
+             <model name='b'><pose>0 0 1 0 0 0</pose><link name='l'>{}</link></model>",
+            cube(contact),
+            cube("<collide_bitmask>3</collide_bitmask>")
+        );
+        let scene =
+            try_scene(&sdf("1.7", &format!("<world>{models}</world>")), &format!("{Z_UP}ROBOT"))
+                .unwrap();
+        assert_eq!(Run::<f32>::new(&scene).steps(20).place("r/b::l").z > 0.99, lands, "{contact}");
+    }
+}
+
+#[test]
 fn a_reach_moves_only_the_joints_that_have_motors() {
     let arm = "<body name='cart'><joint name='rail' type='slide' axis='1 0 0'/><geom size='0.1'/>
         <body name='hand'><joint name='boom' type='slide' axis='1 0 0' range='0 1'/><geom size='0.1'/></body></body>";

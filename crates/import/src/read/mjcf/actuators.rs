@@ -9,7 +9,7 @@ use super::Mjcf;
 use super::defaults::{MAIN, Styled};
 use crate::ImportError;
 use crate::description::{Actuator, Motion};
-use crate::read::{MAX_NAME_BYTES, MAX_PARTS, check_count};
+use crate::read::{MAX_NAME_BYTES, MAX_PARTS, Reader, check_count};
 use crate::xml::Element;
 
 /// The most joints in a tendon that an actuator pulls, or in a train of gears that it turns.
@@ -31,7 +31,13 @@ impl<'e> Mjcf<'_, '_, 'e> {
             let Some(((joint, gear), (own, force))) =
                 self.transmission(&styled, &tendons)?.zip(self.law(&styled)?)
             else {
-                self.reader.leave_out(element);
+                match element.attribute("joint")?.filter(|name| !self.joints.contains_key(name)) {
+                    Some(name) => self.reader.warn(
+                        element,
+                        format_args!("there is no joint {name:?}, so its actuator is left out"),
+                    ),
+                    None => self.reader.leave_out(element),
+                }
                 continue;
             };
             let sum = self.joint(joint).dynamics.actuator.get_or_insert_default();
@@ -103,38 +109,80 @@ impl<'e> Mjcf<'_, '_, 'e> {
 
     /// An actuator's gains, and its greatest force. `None` for a muscle or the like.
     fn law(&mut self, styled: &Styled<'e>) -> Result<Option<(Actuator, f64)>, ImportError> {
-        let (reader, tag) = (&mut *self.reader, styled.element.tag.as_str());
-        let mut number =
-            |key, default| Ok::<_, ImportError>(styled.number(reader, key)?.unwrap_or(default));
-        let (gain, stiffness, damping, damping_ratio) = match tag {
-            "motor" => (1.0, 0.0, 0.0, 0.0),
-            "position" | "intvelocity" => {
-                (0.0, number("kp", 1.0)?, number("kv", 0.0)?, number("dampratio", 0.0)?)
-            }
-            "velocity" => (0.0, 0.0, number("kv", 1.0)?, 0.0),
-            "general" if matches!(styled.text("gaintype")?, None | Some("fixed")) => {
-                let [gain] = styled.leading(reader, "gainprm", [1.0])?;
-                let is_biased = styled.text("biastype")? == Some("affine");
-                // A positive third term is a damping ratio.
-                let [_, second, third] =
-                    if is_biased { styled.leading(reader, "biasprm", [0.0; 3])? } else { [0.0; 3] };
-                (gain, -second, -third, third)
-            }
-            _ => return Ok(None),
-        };
+        let mut law = Law { gain: 1.0, bias: [0.0; 3], is_biased: false, is_linear: true };
+        for layer in styled.layers.iter().rev() {
+            law.amend(self.reader, layer)?;
+        }
+        let [_, second, third] = if law.is_biased { law.bias } else { [0.0; 3] };
         let [stiffness, damping, damping_ratio] =
-            [stiffness, damping, damping_ratio].map(|gain| gain.max(0.0));
+            [-second, -third, third].map(|term| term.max(0.0));
         let actuator = Actuator { stiffness, damping, damping_ratio };
-        let mut widest = |keys| {
-            let range = self.compiler.range(reader, styled, keys)?;
+
+        let mut range = |keys| {
             Ok::<_, ImportError>(
-                range.map_or(f64::INFINITY, |[least, most]| most.abs().max(least.abs())),
+                self.compiler
+                    .range(self.reader, styled, keys)?
+                    .unwrap_or([f64::NEG_INFINITY, f64::INFINITY]),
             )
         };
-        let mut force = widest(["forcerange", "forcelimited"])?;
+        let [mut least, mut most] = range(["forcerange", "forcelimited"])?;
         if actuator == Actuator::default() {
-            force = force.min(gain.abs() * widest(["ctrlrange", "ctrllimited"])?);
+            let [first, second] =
+                range(["ctrlrange", "ctrllimited"])?.map(|control| control * law.gain);
+            (least, most) = (least.max(first.min(second)), most.min(first.max(second)));
         }
-        Ok((force > 0.0).then_some((actuator, force)))
+        let force = most.max(-least);
+        if !law.is_linear || force <= 0.0 || law.gain == 0.0 && !law.is_biased {
+            return Ok(None);
+        } else if least != -most {
+            self.reader.warn(
+                styled.element,
+                "the actuator is stronger one way, and is made as strong both ways",
+            );
+        }
+        Ok(Some((actuator, force)))
+    }
+}
+
+/// MuJoCo's `gainprm` and `biasprm`, for which each kind of actuator is a shorthand.
+struct Law {
+    gain: f64,
+    /// `[0, -kp, -kv]`. A third term that is positive is a damping ratio.
+    bias: [f64; 3],
+    is_biased: bool,
+    is_linear: bool,
+}
+
+impl Law {
+    /// Takes what one actuator or default says.
+    fn amend(&mut self, reader: &mut Reader<'_>, layer: &Element) -> Result<(), ImportError> {
+        let Self { gain, bias, is_biased, is_linear } = self;
+        match layer.tag.as_str() {
+            "motor" => (*gain, *is_biased, *is_linear) = (1.0, false, true),
+            "position" | "intvelocity" => {
+                *gain = reader.number(layer, "kp")?.unwrap_or(*gain);
+                let third = reader
+                    .number(layer, "kv")?
+                    .map(|kv| -kv)
+                    .or(reader.number(layer, "dampratio")?);
+                (*bias, *is_biased, *is_linear) =
+                    ([0.0, -*gain, third.unwrap_or(bias[2])], true, true);
+            }
+            "velocity" => {
+                *gain = reader.number(layer, "kv")?.unwrap_or(*gain);
+                (*bias, *is_biased, *is_linear) = ([0.0, 0.0, -*gain], true, true);
+            }
+            "general" => {
+                let own = Styled::plain(layer);
+                ([*gain], *bias) = (
+                    own.leading(reader, "gainprm", [*gain])?,
+                    own.leading(reader, "biasprm", *bias)?,
+                );
+                *is_biased = own.text("biastype")?.map_or(*is_biased, |kind| kind == "affine");
+                *is_linear = own.text("gaintype")?.map_or(*is_linear, |kind| kind == "fixed");
+            }
+            _ => *is_linear = false,
+        }
+        Ok(())
     }
 }

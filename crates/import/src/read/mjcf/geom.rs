@@ -70,6 +70,18 @@ impl<'e> Mjcf<'_, '_, 'e> {
             affinity: number("conaffinity", 1.0)? as u32,
         };
         let (group, has_friction) = (number("group", 0.0)?, number("condim", 3.0)? > 1.0);
+        let unread = [
+            (
+                number("priority", 0.0)?,
+                "the `priority` of geoms is passed over: the greater friction counts",
+            ),
+            (
+                number("margin", 0.0)? - number("gap", 0.0)?,
+                "the `margin` of geoms is passed over: they meet where they touch",
+            ),
+        ];
+        let unread = unread.into_iter().filter(|(value, _)| *value != 0.0);
+        unread.for_each(|(_, text)| self.reader.warn_once(text));
         // MuJoCo takes the greater of two coefficients, unless both contacts are frictionless.
         let [sliding] = styled.leading(self.reader, "friction", [1.0])?;
         geom.surface.friction = Some((if has_friction { sliding } else { 0.0 }, Combine::Max));
@@ -198,10 +210,26 @@ impl<'e> Mjcf<'_, '_, 'e> {
             self.reader
                 .warn(styled.element, "`shellinertia` is passed over, and the geom is solid");
         }
-        let fill =
-            || Moments::of_geom(&Geom { pose: Pose::IDENTITY, ..geom.clone() }, self.reader.finder);
-        let asset = styled.text("mesh")?.and_then(|name| self.meshes.get_mut(name));
-        let unit = asset.map_or_else(fill, |asset| asset.moments.get_or_insert_with(fill).clone());
+        let finder = self.reader.finder;
+        let unit = match styled.text("mesh")?.and_then(|name| self.meshes.get_mut(name)) {
+            None => Moments::of_geom(&Geom { pose: Pose::IDENTITY, ..geom.clone() }, finder),
+            Some(asset) => {
+                let kind = self.defaults.styled(asset.element, MAIN)?.text("inertia")?;
+                if kind == Some("shell") {
+                    self.reader.warn(
+                        asset.element,
+                        "inertia=\"shell\" is passed over, and the mesh is solid",
+                    );
+                }
+                let fill = || {
+                    let mut mesh = geom.form.mesh(finder)?;
+                    // Bare points weigh what their hull does.
+                    mesh.triangles.retain(|_| kind != Some("convex"));
+                    Moments::of_mesh(&mesh)
+                };
+                asset.moments.get_or_insert_with(fill).clone()
+            }
+        };
         match unit.map(|unit| unit.transformed(&geom.pose)) {
             Ok(unit) if unit.mass > 0.0 => {
                 Ok(unit

@@ -47,7 +47,7 @@ struct Mjcf<'a, 'b, 'e> {
 
 pub(super) fn read(reader: &mut Reader<'_>, mut root: Element) -> Result<Description, ImportError> {
     splice(reader, &mut root)?;
-    let name = root.attribute("model")?.unwrap_or_default();
+    let name = root.attribute("model")?.unwrap_or("MuJoCo Model");
     let name = format!("{name:.256}");
     let mut mjcf = Mjcf {
         compiler: Compiler::read(reader, &root)?,
@@ -142,6 +142,9 @@ impl<'e> Mjcf<'_, '_, 'e> {
                 "contact",
                 "actuation",
                 "filterparent",
+                "spring",
+                "damper",
+                "passive",
             ] {
                 if flag.attribute(key)? == Some("disable") {
                     self.reader

@@ -112,7 +112,7 @@ fn overridden(mut model: Element, include: Element) -> Result<Element, ImportErr
         if child.tag == "pose" || child.tag == "static" {
             model.children.retain(|own| own.tag != child.tag);
         }
-        if ["pose", "static", "plugin"].contains(&child.tag.as_str()) {
+        if ["pose", "static", "plugin", "experimental:params"].contains(&child.tag.as_str()) {
             model.children.push(child);
         }
     }

@@ -76,6 +76,7 @@ impl<'e> Sdf<'_, '_, 'e> {
         context: &Context,
     ) -> Result<Joint, ImportError> {
         if let Some(axis) = axis {
+            self.pass_over(axis, &["initial_position"])?;
             if joint.has_one_axis() {
                 joint.axis = self.direction(axis, pose, context)?;
                 self.limits(axis, &mut joint)?;

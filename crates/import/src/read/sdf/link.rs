@@ -6,7 +6,7 @@ use instep_math::{Mat3, Pose, Vec3};
 
 use super::{Context, Sdf, field, flag, text, truth};
 use crate::ImportError;
-use crate::description::{Form, Geom, MeshFile, Moments, Surface, WATER_DENSITY, inertia};
+use crate::description::{Filter, Form, Geom, MeshFile, Moments, Surface, WATER_DENSITY, inertia};
 use crate::xml::Element;
 
 /// Of a link's inertia, in the order of [`Reader::tensor`](crate::read::Reader::tensor), with their defaults.
@@ -32,7 +32,9 @@ impl<'e> Sdf<'_, '_, 'e> {
             self.reader.count_shape(shape)?;
             let Some(geom) = self.geom(shape, context, node).transpose() else { continue };
             if shape.tag == "collision" {
-                densities.push(self.number(shape, "density")?.unwrap_or(WATER_DENSITY));
+                let density =
+                    self.number(shape, "density")?.or(self.number(link, "inertial/density")?);
+                densities.push(density.unwrap_or(WATER_DENSITY));
                 collisions.push(geom);
             } else {
                 visuals.push(geom);
@@ -54,7 +56,9 @@ impl<'e> Sdf<'_, '_, 'e> {
         if flag(link, "kinematic")? == Some(true) {
             self.reader.warn(link, "<kinematic> is passed over, and the link moves under forces");
         }
+        self.pass_over(link, &["velocity", "velocity_decay/linear", "velocity_decay/angular"])?;
         self.nodes[node].is_massless = inertia.mass == 0.0;
+        collisions.retain(|geom| !geom.as_ref().is_ok_and(|geom| geom.filter == Filter::NONE));
         let part = &mut self.nodes[node].part;
         (part.inertia, part.collisions, part.visuals) = (inertia, collisions, visuals);
         part.gravity_scale = f64::from(flag(link, "gravity")?.unwrap_or(true));
@@ -141,7 +145,30 @@ impl<'e> Sdf<'_, '_, 'e> {
         // Gazebo takes the lesser of two coefficients.
         let friction = self.number(shape, "surface/friction/ode/mu")?.map(|mu| (mu, Combine::Min));
         let restitution = self.number(shape, "surface/bounce/restitution_coefficient")?;
+        let across = self.number(shape, "surface/friction/ode/mu2")?;
+        if across.is_some_and(|across| across != friction.map_or(1.0, |(mu, _)| mu)) {
+            self.reader.warn(shape, "<mu2> is passed over, and <mu> counts in every direction");
+        }
         let geom = Geom::new(self.pose_on(node, shape, context)?, form);
-        Ok(Some(Geom { surface: Surface { friction, restitution }, ..geom }))
+        let filter = filter(shape)?.unwrap_or(geom.filter);
+        Ok(Some(Geom { surface: Surface { friction, restitution }, filter, ..geom }))
     }
+}
+
+/// Two shapes meet if their bitmasks share a bit, and one that makes no contact meets nothing.
+fn filter(shape: &Element) -> Result<Option<Filter>, ImportError> {
+    let Some(contact) = shape.child("surface").and_then(|surface| surface.child("contact")) else {
+        return Ok(None);
+    };
+    if flag(contact, "collide_without_contact")? == Some(true) {
+        return Ok(Some(Filter::NONE));
+    }
+    let Some(mask) = text(contact, "collide_bitmask") else { return Ok(None) };
+    let mask = mask
+        .strip_prefix("0x")
+        .map_or_else(|| mask.parse(), |digits| u32::from_str_radix(digits, 16));
+    let mask = mask.map_err(|_| {
+        contact.error("<collide_bitmask> must be a whole number, such as 3 or 0x0f")
+    })?;
+    Ok(Some(Filter { kind: mask, affinity: mask }))
 }

@@ -8,14 +8,16 @@ mod include;
 mod joint;
 mod link;
 mod tree;
+mod values;
 
 use std::collections::BTreeSet;
 
-use instep_math::{Pose, Quat, Vec3};
+use instep_math::{Pose, Vec3};
 
 use self::frames::{Frames, Place, Scope, WORLD};
 use self::tree::{Edge, Node};
-use super::numbers::{Field, from_roll_pitch_yaw, unit_quaternion};
+use self::values::{field, flag, text, truth};
+use super::numbers::Field;
 use super::{MAX_PARTS, Namer, Reader, check_count, urdf};
 use crate::ImportError;
 use crate::description::{Description, Part};
@@ -24,8 +26,8 @@ use crate::xml::Element;
 /// How deeply models may nest.
 const MAX_NESTING: usize = 32;
 /// What a world or a model may have that would change its physics.
-const UNSIMULATED: [&str; 7] =
-    ["plugin", "actor", "population", "road", "state", "gripper", "wind"];
+const UNSIMULATED: [&str; 8] =
+    ["plugin", "actor", "population", "road", "state", "gripper", "wind", "experimental:params"];
 
 /// What a model hands down to all that is within it.
 #[derive(Clone)]
@@ -253,72 +255,6 @@ impl<'e> Sdf<'_, '_, 'e> {
             markers.push(Part::marker(self.frames.name(frame).to_owned(), node, origin));
         }
         Ok(tree::span(self.nodes, self.edges, markers, is_world, &mut self.reader.warnings))
-    }
-
-    /// The `<pose>` of an element.
-    fn place(&mut self, owner: &'e Element) -> Result<Place<'e>, ImportError> {
-        let Some(element) = self.reader.only(owner, "pose") else { return Ok(Place::default()) };
-        let relative_to = element.attribute("relative_to")?.filter(|name| !name.is_empty());
-        let pose = match (Field::content(element), element.attribute("rotation_format")?) {
-            (None, _) => Pose::IDENTITY,
-            (Some(field), Some("quat_xyzw")) => {
-                let [x, y, z, rotation @ ..] = self.reader.array::<7>(field)?;
-                Pose::new(Vec3::new(x, y, z), unit_quaternion(field, rotation)?)
-            }
-            (Some(field), None | Some("euler_rpy")) => {
-                let [x, y, z, angles @ ..] = self.reader.array::<6>(field)?;
-                let in_degrees =
-                    element.attribute("degrees")?.is_some_and(|text| truth(text) == Some(true));
-                let rotation: Quat<f64> = from_roll_pitch_yaw(if in_degrees {
-                    angles.map(f64::to_radians)
-                } else {
-                    angles
-                });
-                Pose::new(Vec3::new(x, y, z), rotation)
-            }
-            (Some(_), Some(_)) => {
-                return Err(element.error("`rotation_format` must be euler_rpy or quat_xyzw"));
-            }
-        };
-        Ok(Place { pose, relative_to })
-    }
-
-    /// The numbers in the element at the end of a path of tags, such as `limit/lower`.
-    fn numbers<const N: usize>(
-        &mut self,
-        owner: &Element,
-        path: &str,
-    ) -> Result<Option<[f64; N]>, ImportError> {
-        field(owner, path).map(|field| self.reader.array(field)).transpose()
-    }
-
-    fn number(&mut self, owner: &Element, path: &str) -> Result<Option<f64>, ImportError> {
-        Ok(self.numbers(owner, path)?.map(|[number]| number))
-    }
-}
-
-fn field<'a>(owner: &'a Element, path: &str) -> Option<Field<'a>> {
-    Field::content(path.split('/').try_fold(owner, Element::child)?)
-}
-
-fn text<'a>(owner: &'a Element, tag: &str) -> Option<&'a str> {
-    owner.child(tag).map(Element::text).filter(|text| !text.is_empty())
-}
-
-fn flag(owner: &Element, tag: &str) -> Result<Option<bool>, ImportError> {
-    let read = |text| {
-        truth(text).ok_or_else(|| {
-            owner.child(tag).unwrap_or(owner).error(format!("<{tag}> must be true or false"))
-        })
-    };
-    text(owner, tag).map(read).transpose()
-}
-
-fn truth(text: &str) -> Option<bool> {
-    match text.trim().to_ascii_lowercase().as_str() {
-        "true" | "1" | "1.0" => Some(true),
-        "false" | "0" | "0.0" => Some(false),
-        _ => None,
     }
 }
 

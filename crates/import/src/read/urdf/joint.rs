@@ -5,7 +5,7 @@ use instep_math::Vec3;
 use super::Urdf;
 use super::tree::Edge;
 use crate::ImportError;
-use crate::description::{Actuator, Joint, Mimic, Motion};
+use crate::description::{Actuator, Dynamics, Joint, Mimic, Motion};
 use crate::read::numbers::Field;
 use crate::xml::Element;
 
@@ -26,8 +26,14 @@ impl Urdf<'_, '_> {
             "continuous" => vec![self.driven(element, name, Motion::Continuous)?],
             "prismatic" => vec![self.driven(element, name, Motion::Prismatic)?],
             "spherical" => vec![self.driven(element, name, Motion::Ball(None))?],
-            "floating" => vec![Joint::new(name, Motion::Floating)],
-            "planar" => planar(name, self.axis(element)?),
+            "floating" => {
+                self.pass_over(element, name, &["limit", "dynamics"]);
+                vec![Joint::new(name, Motion::Floating)]
+            }
+            "planar" => {
+                self.pass_over(element, name, &["limit"]);
+                planar(name, self.axis(element)?, self.dynamics(element, name))
+            }
             other => {
                 return Err(element.error(format!(
                     "its type is {other:?}, but must be revolute, continuous, prismatic, fixed, \
@@ -59,19 +65,31 @@ impl Urdf<'_, '_> {
         motion: Motion,
     ) -> Result<Joint, ImportError> {
         let mut joint = Joint::new(name, motion);
-        joint.dynamics.actuator = Some(Actuator::default());
         self.limits(element, &mut joint)?;
-        if let Some(dynamics) = self.reader.only(element, "dynamics") {
-            let mut loss =
-                |key| self.reader.loss(name, key, Field::attribute(dynamics, key).ok().flatten());
-            (joint.dynamics.damping, joint.dynamics.friction) = (loss("damping"), loss("friction"));
-        }
+        joint.dynamics =
+            Dynamics { actuator: Some(Actuator::default()), ..self.dynamics(element, name) };
         if joint.has_one_axis() {
             joint.axis = self.axis(element)?;
             joint.mimic =
                 self.reader.only(element, "mimic").map(|mimic| self.mimic(mimic)).transpose()?;
         }
         Ok(joint)
+    }
+
+    fn dynamics(&mut self, element: &Element, name: &str) -> Dynamics {
+        let dynamics = self.reader.only(element, "dynamics");
+        let field =
+            |key| dynamics.and_then(|dynamics| Field::attribute(dynamics, key).ok().flatten());
+        let [damping, friction] =
+            ["damping", "friction"].map(|key| self.reader.loss(name, key, field(key)));
+        Dynamics { damping, friction, ..Dynamics::default() }
+    }
+
+    fn pass_over(&mut self, joint: &Element, name: &str, tags: &[&str]) {
+        for child in tags.iter().filter_map(|tag| joint.child(tag)) {
+            self.reader
+                .warn(child, format_args!("the <{}> of joint {name:?} is passed over", child.tag));
+        }
     }
 
     fn limits(&mut self, element: &Element, joint: &mut Joint) -> Result<(), ImportError> {
@@ -132,7 +150,7 @@ impl Urdf<'_, '_> {
 }
 
 /// Two slides across the normal and a turn about it. For Z, they are along X and Y.
-fn planar(name: &str, normal: Vec3<f64>) -> Vec<Joint> {
+fn planar(name: &str, normal: Vec3<f64>, dynamics: Dynamics) -> Vec<Joint> {
     let next = Vec3::from_array(std::array::from_fn(|axis| {
         f64::from(axis == (normal.abs().max_position() + 1) % 3)
     }));
@@ -144,6 +162,7 @@ fn planar(name: &str, normal: Vec3<f64>) -> Vec<Joint> {
     ];
     axes.map(|(suffix, motion, axis)| Joint {
         axis,
+        dynamics,
         ..Joint::new(format!("{name}:{suffix}"), motion)
     })
     .into()
