@@ -104,7 +104,9 @@ impl<'a, R: Real, const N: usize> Scaled<'a, R, N> {
         require(torque < RANGE_EXPONENT, OVERFLOW)?;
 
         let total_mass = heaviest.unwrap_or(0) + masses.max(1).ilog2() as i32 + 2;
-        let unit = total_mass - MASS_EXPONENT.min(RANGE_EXPONENT - headroom - torque);
+        // The ratio counts twice: above in a mimic's motion, and here in its effort on the leader.
+        let effort = torque + posture.robot.gearing_exponent();
+        let unit = total_mass - MASS_EXPONENT.min(RANGE_EXPONENT - headroom - effort);
         Ok(Self { posture, unit })
     }
 

@@ -228,6 +228,13 @@ impl<'a, R: Real, const N: usize> Robot<'a, R, N> {
         self.drives.get(link)?.as_ref()
     }
 
+    /// The exponent of the most that mimic joints multiply an effort by. Zero without any.
+    pub(crate) fn gearing_exponent(&self) -> i32 {
+        let drives = self.links.iter().zip(&self.drives);
+        let ratios = drives.filter_map(|(link, drive)| link.mimic.and(drive.as_ref()));
+        ratios.fold(R::ONE, |sum, drive| sum + drive.scale.abs()).exponent()
+    }
+
     pub(crate) fn link_value(&self, link: usize, values: &[R]) -> R {
         self.drive(link).map_or(R::ZERO, |&Drive { joint, scale, offset }| {
             let value = values.get(joint).copied().unwrap_or_default();

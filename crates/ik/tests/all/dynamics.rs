@@ -1,7 +1,10 @@
 use instep_ik::{Calibration, Error, Inertia, Link, Robot, Tip};
 use instep_math::{Fixed, Mat3, Pose, Real, Rng, Vec3};
 
-use crate::support::{advanced, assert_close, random_tree, random_values, real, reals};
+use crate::support::{
+    advanced, assert_close, assert_relative, in_every_scalar, random_tree, random_values, real,
+    reals,
+};
 
 /// Kinetic and potential energy, from differences of link poses alone.
 fn energy(robot: &Robot<f64, 9>, values: &[f64], speeds: &[f64]) -> (f64, f64) {
@@ -146,4 +149,30 @@ fn forces_past_the_range_of_fixed_are_refused_rather_than_wrapped() {
     let (still, mut efforts) = ([Fixed::ZERO; 8], [Fixed::ZERO; 8]);
     let result = robot.efforts(&still, &[real(1e5); 8], &still, &mut efforts);
     assert!(matches!(result, Err(Error::OutOfRange(_))));
+}
+
+#[test]
+fn a_mimic_adds_its_inertia_times_the_square_of_any_ratio() {
+    fn check<R: Real>(ratio: f64, length: f64) {
+        let bob = Inertia::point(R::ONE, Vec3::X * real::<R>(length)).with_exponent(-10);
+        let leader = Link::continuous(Vec3::Z).with_inertia(bob);
+        let follower = leader.mimicking(0, real(ratio), R::ZERO);
+        let links = [leader, follower, follower];
+        let robot = Robot::<R, 3>::new(&links).unwrap();
+        let moment = (1.0 + 2.0 * ratio * ratio) * length * length / 1024.0;
+        let (still, mut found) = ([R::ZERO], [R::ZERO]);
+        robot.mass_matrix(&still, &mut found).unwrap();
+        assert_relative(&found, &[moment], 1e-6);
+        robot.efforts(&still, &still, &[real(50.0)], &mut found).unwrap();
+        assert_relative(&found, &[50.0 * moment], 1e-6);
+        robot
+            .coupled_accelerations(&still, &still, &[real(moment)], &mut [R::ZERO], &mut found)
+            .unwrap();
+        assert_relative(&found, &[1.0], 1e-6);
+    }
+    for ratio in [1.0, 100.0, -1000.0] {
+        for length in [0.5, 3.0, 20.0] {
+            in_every_scalar!(check(ratio, length));
+        }
+    }
 }
