@@ -10,7 +10,7 @@ use instep_math::{Real, Vec3};
 
 use crate::error::{require, require_length};
 use crate::generalised::{Generalised, OVERFLOW, fits};
-use crate::linear::{Pivots, factor, rounding, substitute, update};
+use crate::linear::{Pivots, factor, rounding, try_substitute, update};
 use crate::newton_euler::Scaled;
 use crate::posture::ByBody;
 use crate::tolerance::{MASS_EXPONENT, SPATIAL_HEADROOM};
@@ -100,7 +100,7 @@ impl<R: Real, const N: usize> Posture<'_, R, N> {
         let mut room = [[R::ZERO; 7]; N];
         let solution = room.as_flattened_mut().get_mut(..count).unwrap_or_default();
         solution.iter_mut().zip(spare.entries(self)).for_each(|(slot, effort)| *slot = effort);
-        substitute(matrix, solution, Pivots::Plain);
+        require(try_substitute(matrix, solution).is_some(), OVERFLOW)?;
         Ok(Generalised::collect(self, solution.iter().copied()))
     }
 }
@@ -147,13 +147,20 @@ impl<R: Real, const N: usize> Scaled<'_, R, N> {
                 let response = body.release(axis.to_spatial(), efforts.joint(joint), rotor);
                 *responses.of(node.link) = response.ok_or(Error::Singular(joint))?.checked()?;
             }
-            bodies.of(node.parent).add_at(node.lever, &body);
+            require_unsaturated(body.bias)?;
+            // A fixed base bears any load.
+            if node.parent.is_some() || self.posture.is_floating() {
+                let parent = bodies.of(node.parent);
+                parent.add_at(node.lever, &body);
+                require_unsaturated(parent.bias)?;
+            }
         }
         let mut base_responses = [Response::STUCK; 6];
         let base_axes = base_responses.iter_mut().zip(efforts.base);
         for (axis, (response, effort)) in (0..self.posture.base_freedoms()).zip(base_axes) {
             let released = bodies.base.release(Spatial::unit(axis), effort, R::ZERO);
             *response = released.ok_or(Error::SingularBase)?.checked()?;
+            require_unsaturated(bodies.base.bias)?;
         }
 
         // Outward, each learns the acceleration that it rides on.

@@ -4,12 +4,18 @@
 
 use instep_math::{Real, Wide};
 
+use crate::generalised::fits;
 use crate::tolerance::PIVOT_EPSILONS;
 
 /// The dot product over the shorter slice, rounded once.
 #[inline]
 pub(crate) fn dot<R: Real>(a: &[R], b: &[R]) -> R {
-    a.iter().zip(b).fold(R::Wide::ZERO, |sum, (&a, &b)| sum + a.wide_mul(b)).narrow()
+    wide_dot(a, b).narrow()
+}
+
+#[inline(always)]
+fn wide_dot<R: Real>(a: &[R], b: &[R]) -> R::Wide {
+    a.iter().zip(b).fold(R::Wide::ZERO, |sum, (&a, &b)| sum + a.wide_mul(b))
 }
 
 /// How far rounding may move a pivot that was formed from terms of this size.
@@ -57,8 +63,8 @@ pub(crate) fn factor<R: Real>(matrix: &mut [R], size: usize, pivots: Pivots) -> 
     Ok(())
 }
 
-/// Turns a right-hand side into the solution, given the result of [`factor`].
-pub(crate) fn substitute<R: Real>(factors: &[R], vector: &mut [R], pivots: Pivots) {
+/// Turns a right-hand side into the solution, given factors with [`Pivots::Reciprocal`].
+pub(crate) fn substitute<R: Real>(factors: &[R], vector: &mut [R]) {
     let size = vector.len();
     for row in 1..size {
         if let Some((known, [entry, ..])) = vector.split_at_mut_checked(row) {
@@ -67,17 +73,41 @@ pub(crate) fn substitute<R: Real>(factors: &[R], vector: &mut [R], pivots: Pivot
     }
     for row in (0..size).rev() {
         if let Some([entry, solved @ ..]) = vector.get_mut(row..) {
-            let pivot = entry_of(factors, row, row, size);
-            let mut sum = match pivots {
-                Pivots::Reciprocal => entry.wide_mul(pivot),
-                Pivots::Plain => entry.saturating_div(pivot).widen(),
-            };
-            for (below, &value) in (row + 1..size).zip(&*solved) {
-                sum -= entry_of(factors, below, row, size).wide_mul(value);
-            }
-            *entry = sum.saturating_narrow();
+            let quotient = entry.wide_mul(entry_of(factors, row, row, size));
+            *entry = less_solved(quotient, factors, row, solved);
         }
     }
+}
+
+/// The same for [`Pivots::Plain`], and a right-hand side of any size. `None` if a step on the way
+/// would leave the range of `Fixed`.
+pub(crate) fn try_substitute<R: Real>(factors: &[R], vector: &mut [R]) -> Option<()> {
+    let size = vector.len();
+    // Half of the range, so that no term under it can hide another that has saturated.
+    let checked = |value: R| fits(value, -1).then_some(value);
+    for row in 0..size {
+        if let Some((known, [entry, ..])) = vector.split_at_mut_checked(row) {
+            let taken = wide_dot(known, row_of(factors, row, size)).saturating_narrow();
+            *entry = checked(checked(*entry)?.saturating_sub(taken))?;
+        }
+    }
+    for row in (0..size).rev() {
+        if let Some([entry, solved @ ..]) = vector.get_mut(row..) {
+            let quotient = checked(entry.saturating_div(entry_of(factors, row, row, size)))?;
+            *entry = checked(less_solved(quotient.widen(), factors, row, solved))?;
+        }
+    }
+    Some(())
+}
+
+/// A row of back substitution: takes off what the entries after it account for, saturating.
+#[inline(always)]
+fn less_solved<R: Real>(mut sum: R::Wide, factors: &[R], row: usize, solved: &[R]) -> R {
+    let size = row + 1 + solved.len();
+    for (below, &value) in (row + 1..size).zip(solved) {
+        sum -= entry_of(factors, below, row, size).wide_mul(value);
+    }
+    sum.saturating_narrow()
 }
 
 /// A row, and all that follows it.

@@ -182,7 +182,7 @@ impl<'a, R: Real, const N: usize, const G: usize> Problem<'a, R, N, G> {
         }
         let mut multipliers = self.errors;
         let multipliers = &mut multipliers.as_flattened_mut()[..rows.len()];
-        substitute(matrix, multipliers, Pivots::Reciprocal);
+        substitute(matrix, multipliers);
         for (joint, value) in correction.iter_mut().enumerate() {
             let products =
                 rows.iter().zip(&*multipliers).map(|(row, &force)| row[joint].wide_mul(force));

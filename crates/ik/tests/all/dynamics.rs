@@ -176,3 +176,36 @@ fn a_mimic_adds_its_inertia_times_the_square_of_any_ratio() {
         }
     }
 }
+
+#[test]
+fn a_great_force_on_a_long_lever_is_right_or_refused() {
+    fn check<R: Real>(force: f64) {
+        let end = Vec3::X * real::<R>(100.0);
+        let lever = Link::continuous(Vec3::Z).with_inertia(Inertia::point(R::ONE, end));
+        let slider = Link::prismatic(Vec3::Y, R::NEG_ONE, R::ONE)
+            .with_inertia(Inertia::point(R::ONE, Vec3::ZERO));
+        // The slider pushes off the end of the lever, or pulls its pivot aside.
+        let on_the_end = slider.child_of(0).at(Pose::from_position(end));
+        for (links, efforts, expected) in [
+            ([lever, on_the_end], [0.0, force], [-force / 100.0, 2.0 * force]),
+            ([slider, lever.child_of(0)], [force, 0.0], [force, -force / 100.0]),
+        ] {
+            let robot = Robot::<R, 2>::new(&links).unwrap();
+            let (still, efforts) = ([R::ZERO; 2], efforts.map(real));
+            let ([mut first, mut second], mut scratch) = ([still; 2], [R::ZERO; 4]);
+            let results = [
+                robot.accelerations(&still, &still, &efforts, &mut first),
+                robot.coupled_accelerations(&still, &still, &efforts, &mut scratch, &mut second),
+            ];
+            for (result, found) in results.into_iter().zip([first, second]) {
+                match result {
+                    Ok(()) => assert_relative(&found, &expected, 1e-5),
+                    Err(error) => assert!(force > 1e5 && matches!(error, Error::OutOfRange(_))),
+                }
+            }
+        }
+    }
+    for power in 0..29 {
+        in_every_scalar!(check(f64::from(1 << power)));
+    }
+}
