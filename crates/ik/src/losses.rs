@@ -2,9 +2,9 @@
 
 use instep_math::Real;
 
-use crate::error::{require_length, within};
+use crate::error::{require, require_length, within};
 use crate::forward::Drivetrain;
-use crate::generalised::Generalised;
+use crate::generalised::{Generalised, OVERFLOW, fits};
 use crate::linear::{rounding, update};
 use crate::tolerance::{FRICTION_PASSES, MAX_VALUE};
 use crate::{Error, Posture};
@@ -45,6 +45,14 @@ impl<R: Real> Losses<R> {
         let (inertial, viscous) =
             (self.armature.saturating_mul(acceleration), self.damping.saturating_mul(speed));
         inertial.saturating_add(viscous).saturating_add(dry)
+    }
+
+    /// The same, unless a term is out of range.
+    fn checked_effort(&self, speed: R, acceleration: R) -> Result<R, Error> {
+        let terms =
+            [self.armature.saturating_mul(acceleration), self.damping.saturating_mul(speed)];
+        require(terms.into_iter().all(|term| fits(term, 0)), OVERFLOW)?;
+        Ok(self.effort(speed, acceleration))
     }
 
     fn is_valid(&self) -> bool {
@@ -107,7 +115,7 @@ impl<R: Real, const N: usize> Geared<'_, R, N> {
         let accelerations = Generalised::rates(posture, accelerations)?;
         let mut total = posture.less_external(posture.inverse(&speeds, &accelerations)?);
         for (joint, (effort, losses)) in total.joints.iter_mut().zip(&self.losses).enumerate() {
-            let lost = losses.effort(speeds.joint(joint), accelerations.joint(joint));
+            let lost = losses.checked_effort(speeds.joint(joint), accelerations.joint(joint))?;
             *effort = effort.saturating_add(lost);
         }
         total.write(posture, efforts)
@@ -178,7 +186,8 @@ impl<R: Real, const N: usize> Geared<'_, R, N> {
             let (losses, speed) = (self.losses[joint], speeds.joint(joint));
             drivetrain.armature[joint] = losses.armature;
             drivetrain.is_stuck[joint] = speed == R::ZERO && losses.friction > R::ZERO;
-            net.joints[joint] = net.joints[joint].saturating_sub(losses.effort(speed, R::ZERO));
+            let lost = losses.checked_effort(speed, R::ZERO)?;
+            net.joints[joint] = net.joints[joint].saturating_sub(lost);
         }
         // Rounding could free and catch a joint on the verge for ever, so each catch widens the
         // margin by which its load must pass its friction.

@@ -185,3 +185,23 @@ fn invalid_losses_are_refused_by_link() {
     let refusal = posture.with_losses(&[Losses::NONE]).unwrap_err();
     assert_eq!(refusal, Error::WrongLength { expected: 2, given: 1 });
 }
+
+#[test]
+fn losses_past_the_range_of_fixed_are_refused_rather_than_clipped() {
+    fn check<R: Real>() {
+        let links = [Link::<R>::continuous(Vec3::Z)];
+        let robot = Robot::<R, 1>::new(&links).unwrap();
+        let (posture, mut found) = (robot.posture(&[R::ZERO]).unwrap(), [R::ZERO]);
+        let geared = posture.with_losses(&[Losses::new(real(1e6), R::ZERO, real(1e6))]).unwrap();
+        geared.accelerations(&[real(400.0)], &[R::ZERO], &mut found).unwrap();
+        assert_relative(&found, &[-400.0], 1e-6);
+
+        let results = [
+            geared.accelerations(&[real(5e3)], &[R::ZERO], &mut found),
+            // Clipped, the two terms would cancel.
+            geared.efforts(&[real(5e3)], &[real(-3e3)], &mut found),
+        ];
+        assert!(results.iter().all(|result| matches!(result, Err(Error::OutOfRange(_)))));
+    }
+    in_every_scalar!(check());
+}
