@@ -139,14 +139,33 @@ impl<R: Real> Axis<R> {
         self.course.recovery_limits(elapsed).unwrap_or(self.request.limits)
     }
 
+    /// How far it may go either way. Outside the range, it may go no farther out.
+    #[inline(always)]
+    fn room(&self, [lower, upper]: [R; 2]) -> [R; 2] {
+        [self.distance_to(lower).min(R::ZERO), self.distance_to(upper).max(R::ZERO)]
+    }
+
+    /// Whether it can stop within a range. Only an end that has come nearer needs a test.
+    pub(super) fn can_keep(&self, range: [R; 2], elapsed: R) -> bool {
+        let [lower, upper] = self.request.range;
+        let is_nearer = [range[0] > lower, range[1] < upper];
+        if is_nearer == [false; 2] {
+            return true;
+        }
+        let [below, above] = self.room(range);
+        let room =
+            [if is_nearer[0] { below } else { R::MIN }, if is_nearer[1] { above } else { R::MAX }];
+        let mut planner = Planner::IDLE;
+        planner.begin(self.state, self.limits_in_force(elapsed));
+        planner.stops_within(self.state, room)
+    }
+
     /// Fills an idle planner for a request. Every state on a course can stop in range within that
     /// course's limits, so only lower ones need a test.
     pub(super) fn prepare(&self, request: &Request<R>, elapsed: R, planner: &mut Planner<R>) {
         let (state, limits, former) = (self.state, request.limits, self.limits_in_force(elapsed));
         if limits.acceleration < former.acceleration || limits.jerk < former.jerk {
-            let [lower, upper] = request.range;
-            let room = [self.distance_to(lower).min(R::ZERO), self.distance_to(upper).max(R::ZERO)];
-            planner.begin_lowered(state, limits, former, room);
+            planner.begin_lowered(state, limits, former, self.room(request.range));
         } else {
             planner.begin(state, limits);
         }

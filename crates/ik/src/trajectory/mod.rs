@@ -79,8 +79,9 @@ impl<R: Real, const N: usize> Trajectory<R, N> {
     /// first stops within the limits that it had.
     ///
     /// # Errors
-    /// If the target is out of range, a limit is invalid, or the move would take longer than 1e5 s
-    /// or 1e9 ticks. The move in progress then goes on.
+    /// If the target is out of range, a limit is invalid, a joint's range has narrowed too late for
+    /// it to stop, or the move would take longer than 1e5 s or 1e9 ticks. The move in progress then
+    /// goes on.
     pub fn retarget(
         &mut self,
         robot: &Robot<'_, R, N>,
@@ -180,6 +181,7 @@ fn plan_each<R: Real, const N: usize>(
     let (mut planners, mut duration) = ([Planner::IDLE; N], R::ZERO);
     let elapsed = clock.time().elapsed;
     for ((axis, request), planner) in axes.iter().zip(requests).zip(&mut planners) {
+        require(axis.can_keep(request.range, elapsed), "a joint cannot stop within its new range")?;
         axis.prepare(request, elapsed, planner);
         duration = clock.duration_for(planner, duration);
     }

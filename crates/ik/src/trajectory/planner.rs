@@ -141,13 +141,8 @@ impl<R: Real> Planner<R> {
         if state.acceleration.wide_mul(state.acceleration) <= most {
             self.enter(state);
             let coasting = self.start.coasting_speed();
-            let fits = |distance: R| room[0] <= distance && distance <= room[1];
-            let turns_back = (coasting < R::ZERO) != (state.speed < R::ZERO);
             let was_as_fast = || coasting.abs() <= braking().coasting_speed().abs();
-            if (coasting.abs() <= limits.speed || was_as_fast())
-                && fits(self.stopping_distance())
-                && (!turns_back || fits(state.turning_point(limits.jerk)))
-            {
+            if (coasting.abs() <= limits.speed || was_as_fast()) && self.stops_within(state, room) {
                 return;
             }
         }
@@ -156,6 +151,15 @@ impl<R: Real> Planner<R> {
             Recovery { launch, duration: launch.duration(), distance: reach, limits: former };
         self.start.set(R::ZERO, R::ZERO);
         self.stop = Profile::STILL;
+    }
+
+    /// Whether the stop from the state that it began with keeps within `room` all the way.
+    #[inline(always)]
+    pub(super) fn stops_within(&self, state: State<R>, room: [R; 2]) -> bool {
+        let fits = |distance: R| room[0] <= distance && distance <= room[1];
+        let turns_back = (self.start.coasting_speed() < R::ZERO) != (state.speed < R::ZERO);
+        fits(self.stopping_distance())
+            && (!turns_back || fits(state.turning_point(self.start.limits().jerk)))
     }
 
     /// How far the stop is, before [`aim`](Self::aim).

@@ -276,3 +276,31 @@ fn a_joint_that_starts_out_of_range_comes_back_smoothly() {
         }
     }
 }
+
+#[test]
+fn a_range_that_narrows_under_way_is_kept_or_refused() {
+    fn check<R: Real>(upper: f64, can_stop: bool) {
+        let [wide, narrow] =
+            [3.0, upper].map(|upper| [Link::<R>::revolute(Vec3::Z, R::ZERO, real(upper))]);
+        let [wide, narrow] = [&wide, &narrow].map(|links| Robot::<R, 1>::new(links).unwrap());
+        let limits = [RateLimits::new(R::ONE, R::TWO, real(20.0))];
+        let [mut value, mut speed, mut acceleration] = [[R::ZERO]; 3];
+        let mut trajectory = Trajectory::new(&wide, &value, real(0.01)).unwrap();
+        trajectory.retarget(&wide, &[real(3.0)], &limits).unwrap();
+        for tick in 0..500 {
+            // It is cruising at 1.0, and needs 0.3 to stop.
+            if tick == 130 {
+                assert_eq!(trajectory.retarget(&narrow, &[R::HALF], &limits).is_ok(), can_stop);
+            }
+            let expected = (value[0] + speed[0] * real(0.01)).to_f64();
+            trajectory.step(&mut value, &mut speed, &mut acceleration).unwrap();
+            // At most `a t² / 2`, and rounding.
+            assert_close(&value, &[expected], 1e-4 + 1e-5);
+            assert!(!can_stop || value[0] < real(upper));
+        }
+        assert_eq!(value, [real(if can_stop { 0.5 } else { 3.0 })]);
+    }
+    for (upper, can_stop) in [(1.31, true), (1.29, false), (0.8, false)] {
+        in_every_scalar!(check(upper, can_stop));
+    }
+}
