@@ -7,26 +7,22 @@ use super::{MAX_LINKS, Model, Placement, Plan};
 use crate::ImportError;
 
 impl Model {
-    /// The joint values at which the file places its links, or the nearest that the limits allow.
-    /// Only MJCF can place them at other than zero.
+    /// The joint values at which the file places its links, which only in MJCF can be other than zero.
+    /// Each is brought within its limits, unless the model has a loop, which that would open.
     pub fn start<R: Real>(&self) -> Vec<R> {
-        let values = self.starting_values().into_iter().map(R::saturating_from_f64);
         let links = self.links::<R>();
+        let independent = links.iter().zip(&self.details).filter(|(link, _)| link.is_independent());
+        let (mut limits, mut values): (Vec<_>, Vec<_>) = independent
+            .map(|(link, details)| (link.limits, R::saturating_from_f64(details.reference)))
+            .unzip();
         // The limits of a mimic narrow its leader's.
-        match Robot::<R, MAX_LINKS>::new(&links) {
-            Ok(robot) => {
-                values.zip(robot.limits()).map(|(value, limits)| limits.clamp(value)).collect()
-            }
-            Err(_) => values.collect(),
+        if let Ok(robot) = Robot::<R, MAX_LINKS>::new(&links) {
+            limits = robot.limits().collect();
         }
-    }
-
-    fn starting_values(&self) -> Vec<f64> {
-        let independent =
-            self.links.iter().zip(&self.details).filter(|(link, _)| link.is_independent());
-        independent
-            .map(|(link, details)| details.reference.min(link.limits.upper).max(link.limits.lower))
-            .collect()
+        if self.loop_names().next().is_none() {
+            values.iter_mut().zip(limits).for_each(|(value, limits)| *value = limits.clamp(*value));
+        }
+        values
     }
 
     /// Adds `2 ζ √(k m)` to the damping of each motor that has a damping ratio `ζ`.

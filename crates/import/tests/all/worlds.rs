@@ -126,6 +126,15 @@ fn a_parallelogram_keeps_its_coupler_level<R: Scalar>() {
     assert_near(coupler.rotation.map(R::to_f64).angle_between(Quat::IDENTITY), 0.0, 2e-3);
     assert_near(coupler.position.map(R::to_f64).length(), 1.0, 1e-3);
     assert!(coupler.position.z.to_f64() < -0.3, "{coupler:?}");
+
+    // Were one crank moved into its range alone, the loop would start open.
+    let limited =
+        text.replacen("</xyz>", "</xyz><limit><lower>0.5</lower><upper>1</upper></limit>", 1);
+    let scene = try_scene(&limited, &format!("{Z_UP}ROBOT")).unwrap();
+    let mut run = Run::<R>::new(&scene);
+    assert_eq!(run.position("r/a"), 0.0);
+    assert_near(run.steps(120).position("r/a"), 1.0, 2e-3);
+    assert_near(run.position("r/b"), 1.0, 2e-3);
 }
 
 fn a_connection_holds_a_free_body_up<R: Scalar>() {
