@@ -17,11 +17,16 @@ impl Model {
     /// `positions` are by link.
     #[inline(never)]
     pub(super) fn planned_joints<R: Real>(&self, positions: &[R]) -> Vec<Joint<R>> {
-        let contrary = self.contrary_mimics();
+        let (contrary, has_loops) = (self.contrary_mimics(), self.loop_names().next().is_some());
         let freedom = |link: usize, position: R| {
             let mut freedom =
                 freedom(&to_scalar(&self.links[link]), &self.details[link].dynamics, position);
             freedom.limits = freedom.limits.filter(|_| !contrary.contains(&link));
+            // From where it is assembled, a linkage may have no way into such a range.
+            if let (true, Some([lower, upper])) = (has_loops, &mut freedom.limits) {
+                let reference = R::saturating_from_f64(self.details[link].reference);
+                (*lower, *upper) = (reference.min(*lower), reference.max(*upper));
+            }
             freedom
         };
         let mut joints = Vec::new();

@@ -115,7 +115,7 @@ impl Model {
         let moved = quoted(moved.filter_map(|(_, details)| details.joint.as_deref()));
         if !moved.is_empty() && self.loop_names().next().is_some() {
             warnings.push(format!(
-                "to keep its loops closed, these joints start outside their limits: {moved}"
+                "these joints have their limits widened to where the file closes its loops: {moved}"
             ));
         }
         if !is_fixed && self.is_world && !self.details.iter().any(|link| link.is_floating) {

@@ -133,6 +133,7 @@ fn a_parallelogram_keeps_its_coupler_level<R: Scalar>() {
     let scene = try_scene(&limited, &format!("{Z_UP}ROBOT")).unwrap();
     let mut run = Run::<R>::new(&scene);
     assert_eq!(run.position("r/a"), 0.0);
+    assert!(run.steps(1).speed("r/a") < G / 60.0, "only gravity may move it");
     assert_near(run.steps(120).position("r/a"), 1.0, 2e-3);
     assert_near(run.position("r/b"), 1.0, 2e-3);
 }
