@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use instep_ik::Link;
-use instep_math::{Pose, Quat, Vec3};
+use instep_math::{Pose, Vec3};
 
 use super::layout::{BodyLayout, JointLayout, Span};
 use super::{Details, MAX_LINKS, Model};
@@ -89,9 +89,13 @@ impl Model {
         let (mut origin, first) = (Some(part.origin), self.links.len());
         for joint in &moving {
             let anchor = Some(joint.anchor).filter(|anchor| anchor.length() > ROUNDING);
-            origin = then(then(origin, anchor.map(Pose::from_position)), undo_reference(joint));
+            // The file places the part with the joint at its reference, and a link is placed at zero.
+            let axes = axes_of(joint);
+            let moved = axes.first().filter(|_| joint.reference != 0.0);
+            let back = moved.map(|(_, link)| link.local_pose(-joint.reference));
+            origin = then(then(origin, anchor.map(Pose::from_position)), back);
             let start = self.links.len();
-            for (suffix, mut link) in axes_of(joint) {
+            for (suffix, mut link) in axes {
                 (link.parent, link.origin) =
                     (parent.replace(self.links.len()), origin.take().unwrap_or(Pose::IDENTITY));
                 self.add_axis(part, joint, link, format!("{}{suffix}", joint.name));
@@ -228,15 +232,6 @@ impl Model {
 /// One move and then another. `None` is no move at all, which rounds nothing.
 fn then(first: Option<Pose<f64>>, second: Option<Pose<f64>>) -> Option<Pose<f64>> {
     first.zip(second).map(|(first, second)| first * second).or(first).or(second)
-}
-
-/// The move from where the file places a part back to where its joint reads zero.
-fn undo_reference(joint: &Joint) -> Option<Pose<f64>> {
-    let back = Some(-joint.reference).filter(|back| *back != 0.0)?;
-    Some(match joint.motion {
-        Motion::Prismatic => Pose::from_position(joint.axis * back),
-        _ => Pose::from_rotation(Quat::from_axis_angle(joint.axis, back)),
-    })
 }
 
 /// A link for each axis of a joint, with what that adds to the joint's name. A ball turns about X,

@@ -17,7 +17,7 @@ impl Model {
     /// `positions` are by link.
     #[inline(never)]
     pub(super) fn planned_joints<R: Real>(&self, positions: &[R]) -> Vec<Joint<R>> {
-        let (contrary, has_loops) = (self.contrary_mimics(), self.loop_names().next().is_some());
+        let (contrary, has_loops) = (self.contrary_mimics(), self.has_loops());
         let freedom = |link: usize, position: R| {
             let mut freedom =
                 freedom(&to_scalar(&self.links[link]), &self.details[link].dynamics, position);

@@ -117,6 +117,10 @@ impl Model {
         sets
     }
 
+    pub(super) fn has_loops(&self) -> bool {
+        self.loop_names().next().is_some()
+    }
+
     pub(super) fn is_the_world(&self, body: usize) -> bool {
         self.is_world && body == 0
     }

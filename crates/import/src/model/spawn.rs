@@ -113,7 +113,7 @@ impl Model {
         };
         let moved = self.links.iter().zip(&self.details).filter(is_moved);
         let moved = quoted(moved.filter_map(|(_, details)| details.joint.as_deref()));
-        if !moved.is_empty() && self.loop_names().next().is_some() {
+        if !moved.is_empty() && self.has_loops() {
             warnings.push(format!(
                 "these joints have their limits widened to where the file closes its loops: {moved}"
             ));

@@ -19,7 +19,7 @@ impl Model {
         if let Ok(robot) = Robot::<R, MAX_LINKS>::new(&links) {
             limits = robot.limits().collect();
         }
-        if self.loop_names().next().is_none() {
+        if !self.has_loops() {
             values.iter_mut().zip(limits).for_each(|(value, limits)| *value = limits.clamp(*value));
         }
         values

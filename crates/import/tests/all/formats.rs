@@ -4,11 +4,10 @@ use instep_import::export::to_scene;
 use instep_import::{Model, ReadOptions, Scene};
 use instep_math::{Fixed, Pose, Quat, Vec3};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::mjcf::mjcf;
 use crate::sdf::{joint, sdf};
-use crate::support::{Folder, Run, block, limb, robot, tip_at};
+use crate::support::{Folder, Run, block, config, limb, robot, tip_at};
 
 /// A link, which is a cube of 0.1 m and 1 kg, on a joint through `anchor`.
 #[derive(Clone, Debug)]
@@ -132,15 +131,6 @@ fn texts(limbs: &[Limb]) -> [String; 3] {
 }
 
 const SCENE: &str = "[world]\ngravity = [0, 0, -9.81]\nROBOT\nself_collision = false\n";
-
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 proptest! {
     #![proptest_config(config(24))]

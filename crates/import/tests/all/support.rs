@@ -6,6 +6,7 @@ use instep::{JointRef, Scalar};
 use instep_ik::{Robot, Tip};
 use instep_import::{ImportError, MAX_LINKS, Model, Scene, Simulation};
 use instep_math::Pose;
+use proptest::test_runner::{Config, RngSeed};
 
 pub(crate) const G: f64 = 9.81;
 
@@ -26,6 +27,11 @@ macro_rules! in_each_scalar {
     )*};
 }
 pub(crate) use in_each_scalar;
+
+/// The same random cases in every run.
+pub(crate) fn config(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
 
 #[track_caller]
 pub(crate) fn assert_near(value: f64, expected: f64, tolerance: f64) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use instep_math::Pose;
 
-use super::truth;
+use super::{frame_name, truth};
 use crate::ImportError;
 use crate::read::{MAX_NAME_BYTES, MAX_PARTS, check_count};
 use crate::xml::Element;
@@ -130,11 +130,10 @@ impl<'e> Frames<'e> {
         let prefix =
             if is_merged { outer.prefix.clone() } else { format!("{}{name}::", outer.prefix) };
         let scope = Scope { prefix, frame };
-        let named =
-            |key| Ok::<_, ImportError>(element.attribute(key)?.filter(|name| !name.is_empty()));
         self.frames[frame].holder =
-            named("canonical_link")?.map(|link| Holder::Named(link, scope.clone()));
-        self.placements.extend(named("placement_frame")?.map(|name| (name, scope.clone())));
+            frame_name(element, "canonical_link")?.map(|link| Holder::Named(link, scope.clone()));
+        self.placements
+            .extend(frame_name(element, "placement_frame")?.map(|name| (name, scope.clone())));
         Ok(scope)
     }
 

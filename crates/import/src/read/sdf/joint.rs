@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use instep_math::{Pose, Vec3};
 
 use super::tree::Edge;
-use super::{Context, Sdf, field, flag, text};
+use super::{Context, Sdf, field, flag, frame_name, text};
 use crate::ImportError;
 use crate::description::{Actuator, Joint, Mimic, Motion, Spring};
 use crate::xml::Element;
@@ -105,8 +105,8 @@ impl<'e> Sdf<'_, '_, 'e> {
         context: &Context,
     ) -> Result<Vec3<f64>, ImportError> {
         let named =
-            axis.child("xyz").map(|xyz| xyz.attribute("expressed_in")).transpose()?.flatten();
-        let frame = match named.filter(|name| !name.is_empty()) {
+            axis.child("xyz").map(|xyz| frame_name(xyz, "expressed_in")).transpose()?.flatten();
+        let frame = match named {
             Some(name) => self.frames.pose(self.frames.find(name, &context.scope, axis)?),
             None if flag(axis, "use_parent_model_frame")?.unwrap_or(context.has_model_axes) => {
                 self.frames.pose(context.scope.frame)

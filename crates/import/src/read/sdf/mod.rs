@@ -16,7 +16,7 @@ use instep_math::{Pose, Vec3};
 
 use self::frames::{Frames, Place, Scope, WORLD};
 use self::tree::{Edge, Node};
-use self::values::{field, flag, text, truth};
+use self::values::{field, flag, frame_name, text, truth};
 use super::numbers::Field;
 use super::{MAX_PARTS, Namer, Reader, check_count, urdf};
 use crate::ImportError;
@@ -155,7 +155,7 @@ impl<'e> Sdf<'_, '_, 'e> {
                 }
                 "frame" => {
                     let (name, mut place) = (self.reader.name(child)?, self.place(child)?);
-                    let holder = child.attribute("attached_to")?.filter(|name| !name.is_empty());
+                    let holder = frame_name(child, "attached_to")?;
                     place.relative_to = place.relative_to.or(holder);
                     let holder = Some(holder.unwrap_or("__model__"));
                     self.markers.push(self.frames.add(

@@ -12,7 +12,7 @@ impl<'e> Sdf<'_, '_, 'e> {
     /// The `<pose>` of an element.
     pub(super) fn place(&mut self, owner: &'e Element) -> Result<Place<'e>, ImportError> {
         let Some(element) = self.reader.only(owner, "pose") else { return Ok(Place::default()) };
-        let relative_to = element.attribute("relative_to")?.filter(|name| !name.is_empty());
+        let relative_to = frame_name(element, "relative_to")?;
         let pose = match (Field::content(element), element.attribute("rotation_format")?) {
             (None, _) => Pose::IDENTITY,
             (Some(field), Some("quat_xyzw")) => {
@@ -71,6 +71,14 @@ pub(super) fn field<'a>(owner: &'a Element, path: &str) -> Option<Field<'a>> {
 
 pub(super) fn text<'a>(owner: &'a Element, tag: &str) -> Option<&'a str> {
     owner.child(tag).map(Element::text).filter(|text| !text.is_empty())
+}
+
+/// An attribute that names a frame. Writers leave it empty for the default.
+pub(super) fn frame_name<'a>(
+    element: &'a Element,
+    key: &str,
+) -> Result<Option<&'a str>, ImportError> {
+    Ok(element.attribute(key)?.filter(|name| !name.is_empty()))
 }
 
 pub(super) fn flag(owner: &Element, tag: &str) -> Result<Option<bool>, ImportError> {

@@ -3,11 +3,11 @@
 use instep_import::MeshData;
 use instep_math::{Quat, Rng, Vec3};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::gltf::Asset;
 use super::{Triangle, collada, corners, gltf, load, stl};
+use crate::support::config;
 
 /// Metres. Coordinates stay below 1,000, and `f64` rounds each of some hundred operations by 1e-13.
 const ROUNDING: f64 = 1e-9;
@@ -184,12 +184,7 @@ fn is_sound(mesh: &MeshData) -> bool {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 48,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(config(48))]
 
     #[test]
     fn every_format_reads_back_as_brute_force_says(seed: u64) {
