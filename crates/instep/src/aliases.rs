@@ -147,6 +147,8 @@ macro_rules! scalar_module {
             pub type VehicleRef<'a> = crate::VehicleRef<'a, Number>;
             /// [`WheelRef`](crate::WheelRef) in this scalar.
             pub type WheelRef<'a> = crate::WheelRef<'a, Number>;
+            /// [`SoftRef`](crate::SoftRef) in this scalar.
+            pub type SoftRef<'a> = crate::SoftRef<'a, Number>;
             /// [`Coupling`](crate::Coupling) in this scalar, which names its leader by id.
             pub type Coupling = crate::Coupling<Number, JointId>;
             /// [`Mark`](crate::Mark) in this scalar.
@@ -158,6 +160,7 @@ macro_rules! scalar_module {
             aliases!(: Body, Camera, Character, Collider, Event, Joint, Mass, Material, Mount);
             aliases!(: CharacterState, Closest, ContactInfo, ContactPoint, Ground, Hit);
             aliases!(: Blast, Imu, ImuReading, SlipCurve, Tyre, Vehicle, Water, Wheel);
+            aliases!(: Pin, SoftBody, SoftHit, SoftProperties, SoftShape);
         }
     };
 }

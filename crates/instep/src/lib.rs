@@ -1,4 +1,4 @@
-//! Rigid-body physics that gives the same bits on every machine, with or without a heap.
+//! Rigid and soft-body physics that gives the same bits on every machine, with or without a heap.
 //!
 //! ```
 //! use instep::fixed::{Body, Shape, World, real, vec3};
@@ -34,12 +34,13 @@
 //! | Describing | [`Body`], [`Collider`], [`Material`], [`Layers`], [`Mass`], [`Joint`], [`Coupling`], [`Character`], [`Blast`], [`Water`] |
 //! | Reading | [`BodyRef`], [`JointRef`], [`ContactRef`], [`Imu`], [`CharacterState`], [`BodyId`], [`ColliderId`], [`JointId`] |
 //! | Driving | [`Vehicle`], [`Wheel`], [`Tyre`], [`VehicleRef`], [`WheelRef`] |
+//! | Rope, cloth and soft solids | [`SoftShape`], [`SoftBody`], [`SoftProperties`], [`Pin`], [`SoftRef`], [`SoftHit`] |
 //! | Querying | [`Filter`], [`Hit`], [`Closest`], [`ContactPoint`], [`Camera`] |
 //! | Drawing | [`World::draw`], [`Mark`] |
 //! | Robots | [`ik`], [`SelfCollision`] |
 //! | Saving | [`Snapshot`], [`History`]; with `serde`, `World::encode`, `Snapshot::decode` and `GeometrySet` |
 //! | Memory | [`Storage`], [`inline_storage!`], [`Capacity`] |
-//! | The stages, each of use alone | [`math`], [`store`], [`broadphase`], [`shapes`], [`narrowphase`], [`ccd`], [`solver`], [`ik`] |
+//! | The stages, each of use alone | [`math`], [`store`], [`broadphase`], [`shapes`], [`narrowphase`], [`ccd`], [`solver`], [`soft`], [`ik`] |
 
 #![no_std]
 
@@ -67,13 +68,14 @@ mod world;
 
 mod aliases;
 
+pub use instep_soft::{Properties as SoftProperties, SoftShape};
 pub use instep_solver::{
     BodyKind, Coupling, Freedom, JointKind, Locks, Motor, Pd, Scalar, Settings, Spring, Target,
 };
 pub use {
     instep_broadphase as broadphase, instep_ccd as ccd, instep_ik as ik, instep_math as math,
-    instep_narrowphase as narrowphase, instep_shapes as shapes, instep_solver as solver,
-    instep_store as store,
+    instep_narrowphase as narrowphase, instep_shapes as shapes, instep_soft as soft,
+    instep_solver as solver, instep_store as store,
 };
 
 pub use self::aliases::{fast_float32, fixed, float32, float64};
@@ -90,7 +92,7 @@ pub use self::base::version::SIMULATION_VERSION;
 pub use self::definitions::*;
 pub use self::query::{
     BodyRef, Camera, Closest, ContactPoint, ContactRef, Filter, Hit, JointRef, Mark, SelfCollision,
-    VehicleRef, WheelRef,
+    SoftHit, SoftRef, VehicleRef, WheelRef,
 };
 #[cfg(all(feature = "serde", feature = "alloc"))]
 pub use self::save::geometry_set::GeometrySet;
@@ -105,7 +107,7 @@ pub use self::world::snapshot::Snapshot;
 #[doc(hidden)]
 pub use self::edit::bodies::{BodyEdit, Push};
 #[doc(hidden)]
-pub use self::edit::{Change, MoreColliders};
+pub use self::edit::{Change, MoreColliders, ShapeName};
 #[cfg(all(feature = "serde", feature = "alloc"))]
 #[doc(hidden)]
 pub use self::save::inspect::{Subject, Visitor, inspect};

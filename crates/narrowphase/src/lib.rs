@@ -70,6 +70,8 @@ pub use manifold::{Manifold, ManifoldPoint, Proximity, manifold};
 pub use manifold::{inner_edges, manifold_across, manifold_along};
 pub use pair::Pair;
 pub use project::Projection;
+#[doc(hidden)]
+pub use project::on_convex;
 pub use query::{cast_ray, contact, distance, intersects, project_point};
 pub use ray::RayHit;
 #[doc(hidden)]

@@ -53,7 +53,7 @@ impl<R: Real> Projection<R> {
 ///
 /// Inlined so that a constant set of `kinds` prunes it.
 #[inline(always)]
-pub(crate) fn on_convex<R: Real>(
+pub fn on_convex<R: Real>(
     kinds: ShapeKinds,
     shape: &Shape<'_, R>,
     point: Vec3<R>,

@@ -5,7 +5,6 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::any::Any;
 
-use instep::shapes::Geometry;
 use instep::{Bookmark, Change, GeometrySet, Journal, Scalar, Storage, World};
 
 use crate::error::Error;
@@ -15,7 +14,7 @@ use crate::format::{Action, Outcome, chain};
 /// back by a restore as changes are. If the world is not being recorded, this does nothing.
 pub fn note_input<R: Scalar, S: Storage>(world: &mut World<R, S>, input: &[u8]) {
     if let Some(log) = Log::of(world) {
-        log.act(Action::Input(input.into()), Vec::new());
+        log.act(Action::Input(input.into()), GeometrySet::new());
     }
 }
 
@@ -51,7 +50,7 @@ struct Item<R: Scalar> {
 
 pub(crate) enum Record<R: Scalar> {
     /// With the geometry that it names.
-    Action(Action, Vec<Geometry<R>>),
+    Action(Action, GeometrySet<R>),
     /// With a keyframe, if one is due.
     Step(Outcome, Option<Vec<u8>>),
 }
@@ -103,7 +102,7 @@ impl<R: Scalar> Log<R> {
         self.pending.back().map_or(self.base, |item| item.after)
     }
 
-    fn act(&mut self, action: Action, geometry: Vec<Geometry<R>>) {
+    fn act(&mut self, action: Action, geometry: GeometrySet<R>) {
         let (Action::Change(bytes) | Action::Restore(bytes) | Action::Input(bytes)) = &action;
         let Point { mut bookmark, changes, hash: _ } = self.now();
         bookmark.timeline = chain(bookmark.timeline, bytes);
@@ -147,10 +146,7 @@ impl<R: Scalar, S: Storage> Journal<R, World<R, S>> for Log<R> {
         // A snapshot that has been through bytes has no bookmark, but its hash may be that of a step.
         let hash = Some(world.hash());
         if !self.rewind(|point| point.hash == hash) {
-            self.act(
-                Action::Restore(world.to_bytes()),
-                GeometrySet::of(world).iter().cloned().collect(),
-            );
+            self.act(Action::Restore(world.to_bytes()), GeometrySet::of(world));
         }
     }
 

@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 use core::{fmt, mem};
 
 use instep::math::libm_fingerprint;
-use instep::shapes::Geometry;
 use instep::{GeometrySet, History, Scalar, Storage, World};
 
 use crate::error::Error;
@@ -153,18 +152,11 @@ impl Encoder {
         }
     }
 
-    fn geometry<'a, R: Scalar>(
-        &mut self,
-        named: impl IntoIterator<Item = &'a Geometry<R>>,
-    ) -> Result<(), Error> {
-        let (mut set, mut new) = (GeometrySet::new(), Vec::new());
-        for geometry in named {
-            if self.fingerprints.insert(geometry.fingerprint()) && set.insert(geometry) {
-                new.push(geometry.fingerprint());
-            }
-        }
+    fn geometry<R: Scalar>(&mut self, named: &GeometrySet<R>) -> Result<(), Error> {
+        let new =
+            Vec::from_iter(named.fingerprints().filter(|&each| self.fingerprints.insert(each)));
         if !new.is_empty() {
-            self.block.push(Entry::Geometry(set.export(&new)?));
+            self.block.push(Entry::Geometry(named.export(&new)?));
         }
         Ok(())
     }
@@ -175,7 +167,7 @@ impl Encoder {
         world: &World<R, S>,
         snapshot: Vec<u8>,
     ) -> Result<(), Error> {
-        self.geometry(GeometrySet::of(world).iter())?;
+        self.geometry(&GeometrySet::of(world))?;
         let outcome = Outcome { step: world.step_count(), hash: world.hash(), game_hash: None };
         self.block.extend([Entry::Step(outcome), Entry::Keyframe(snapshot)]);
         Ok(())

@@ -30,6 +30,37 @@ pub trait Kernels: Sized {
 
     /// Resolves collisions one at a time.
     fn collide(batches: &mut [ContactScratch<Self>], bodies: &mut [BodyScratch<Self>]);
+
+    /// Runs another crate's kernel.
+    fn run_kernel(kernel: impl Kernel<Self>, width: LaneWidth)
+    where
+        Self: Word;
+}
+
+/// A walk over some batches.
+pub trait Kernel<W: Word> {
+    /// With all the lanes of each batch at once. It must be `#[inline(always)]`, as must all that it calls.
+    fn all_at_once<L: Lanes<Word = W>>(self, access: L::Access);
+    /// With [`Single`].
+    fn one_by_one(self);
+}
+
+/// A job on each batch of contacts.
+struct Walk<'a, W, J>(J, &'a mut [ContactScratch<W>], &'a mut [BodyScratch<W>]);
+
+impl<W: Word, J: Job<W>> Kernel<W> for Walk<'_, W, J> {
+    #[inline(always)]
+    fn all_at_once<L: Lanes<Word = W>>(self, access: L::Access) {
+        let Self(job, batches, bodies) = self;
+        for batch in batches.iter_mut().filter_map(ContactScratch::batch) {
+            job.run::<L>(access, batch, bodies);
+        }
+    }
+
+    #[inline(always)]
+    fn one_by_one(self) {
+        one_by_one(self.0, self.1, self.2);
+    }
 }
 
 /// Work on a batch that can be done at any width.
@@ -83,13 +114,9 @@ fn one_by_one<W: Word, J: Job<W>>(
 }
 
 #[cfg(not(lanes))]
-fn run<W: Word, J: Job<W>>(
-    job: J,
-    _: LaneWidth,
-    batches: &mut [ContactScratch<W>],
-    bodies: &mut [BodyScratch<W>],
-) {
-    one_by_one(job, batches, bodies);
+#[inline(always)]
+fn run<W: Word>(kernel: impl Kernel<W>, _: LaneWidth) {
+    kernel.one_by_one();
 }
 
 #[cfg(lanes)]
@@ -99,19 +126,14 @@ use vector::run;
 mod vector {
     use fearless_simd::Level;
 
-    use super::{BodyScratch, ContactScratch, Job, LaneWidth, one_by_one};
+    use super::{Kernel, LaneWidth};
     use crate::lanes::wide::{Instructions, Widens};
 
-    pub(super) fn run<W: Widens, J: Job<W>>(
-        job: J,
-        width: LaneWidth,
-        batches: &mut [ContactScratch<W>],
-        bodies: &mut [BodyScratch<W>],
-    ) {
+    pub(super) fn run<W: Widens>(kernel: impl Kernel<W>, width: LaneWidth) {
         let level = Level::try_detect().unwrap_or(Level::baseline());
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         if let (LaneWidth::Widest, Some(avx2)) = (width, level.as_avx2()) {
-            return all_at_once(job, avx2, batches, bodies);
+            return all_at_once(kernel, avx2);
         }
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         let baseline = level.as_sse2();
@@ -120,25 +142,16 @@ mod vector {
         #[cfg(target_arch = "wasm32")]
         let baseline = level.as_wasm_simd128();
         match baseline {
-            Some(simd) if width != LaneWidth::One => all_at_once(job, simd, batches, bodies),
-            _ => one_by_one(job, batches, bodies),
+            Some(simd) if width != LaneWidth::One => all_at_once(kernel, simd),
+            _ => kernel.one_by_one(),
         }
     }
 
     #[inline(never)]
-    fn all_at_once<W: Widens, J: Job<W>, S: Instructions>(
-        job: J,
-        simd: S,
-        batches: &mut [ContactScratch<W>],
-        bodies: &mut [BodyScratch<W>],
-    ) {
+    fn all_at_once<W: Widens, S: Instructions>(kernel: impl Kernel<W>, simd: S) {
         simd.vectorize(
             #[inline(always)]
-            || {
-                for batch in batches.iter_mut().filter_map(ContactScratch::batch) {
-                    job.run::<W::Lanes<S>>(simd, batch, bodies);
-                }
-            },
+            || kernel.all_at_once::<W::Lanes<S>>(simd),
         );
     }
 }
@@ -153,15 +166,20 @@ macro_rules! kernels {
                 bodies: &mut [BodyScratch<Self>],
             ) {
                 match pass {
-                    Pass::WarmStart => run(WarmStart, width, batches, bodies),
-                    Pass::Solve => run(Solve, width, batches, bodies),
-                    Pass::Relax => run(Relax, width, batches, bodies),
-                    Pass::Restitution => run(Restitution, width, batches, bodies),
+                    Pass::WarmStart => run(Walk(WarmStart, batches, bodies), width),
+                    Pass::Solve => run(Walk(Solve, batches, bodies), width),
+                    Pass::Relax => run(Walk(Relax, batches, bodies), width),
+                    Pass::Restitution => run(Walk(Restitution, batches, bodies), width),
                 }
             }
 
             fn collide(batches: &mut [ContactScratch<Self>], bodies: &mut [BodyScratch<Self>]) {
                 one_by_one(Collide, batches, bodies);
+            }
+
+            #[inline]
+            fn run_kernel(kernel: impl Kernel<Self>, width: LaneWidth) {
+                run(kernel, width);
             }
         }
     )*};

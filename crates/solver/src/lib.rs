@@ -65,6 +65,7 @@
 //! | The articulated-body algorithm, and spatial algebra | `multibody/articulated.rs`, and `spatial.rs` in `instep-math` |
 //! | Contacts, loops and gears that feel a whole tree | `multibody/`, `contact/linked/` |
 //! | Wheels, tyres, differentials and feet | `support/` |
+//! | The seam at which soft bodies share the substeps | `support/guest.rs` |
 //! | Graph colouring | `colour.rs` |
 //! | Islands, by union-find | `island.rs` |
 //! | SIMD lanes and their scaling | `lanes/` |
@@ -81,7 +82,8 @@ mod dispatch;
 mod error;
 mod island;
 mod joint;
-mod lanes;
+#[doc(hidden)]
+pub mod lanes;
 mod multibody;
 mod refinement;
 mod scalar;

@@ -8,7 +8,7 @@ use crate::dispatch::Kernels;
 use crate::lanes::Single;
 
 /// Fraction bits of a coefficient in an integer lane, which leaves a range of ±16.
-pub(crate) const COEFFICIENT_BITS: u32 = 27;
+pub const COEFFICIENT_BITS: u32 = 27;
 /// The bits of the coefficient 1.
 pub(crate) const ONE: i32 = 1 << COEFFICIENT_BITS;
 /// Added to a sum of integer products so that dropping its low bits rounds to nearest.
@@ -109,7 +109,23 @@ pub trait Serde {}
 #[cfg(not(feature = "serde"))]
 impl<T> Serde for T {}
 
+/// A type for each word.
+#[doc(hidden)]
+pub trait Family {
+    type Of<W: Word>;
+}
+
+/// A value of a [`Family`], by its word. With it, generic code can call a function that is not
+/// generic, and so is compiled only once.
+#[doc(hidden)]
+pub enum OneOf<F: Family> {
+    Integer(F::Of<i32>),
+    Single(F::Of<f32>),
+    Double(F::Of<f64>),
+}
+
 /// The contents of one lane. See [`crate::lanes`] for what they stand for.
+#[doc(hidden)]
 pub trait Word:
     Copy + Debug + PartialOrd + Send + Sync + Hashed + Serde + Kernels + 'static
 {
@@ -122,6 +138,11 @@ pub trait Word:
 
     /// The coefficient `value / 2^COEFFICIENT_BITS`.
     fn from_fraction(value: i32) -> Self;
+    /// A whole number, which is only good for [`Self::times_whole`].
+    fn from_whole(value: i32) -> Self;
+    fn times_whole(self, whole: Self) -> Self;
+    fn inverse_sqrt(self) -> Self;
+    fn tell_apart<F: Family>(value: F::Of<Self>) -> OneOf<F>;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn magnitude(self) -> Self;
@@ -153,6 +174,26 @@ impl Word for i32 {
     #[inline(always)]
     fn from_fraction(value: i32) -> Self {
         value
+    }
+
+    #[inline(always)]
+    fn from_whole(value: i32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn times_whole(self, whole: Self) -> Self {
+        wrapped(self.overflowing_mul(whole))
+    }
+
+    #[inline]
+    fn inverse_sqrt(self) -> Self {
+        Single::inverse_root(self)
+    }
+
+    #[inline(always)]
+    fn tell_apart<F: Family>(value: F::Of<Self>) -> OneOf<F> {
+        OneOf::Integer(value)
     }
 
     #[inline(always)]
@@ -209,7 +250,7 @@ impl Word for i32 {
 }
 
 macro_rules! float_word {
-    ($word:ty) => {
+    ($word:ty, $variant:ident) => {
         impl Word for $word {
             type Sum = Self;
 
@@ -219,6 +260,26 @@ macro_rules! float_word {
             #[inline(always)]
             fn from_fraction(value: i32) -> Self {
                 value as $word / (1 << COEFFICIENT_BITS) as $word
+            }
+
+            #[inline(always)]
+            fn from_whole(value: i32) -> Self {
+                value as $word
+            }
+
+            #[inline(always)]
+            fn times_whole(self, whole: Self) -> Self {
+                self * whole
+            }
+
+            #[inline]
+            fn inverse_sqrt(self) -> Self {
+                1.0 / Real::sqrt(self)
+            }
+
+            #[inline(always)]
+            fn tell_apart<F: Family>(value: F::Of<Self>) -> OneOf<F> {
+                OneOf::$variant(value)
             }
 
             #[inline(always)]
@@ -275,5 +336,5 @@ macro_rules! float_word {
     };
 }
 
-float_word!(f32);
-float_word!(f64);
+float_word!(f32, Single);
+float_word!(f64, Double);

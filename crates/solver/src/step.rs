@@ -74,7 +74,7 @@ pub fn step<'a, R: Scalar>(
     system: System<'_, R>,
     scratch: Scratch<'a, R>,
 ) -> Result<Islands<'a, R::Word>, Error> {
-    advance::<R, true, false>(settings, system, Supports::default(), scratch)
+    advance::<R, true, false, false>(settings, system, Supports::default(), scratch)
 }
 
 /// [`step`] for a program that has no joints and should not link their code. It ignores any.
@@ -86,13 +86,13 @@ pub fn step_without_joints<'a, R: Scalar>(
     system: System<'_, R>,
     scratch: Scratch<'a, R>,
 ) -> Result<Islands<'a, R::Word>, Error> {
-    advance::<R, false, false>(settings, system, Supports::default(), scratch)
+    advance::<R, false, false, false>(settings, system, Supports::default(), scratch)
 }
 
-/// [`step`] with wheels and feet, and with code for only what the constants name. For `instep`; not
-/// public API.
+/// [`step`] with wheels, feet and a guest, and with code for only what the constants name. For
+/// `instep`; not public API.
 #[doc(hidden)]
-pub fn advance<'a, R: Scalar, const JOINTS: bool, const SUPPORTS: bool>(
+pub fn advance<'a, R: Scalar, const JOINTS: bool, const SUPPORTS: bool, const GUEST: bool>(
     settings: &Settings<R>,
     system: System<'_, R>,
     supports: Supports<'_, R>,
@@ -124,8 +124,8 @@ pub fn advance<'a, R: Scalar, const JOINTS: bool, const SUPPORTS: bool>(
     } else {
         None
     };
-    if SUPPORTS {
-        let supported = Supported::<R, JOINTS>::new(supports, multibodies, &mut context);
+    if SUPPORTS || GUEST {
+        let supported = Supported::<R, JOINTS, GUEST>::new(supports, multibodies, &mut context);
         let (contacts, refinements) = add_contacts(&mut context);
         stage::run((supported, contacts), refinements, &mut context);
     } else {

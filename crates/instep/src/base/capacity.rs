@@ -41,6 +41,18 @@ macro_rules! __for_each_resource {
             collisions Collisions,
             /// Volumes of water. Inline default: none.
             waters Waters,
+            /// Soft bodies. Each is also one of the `bodies`. Inline default: none.
+            soft_bodies SoftBodies,
+            /// Particles, over all soft bodies. Inline default: none.
+            particles Particles,
+            /// Their edges, triangles and tetrahedra. Inline default: one for each particle, which does for ropes.
+            soft_elements SoftElements,
+            /// Particles that are pinned. Inline default: two for each soft body.
+            pins Pins,
+            /// Points at which soft bodies may touch in a step, and pins on dynamic bodies. Inline default: one for each particle.
+            soft_contacts SoftContacts,
+            /// Facets of two soft bodies that are near each other, or of one that has self-contact. Inline default: none.
+            soft_facets SoftFacets,
         }
     };
 }
@@ -115,6 +127,7 @@ impl Capacity {
         let collisions = or(self.collisions, 0);
         let of_collisions = if collisions > 0 { contacts + collisions } else { 0 };
         let vehicles = or(self.vehicles, 0);
+        let (soft_bodies, particles) = (or(self.soft_bodies, 0), or(self.particles, 0));
         Self {
             bodies,
             colliders,
@@ -124,7 +137,10 @@ impl Capacity {
             joints,
             characters: or(self.characters, 0),
             exclusions: or(self.exclusions, 0),
-            events: or(self.events, 2 * (contacts + overlaps + bodies) + joints + of_collisions),
+            events: or(
+                self.events,
+                2 * (contacts + overlaps + bodies) + joints + of_collisions + soft_bodies,
+            ),
             materials: or(self.materials, 0),
             material_blocks: or(self.material_blocks, 0),
             height_tiles: or(self.height_tiles, 0),
@@ -132,6 +148,12 @@ impl Capacity {
             wheels: or(self.wheels, 4 * vehicles),
             collisions,
             waters: or(self.waters, 0),
+            soft_bodies,
+            particles,
+            soft_elements: or(self.soft_elements, particles),
+            pins: or(self.pins, 2 * soft_bodies),
+            soft_contacts: or(self.soft_contacts, particles),
+            soft_facets: or(self.soft_facets, 0),
         }
     }
 }

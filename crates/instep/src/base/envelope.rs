@@ -76,4 +76,5 @@ quantities! {
     Slip: "slip at a point of a tyre curve", 0.001 ..= 10 "";
     TyreGrip: "grip at a point of a tyre curve", 0.01 ..= 2 "";
     Drag: "drag of water", 0 ..= 1_000 " per second";
+    Scatter: "distance of a particle from its soft body on each axis", -1_024 ..= 1_024 " m";
 }

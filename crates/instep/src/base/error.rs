@@ -147,6 +147,17 @@ pub enum Error {
     /// No volume of water has this number.
     #[error("there is no water {0}")]
     NoWater(u32),
+    /// A soft body's shape or properties are invalid, or it has no such particle.
+    #[error(transparent)]
+    Soft(#[from] instep_soft::Error),
+    /// The id is not of a soft body.
+    #[error("{0} is not a soft body")]
+    NotSoft(BodyId),
+    /// A soft body was treated as a rigid one.
+    #[error(
+        "{0} is a soft body: it takes no collider, joint, pin, wheel, spin, lock, kind or new mass"
+    )]
+    NotRigid(BodyId),
 }
 
 impl Resource {

@@ -39,6 +39,10 @@ pub trait Storage: Clone + 'static {
     type Assemblies<T: Clone>: Buffer<T> + Clone + Table<Derived>;
     #[doc(hidden)]
     type Holds<T: Clone>: Buffer<T> + Clone + Table<Derived>;
+    #[doc(hidden)]
+    type SoftBatches<T: Clone>: Buffer<T> + Clone + Table<Derived>;
+    #[doc(hidden)]
+    type Ports<T: Clone>: Buffer<T> + Clone + Table<Derived>;
 }
 
 /// Buffers on the heap, which grow only when a change or a step does not fit.
@@ -66,6 +70,8 @@ impl Storage for Heap {
     type Grouping<T: Clone> = instep_store::Heap<T>;
     type Assemblies<T: Clone> = instep_store::Heap<T>;
     type Holds<T: Clone> = instep_store::Heap<T>;
+    type SoftBatches<T: Clone> = instep_store::Heap<T>;
+    type Ports<T: Clone> = instep_store::Heap<T>;
 }
 
 /// The buffers of an [`inline_storage!`], which has defined `SIZES`.
@@ -118,6 +124,8 @@ macro_rules! inline_storage {
                 sizes.or_defaults()
             };
             const HOLDS: usize = $crate::hold_room(SIZES.wheels, SIZES.characters);
+            const BATCHES: usize = $crate::soft::batches_needed(SIZES.soft_elements, SIZES.soft_bodies);
+            const PORTS: usize = if SIZES.soft_bodies > 0 { SIZES.bodies } else { 0 };
 
             impl $crate::Storage for $name {
                 const LIMIT: $crate::Capacity = SIZES;
@@ -130,6 +138,8 @@ macro_rules! inline_storage {
 
                 type Assemblies<T: Clone> = Inline<T, { $crate::assembly_room(SIZES.bodies, SIZES.joints) }>;
                 type Holds<T: Clone> = <HasRoom<{ HOLDS > 0 }> as InPlace>::Buffer<T, HOLDS>;
+                type SoftBatches<T: Clone> = <HasRoom<{ BATCHES > 0 }> as InPlace>::Buffer<T, BATCHES>;
+                type Ports<T: Clone> = <HasRoom<{ PORTS > 0 }> as InPlace>::Buffer<T, PORTS>;
                 type Grouping<T: Clone> = Inline<T, { $crate::grouping_room(SIZES.bodies, SIZES.joints) }>;
                 // The counts are the same for every scalar.
                 type SolverBodies<T: Clone> = Inline<T, { BodyScratch::<f32>::needed(SIZES.bodies) }>;

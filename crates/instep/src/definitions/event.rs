@@ -8,7 +8,7 @@ use crate::base::id::{BodyId, ColliderId, JointId};
 ///
 /// Events come in an order that follows from the state alone: contacts that were lost, sensors
 /// left, sensors entered, what fast bodies crossed and hit, other contacts that began or ended,
-/// collisions that began, collisions that ended, joints, then bodies.
+/// collisions that began, collisions that ended, joints, tears, then bodies.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format), defmt(bound(ContactInfo<R>: defmt::Format)))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -36,6 +36,22 @@ pub enum Event<R> {
     CollisionBegan(ContactInfo<R>),
     /// No part of either pushes on the other or is within 5 mm of it any more, or one of them went.
     CollisionEnded([ColliderId; 2]),
+    /// A soft body was stretched past its [tear strain](crate::SoftProperties::tear_strain).
+    Tore(Tear),
+}
+
+/// The elements that one soft body lost in one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Tear {
+    /// Which body.
+    pub body: BodyId,
+    /// The index of the edge, triangle or tetrahedron that was stretched furthest.
+    pub element: u32,
+    /// How many tore, with that one.
+    pub count: u32,
 }
 
 /// Where and how hard two convex parts touch.

@@ -121,6 +121,9 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
             self.unlink_joint(joint);
         }
         self.objects.forget_body(id);
+        if !self.objects.soft.is_empty() {
+            self.forget_soft(id);
+        }
         let mut slot = self.objects.bodies.remove(id).map_or(NONE, |body| body.colliders[0]);
         while let Some(record) = self.release_collider(slot) {
             slot = record.next;

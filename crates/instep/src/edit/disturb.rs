@@ -35,6 +35,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
             return;
         }
         self.wake_vehicles_in(region);
+        self.wake_soft_in(region);
         let mut waker = waker!(self.objects, self.index);
         for (_, other) in near(&self.index.tree, &self.index.placements, region) {
             let index = other.id.body().index();

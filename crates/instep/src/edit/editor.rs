@@ -59,6 +59,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
     /// Wakes a body, and all that may rest on it or hang from it.
     pub(crate) fn wake_with_neighbours(&mut self, id: BodyId) {
         self.wake(id.index());
+        self.wake_soft_on(id);
         let Ok(&BodyRecord { colliders: [mut slot, _], mut first_joint, .. }) = self.body(id)
         else {
             return;
@@ -90,6 +91,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         if !self.objects.vehicles.is_empty() && self.objects.character(own.id.body()).is_err() {
             self.wake_vehicles_in(&region);
         }
+        self.wake_soft_in(&region);
         let mut waker = waker!(self.objects, self.index);
         for (_, other) in near(&self.index.tree, &self.index.placements, &region) {
             if waker.bodies.get(other.id.body()).is_some_and(is_dynamic) {

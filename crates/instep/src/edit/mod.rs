@@ -16,20 +16,23 @@ mod joints;
 pub(crate) mod mass_data;
 mod materials;
 mod rules;
+mod soft;
 mod vehicles;
 mod waters;
 mod winding;
 
 use instep_math::{Aabb, Real, Vec3};
+use instep_soft::Properties;
 use instep_solver::{Scalar, Settings};
 
 use self::bodies::{BodyEdit, Push};
 use self::editor::Editor;
+pub use self::soft::ShapeName;
 use crate::base::error::Error;
 use crate::base::id::{BodyId, ColliderId, JointId};
 use crate::base::storage::Storage;
 use crate::definitions::{
-    Blast, Body, Character, Collider, Joint, Material, Vehicle, Water, Wheel,
+    Blast, Body, Character, Collider, Joint, Layers, Material, Pin, SoftBody, Vehicle, Water, Wheel,
 };
 
 /// A list in a change, which owns it if it was read from a replay.
@@ -76,12 +79,25 @@ pub enum Change<'a, R: Real> {
     Drive(BodyId, [R; 3]),
     SetWater(u32, Water<R>),
     RemoveWater(u32),
+    AddSoft(ShapeName<R>, SoftBody<R>),
+    SetSoft(BodyId, Properties<R>, Layers),
+    /// Its index, its position and its velocity.
+    SetParticle(BodyId, u32, [Vec3<R>; 2]),
+    Pin(BodyId, Pin<R>),
+    Release(BodyId, u32),
 }
 
 impl<R: Scalar, S: Storage> Editor<'_, R, S> {
     // Inlined so that the match folds, and firmware links only the changes that it makes.
     #[inline(always)]
     pub(crate) fn apply(&mut self, change: &Change<'_, R>) -> Result<(), Error> {
+        let before = self.screen_for_soft(change)?;
+        self.make(change)?;
+        before.map_or(Ok(()), |before| self.follow_host(before))
+    }
+
+    #[inline(always)]
+    fn make(&mut self, change: &Change<'_, R>) -> Result<(), Error> {
         match change {
             Change::AddBody(body, more) => self.insert_body(body, more),
             Change::RemoveBody(id) => self.delete_body(*id),
@@ -116,6 +132,13 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
             Change::Drive(id, controls) => self.drive_vehicle(*id, *controls),
             Change::SetWater(number, water) => self.put_water(*number, water),
             Change::RemoveWater(number) => self.delete_water(*number),
+            Change::AddSoft(shape, body) => self.insert_soft(shape, body),
+            Change::SetSoft(id, properties, layers) => self.replace_soft(*id, properties, *layers),
+            Change::SetParticle(id, index, [position, velocity]) => {
+                self.place_particle(*id, *index, *position, *velocity)
+            }
+            Change::Pin(id, pin) => self.put_pin(*id, *pin),
+            Change::Release(id, particle) => self.delete_pin(*id, *particle),
         }
     }
 }

@@ -7,6 +7,7 @@ use instep_shapes::Shape;
 use instep_solver::{BodyKind, Scalar};
 use instep_store::union_find::{find, union};
 
+use super::soft::SoftRef;
 use super::vehicles::VehicleRef;
 use super::view::{BodyRef, JointRef};
 use crate::base::id::{BodyId, ColliderId, JointId};
@@ -29,7 +30,8 @@ pub enum Mark<'a, R: Real> {
         centre: Vec3<R>,
         /// Whether it is asleep.
         asleep: bool,
-        /// For a dynamic body, the lowest index of those that contacts, wheels and joints connect it with.
+        /// For a dynamic body, the lowest index of those that contacts, wheels, joints and
+        /// pins connect it with. The contacts of soft bodies are not kept, and so connect nothing here.
         island: Option<u32>,
     },
     /// An enabled collider.
@@ -78,16 +80,33 @@ pub enum Mark<'a, R: Real> {
         /// In metres.
         width: R,
     },
+    /// An enabled soft body. It follows that body's own mark.
+    #[non_exhaustive]
+    Soft {
+        /// Its particles, its facets and its pins.
+        soft: SoftRef<'a, R>,
+    },
 }
 
 impl<R: Real> Mark<'_, R> {
     /// Gives the ends of lines that show it: a cross for a body, the box of a collider, a contact's normal, a
-    /// joint's arms, and a wheel's axle and spokes. Crosses and normals are `size` metres long.
+    /// joint's arms, a wheel's axle and spokes, and the edges of a soft body's facets, with a cross on each
+    /// pinned particle. Crosses and normals are `size` metres long.
     pub fn lines(&self, size: R, mut line: impl FnMut(Vec3<R>, Vec3<R>)) {
+        let arms = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| axis * (size * R::HALF));
         match *self {
             Self::Body { centre, .. } => {
-                for arm in [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| axis * (size * R::HALF)) {
-                    line(centre - arm, centre + arm);
+                arms.into_iter().for_each(|arm| line(centre - arm, centre + arm))
+            }
+            Self::Soft { soft } => {
+                let at = |particle| soft.position(particle).unwrap_or(Vec3::ZERO);
+                for [a, b, c] in soft.facets() {
+                    let edges =
+                        [[a, b], [b, c], [c, a]].into_iter().take(if b == c { 1 } else { 3 });
+                    edges.for_each(|[from, to]| line(at(from), at(to)));
+                }
+                for centre in soft.pins().map(|pin| at(pin.particle)) {
+                    arms.into_iter().for_each(|arm| line(centre - arm, centre + arm));
                 }
             }
             Self::Collider { bounds: Aabb { min, max }, .. } => {
@@ -140,6 +159,9 @@ pub(crate) fn draw<'a, R: Scalar, S: Storage>(
                 bounds: shape.among(S::SHAPES).bounds(&pose),
             });
         }
+        if let Ok(record) = objects.soft.get(id) {
+            visit(Mark::Soft { soft: SoftRef::new(objects, record) });
+        }
         let wheels = VehicleRef::find(objects, id).into_iter().flat_map(|each| each.wheels());
         for (wheel, number) in wheels.zip(0..) {
             let Wheel { radius, width, .. } = wheel.definition();
@@ -183,7 +205,11 @@ fn label_islands<'a, R: Scalar, S: Storage>(
     let touching = solid.map(|(pair, _)| pair.colliders.map(ColliderId::body));
     let rolling =
         objects.wheels.iter().filter_map(|wheel| Some([wheel.body, wheel.ground?.collider.body()]));
-    let links = touching.chain(rolling).chain(objects.joints.iter().map(|(_, joint)| joint.bodies));
+    let pinned = objects.soft.pins.iter().filter_map(|each| Some([each.soft, each.pin.body?]));
+    let links = touching
+        .chain(rolling)
+        .chain(pinned)
+        .chain(objects.joints.iter().map(|(_, joint)| joint.bodies));
     let is_dynamic = |&id: &BodyId| {
         objects.bodies.get(id).is_some_and(|body| body.enabled && body.kind == BodyKind::Dynamic)
     };

@@ -6,6 +6,7 @@ use instep_solver::{BodyKind, Scalar};
 
 use crate::base::id::{BodyId, ColliderId};
 use crate::base::storage::Storage;
+use crate::definitions::Layers;
 use crate::index::scene::{Placed, Scene};
 
 /// Which colliders a query may find. The default finds all but sensors.
@@ -53,6 +54,13 @@ impl<'a> Filter<'a> {
     #[must_use]
     pub const fn such_that(self, test: &'a (dyn Fn(ColliderId) -> bool + Sync)) -> Self {
         Self { test: Some(test), ..self }
+    }
+
+    /// Whether the query may find a soft body, which is dynamic and has no collider to test.
+    pub(super) fn admits_soft(&self, body: BodyId, layers: Layers) -> bool {
+        layers.is_chosen_by(self.mask)
+            && self.skipped_kinds & 1 << BodyKind::Dynamic as u8 == 0
+            && self.skipped_body != Some(body)
     }
 
     /// The collider in a pool slot, if the query may find it.

@@ -177,7 +177,7 @@ fn find_later_contacts<R: Scalar, S: Storage>(
     Some(())
 }
 
-fn check_ray<R: Real>(ray: &Ray<R>, max_time: R) -> Result<(), Error> {
+pub(crate) fn check_ray<R: Real>(ray: &Ray<R>, max_time: R) -> Result<(), Error> {
     if !(ray.is_finite() && max_time.is_finite()) {
         return Err(QueryError::NotFinite.into());
     }

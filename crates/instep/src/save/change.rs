@@ -7,6 +7,7 @@ use instep_solver::Scalar;
 
 use super::container::{Format, Writer, to_vec};
 use super::error::{DecodeError, Flaw, Section, require};
+use super::geometry_set::GeometrySet;
 use super::geometry_source::{GeometrySource, detach};
 use super::layout::{List, Read, Write, take};
 use super::names::Names;
@@ -14,7 +15,7 @@ use super::objects::admit;
 use super::{format1, format2};
 use crate::base::capacity::{Capacity, Resource};
 use crate::definitions::Collider;
-use crate::edit::Change;
+use crate::edit::{Change, ShapeName};
 
 /// After a change comes, for each of its colliders, the fingerprint of any geometry that was taken out.
 type Fingerprints<'a> = List<'a, Option<u64>>;
@@ -24,7 +25,7 @@ const ADD_BODY: u32 = 0;
 
 impl<R: Scalar> Change<'_, R> {
     /// Its bytes, and the geometry that they name by fingerprint.
-    pub fn encode(&self) -> (Vec<u8>, Vec<Geometry<R>>) {
+    pub fn encode(&self) -> (Vec<u8>, GeometrySet<R>) {
         let mut change = self.clone();
         let tables: Vec<_> = change.colliders_mut().map(detach).collect();
         let fingerprints = tables.iter().map(|each| each.as_ref().map(Geometry::fingerprint));
@@ -34,7 +35,12 @@ impl<R: Scalar> Change<'_, R> {
             <(format2::changes::Change<'_>, Fingerprints<'_>)>::write(&saved, &mut writer);
             writer.length()
         });
-        (bytes, tables.into_iter().flatten().collect())
+        let mut named = GeometrySet::new();
+        tables.iter().flatten().for_each(|geometry| _ = named.insert(geometry));
+        if let Self::AddSoft(ShapeName { shape: Some(shape), .. }, _) = self {
+            named.insert_soft(shape);
+        }
+        (bytes, named)
     }
 
     /// Reads a change from a replay of this format version. Its values are not checked: a world
@@ -76,6 +82,9 @@ impl<R: Scalar> Change<'_, R> {
         require(take::<u64>(&mut bytes)? == count as u64, "it does not list its colliders")?;
         for collider in change.colliders_mut() {
             names.attach(collider, take(&mut bytes)?)?;
+        }
+        if let Self::AddSoft(name, _) = &mut change {
+            name.shape = Some(names.soft_shape(name.fingerprint)?);
         }
         require(bytes.is_empty(), "more follows it").map(|()| change)
     }

@@ -45,7 +45,7 @@ pub enum DecodeError {
         /// That of the reader.
         expected: ScalarKind,
     },
-    /// They name a hull, mesh, height field or compound that was not supplied.
+    /// They name a hull, mesh, height field, compound or soft shape that was not supplied.
     #[error("the geometry with the fingerprint {0:016x} is missing")]
     MissingGeometry(u64),
     /// A record cannot be parsed, or contradicts another.
@@ -109,7 +109,7 @@ pub enum Section {
     JointCaches,
     /// Contact points and their impulses.
     Contacts,
-    /// Hulls, meshes, height fields and compounds, which travel apart from snapshots.
+    /// Hulls, meshes, height fields, compounds and soft shapes, which travel apart from snapshots.
     Geometry,
     /// A change in a replay.
     Changes,
@@ -129,6 +129,14 @@ pub enum Section {
     Wheels,
     /// Volumes of water, in order of number.
     Waters,
+    /// In id order.
+    SoftBodies,
+    /// Those of each soft body in turn.
+    Particles,
+    /// The elements of soft bodies that are torn, in order.
+    Tears,
+    /// In order of soft body and particle.
+    Pins,
 }
 
 impl fmt::Display for Section {
@@ -155,6 +163,10 @@ impl fmt::Display for Section {
             Self::Vehicles => "vehicles",
             Self::Wheels => "wheels",
             Self::Waters => "waters",
+            Self::SoftBodies => "soft bodies",
+            Self::Particles => "particles",
+            Self::Tears => "tears",
+            Self::Pins => "pins",
         })
     }
 }

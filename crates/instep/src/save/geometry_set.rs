@@ -5,23 +5,25 @@ use alloc::vec::Vec;
 
 use instep_math::Real;
 use instep_shapes::Geometry;
+use instep_soft::SoftShape;
 use instep_solver::Scalar;
 
 use super::container::{Format, Kind, Reader, SNAPSHOT, Writer, to_vec};
 use super::error::{DecodeError, Flaw, Section};
 use super::format1;
 use super::geometry_source::{GeometrySource, has_tables};
-use super::layout::{Read, Shape, Write};
+use super::layout::{self, Read, Shape, Write};
 use super::names::Names;
 use super::objects::{Object, Sink};
 use super::read::read_snapshot;
 
 const GEOMETRY: Kind = Kind(*b"INSTEPGE", "geometry");
 
-/// In format 2, the tag of a geometry file's section.
+/// In format 2, the tags of a geometry file's sections.
 const SHAPES: u32 = 0;
+const SOFT_SHAPES: u32 = 1;
 
-/// Hulls, meshes, height fields and compounds by fingerprint, and the means to pass them on.
+/// Hulls, meshes, height fields, compounds and soft shapes by fingerprint, and the means to pass them on.
 ///
 /// ```
 /// use instep::fixed::{Body, Geometry, GeometrySet, Snapshot, World, vec3};
@@ -40,6 +42,7 @@ const SHAPES: u32 = 0;
 #[derive(Clone, Debug)]
 pub struct GeometrySet<R: Real> {
     members: BTreeMap<u64, Geometry<R>>,
+    soft: BTreeMap<u64, SoftShape<R>>,
     /// The fingerprints of meshes that came from files of format 1, by their names there.
     renamed: BTreeMap<u64, u64>,
 }
@@ -47,7 +50,7 @@ pub struct GeometrySet<R: Real> {
 impl<R: Scalar> GeometrySet<R> {
     /// An empty set.
     pub const fn new() -> Self {
-        Self { members: BTreeMap::new(), renamed: BTreeMap::new() }
+        Self { members: BTreeMap::new(), soft: BTreeMap::new(), renamed: BTreeMap::new() }
     }
 
     /// Adds geometry, and returns whether it is new. Primitives are passed over: a snapshot
@@ -57,7 +60,17 @@ impl<R: Scalar> GeometrySet<R> {
             && self.members.insert(geometry.fingerprint(), geometry.clone()).is_none()
     }
 
-    /// The members, in order of fingerprint.
+    /// Adds the shape of a soft body, and returns whether it is new.
+    pub fn insert_soft(&mut self, shape: &SoftShape<R>) -> bool {
+        self.soft.insert(shape.fingerprint(), shape.clone()).is_none()
+    }
+
+    /// Those of all its members, soft shapes included.
+    pub fn fingerprints(&self) -> impl Iterator<Item = u64> {
+        self.members.keys().chain(self.soft.keys()).copied()
+    }
+
+    /// The members but for soft shapes, in order of fingerprint.
     pub fn iter(&self) -> impl Iterator<Item = &Geometry<R>> {
         self.members.values()
     }
@@ -70,7 +83,9 @@ impl<R: Scalar> GeometrySet<R> {
         let (reader, mut named) = (Reader::new::<R>(snapshot, SNAPSHOT)?, Named(BTreeSet::new()));
         let names = Names::new(reader.format, self);
         read_snapshot::<R>(reader, &mut named)?;
-        Ok(named.0.into_iter().filter(|&named| names.find(named).is_none()).collect())
+        let is_missing =
+            |&named: &u64| !self.soft.contains_key(&named) && names.find(named).is_none();
+        Ok(named.0.into_iter().filter(is_missing).collect())
     }
 
     /// Portable bytes of the members with these fingerprints, each once.
@@ -80,7 +95,8 @@ impl<R: Scalar> GeometrySet<R> {
     pub fn export(&self, fingerprints: &[u64]) -> Result<Vec<u8>, DecodeError> {
         // The asker may have the names from a snapshot of any format.
         let (names, mut members) = (Names::new(Format::One, self), BTreeMap::new());
-        for &wanted in BTreeSet::from_iter(fingerprints) {
+        let wanted = BTreeSet::from_iter(fingerprints);
+        for &&wanted in wanted.iter().filter(|wanted| !self.soft.contains_key(wanted)) {
             let member = names.find(wanted).ok_or(DecodeError::MissingGeometry(wanted))?;
             members.insert(member.fingerprint(), member);
         }
@@ -88,6 +104,10 @@ impl<R: Scalar> GeometrySet<R> {
             let mut writer = Writer::new::<R>(buffer, GEOMETRY);
             writer.section(SHAPES, &mut |writer| {
                 members.values().for_each(|member| Shape::write(member, writer))
+            });
+            writer.section(SOFT_SHAPES, &mut |writer| {
+                let shapes = wanted.iter().filter_map(|wanted| self.soft.get(wanted));
+                shapes.for_each(|shape| layout::SoftShape::write(shape, writer));
             });
             writer.finish()
         }))
@@ -112,7 +132,14 @@ impl<R: Scalar> GeometrySet<R> {
             imported.insert(&geometry);
             Ok(())
         })?;
+        if !is_format_1 {
+            reader.tagged(SOFT_SHAPES, Section::Geometry)?.for_each(&mut |_, bytes| {
+                imported.insert_soft(&layout::SoftShape::read(bytes)?);
+                Ok(())
+            })?;
+        }
         reader.finish(Section::Geometry)?;
+        self.soft.extend(imported.soft);
         self.members.extend(imported.members);
         self.renamed.extend(imported.renamed);
         Ok(())
@@ -132,6 +159,10 @@ impl<R: Real> GeometrySource<R> for GeometrySet<R> {
 
     fn for_each(&self, visit: &mut dyn FnMut(&Geometry<R>)) {
         self.members.values().for_each(visit);
+    }
+
+    fn find_soft(&self, fingerprint: u64) -> Option<SoftShape<R>> {
+        self.soft.get(&fingerprint).cloned()
     }
 }
 

@@ -4,13 +4,15 @@ use core::mem;
 
 use instep_math::Real;
 use instep_shapes::{Geometry, Shape, ShapeKind};
+use instep_soft::SoftShape;
 
 use crate::definitions::Collider;
 
-/// Supplies the hulls, meshes, height fields and compounds that a snapshot names.
+/// Supplies the hulls, meshes, height fields, compounds and soft shapes that a snapshot names.
 ///
 /// A slice or array of [`Geometry`] needs no heap, and is searched from its start for each
-/// collider. For more than a few, use a `GeometrySet`.
+/// collider. For more than a few, use a `GeometrySet`. For soft bodies without a heap, pair a source with a
+/// slice of [`SoftShape`].
 pub trait GeometrySource<R: Real> {
     /// The geometry that has this [`fingerprint`](Geometry::fingerprint).
     fn find(&self, fingerprint: u64) -> Option<Geometry<R>>;
@@ -18,6 +20,25 @@ pub trait GeometrySource<R: Real> {
     /// Shows `visit` all the geometry that it has. Files of format 1 have other fingerprints for
     /// meshes, which the reader works out from these. By default it shows none.
     fn for_each(&self, _visit: &mut dyn FnMut(&Geometry<R>)) {}
+
+    /// The soft shape that has this [`fingerprint`](SoftShape::fingerprint). By default there is none.
+    fn find_soft(&self, _fingerprint: u64) -> Option<SoftShape<R>> {
+        None
+    }
+}
+
+impl<R: Real, G: GeometrySource<R> + ?Sized> GeometrySource<R> for (&G, &[SoftShape<R>]) {
+    fn find(&self, fingerprint: u64) -> Option<Geometry<R>> {
+        self.0.find(fingerprint)
+    }
+
+    fn for_each(&self, visit: &mut dyn FnMut(&Geometry<R>)) {
+        self.0.for_each(visit);
+    }
+
+    fn find_soft(&self, fingerprint: u64) -> Option<SoftShape<R>> {
+        self.1.iter().find(|shape| shape.fingerprint() == fingerprint).cloned()
+    }
 }
 
 impl<R: Real> GeometrySource<R> for [Geometry<R>] {
@@ -50,6 +71,10 @@ impl<R: Real, T: GeometrySource<R> + ?Sized> GeometrySource<R> for Borrowed<'_, 
 
     fn for_each(&self, visit: &mut dyn FnMut(&Geometry<R>)) {
         self.0.for_each(visit);
+    }
+
+    fn find_soft(&self, fingerprint: u64) -> Option<SoftShape<R>> {
+        self.0.find_soft(fingerprint)
     }
 }
 

@@ -107,6 +107,12 @@ postcard_layouts! {
     SolverContact: solver::Contact<R>;
 }
 
+#[cfg(feature = "alloc")]
+postcard_layouts! {
+    /// The private records of `instep-soft`, which also check what they read.
+    SoftShape: instep_soft::SoftShape<R>;
+}
+
 /// Declares `Name: Value, as Layout => from_layout, to_layout;`.
 macro_rules! converted {
     ($($(#[$doc:meta])* $name:ident: $value:ty, as $layout:ty => $from:expr, $to:expr;)*) => {$(

@@ -2,6 +2,7 @@
 
 use instep_math::Real;
 use instep_shapes::Geometry;
+use instep_soft::SoftShape;
 
 use super::container::Format;
 use super::error::Flaw;
@@ -34,6 +35,10 @@ impl<'a, R: Real> Names<'a, R> {
             Format::One => self.find_mesh(name),
             Format::Two => None,
         })
+    }
+
+    pub(super) fn soft_shape(&self, name: u64) -> Result<SoftShape<R>, Flaw> {
+        self.source.find_soft(name).ok_or(Flaw::MissingGeometry(name))
     }
 
     /// Gives a collider back the geometry that was taken out of it, if any was.

@@ -9,6 +9,7 @@ pub(crate) mod joints;
 pub(crate) mod overlays;
 pub(crate) mod rules;
 pub(crate) mod slots;
+pub(crate) mod soft;
 pub(crate) mod vehicles;
 pub(crate) mod waters;
 
@@ -22,6 +23,7 @@ use self::collisions::Collisions;
 use self::contacts::Contacts;
 use self::joints::Joints;
 use self::rules::Rules;
+use self::soft::SoftBodies;
 use self::vehicles::{VehicleRecord, WheelRecord, wheels_of};
 use self::waters::NumberedWater;
 use crate::base::error::Error;
@@ -65,6 +67,7 @@ table! {
         pub(crate) collisions: Collisions<S>,
         /// Sorted by number.
         pub(crate) waters: S::Waters<NumberedWater<R>> => Waters,
+        pub(crate) soft: SoftBodies<R, S>,
     }
 }
 
@@ -147,6 +150,7 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
             exclusions,
             collisions,
             waters,
+            soft,
         } = objects;
         digest.add(step).add(&rules.settings()).add(&rules.bounds());
         digest.add(&(bodies.slots.len() as u64));
@@ -171,6 +175,7 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
         if !waters.is_empty() {
             digest.add("waters").add(&**waters);
         }
+        soft.hash_into(digest);
     }
 }
 

@@ -18,6 +18,7 @@ pub(crate) mod posed;
 pub(crate) mod scratch;
 mod sensors;
 mod sleep;
+mod soft;
 mod solve;
 mod sorted;
 pub(crate) mod supports;
@@ -32,7 +33,7 @@ use instep_store::Buffer;
 use self::character::proxy;
 use self::contact_pairs::Planner;
 use self::displacement::Moves;
-use self::scratch::Scratch;
+use self::scratch::{Scratch, SolverScratch};
 use self::sweep::{Phase, Progress, Sweeper};
 use crate::base::capacity::Resource;
 use crate::base::error::{Error, reserved};
@@ -93,6 +94,11 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
             Moves::new(scene!(objects, index), &index.awake, &objects.solver_bodies, None, timing);
         let mut room = [sweep::obstacles::room(moves, filter, &scratch.contacts), 0];
 
+        match objects.soft.is_empty() {
+            true => scratch.solver.soft.clear(),
+            false => soft::plan(objects, index, step, &mut scratch.solver.soft)?,
+        }
+
         scratch.overlaps.clear();
         if S::LIMIT.overlaps > 0 && index.sensors > 0 {
             let (scene, solver_bodies) = (scene!(objects, index), &*objects.solver_bodies);
@@ -125,7 +131,9 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         let lists = [&*scratch.contacts, &*state.contacts.sleeping];
         let of_contacts =
             ending + contacts + collisions::reserve(&mut state.objects.collisions, lists, swept)?;
-        Resource::Events.fits(state.events.reserve(of_contacts + of_sensors + joints + of_bodies))
+        let of_breaks = joints + state.objects.soft.records.len();
+        Resource::Events
+            .fits(state.events.reserve(of_contacts + of_sensors + of_breaks + of_bodies))
     }
 
     /// Takes over the planned contacts and overlaps, and wakes what they reach. Returns whether
@@ -158,6 +166,9 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         sleep::wake_touched(&contacts.active, &objects.joints, waker!(objects, index));
         if !(objects.vehicles.is_empty() && objects.characters.is_empty()) {
             supports::wake_across(objects, index, supports);
+        }
+        if !objects.soft.is_empty() {
+            soft::wake_across(objects, index, &scratch.solver.soft);
         }
         let any_woke = self.rebuild_awake_set();
 
@@ -253,12 +264,18 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         manifolds::report(&objects.bodies, &objects.solver_bodies, contacts, events);
         collisions::report(&mut objects.collisions, &objects.solver_bodies, contacts, events);
         solve::break_joints(editor!(state, **index), &mut state.events);
-        let supports = &mut scratch.solver.supports;
+        let SolverScratch { supports, soft, .. } = &mut scratch.solver;
+        if !state.objects.soft.is_empty() {
+            soft::conclude(&mut state.objects, index, soft, &mut state.events);
+        }
         if !supports.proxies.is_empty() {
             proxy::take_mass(&mut state.objects, index, &scratch.legs, supports);
         }
         motion::move_bodies(editor!(state, **index), &mut scratch.legs, &mut state.events);
         sleep::put_to_sleep(&scratch.sleepy, waker!(state.objects, index), &mut state.events);
+        if !state.objects.soft.is_empty() {
+            soft::stop_with_hosts(&mut state.objects, soft);
+        }
         if !supports.drivelines.is_empty() {
             vehicle::raise_wheels(&mut state.objects, supports);
         }

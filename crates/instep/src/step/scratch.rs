@@ -1,11 +1,12 @@
 //! What a step writes before it reads. Nothing here lasts from one step to the next.
 
-use instep_solver::support::{Driveline, Hold, Supports, Wheel};
+use instep_solver::support::{Driveline, Guest, Hold, Supports, Wheel};
 use instep_solver::{BodyScratch, ContactScratch, JointScratch, Member, Scalar};
 use instep_store::Buffer;
 
 use super::character::proxy::Proxy;
 use super::groups::{divides, grouping_room};
+use super::soft::SoftScratch;
 use super::supports::hold_room;
 use super::sweep::Leg;
 use super::sweep::assembly::{AssemblySlot, assembly_room};
@@ -49,6 +50,7 @@ table! {
         pub(super) contact_batches: S::SolverContacts<ContactScratch<R::Word>> => Derived,
         pub(super) joints: S::SolverJoints<JointScratch<R>> => Derived,
         pub(super) supports: SupportScratch<R, S>,
+        pub(super) soft: SoftScratch<R, S>,
     }
 }
 
@@ -79,11 +81,15 @@ impl<R: Scalar, S: Storage> SupportScratch<R, S> {
             .fits(holds.reserve(hold_room(objects.wheels.len(), objects.characters.len())))
     }
 
-    pub(super) fn for_solver(&mut self) -> Supports<'_, R> {
+    pub(super) fn for_solver<'a>(
+        &'a mut self,
+        guest: Option<&'a mut dyn Guest<R>>,
+    ) -> Supports<'a, R> {
         Supports {
             drivelines: &mut self.drivelines,
             wheels: &mut self.wheels,
             holds: &mut self.holds,
+            guest,
         }
     }
 }
@@ -116,6 +122,20 @@ impl<R: Scalar, S: Storage> Scratch<R, S> {
 
 #[cfg(feature = "alloc")]
 impl<R: Scalar> Scratch<R, crate::base::storage::Heap> {
+    /// Allocates what soft bodies of these `sizes` will ask for, among so many `bodies`.
+    pub(crate) fn preallocate_for_soft(
+        &mut self,
+        bodies: usize,
+        sizes: &crate::base::capacity::Capacity,
+    ) -> Result<(), Error> {
+        let SoftScratch { batches, ports, .. } = &mut self.solver.soft;
+        Resource::SoftElements.fits(
+            batches
+                .preallocate(instep_soft::batches_needed(sizes.soft_elements, sizes.soft_bodies)),
+        )?;
+        Resource::Bodies.fits(ports.preallocate(if sizes.soft_bodies > 0 { bodies } else { 0 }))
+    }
+
     /// Allocates what [`reserve_for_solver`](Self::reserve_for_solver) will ask for.
     pub(crate) fn preallocate_for_solver(
         &mut self,

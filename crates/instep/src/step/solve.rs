@@ -1,6 +1,6 @@
 //! Hands the awake part of a world to the solver, and removes the joints that it broke.
 
-use instep_solver::support::{Hold, Patch};
+use instep_solver::support::{Guest, Hold, Patch};
 use instep_solver::{
     self as solver, BodyScratch, Contact, ContactScratch, JointScratch, Member, Scalar, Settings,
     System,
@@ -64,7 +64,11 @@ impl<R: Scalar> Dynamics<'_, R> {
         let SupportScratch { wheels, holds, .. } = &solver.supports;
         let wheels = wheels.iter().filter_map(|wheel| wheel.patch.as_ref());
         let supports = wheels.chain(holds.iter().map(Hold::patch)).map(Patch::bodies);
-        let groups = Groups::new(awake, labels, constraints.chain(couplings).chain(supports));
+        let groups = Groups::new(
+            awake,
+            labels,
+            constraints.chain(couplings).chain(supports).chain(solver.soft.ties()),
+        );
         let body_ends = groups.sort(
             awake.bodies.iter().filter(|body| is_left(body)).map(|&body| (body, [body; 2])),
             bodies,
@@ -121,14 +125,22 @@ impl<R: Scalar> Dynamics<'_, R> {
             .with_contacts(&mut room.contact_batches)
             .with_joints(&mut room.joints, &mut []);
         let step = const {
-            match (S::LIMIT.joints > 0, hold_room(S::LIMIT.wheels, S::LIMIT.characters) > 0) {
-                (false, false) => solver::advance::<R, false, false>,
-                (false, true) => solver::advance::<R, false, true>,
-                (true, false) => solver::advance::<R, true, false>,
-                (true, true) => solver::advance::<R, true, true>,
+            let has_supports = hold_room(S::LIMIT.wheels, S::LIMIT.characters) > 0;
+            match (S::LIMIT.joints > 0, has_supports, S::LIMIT.soft_bodies > 0) {
+                (false, _, true) => solver::advance::<R, false, true, true>,
+                (true, _, true) => solver::advance::<R, true, true, true>,
+                (false, false, _) => solver::advance::<R, false, false, false>,
+                (false, true, _) => solver::advance::<R, false, true, false>,
+                (true, false, _) => solver::advance::<R, true, false, false>,
+                (true, true, _) => solver::advance::<R, true, true, false>,
             }
         };
-        let islands = step(self.settings, system, room.supports.for_solver(), scratch);
+        let mut soft = room.soft.system(self.settings);
+        let guest = soft
+            .as_mut()
+            .filter(|_| const { S::LIMIT.soft_bodies > 0 })
+            .map(|soft| soft as &mut dyn Guest<R>);
+        let islands = step(self.settings, system, room.supports.for_solver(guest), scratch);
         debug_assert!(islands.is_ok(), "the settings were checked and the room was reserved");
 
         if let (Ok(islands), true) = (islands, self.settings.sleep) {
@@ -156,7 +168,7 @@ fn rest_of<'a>(awake: &[u32], some: &'a mut impl Buffer<u32>) -> &'a [u32] {
 }
 
 /// Lengthens a buffer if need be. It never shrinks, so each element is filled once in all.
-fn at_least<T: Copy>(buffer: &mut impl Buffer<T>, len: usize, filler: &T) {
+pub(super) fn at_least<T: Copy>(buffer: &mut impl Buffer<T>, len: usize, filler: &T) {
     // Apart, so that the filler's copies do not lie on the stack under the whole solver.
     #[cold]
     #[inline(never)]

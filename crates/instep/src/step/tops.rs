@@ -35,6 +35,7 @@ pub(super) fn spin<R: Scalar, S: Storage>(
         dynamics.bodies.get(index as usize).is_some_and(|body| spins_on_the_spot(body, step))
             && scene.bodies.at(index).is_some_and(|body| !is_jointed::<R, S>(body))
             && room.supports.drivelines.iter().all(|vehicle| vehicle.body() != index)
+            && !room.soft.touches(index)
     };
     awake.iter().copied().filter(is_top).for_each(|index| reserved(tops.push(index)));
     // In all, it takes as many substeps as any island may.

@@ -91,6 +91,7 @@ impl<R: Scalar> GeometrySet<R> {
         for (_, record) in world.state.objects.colliders.pool.iter() {
             set.insert(&record.collider.geometry);
         }
+        world.soft_bodies().for_each(|soft| _ = set.insert_soft(soft.shape()));
         set
     }
 }

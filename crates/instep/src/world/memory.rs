@@ -40,6 +40,7 @@ impl<R: Scalar> World<R, Heap> {
         // An earlier call may have made the room for either.
         let (bodies, joints) =
             (capacity(&self.index.awake.bodies), capacity(&self.index.awake.joints));
+        self.scratch.preallocate_for_soft(bodies, &sizes)?;
         self.scratch.preallocate_for_solver(bodies, sizes.contacts, joints)
     }
 

@@ -16,6 +16,7 @@ mod memory;
 mod query;
 mod read;
 pub(crate) mod snapshot;
+mod soft;
 mod terrain;
 mod vehicles;
 mod water;

@@ -36,6 +36,11 @@ impl Instructions for Avx2 {
         let [e, f, g, h] = halves_transposed(self, [e, f, g, h]);
         [a, b, c, d, e, f, g, h]
     }
+
+    #[inline(always)]
+    fn halves_transposed(self, rows: [Words; 4]) -> [Words; 4] {
+        halves_transposed(self, rows)
+    }
 }
 
 kernel!(

@@ -3,10 +3,12 @@
 //! A lane holds one of two kinds of number. A *speed* is a velocity, a spin times a radius of
 //! gyration, an impulse over a mass, or a gap over a substep. A *coefficient* is a pure number
 //! under 16 in size. Floats hold both as they are. Integers give a coefficient
-//! [`COEFFICIENT_BITS`] fraction bits, and a speed as many as its island can afford.
+//! 27 fraction bits, and a speed as many as its island can afford.
 //!
 //! Every implementation gives each lane the same bits, bar the sign of a float's zero, which
 //! [`Word::settled`] removes before anything is kept.
+//!
+//! `instep-soft` writes its kernels in these too. They are not public API.
 
 #[cfg(all(lanes, any(target_arch = "x86", target_arch = "x86_64")))]
 mod avx2;
@@ -17,20 +19,25 @@ pub(crate) mod wide;
 
 use core::ops::{Add, Mul, Neg, Sub};
 
-use crate::scalar::{COEFFICIENT_BITS, ONE, Word};
+pub use crate::dispatch::Kernel;
+use crate::scalar::ONE;
+pub use crate::scalar::{COEFFICIENT_BITS, Family, OneOf, Word};
 use crate::scratch::{BodyScratch, Velocity};
 
 pub(crate) use pair::{AngularJacobian, Pair};
-pub(crate) use single::Single;
+pub use single::Single;
 
 /// Constraints to a batch. Targets without vector registers pay for no padding.
-pub(crate) const LANES: usize = if cfg!(lanes) { 8 } else { 1 };
+pub const LANES: usize = if cfg!(lanes) { 8 } else { 1 };
 
 /// One number for each constraint of a batch.
-pub(crate) type Column<W> = [W; LANES];
+pub type Column<W> = [W; LANES];
+
+/// A vector, padded to fill half a register where there are lanes.
+pub type Triple<W> = [W; if cfg!(lanes) { 4 } else { 3 }];
 
 /// Lanes of words. The product operator takes a coefficient on its right, and rounds.
-pub(crate) trait Lanes:
+pub trait Lanes:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
 {
     type Word: Word;
@@ -63,6 +70,27 @@ pub(crate) trait Lanes:
         slots: &Column<u32>,
         velocity: [Self; 6],
     );
+
+    /// Reads the vector at each lane's index.
+    fn gather_triples(
+        access: Self::Access,
+        triples: &[Triple<Self::Word>],
+        indices: &Column<u32>,
+    ) -> [Self; 3];
+
+    /// Adds `N` vectors of each lane to those at its `N` indices. Lanes may share an index: they take
+    /// their turns in order, so floats round as they do one lane at a time.
+    fn add_to_triples<const N: usize>(
+        access: Self::Access,
+        triples: &mut [Triple<Self::Word>],
+        indices: &[Column<u32>; N],
+        vectors: &[[Self; 3]; N],
+    );
+
+    /// The product with a [whole number](Word::from_whole), which is exact.
+    fn times_whole(self, whole: Self) -> Self;
+    /// `1 / sqrt(self)`, of a coefficient above 1/256.
+    fn inverse_sqrt(self, access: Self::Access) -> Self;
 
     fn product(self, coefficient: Self) -> Self::Sum;
     fn add_product(self, coefficient: Self, sum: Self::Sum) -> Self::Sum;
@@ -117,4 +145,23 @@ fn integer_direction<L: IntegerLanes>(access: L::Access, mut x: L, mut y: L) -> 
         inverse = inverse * (L::splat(access, ONE / 2 * 3) - half_square * inverse * inverse);
     }
     [x * inverse, y * inverse]
+}
+
+/// [`Lanes::inverse_sqrt`], likewise.
+#[inline(always)]
+fn integer_inverse_sqrt<L: IntegerLanes>(access: L::Access, mut x: L) -> L {
+    // Bring it into [4, 16) by powers of four, each of which doubles the result.
+    let mut scale = L::splat(access, 1);
+    for bits in [4, 2, 1] {
+        let room = L::splat(access, 1 << (31 - 2 * bits));
+        scale = x.if_less(room, scale.shifted_left(bits), scale);
+        x = x.if_less(room, x.shifted_left(2 * bits), x);
+    }
+    // A line is within 9% of it there, and three Newton steps leave under 1e-7.
+    let half = x.shifted_right(1);
+    let mut inverse = L::splat(access, ONE / 15 * 8) - x * L::splat(access, ONE / 105 * 2);
+    for _ in 0..3 {
+        inverse = inverse * (L::splat(access, ONE / 2 * 3) - half * inverse * inverse);
+    }
+    inverse.times_whole(scale)
 }

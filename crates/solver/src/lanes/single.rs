@@ -2,12 +2,12 @@
 
 use core::ops::{Add, Mul, Neg, Sub};
 
-use super::{Column, IntegerLanes, LANES, Lanes, integer_direction};
+use super::{Column, IntegerLanes, LANES, Lanes, Triple, integer_direction, integer_inverse_sqrt};
 use crate::scalar::Word;
 use crate::scratch::{BodyScratch, Velocity};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Single<W>(pub(crate) W);
+pub struct Single<W>(pub(crate) W);
 
 impl<W: Word> Single<W> {
     #[inline(always)]
@@ -96,6 +96,40 @@ impl<W: Word> Lanes for Single<W> {
     }
 
     #[inline(always)]
+    fn gather_triples(lane: usize, triples: &[Triple<W>], indices: &Column<u32>) -> [Self; 3] {
+        match triples.get(indices[lane & (LANES - 1)] as usize) {
+            Some(&[x, y, z, ..]) => [Self(x), Self(y), Self(z)],
+            None => [Self(W::ZERO); 3],
+        }
+    }
+
+    #[inline(always)]
+    fn add_to_triples<const N: usize>(
+        lane: usize,
+        triples: &mut [Triple<W>],
+        indices: &[Column<u32>; N],
+        vectors: &[[Self; 3]; N],
+    ) {
+        for (indices, vector) in indices.iter().zip(vectors) {
+            if let Some(triple) = triples.get_mut(indices[lane & (LANES - 1)] as usize) {
+                for (word, term) in triple.iter_mut().zip(vector) {
+                    *word = word.plus(term.0);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn times_whole(self, whole: Self) -> Self {
+        Self(self.0.times_whole(whole.0))
+    }
+
+    #[inline(always)]
+    fn inverse_sqrt(self, _: usize) -> Self {
+        Self(self.0.inverse_sqrt())
+    }
+
+    #[inline(always)]
     fn product(self, coefficient: Self) -> W::Sum {
         self.0.product(coefficient.0)
     }
@@ -158,5 +192,9 @@ impl Single<i32> {
     pub(crate) fn unit(x: i32, y: i32) -> [i32; 2] {
         let [x, y] = integer_direction(0, Self(x), Self(y));
         [x.0, y.0]
+    }
+
+    pub(crate) fn inverse_root(x: i32) -> i32 {
+        integer_inverse_sqrt(0, Self(x)).0
     }
 }

@@ -3,9 +3,9 @@
 use core::ops::{Add, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, f64x8, i32x8, i64x4};
+use fearless_simd::{f32x4, f32x8, f64x4, f64x8, i32x4, i32x8, i64x4};
 
-use super::{Column, IntegerLanes, Lanes, integer_direction};
+use super::{Column, IntegerLanes, Lanes, Triple, integer_direction, integer_inverse_sqrt};
 use crate::scalar::{COEFFICIENT_BITS, HALF_UNIT, Word};
 use crate::scratch::{BodyScratch, Velocity};
 
@@ -27,6 +27,12 @@ pub(crate) trait Instructions: Simd {
     fn transposed(self, rows: [i32x8<Self>; 8]) -> [i32x8<Self>; 8] {
         riffled(riffled(riffled(rows)))
     }
+
+    /// Transposes the low halves of four rows, and their high halves.
+    #[inline(always)]
+    fn halves_transposed(self, rows: [i32x8<Self>; 4]) -> [i32x8<Self>; 4] {
+        halves_riffled(rows)
+    }
 }
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -43,6 +49,20 @@ fn riffled<S: Simd, V: SimdBase<S>>([a, b, c, d, e, f, g, h]: [V; 8]) -> [V; 8] 
     [p.0, p.1, q.0, q.1, r.0, r.1, s.0, s.1]
 }
 
+/// [`Instructions::halves_transposed`], the portable way.
+#[inline(always)]
+fn halves_riffled<S: Simd, V: SimdSplit<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
+    #[inline(always)]
+    fn riffled<S: Simd, V: SimdBase<S>>([a, b, c, d]: [V; 4]) -> [V; 4] {
+        let (p, q) = (a.interleave(c), b.interleave(d));
+        [p.0, p.1, q.0, q.1]
+    }
+    let (a, b, c, d) = (a.split(), b.split(), c.split(), d.split());
+    let [p, q, r, s] = riffled(riffled([a.0, b.0, c.0, d.0]));
+    let [t, u, v, w] = riffled(riffled([a.1, b.1, c.1, d.1]));
+    [p.combine(t), q.combine(u), r.combine(v), s.combine(w)]
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Wide<V>(V);
 
@@ -53,7 +73,7 @@ pub(crate) trait Widens: Word {
 
 /// Implements [`Lanes`] for one vector type, around the items that differ between types.
 macro_rules! wide_lanes {
-    ($vector:ident of $word:ty { $($items:item)* }) => {
+    ($vector:ident, $half:ident of $word:ty { $($items:item)* }) => {
         impl Widens for $word {
             type Lanes<S: Instructions> = Wide<$vector<S>>;
         }
@@ -146,6 +166,47 @@ macro_rules! wide_lanes {
             }
 
             #[inline(always)]
+            fn gather_triples(simd: S, triples: &[Triple<$word>], indices: &Column<u32>) -> [Self; 3] {
+                let mut halves = [$half::splat(simd, 0 as $word); 8];
+                for (half, &index) in halves.iter_mut().zip(indices) {
+                    let triple = triples.get(index as usize).unwrap_or(&[0 as $word; 4]);
+                    *half = $half::load_array_ref(simd, triple);
+                }
+                let [a, b, c, d, e, f, g, h] = halves;
+                let rows = [a.combine(e), b.combine(f), c.combine(g), d.combine(h)];
+                let [x, y, z, _] = Self::halves_transposed(simd, rows);
+                [Self(x), Self(y), Self(z)]
+            }
+
+            #[inline(always)]
+            fn add_to_triples<const N: usize>(
+                simd: S,
+                triples: &mut [Triple<$word>],
+                indices: &[Column<u32>; N],
+                vectors: &[[Self; 3]; N],
+            ) {
+                let zero = $vector::splat(simd, 0 as $word);
+                let mut terms = [[zero.split().0; 8]; N];
+                for (terms, &[x, y, z]) in terms.iter_mut().zip(vectors) {
+                    let [a, b, c, d] = Self::halves_transposed(simd, [x.0, y.0, z.0, zero]);
+                    let (a, b, c, d) = (a.split(), b.split(), c.split(), d.split());
+                    *terms = [a.0, b.0, c.0, d.0, a.1, b.1, c.1, d.1];
+                }
+                for lane in 0..8 {
+                    for (indices, terms) in indices.iter().zip(&terms) {
+                        if let Some(triple) = triples.get_mut(indices[lane] as usize) {
+                            ($half::load_array_ref(simd, triple) + terms[lane]).store_array(triple);
+                        }
+                    }
+                }
+            }
+
+            #[inline(always)]
+            fn times_whole(self, whole: Self) -> Self {
+                Self(self.0 * whole.0)
+            }
+
+            #[inline(always)]
             fn min(self, other: Self) -> Self {
                 Self(self.0.min(other.0))
             }
@@ -176,9 +237,14 @@ macro_rules! wide_lanes {
 }
 
 macro_rules! float_lanes {
-    ($vector:ident of $word:ty) => {
-        wide_lanes!($vector of $word {
+    ($vector:ident, $half:ident of $word:ty) => {
+        wide_lanes!($vector, $half of $word {
             type Sum = Self;
+
+            #[inline(always)]
+            fn inverse_sqrt(self, simd: S) -> Self {
+                Self($vector::splat(simd, 1.0) / self.0.sqrt())
+            }
 
             #[inline(always)]
             fn product(self, coefficient: Self) -> Self {
@@ -204,11 +270,16 @@ macro_rules! float_lanes {
     };
 }
 
-float_lanes!(f32x8 of f32);
-float_lanes!(f64x8 of f64);
+float_lanes!(f32x8, f32x4 of f32);
+float_lanes!(f64x8, f64x4 of f64);
 
-wide_lanes!(i32x8 of i32 {
+wide_lanes!(i32x8, i32x4 of i32 {
     type Sum = (i64x4<S>, i64x4<S>);
+
+    #[inline(always)]
+    fn inverse_sqrt(self, simd: S) -> Self {
+        integer_inverse_sqrt(simd, self)
+    }
 
     #[inline(always)]
     fn product(self, coefficient: Self) -> Self::Sum {
@@ -249,6 +320,11 @@ impl<S: Instructions> Wide<i32x8<S>> {
     fn transposed(simd: S, rows: [i32x8<S>; 8]) -> [i32x8<S>; 8] {
         simd.transposed(rows)
     }
+
+    #[inline(always)]
+    fn halves_transposed(simd: S, rows: [i32x8<S>; 4]) -> [i32x8<S>; 4] {
+        simd.halves_transposed(rows)
+    }
 }
 
 impl<S: Instructions> Wide<f32x8<S>> {
@@ -263,11 +339,23 @@ impl<S: Instructions> Wide<f32x8<S>> {
         }
         rows
     }
+
+    #[inline(always)]
+    fn halves_transposed(simd: S, [a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+        let [a, b, c, d] =
+            simd.halves_transposed([a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()]);
+        [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()]
+    }
 }
 
 impl<S: Instructions> Wide<f64x8<S>> {
     #[inline(always)]
     fn transposed(_: S, rows: [f64x8<S>; 8]) -> [f64x8<S>; 8] {
         riffled(riffled(riffled(rows)))
+    }
+
+    #[inline(always)]
+    fn halves_transposed(_: S, rows: [f64x8<S>; 4]) -> [f64x8<S>; 4] {
+        halves_riffled(rows)
     }
 }

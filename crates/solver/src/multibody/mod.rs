@@ -41,7 +41,7 @@ use crate::stage::Stage;
 
 pub use node::JointScratch;
 use node::Nodes;
-pub(crate) use response::Pair;
+pub(crate) use response::{Pair, free_mobility, free_velocity, inverse_mass};
 pub(crate) use rows::Pass;
 use rows::Visit;
 

@@ -33,13 +33,17 @@ impl<R: Scalar> Multibodies<'_, R> {
         &mut self,
         pair: &Pair<R>,
         context: &StepContext<'_, '_, R>,
-    ) -> Vec3<R> {
-        self.nodes.velocity(pair, context).linear
+    ) -> Spatial<R> {
+        self.nodes.velocity(pair, context)
     }
 
     /// The velocity at which the pair has moved in this substep.
-    pub(crate) fn patch_motion(&self, pair: &Pair<R>, context: &StepContext<'_, '_, R>) -> Vec3<R> {
-        self.nodes.moving_velocity(pair, context).linear
+    pub(crate) fn patch_motion(
+        &self,
+        pair: &Pair<R>,
+        context: &StepContext<'_, '_, R>,
+    ) -> Spatial<R> {
+        self.nodes.moving_velocity(pair, context)
     }
 
     /// The trees take the impulse up in their next sweep.

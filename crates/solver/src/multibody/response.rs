@@ -64,7 +64,7 @@ impl<T: Copy> Pair<T> {
 }
 
 /// One over a body's mass, in a unit of two to the power `exponent`, or zero if it cannot be moved.
-pub(super) fn inverse_mass<R: Real>(body: &Body<R>, exponent: i32) -> R {
+pub(crate) fn inverse_mass<R: Real>(body: &Body<R>, exponent: i32) -> R {
     if !body.is_movable_in_step() {
         return R::ZERO;
     }
@@ -73,7 +73,7 @@ pub(super) fn inverse_mass<R: Real>(body: &Body<R>, exponent: i32) -> R {
 }
 
 /// The mobility of a free body, at `arm` from its centre of mass.
-pub(super) fn free_mobility<R: Real>(
+pub(crate) fn free_mobility<R: Real>(
     body: &Body<R>,
     inverse_mass: R,
     arm: Vec3<R>,
@@ -88,7 +88,7 @@ pub(super) fn free_mobility<R: Real>(
 
 /// The velocity of the centre of mass of the body in a slot, which `pick` chooses among the slot's.
 #[inline]
-fn free_velocity<R: Scalar>(
+pub(crate) fn free_velocity<R: Scalar>(
     slot: u32,
     context: &StepContext<'_, '_, R>,
     pick: fn(&BodyScratch<R::Word>) -> &Velocity<R::Word>,

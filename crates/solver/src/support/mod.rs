@@ -4,8 +4,11 @@
 //! Each is a [`Patch`] with a law of its own, and is solved once in every substep, after the joints and
 //! before the contacts. The caller makes them afresh for each step, and reads the outcome from them.
 //! Masses, forces and impulses are all per unit mass of the body that is carried.
+//!
+//! A [`Guest`] has its turn at the same place.
 
 mod driveline;
+mod guest;
 mod hold;
 mod patch;
 mod suspension;
@@ -13,12 +16,12 @@ mod traction;
 mod wheel;
 
 pub use driveline::Driveline;
+pub use guest::{Guest, Handle};
 pub use hold::Hold;
-pub use patch::Patch;
+pub use patch::{Bodies, Patch};
 pub use suspension::Suspension;
 pub use wheel::Wheel;
 
-use self::patch::Bodies;
 use crate::context::StepContext;
 use crate::island::{self, links};
 use crate::multibody::Multibodies;
@@ -26,16 +29,17 @@ use crate::scalar::Scalar;
 use crate::stage::Stage;
 
 /// The supports of a step. Those of a body that does not move in it are left as they are.
-#[derive(Debug, Default)]
-pub struct Supports<'a, R> {
+#[derive(Default)]
+pub struct Supports<'a, R: Scalar> {
     pub drivelines: &'a mut [Driveline<R>],
     /// Each driveline names a range of these.
     pub wheels: &'a mut [Wheel<R>],
     pub holds: &'a mut [Hold<R>],
+    pub guest: Option<&'a mut dyn Guest<R>>,
 }
 
 /// The supports, and the multibodies among whose rows they are solved.
-pub(crate) struct Supported<'a, 't, R: Scalar, const JOINTS: bool> {
+pub(crate) struct Supported<'a, 't, R: Scalar, const JOINTS: bool, const GUEST: bool> {
     supports: Supports<'a, R>,
     trees: Option<Multibodies<'t, R>>,
 }
@@ -52,10 +56,10 @@ fn trimmed<T>(items: &mut [T], counts: impl Fn(&T) -> bool) -> &mut [T] {
     items.get_mut(start..end).unwrap_or_default()
 }
 
-impl<'a, 't, R: Scalar, const JOINTS: bool> Supported<'a, 't, R, JOINTS> {
+impl<'a, 't, R: Scalar, const JOINTS: bool, const GUEST: bool> Supported<'a, 't, R, JOINTS, GUEST> {
     /// Joins the island of each body to those of what carries it.
     pub(crate) fn new(
-        Supports { drivelines, wheels, holds }: Supports<'a, R>,
+        Supports { drivelines, wheels, holds, guest }: Supports<'a, R>,
         trees: Option<Multibodies<'t, R>>,
         context: &mut StepContext<'_, '_, R>,
     ) -> Self {
@@ -68,7 +72,20 @@ impl<'a, 't, R: Scalar, const JOINTS: bool> Supported<'a, 't, R, JOINTS> {
             own.iter().filter_map(|wheel| wheel.patch.as_ref()).for_each(|each| each.join(context));
         }
         holds.iter().for_each(|hold| hold.patch.join(context));
-        Self { supports: Supports { drivelines, wheels, holds }, trees }
+        let mut supported = Self { supports: Supports { drivelines, wheels, holds, guest }, trees };
+        supported.call_guest(context, |guest, bodies| guest.join(bodies));
+        supported
+    }
+
+    #[inline(always)]
+    fn call_guest(
+        &mut self,
+        context: &mut StepContext<'_, '_, R>,
+        method: impl FnOnce(&mut dyn Guest<R>, &mut Bodies<'_, 't, '_, '_, R>),
+    ) {
+        if let Some(guest) = self.supports.guest.as_mut().filter(|_| GUEST) {
+            method(*guest, &mut Bodies { trees: self.trees.as_mut().filter(|_| JOINTS), context });
+        }
     }
 
     #[inline]
@@ -84,7 +101,7 @@ impl<'a, 't, R: Scalar, const JOINTS: bool> Supported<'a, 't, R, JOINTS> {
         for_vehicle: impl Fn(&mut Driveline<R>, &mut [Wheel<R>], &mut Bodies<'_, 't, '_, '_, R>),
         for_hold: impl Fn(&mut Hold<R>, &mut Bodies<'_, 't, '_, '_, R>),
     ) {
-        let Self { supports: Supports { drivelines, wheels, holds }, trees } = self;
+        let Self { supports: Supports { drivelines, wheels, holds, .. }, trees } = self;
         let bodies = &mut Bodies { trees: trees.as_mut().filter(|_| JOINTS), context };
         let is_under_way = |body, context: &StepContext<'_, '_, R>| {
             let slot = slot_of(body, context);
@@ -104,10 +121,13 @@ impl<'a, 't, R: Scalar, const JOINTS: bool> Supported<'a, 't, R, JOINTS> {
     }
 }
 
-impl<R: Scalar, const JOINTS: bool> Stage<R> for Supported<'_, '_, R, JOINTS> {
+impl<R: Scalar, const JOINTS: bool, const GUEST: bool> Stage<R>
+    for Supported<'_, '_, R, JOINTS, GUEST>
+{
     fn prepare(&mut self, context: &mut StepContext<'_, '_, R>) {
         self.trees().into_iter().for_each(|trees| trees.prepare_rows(context));
         self.each(context, Driveline::prepare, Hold::prepare);
+        self.call_guest(context, |guest, bodies| guest.prepare(bodies));
         self.trees().into_iter().for_each(|trees| trees.step_lone_trees(context));
     }
 
@@ -119,17 +139,20 @@ impl<R: Scalar, const JOINTS: bool> Stage<R> for Supported<'_, '_, R, JOINTS> {
     fn solve(&mut self, context: &mut StepContext<'_, '_, R>) {
         self.trees().into_iter().for_each(|trees| trees.solve_joints(context));
         self.each(context, Driveline::solve, Hold::solve);
+        self.call_guest(context, |guest, bodies| guest.solve(bodies));
         self.trees().into_iter().for_each(|trees| trees.solve_own_rows(context));
     }
 
     fn relax(&mut self, context: &mut StepContext<'_, '_, R>) {
         self.trees().into_iter().for_each(|trees| trees.relax_joints(context));
         self.each(context, Driveline::relax, Hold::relax);
+        self.call_guest(context, |guest, bodies| guest.relax(bodies));
         self.trees().into_iter().for_each(|trees| trees.relax_own_rows(context));
     }
 
     fn finish(&mut self, context: &mut StepContext<'_, '_, R>) {
         self.trees().into_iter().for_each(|trees| trees.finish(context));
         self.each(context, Driveline::finish, Hold::finish);
+        self.call_guest(context, |guest, bodies| guest.finish(bodies));
     }
 }

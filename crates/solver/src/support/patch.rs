@@ -14,7 +14,7 @@ use crate::settings::Units;
 use crate::tuning::{LINKED_PEAK, MAX_GROUND_RATIO, MAX_LENGTH};
 
 /// The bodies of the step under way, free or jointed.
-pub(super) struct Bodies<'a, 't, 'c, 's, R: Scalar> {
+pub struct Bodies<'a, 't, 'c, 's, R: Scalar> {
     pub(super) trees: Option<&'a mut Multibodies<'t, R>>,
     pub(super) context: &'a mut StepContext<'c, 's, R>,
 }
@@ -189,7 +189,7 @@ impl<R: Scalar> Patch<R> {
                 of(&ends[1]).unwrap_or(Vec3::ZERO) - of(&ends[0]).unwrap_or(Vec3::ZERO)
             }
             (Ends::Linked { pair, .. }, Some(trees)) => {
-                along(self.axes, trees.patch_velocity(pair, bodies.context))
+                along(self.axes, trees.patch_velocity(pair, bodies.context).linear)
             }
             _ => Vec3::ZERO,
         };
@@ -209,7 +209,7 @@ impl<R: Scalar> Patch<R> {
                 of(&ends[1]).unwrap_or(R::ZERO) - of(&ends[0]).unwrap_or(R::ZERO)
             }
             (Ends::Linked { pair, .. }, Some(trees)) => {
-                dot(self.axes[0], trees.patch_motion(pair, bodies.context))
+                dot(self.axes[0], trees.patch_motion(pair, bodies.context).linear)
             }
             _ => R::ZERO,
         };

@@ -7,6 +7,7 @@
 mod deserialize;
 
 use instep_math::{Hashed, Real, Vec3, hashed_fields, lit};
+use instep_solver::BodyKind;
 
 use crate::base::envelope::Quantity;
 use crate::base::error::Error;
@@ -156,6 +157,15 @@ impl<R: Real> Hashed for CharacterState<R> {
 }
 
 impl<R: Real> CharacterState<R> {
+    /// That at which it enters the solver, given what moves its ground and how fast. Ground that nothing can push
+    /// takes it along at once.
+    pub(crate) fn solver_velocity(&self, footing: Option<(BodyKind, Vec3<R>)>) -> Vec3<R> {
+        match footing {
+            Some((kind, underfoot)) if kind != BodyKind::Dynamic => underfoot + self.skid,
+            _ => self.drift,
+        }
+    }
+
     /// At rest in the air.
     pub(crate) fn new(body: BodyId, controls: Character<R>) -> Self {
         let (velocity, drift, skid) = (Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);

@@ -4,6 +4,7 @@ use instep_solver::Scalar;
 
 use super::definitions::*;
 use super::macros::{records, variants};
+use super::soft::{Pin, SoftProperties};
 use super::terrain::Materials;
 use super::vehicles::{Vehicle, Wheel};
 use super::water::Water;
@@ -44,6 +45,11 @@ variants! {
         26 => Drive(body: BodyId, controls: [Number; 3]),
         27 => SetWater(number: u32, water: Water),
         28 => RemoveWater(number: u32),
+        29 => AddSoft(shape: ShapeName, body: SoftBody),
+        30 => SetSoft(body: BodyId, properties: SoftProperties, layers: Layers),
+        31 => SetParticle(body: BodyId, particle: u32, motion: [Vector; 2]),
+        32 => Pin(body: BodyId, pin: Pin),
+        33 => Release(body: BodyId, particle: u32),
     }
     BodyEdit: edit::bodies::BodyEdit<R> {
         0 => Pose(pose: Pose),
@@ -83,6 +89,18 @@ records! {
         2 => impulse: Number,
         3 => falloff: Falloff,
         4 => mask: u32 = u32::MAX,
+    }
+    ShapeName: edit::ShapeName<R> = edit::ShapeName { fingerprint: 0, shape: None } => {
+        0 => fingerprint: u64,
+    }
+    SoftBody: world::SoftBody<R> => {
+        0 => index: Option<u32> = None,
+        1 => mass: Number,
+        2 => pose: Pose,
+        3 => velocity: Vector,
+        4 => damping: Number = R::ZERO,
+        5 => properties: SoftProperties,
+        6 => layers: Layers,
     }
 }
 

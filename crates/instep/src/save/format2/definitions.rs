@@ -4,6 +4,7 @@ use instep_math::{self as math, Vec3};
 use instep_solver::{self as solver, Scalar};
 
 use super::macros::{records, unlisted, variants};
+use super::soft::Tear;
 use crate::base::id;
 use crate::definitions as world;
 use crate::save::container::Writer;
@@ -183,6 +184,7 @@ variants! {
         7 => LeftBounds(body: BodyId),
         8 => CollisionBegan(info: ContactInfo),
         9 => CollisionEnded(colliders: [ColliderId; 2]),
+        10 => Tore(tear: Tear),
     }
     Target: solver::Target<R> {
         0 => Velocity(speed: Number),

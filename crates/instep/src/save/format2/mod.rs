@@ -8,6 +8,7 @@ pub(super) mod changes;
 pub(super) mod definitions;
 mod macros;
 mod objects;
+mod soft;
 mod terrain;
 #[cfg(all(test, feature = "std"))]
 mod tests;
@@ -47,6 +48,10 @@ macro_rules! for_each_section {
             15 => terrain::SavedTile,
             16 => Option<[definitions::ColliderId; 2]>,
             17 => water::NumberedWater,
+            18 => soft::SavedSoft,
+            19 => soft::SavedParticle,
+            20 => soft::SavedTear,
+            21 => soft::SavedPin,
 
             1000 => objects::BodyCache,
             1001 => Option<SolverJoint>,
@@ -77,6 +82,7 @@ pub(crate) fn write_snapshot<R: Scalar, S: Storage>(
         exclusions: _,
         collisions: _,
         waters: _,
+        soft: _,
     } = objects;
 
     let mut writer = Writer::new::<R>(buffer, SNAPSHOT);

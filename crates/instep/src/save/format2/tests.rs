@@ -12,7 +12,7 @@ use instep_solver::{Coupling, Freedom, Motor, Pd, Settings, Spring, Target};
 use serde_json::json;
 
 use super::{
-    BodyId, FIRST_CACHE, SolverJoint, Write, changes, definitions, for_each_section, objects,
+    BodyId, FIRST_CACHE, SolverJoint, Write, changes, definitions, for_each_section, objects, soft,
     terrain, vehicles, water,
 };
 use crate::save::layout::{Lines, numbered};
@@ -63,6 +63,7 @@ fn every_field_of_the_solvers_definitions_is_saved() {
         ("Freedom", json!(Freedom::<Fixed>::FREE)),
         ("Spring", json!(Spring::new(one, one, one))),
         ("Motor", json!(Motor::new(Target::Velocity(one), one))),
+        ("SoftProperties", json!(crate::SoftProperties::<Fixed>::new())),
         ("Pd", json!(Pd::new(one, one, one))),
         ("Coupling", json!(Coupling::new(0, one, one))),
     ] {

@@ -12,6 +12,7 @@ pub(super) mod contacts;
 mod events;
 pub(super) mod joints;
 pub(super) mod overlays;
+pub(super) mod soft;
 mod vehicles;
 mod waters;
 pub(super) mod world;

@@ -79,11 +79,7 @@ pub(crate) fn give_mass<R: Scalar, S: Storage>(
         };
         let footing = character.ground.and_then(|ground| objects.footing(&ground));
         let Some(body) = objects.solver_bodies.get_mut(id.index() as usize) else { continue };
-        // Ground that nothing can push takes it along at once.
-        let velocity = match footing {
-            Some((kind, underfoot)) if kind != BodyKind::Dynamic => underfoot + character.skid,
-            _ => character.drift,
-        };
+        let velocity = character.solver_velocity(footing);
         let kinematic = *body;
         body.set_locks(Locks { angular: [true; 3], ..body.locks() });
         let (mass, radii) = (record.character_mass(body), Vec3::splat(capsule.radius));

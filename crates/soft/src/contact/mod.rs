@@ -1,0 +1,257 @@
+//! Contacts and pins: one point of some particles, held against a plane or a point.
+//!
+//! They are found once a step, along the paths that the velocities foretell, and solved in every substep by
+//! one sweep of sequential impulses. A particle is light beside what it bears, so an impulse reaches it
+//! whole, and there is no warm start to keep.
+
+mod plane;
+pub(crate) mod rigid;
+pub(crate) mod soft;
+
+use instep_math::bounded::{add, cross, dot, mul, scaled};
+use instep_math::spatial::Spatial;
+use instep_math::{Real, Vec3, Wide};
+use instep_solver::Scalar;
+
+use crate::member::{Member, NONE, Node};
+use crate::port::Port;
+use crate::tuning::{ERROR_REDUCTION, LEAST_MOBILITY, MAX_CLOSING, MAX_PARTING};
+
+/// A weighted sum of up to four particles, against a rigid body or nothing. Between two soft bodies the
+/// weights of one are negative. Impulses are in the unit of mass of its member.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+#[doc(hidden)]
+pub struct Contact<R> {
+    /// How many nodes it has.
+    count: u8,
+    is_pin: bool,
+    /// Whether friction held it in the last substep.
+    is_stuck: bool,
+    /// The place of its body's port, if that moves in this step. While contacts are found, their order.
+    port: u32,
+    /// Among those of all bodies.
+    nodes: [u32; 4],
+    /// Out of what it is against.
+    normal: Vec3<R>,
+    /// The travel at which it has no error: where it touches, and has not slipped. In metres until it starts.
+    anchor: Vec3<R>,
+    /// How fast that moves, in m/s: with a conveyor, and out of an overlap.
+    belt: Vec3<R>,
+    /// The effective mass along the normal, and across it.
+    masses: [R; 2],
+    friction: R,
+    /// For each node, its weight times its inverse mass.
+    shares: [R; 4],
+    weights: [R; 4],
+    /// The rigid body, or the host of the other soft body, or [`NONE`].
+    pub(crate) body: u32,
+    /// From the rigid body's centre of mass, in m.
+    arm: Vec3<R>,
+    /// The slip that a unit of normal impulse causes, by turning that body.
+    coupling: Vec3<R>,
+    /// Its unit of mass in the port's.
+    to_port: R,
+}
+
+/// The part of a vector that is across a unit `normal`.
+#[inline(always)]
+fn across<R: Real>(vector: Vec3<R>, normal: Vec3<R>) -> Vec3<R> {
+    vector - scaled(normal, dot(vector, normal))
+}
+
+fn inverse<R: Real>(mobility: R) -> R {
+    if mobility >= R::of(LEAST_MOBILITY) { mobility.recip() } else { R::ZERO }
+}
+
+impl<R: Real> Contact<R> {
+    /// One that is `gap` metres from touching, with a node, a weight and an inverse mass for each particle.
+    fn new(
+        particles: impl IntoIterator<Item = (u32, R, R)>,
+        normal: Vec3<R>,
+        gap: R,
+        friction: R,
+    ) -> Self {
+        let mut contact = Self {
+            count: 0,
+            is_pin: false,
+            is_stuck: false,
+            port: NONE,
+            nodes: [NONE; 4],
+            normal,
+            anchor: normal * -gap,
+            belt: Vec3::ZERO,
+            masses: [R::ZERO; 2],
+            friction,
+            shares: [R::ZERO; 4],
+            weights: [R::ZERO; 4],
+            body: NONE,
+            arm: Vec3::ZERO,
+            coupling: Vec3::ZERO,
+            to_port: R::ZERO,
+        };
+        let places = contact.nodes.iter_mut().zip(&mut contact.weights).zip(&mut contact.shares);
+        let particles = particles.into_iter().filter(|&(_, weight, _)| weight != R::ZERO);
+        for (((node, weight, inverse_mass), place), count) in particles.zip(places).zip(1..) {
+            (*place.0.0, *place.0.1, *place.1, contact.count) =
+                (node, weight, mul(weight, inverse_mass), count);
+        }
+        contact
+    }
+
+    /// Until it starts, in metres.
+    fn gap(&self) -> R {
+        -self.anchor.dot(self.normal)
+    }
+
+    /// The particles' part of its inverse effective mass.
+    fn mobility(&self) -> R {
+        instep_math::bounded::sum_of_products(self.weights, self.shares)
+    }
+
+    /// `Σ wᵢ xᵢ` of its nodes, less the same of its point on the rigid body.
+    #[inline(always)]
+    fn relative(
+        &self,
+        nodes: &[Node<R>],
+        of: impl Fn(&Node<R>) -> Vec3<R>,
+        rigid: Option<Spatial<R>>,
+    ) -> Vec3<R> {
+        let of = |&node: &u32| nodes.get(node as usize).map_or(Vec3::ZERO, &of);
+        let own = match self.count {
+            1 => of(&self.nodes[0]),
+            count => (self.nodes.iter().zip(self.weights).take(count.into()))
+                .fold(Vec3::ZERO, |sum, (node, weight)| sum + scaled(of(node), weight)),
+        };
+        rigid.map_or(own, |rigid| own - rigid.velocity_at(self.arm).linear)
+    }
+
+    #[inline(never)]
+    pub(crate) fn solve_all(contacts: &mut [Self], nodes: &mut [Node<R>], ports: &mut [Port<R>]) {
+        for contact in contacts {
+            contact.solve(nodes, ports.get_mut(contact.port as usize));
+        }
+    }
+
+    /// The normal impulse is the least that keeps it from closing more than its gap. Friction is the impulse
+    /// that stops its slip, scaled back to Coulomb's cone if it is outside.
+    #[inline(always)]
+    fn solve(&mut self, nodes: &mut [Node<R>], port: Option<&mut Port<R>>) {
+        let (normal, reduction) = (self.normal, R::of(ERROR_REDUCTION));
+        self.anchor += self.belt;
+        let error = self.relative(nodes, |node| node.travel, port.as_ref().map(|port| port.travel))
+            - self.anchor;
+        let was_stuck = core::mem::replace(&mut self.is_stuck, self.is_pin);
+        if dot(error, normal) >= R::ZERO && !self.is_pin {
+            return;
+        }
+        let velocity =
+            self.relative(nodes, |node| node.velocity, port.as_ref().map(|port| port.velocity))
+                - self.belt;
+        let (gap, speed) = (dot(error - velocity, normal), dot(velocity, normal));
+        let excess = -speed - if gap > R::ZERO && !self.is_pin { gap } else { mul(gap, reduction) };
+        if excess <= R::ZERO && !self.is_pin {
+            return;
+        }
+        let pressure = mul(excess, self.masses[0]);
+
+        let (creep, mut slip) =
+            (error - velocity - scaled(normal, gap), velocity - scaled(normal, speed));
+        match was_stuck {
+            true => slip += scaled(creep, reduction),
+            false => self.anchor = self.anchor.zip_map(creep, add),
+        }
+        if port.is_some() {
+            slip += scaled(self.coupling, pressure);
+        }
+        let (mut friction, limit) = (scaled(slip, -self.masses[1]), mul(pressure, self.friction));
+        let square = friction.length_squared_wide();
+        self.is_stuck = self.is_pin || square <= limit.wide_mul(limit);
+        if !self.is_stuck {
+            friction = scaled(friction, limit.saturating_div(square.sqrt()));
+        }
+
+        let impulse = scaled(normal, pressure) + friction;
+        for (&node, share) in self.nodes.iter().zip(self.shares).take(self.count.into()) {
+            if let Some(node) = nodes.get_mut(node as usize) {
+                let change = scaled(impulse, share);
+                node.velocity = node.velocity.zip_map(change, add);
+                node.travel = node.travel.zip_map(change, add);
+            }
+        }
+        if let Some(port) = port {
+            port.push(scaled(impulse, -self.to_port), self.arm);
+        }
+    }
+
+    /// Before the substeps that share one of the rigid solver's. A pin's arm turns with its body for a `time`,
+    /// as a lagging one would set a hanging body swinging. The port's mobility may be `new`.
+    #[inline]
+    pub(crate) fn follow_port(&mut self, ports: &[Port<R>], time: R, is_new: bool) {
+        let Some(port) = ports.get(self.port as usize) else { return };
+        if self.is_pin {
+            let turn = scaled(port.velocity.angular, time).clamp_length_max(R::ONE);
+            let swing = cross(turn, self.arm + scaled(cross(turn, self.arm), R::HALF));
+            self.arm += swing;
+            self.anchor = self.anchor.zip_map(-cross(port.travel.angular, swing), add);
+        }
+        if is_new || self.is_pin {
+            let (normal, (first, second)) = (self.normal, self.normal.any_orthonormal_pair());
+            let [along, p, q] = [normal, first, second].map(|linear| {
+                let change = port
+                    .mobility
+                    .times(Spatial { linear, angular: Vec3::ZERO }.impulse_from(self.arm));
+                scaled(change.velocity_at(self.arm).linear, self.to_port)
+            });
+            // The two tangents share an effective mass, by Gershgorin's bound.
+            let tangent = dot(p, first).max(dot(q, second)) + dot(p, second).abs();
+            self.masses =
+                [dot(along, normal), tangent].map(|rigid| inverse(self.mobility() + rigid));
+            self.coupling = across(along, normal);
+        }
+    }
+}
+
+impl<R: Scalar> Contact<R> {
+    /// Gets ready for its member's substeps.
+    pub(crate) fn start(&mut self, member: &Member<R>, ports: &[Port<R>]) {
+        // An error that it starts with is taken out at a steady speed, over a few steps.
+        let (error, speed) = (self.anchor, R::of(ERROR_REDUCTION) / member.step);
+        if self.is_pin || self.gap() < R::ZERO {
+            let most = R::of(if self.is_pin { MAX_CLOSING } else { MAX_PARTING });
+            (self.anchor, self.belt) =
+                (Vec3::ZERO, self.belt + scaled(error, speed).clamp_length_max(most));
+        }
+        self.anchor = scaled(self.anchor, member.clock.rate);
+        (self.masses, self.port) = ([inverse(self.mobility()); 2], NONE);
+        if let Ok(place) = ports.binary_search_by_key(&self.body, |port| port.body)
+            && let Some(port) = ports.get(place).filter(|port| port.handle.is_some())
+        {
+            (self.port, self.to_port) =
+                (place as u32, member.model.mass.doubled(-port.exponent).value());
+        }
+    }
+
+    /// Ties a particle to a point on a dynamic `body`, which is at an `arm` from its `centre` of mass.
+    pub fn pin(
+        member: &Member<R>,
+        nodes: &mut [Node<R>],
+        particle: u32,
+        body: u32,
+        [centre, arm]: [Vec3<R>; 2],
+    ) -> Option<Self> {
+        let node = member.own(nodes).get_mut(particle as usize)?;
+        node.pinned_to = body;
+        let particle = (member.spot.nodes.start as u32 + particle, R::ONE, node.inverse_mass);
+        // A pull along the arm does not turn the body, so that is the direction most unlike the other two.
+        let free = Self::new([particle], arm.normalize_or(Vec3::Y), R::ZERO, R::ZERO);
+        Some(Self {
+            is_pin: true,
+            is_stuck: true,
+            anchor: centre - member.origin + arm - node.position,
+            body,
+            arm,
+            ..free
+        })
+    }
+}

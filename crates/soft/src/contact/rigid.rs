@@ -1,0 +1,480 @@
+//! Finds a soft body's contacts with a rigid shape.
+//!
+//! Particles come first, and are all that a floor or a wall needs. A facet has contacts of its own only where
+//! the shape could reach between its corners: at an edge, a corner or a tight curve.
+
+use instep_math::spatial::Spatial;
+use instep_math::{Aabb, Mat3, Pose, Ray, Real, Vec3};
+use instep_narrowphase::{Manifold, Proximity, cast_ray, manifold, on_convex};
+use instep_shapes::{Border, Part, Shape, ShapeKind, ShapeKinds, Triangle};
+use instep_solver::Scalar;
+use instep_store::{Buffer, Full, sort_by_key};
+
+use super::Contact;
+use super::plane::{Plane, barycentric, weights_on};
+use crate::member::{Member, NONE, Node};
+use crate::shape::Elements;
+use crate::tuning::{CONTACT_MARGIN, CORNER_WEIGHT, SAME_PLANE};
+use crate::view::{Facet, View};
+
+/// The kinds of shape that a program has code for.
+#[doc(hidden)]
+pub trait Kinds {
+    const KINDS: ShapeKinds;
+}
+
+/// How a part of an obstacle meets a soft body.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Surface<R> {
+    /// Of the two together.
+    pub friction: R,
+    /// How it moves besides what the rigid solver knows of, in world axes and m/s.
+    pub belt: Vec3<R>,
+}
+
+/// A rigid shape, in the world.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub struct Obstacle<'a, R: Real> {
+    pub shape: Shape<'a, R>,
+    pub pose: Pose<R>,
+    /// The index of its body.
+    pub body: u32,
+    /// Whether that could move in the step.
+    pub moves: bool,
+    /// Its body's centre of mass.
+    pub centre: Vec3<R>,
+    /// That which it is foreseen to have, at the centre.
+    pub velocity: Spatial<R>,
+    /// That of a part where it has an outward normal, unless it lets things through there.
+    pub surface: &'a dyn Fn(u32, Vec3<R>) -> Option<Surface<R>>,
+}
+
+/// A search of one obstacle, in its own frame.
+struct Search<'a, R: Scalar, K> {
+    member: &'a Member<R>,
+    obstacle: &'a Obstacle<'a, R>,
+    /// The obstacle's, from the soft body's origin.
+    position: Vec3<R>,
+    axes: Mat3<R>,
+    centre: Vec3<R>,
+    radius: R,
+    /// How far the obstacle may reach into a facet, in m.
+    tolerance: R,
+    kinds: core::marker::PhantomData<K>,
+}
+
+/// Which sides of a box a path lies wholly beyond, as bits (Cohen and Sutherland's outcode).
+#[inline]
+fn outcode<R: Real>(path: &Aabb<R>, bounds: &Aabb<R>) -> u8 {
+    let beyond = |low: Vec3<R>, high: Vec3<R>| {
+        u8::from(low.x > high.x) | u8::from(low.y > high.y) << 1 | u8::from(low.z > high.z) << 2
+    };
+    beyond(path.min, bounds.max) | beyond(bounds.min, path.max) << 3
+}
+
+impl<R: Scalar> Member<R> {
+    /// Adds its contacts with an obstacle.
+    #[inline(never)]
+    pub fn collide<K: Kinds>(
+        &self,
+        view: &View<'_, R>,
+        nodes: &mut [Node<R>],
+        obstacle: &Obstacle<'_, R>,
+        contacts: &mut impl Buffer<Contact<R>>,
+    ) -> Result<(), Full> {
+        let (nodes, radius) = (self.own(nodes), view.properties.radius);
+        let search = Search::<R, K> {
+            member: self,
+            obstacle,
+            position: obstacle.pose.position - self.origin,
+            axes: Mat3::from_quat(obstacle.pose.rotation),
+            centre: obstacle.centre - self.origin,
+            radius,
+            tolerance: radius * R::HALF,
+            kinds: core::marker::PhantomData,
+        };
+        let bounds = obstacle
+            .shape
+            .among(K::KINDS)
+            .bounds(&Pose::new(search.position, obstacle.pose.rotation));
+        let bounds = bounds.expanded(radius + self.margin);
+        for (node, index) in nodes.iter_mut().zip(0..) {
+            let path = Aabb::new(node.position, node.position).swept(search.shift(node));
+            (node.marks, node.part) = (outcode(&path, &bounds), NONE);
+            if node.marks == 0 && node.pinned_to != obstacle.body {
+                search.particle(node, index, contacts)?;
+            }
+        }
+        for facet in view.facets().take(if obstacle.shape.kind() == ShapeKind::Plane {
+            0
+        } else {
+            usize::MAX
+        }) {
+            if let [Some(a), Some(b), Some(c)] =
+                facet.padded().map(|corner| nodes.get(corner as usize))
+                && a.marks & b.marks & c.marks == 0
+                && [a, b, c].iter().all(|node| node.pinned_to != obstacle.body)
+            {
+                search.facet(
+                    &facet,
+                    [a, b, c],
+                    matches!(view.shape.elements(), Elements::Tetrahedra(_)),
+                    contacts,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether any particle ended up further from its foreseen path than its contacts allowed for. If so,
+    /// this gives the box around those particles' paths, in the world.
+    pub fn strays(&self, view: &View<'_, R>, nodes: &mut [Node<R>]) -> Option<Aabb<R>> {
+        let mut bounds = None::<Aabb<R>>;
+        for (node, particle) in self.own(nodes).iter_mut().zip(view.particles) {
+            let (end, foreseen) =
+                (self.end_of(node), node.position + particle.velocity * self.step);
+            node.marks = u8::from(
+                node.inverse_mass > R::ZERO && (end - foreseen).abs().element_sum() > self.margin,
+            );
+            if node.marks != 0 {
+                let path = Aabb::from_points([node.position, end]);
+                bounds = Some(bounds.map_or(path, |bounds| bounds.union(&path)));
+            }
+        }
+        bounds.map(|bounds| bounds.translated(self.origin))
+    }
+
+    /// Stops each of the [`strays`](Self::strays) that went into an obstacle that stands still, where it did.
+    #[inline(never)]
+    pub fn stop_strays(&self, radius: R, nodes: &mut [Node<R>], obstacle: &Obstacle<'_, R>) {
+        let pose = Pose::new(obstacle.pose.position - self.origin, obstacle.pose.rotation);
+        for node in self
+            .own(nodes)
+            .iter_mut()
+            .filter(|node| node.marks != 0 && node.pinned_to != obstacle.body)
+        {
+            let way = self.end_of(node) - node.position;
+            if let Ok(Some(hit)) =
+                cast_ray(&obstacle.shape, &pose, &Ray::new(node.position, way), R::ONE)
+                && hit.time > R::ZERO
+                && (obstacle.surface)(hit.part, hit.normal).is_some()
+            {
+                let short = radius.saturating_div(way.dot(hit.normal).abs());
+                node.travel = node.travel * (hit.time - short).max(R::ZERO);
+                node.velocity -= hit.normal * node.velocity.dot(hit.normal).min(R::ZERO);
+            }
+        }
+    }
+}
+
+impl<R: Scalar, K: Kinds> Search<'_, R, K> {
+    /// How far a node is foreseen to go against the obstacle, in world axes.
+    #[inline]
+    fn shift(&self, node: &Node<R>) -> Vec3<R> {
+        let own = match self.obstacle.moves {
+            true => self.obstacle.velocity.velocity_at(node.position - self.centre).linear,
+            false => Vec3::ZERO,
+        };
+        (node.velocity - own) * self.member.step
+    }
+
+    /// Where a node starts, and that shift.
+    #[inline]
+    fn path(&self, node: &Node<R>) -> [Vec3<R>; 2] {
+        [node.position - self.position, self.shift(node)]
+            .map(|each| self.axes.transpose_mul_vec3(each))
+    }
+
+    fn each_part(
+        &self,
+        region: &Aabb<R>,
+        visit: &mut dyn FnMut(u32, &Part<'_, R>) -> Result<(), Full>,
+    ) -> Result<(), Full> {
+        let (shape, mut outcome) = (self.obstacle.shape.among(K::KINDS), Ok(()));
+        shape.parts_in(&region.expanded(self.radius + self.member.margin), &mut |index| {
+            if let (Some(part), Ok(())) = (shape.part(index), outcome) {
+                outcome = visit(index, &part);
+            }
+        });
+        outcome
+    }
+
+    /// Adds a contact at a `point` of the obstacle's `part`. It is the `number`th there.
+    fn add(
+        &self,
+        particles: &[(u32, R, &Node<R>)],
+        (part, number): (u32, u32),
+        [point, normal]: [Vec3<R>; 2],
+        gap: R,
+        contacts: &mut impl Buffer<Contact<R>>,
+    ) -> Result<(), Full> {
+        let (normal, first) = (self.axes * normal, self.member.spot.nodes.start as u32);
+        let Some(Surface { friction, belt }) = (self.obstacle.surface)(part, normal) else {
+            return Ok(());
+        };
+        let particles = particles
+            .iter()
+            .map(|&(index, weight, node)| (first + index, weight, node.inverse_mass));
+        let contact = Contact {
+            port: part.wrapping_mul(4).wrapping_add(number),
+            belt,
+            body: if self.obstacle.moves { self.obstacle.body } else { NONE },
+            arm: self.axes * point + (self.position - self.centre),
+            ..Contact::new(particles, normal, gap, friction)
+        };
+        if contact.body == NONE && contact.mobility() == R::ZERO {
+            Ok(())
+        } else {
+            contacts.push(contact)
+        }
+    }
+
+    /// Adds a particle's contacts, and has it remember the nearest plane.
+    fn particle(
+        &self,
+        node: &mut Node<R>,
+        index: u32,
+        contacts: &mut impl Buffer<Contact<R>>,
+    ) -> Result<(), Full> {
+        let ([start, path], first) = (self.path(node), contacts.len());
+        self.each_part(&Aabb::new(start, start).swept(path), &mut |number, part| {
+            let plane = match (&part.shape, &part.border) {
+                (Shape::Triangle(triangle), Some(border)) => {
+                    self.over_mesh(part, triangle, border, [start, path])
+                }
+                _ => self.nearest(part, [start, path]),
+            };
+            let Some(plane) = plane else { return Ok(()) };
+            if node.part == NONE || (plane.start + self.radius, number) < (node.height, node.part) {
+                (node.spare, node.height, node.part) =
+                    (plane.normal, plane.start + self.radius, number);
+            }
+            match plane.least() < self.member.margin {
+                true => self.add(
+                    &[(index, R::ONE, node)],
+                    (number, 0),
+                    [plane.found, plane.normal],
+                    plane.start,
+                    contacts,
+                ),
+                false => Ok(()),
+            }
+        })?;
+        // Triangles in one plane all give the same contact.
+        let found = contacts.get_mut(first..).unwrap_or_default();
+        sort_by_key(found, |contact| (contact.gap().order_key(), contact.port));
+        let mut kept = 0;
+        for place in 0..found.len() {
+            if let Some((earlier, &mut [contact, ..])) = found.split_at_mut_checked(place)
+                && earlier
+                    .iter()
+                    .take(kept)
+                    .all(|other| other.normal.dot(contact.normal) < R::of(SAME_PLANE))
+                && let Some(room) = found.get_mut(kept)
+            {
+                (*room, kept) = (contact, kept + 1);
+            }
+        }
+        contacts.truncate(first + kept);
+        Ok(())
+    }
+
+    /// The plane of a convex part for a particle, and its point on the part.
+    fn nearest(
+        &self,
+        part: &Part<'_, R>,
+        [start, path]: [Vec3<R>; 2],
+    ) -> Option<Plane<R, Vec3<R>>> {
+        Plane::along_path(self.tolerance * R::HALF, |time| {
+            let point = start + path * time;
+            let own = part.pose.map_or(point, |pose| pose.inverse_transform_point(point));
+            let nearest = on_convex(K::KINDS.with_parts(), &part.shape, own)?;
+            let normal =
+                part.pose.map_or(nearest.normal, |pose| pose.transform_vector(nearest.normal));
+            Some(Plane::new(
+                normal,
+                nearest.distance - self.radius,
+                time,
+                path,
+                point - normal * nearest.distance,
+            ))
+        })
+    }
+
+    /// The same for a triangle of a mesh, whose edges count only where they stand out of the surface.
+    fn over_mesh(
+        &self,
+        part: &Part<'_, R>,
+        triangle: &Triangle<R>,
+        border: &Border<R>,
+        [start, path]: [Vec3<R>; 2],
+    ) -> Option<Plane<R, Vec3<R>>> {
+        let (corners, front) = (triangle.points, triangle.normal()?);
+        let height = front.dot(start - corners[0]);
+        let face =
+            Plane::new(front * height.signum(), height.abs() - self.radius, R::ZERO, path, ());
+        let landing = face.start.saturating_div(face.start - face.end).clamp(R::ZERO, R::ONE);
+        let rounding = R::ONE.scale_pow2(-12);
+        for point in [start + path * landing, start] {
+            if barycentric(corners, point).iter().all(|&weight| weight >= -rounding) {
+                let Plane { normal, start, end, .. } = face;
+                return Some(Plane {
+                    normal,
+                    start,
+                    end,
+                    found: point - normal * normal.dot(point - corners[0]),
+                });
+            }
+        }
+        border.edges.iter().any(|fold| fold.is_exposed(height >= R::ZERO)).then_some(())?;
+        let plane = self.nearest(part, [start, path])?;
+        // The weight of each corner is nothing on the edge across from it, which is the next but one.
+        let [a, b, c] = barycentric(corners, plane.found);
+        let is_hidden = |(weight, wing): (R, Vec3<R>)| {
+            weight < rounding && plane.normal.dot(wing - plane.found) > self.tolerance * R::HALF
+        };
+        (![c, a, b].into_iter().zip(border.wings).any(is_hidden)).then_some(plane)
+    }
+
+    /// Whether the particles' own contacts keep a part from reaching into a facet.
+    ///
+    /// Either the facet stays clear of a corner's plane, or all three corners have planes that hardly differ.
+    /// A convex shape under them rises over the chord between two by at most `(n₁ - n₂) · (x₁ - x₂) / 4`.
+    fn is_covered(
+        &self,
+        nodes: [&Node<R>; 3],
+        paths: &[[Vec3<R>; 2]; 3],
+        number: u32,
+        part: &Part<'_, R>,
+    ) -> bool {
+        let is_behind = |node: &Node<R>, [start, _]: [Vec3<R>; 2]| {
+            let top = || {
+                let (convex, pose) = (
+                    part.shape.among(K::KINDS.with_parts()).as_convex()?,
+                    part.placed(&Pose::IDENTITY),
+                );
+                let point =
+                    pose.transform_point(convex.support(pose.inverse_transform_vector(node.spare)));
+                Some(node.spare.dot(point - start) + convex.rounding() + node.height)
+            };
+            node.part == number
+                || node.part != NONE && top().is_some_and(|top| top <= self.tolerance)
+        };
+        let is_clear = |node: &Node<R>, [own, _]: [Vec3<R>; 2]| {
+            let room = self.radius + R::of(CONTACT_MARGIN) - node.height;
+            paths.iter().all(|&[start, path]| {
+                node.spare.dot(start - own) + node.spare.dot(path).min(R::ZERO) > room
+            })
+        };
+        let ([a, b, c], [[p, _], [q, _], [r, _]]) = (nodes, *paths);
+        let bulges =
+            [(a.spare - b.spare, p - q), (b.spare - c.spare, q - r), (c.spare - a.spare, r - p)];
+        let is_even = nodes.iter().all(|node| node.part != NONE)
+            && bulges.iter().all(|(turn, chord)| turn.dot(*chord) <= self.tolerance.scale_pow2(2));
+        nodes.iter().zip(paths).any(|(node, &path)| {
+            node.part != NONE && (is_even || is_clear(node, path)) && is_behind(node, path)
+        })
+    }
+
+    fn facet(
+        &self,
+        facet: &Facet,
+        nodes: [&Node<R>; 3],
+        is_solid: bool,
+        contacts: &mut impl Buffer<Contact<R>>,
+    ) -> Result<(), Full> {
+        let (paths, first) = (nodes.map(|node| self.path(node)), contacts.len());
+        let corners @ [a, b, c] = paths.map(|[start, _]| start);
+        let region =
+            Aabb::from_points(paths.into_iter().flat_map(|[start, path]| [start, start + path]));
+        let outward =
+            if is_solid { (b - a).try_unit_cross(c - a).unwrap_or(Vec3::ZERO) } else { Vec3::ZERO };
+        self.each_part(&region, &mut |number, part| {
+            let is_sunken = |border: Border<R>| match part.shape {
+                Shape::Triangle(triangle) => {
+                    let in_front = triangle
+                        .normal()
+                        .is_none_or(|front| front.dot(a - triangle.points[0]) >= R::ZERO);
+                    !border.edges.iter().any(|fold| fold.is_exposed(in_front))
+                }
+                _ => false,
+            };
+            if part.border.is_some_and(is_sunken) || self.is_covered(nodes, &paths, number, part) {
+                return Ok(());
+            }
+            let Some(Plane { normal, found: (manifold, moved, unrounded), .. }) =
+                self.facing(facet, &paths, part)
+            else {
+                return Ok(());
+            };
+            // What has got inside a solid is let out.
+            for (point, place) in
+                manifold.points().iter().zip(0..).filter(|_| normal.dot(outward) <= R::ZERO)
+            {
+                let on_part =
+                    part.pose.map_or(point.position, |pose| pose.transform_point(point.position));
+                let height = point.separation + self.radius - unrounded;
+                let weights @ [u, v, w] = weights_on(moved, on_part + normal * height);
+                let weighted = |[p, q, r]: [Vec3<R>; 3]| p + (q - p) * v + (r - p) * w;
+                let gap = normal.dot(weighted(corners) - on_part) - self.radius;
+                let plane =
+                    Plane::new(normal, gap, R::ZERO, weighted(paths.map(|[_, path]| path)), ());
+                if u.max(v).max(w) < R::of(CORNER_WEIGHT) && plane.least() < self.member.margin {
+                    let ([i, j, k], [p, q, r], [u, v, w]) = (facet.padded(), nodes, weights);
+                    self.add(
+                        &[(i, u, p), (j, v, q), (k, w, r)],
+                        (number, place),
+                        [on_part, normal],
+                        gap,
+                        contacts,
+                    )?;
+                }
+            }
+            Ok(())
+        })?;
+        sort_by_key(contacts.get_mut(first..).unwrap_or_default(), |contact| contact.port);
+        Ok(())
+    }
+
+    /// The plane of a part for a facet. With it come their manifold, the facet's corners at that time, and
+    /// the radius that the manifold's separations leave out.
+    #[inline(never)]
+    #[allow(clippy::type_complexity, reason = "its one caller takes it apart")]
+    fn facing(
+        &self,
+        facet: &Facet,
+        paths: &[[Vec3<R>; 2]; 3],
+        part: &Part<'_, R>,
+    ) -> Option<Plane<R, (Manifold<R>, [Vec3<R>; 3], R)>> {
+        let kinds = K::KINDS.with(ShapeKind::Triangle).with(ShapeKind::Capsule);
+        let reach = paths.iter().fold(R::ZERO, |most, [_, path]| most.max(path.length()))
+            + self.member.margin;
+        Plane::along_path(self.tolerance * R::HALF, |time| {
+            let moved = paths.map(|[start, path]| start + path * time);
+            let (shape, pose, unrounded) = facet.shape(moved, self.radius)?;
+            let pose = part.pose.map_or(pose, |own| own.inv_mul(&pose));
+            let Proximity::Touching(found) =
+                manifold(kinds, part, &Part::whole(shape), &pose, reach + unrounded)
+            else {
+                return None;
+            };
+            let normal = part.pose.map_or(found.normal, |own| own.transform_vector(found.normal));
+            let deepest = found.points().iter().min_by_key(|point| point.separation.order_key())?;
+            let point =
+                part.pose.map_or(deepest.position, |own| own.transform_point(deepest.position));
+            let ([_, v, w], [[_, p], [_, q], [_, r]]) = (
+                weights_on(moved, point + normal * (deepest.separation + self.radius - unrounded)),
+                *paths,
+            );
+            Some(Plane::new(
+                normal,
+                deepest.separation - unrounded,
+                time,
+                p + (q - p) * v + (r - p) * w,
+                (found, moved, unrounded),
+            ))
+        })
+    }
+}
