@@ -11,6 +11,7 @@ mod collisions;
 mod floors;
 mod impacts;
 mod mixed;
+mod soft;
 mod stage;
 mod terrain;
 mod vehicles;
