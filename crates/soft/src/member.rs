@@ -104,6 +104,8 @@ pub struct Member<R: Scalar> {
     pub(crate) model: Model<R>,
     pub spot: Spot,
     pub contacts: Range<usize>,
+    /// The start of those, up to the last that is coupled.
+    pub(crate) coupled: Range<usize>,
     /// The rigid body that stands for it in the islands.
     pub host: u32,
     /// Whether it is ready for this step.
@@ -154,6 +156,7 @@ impl<R: Scalar> Member<R> {
         model: Model::EMPTY,
         spot: Spot { nodes: 0..0, batches: 0..0 },
         contacts: 0..0,
+        coupled: 0..0,
         host: NONE,
         is_planned: false,
         is_stepped: false,

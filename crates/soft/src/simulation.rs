@@ -270,7 +270,7 @@ impl<'a, R: Scalar, const PARTICLES: usize, const BATCHES: usize, const CONTACTS
         let mut system =
             System { settings, members, nodes, rows, batches, contacts, ports: &mut [] };
         system.start(0, count);
-        (0..count).for_each(|_| system.substep(0));
+        (0..count).for_each(|done| system.substep(0, done == 0));
 
         if member.strays(view, nodes).is_some() {
             obstacles.for_each(|obstacle| member.stop_strays(radius, nodes, &obstacle));

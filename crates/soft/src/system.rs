@@ -12,6 +12,7 @@ use crate::contact::Contact;
 use crate::element::{Batch, Rows};
 use crate::member::{Member, NONE, Node};
 use crate::port::Port;
+use crate::tuning::COLD_SWEEPS;
 
 /// The soft bodies of a step, and all that they touch.
 #[doc(hidden)]
@@ -57,15 +58,16 @@ impl<R: Scalar> System<'_, R> {
         let mut next = leader;
         while let Some(member) = self.members.get_mut(next) {
             member.start(count, self.settings.rate, self.nodes, self.rows, self.batches);
-            for contact in self.contacts.get_mut(member.contacts.clone()).unwrap_or_default() {
-                contact.start(member, self.ports);
-            }
+            let contacts = self.contacts.get_mut(member.contacts.clone()).unwrap_or_default();
+            contacts.iter_mut().for_each(|contact| contact.start(member, self.ports));
+            let coupled = contacts.iter().rposition(Contact::is_coupled).map_or(0, |last| last + 1);
+            member.coupled = member.contacts.start..member.contacts.start + coupled;
             (member.is_stepped, next) = (true, member.next as usize);
         }
     }
 
     /// Takes the island of a leader through one substep.
-    pub(crate) fn substep(&mut self, leader: usize) {
+    pub(crate) fn substep(&mut self, leader: usize, is_first: bool) {
         let Self { members, nodes, rows, batches, contacts, ports, .. } = self;
         island_of(members, leader).for_each(|member| member.advance(nodes, rows, batches));
         each_port(
@@ -74,11 +76,14 @@ impl<R: Scalar> System<'_, R> {
             Port::advance,
         );
         for member in island_of(members, leader) {
-            Contact::solve_all(
-                contacts.get_mut(member.contacts.clone()).unwrap_or_default(),
-                nodes,
-                ports,
-            );
+            Contact::warm_start(contacts.get(member.coupled.clone()).unwrap_or_default(), nodes, ports);
+        }
+        let is_cold = is_first && island_of(members, leader).any(|member| !member.coupled.is_empty());
+        for sweep in 0..if is_cold { COLD_SWEEPS } else { 1 } {
+            for member in island_of(members, leader) {
+                let contacts = contacts.get_mut(member.contacts.clone()).unwrap_or_default();
+                Contact::sweep(contacts, nodes, ports, sweep == 0);
+            }
         }
     }
 
@@ -165,7 +170,7 @@ impl<R: Scalar> Guest<R> for System<'_, R> {
                     contact.follow_port(this.ports, turn_time, is_new);
                 }
             }
-            (0..count).for_each(|_| this.substep(leader));
+            (0..count).for_each(|done| this.substep(leader, is_first && done == 0));
             each_port(this.ports, ports, |port| port.write(bodies));
         });
     }

@@ -59,6 +59,8 @@ pub(crate) const FOLDED: Literal = Literal::new(0.625);
 /// The part of a contact's or a pin's error that a substep corrects. With all of it, contacts that
 /// share a particle or a light body would overshoot by turns.
 pub(crate) const ERROR_REDUCTION: Literal = Literal::new(0.25);
+/// The sweeps of a step's first substep, in which coupled contacts have no impulse to start from.
+pub(crate) const COLD_SWEEPS: u32 = 8;
 /// The fastest that an overlap found at the start of a step parts, in m/s. The speed is kept, and
 /// would throw a body up by 13 mm.
 pub(crate) const MAX_PARTING: Literal = Literal::new(0.5);

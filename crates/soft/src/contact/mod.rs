@@ -1,8 +1,8 @@
 //! Contacts and pins: one point of some particles, held against a plane or a point.
 //!
 //! They are found once a step, along the paths that the velocities foretell, and solved in every substep by
-//! one sweep of sequential impulses. A particle is light beside what it bears, so an impulse reaches it
-//! whole, and there is no warm start to keep.
+//! sequential impulses. One particle against what stands still is solved exactly by a single impulse. All
+//! other contacts are *coupled*, and each substep starts from the impulses of the one before.
 
 mod plane;
 pub(crate) mod rigid;
@@ -41,6 +41,9 @@ pub struct Contact<R> {
     /// The effective mass along the normal, and across it.
     masses: [R; 2],
     friction: R,
+    /// What it has given so far in this substep, along the normal and across it, if it is coupled.
+    pressure: R,
+    traction: Vec3<R>,
     /// For each node, its weight times its inverse mass.
     shares: [R; 4],
     weights: [R; 4],
@@ -83,6 +86,8 @@ impl<R: Real> Contact<R> {
             belt: Vec3::ZERO,
             masses: [R::ZERO; 2],
             friction,
+            pressure: R::ZERO,
+            traction: Vec3::ZERO,
             shares: [R::ZERO; 4],
             weights: [R::ZERO; 4],
             body: NONE,
@@ -126,9 +131,27 @@ impl<R: Real> Contact<R> {
         rigid.map_or(own, |rigid| own - rigid.velocity_at(self.arm).linear)
     }
 
+    #[inline]
+    pub(crate) fn is_coupled(&self) -> bool {
+        self.count != 1 || self.port != NONE
+    }
+
+    /// Gives the impulses of the last substep again.
     #[inline(never)]
-    pub(crate) fn solve_all(contacts: &mut [Self], nodes: &mut [Node<R>], ports: &mut [Port<R>]) {
+    pub(crate) fn warm_start(contacts: &[Self], nodes: &mut [Node<R>], ports: &mut [Port<R>]) {
+        for contact in contacts.iter().filter(|each| each.pressure != R::ZERO || each.is_pin) {
+            let impulse = scaled(contact.normal, contact.pressure) + contact.traction;
+            contact.apply(impulse, nodes, ports.get_mut(contact.port as usize));
+        }
+    }
+
+    /// Solves each once. Their anchors move on if it `is_first` of the substep's sweeps.
+    #[inline(never)]
+    pub(crate) fn sweep(contacts: &mut [Self], nodes: &mut [Node<R>], ports: &mut [Port<R>], is_first: bool) {
         for contact in contacts {
+            if is_first {
+                contact.anchor += contact.belt;
+            }
             contact.solve(nodes, ports.get_mut(contact.port as usize));
         }
     }
@@ -138,11 +161,11 @@ impl<R: Real> Contact<R> {
     #[inline(always)]
     fn solve(&mut self, nodes: &mut [Node<R>], port: Option<&mut Port<R>>) {
         let (normal, reduction) = (self.normal, R::of(ERROR_REDUCTION));
-        self.anchor += self.belt;
         let error = self.relative(nodes, |node| node.travel, port.as_ref().map(|port| port.travel))
             - self.anchor;
         let was_stuck = core::mem::replace(&mut self.is_stuck, self.is_pin);
-        if dot(error, normal) >= R::ZERO && !self.is_pin {
+        let is_idle = self.pressure == R::ZERO && !self.is_pin;
+        if is_idle && dot(error, normal) >= R::ZERO {
             return;
         }
         let velocity =
@@ -150,10 +173,12 @@ impl<R: Real> Contact<R> {
                 - self.belt;
         let (gap, speed) = (dot(error - velocity, normal), dot(velocity, normal));
         let excess = -speed - if gap > R::ZERO && !self.is_pin { gap } else { mul(gap, reduction) };
-        if excess <= R::ZERO && !self.is_pin {
+        if is_idle && excess <= R::ZERO {
             return;
         }
-        let pressure = mul(excess, self.masses[0]);
+        let pressure = add(self.pressure, mul(excess, self.masses[0]));
+        let pressure = if self.is_pin { pressure } else { pressure.max(R::ZERO) };
+        let push = pressure - self.pressure;
 
         let (creep, mut slip) =
             (error - velocity - scaled(normal, gap), velocity - scaled(normal, speed));
@@ -162,16 +187,23 @@ impl<R: Real> Contact<R> {
             false => self.anchor = self.anchor.zip_map(creep, add),
         }
         if port.is_some() {
-            slip += scaled(self.coupling, pressure);
+            slip += scaled(self.coupling, push);
         }
-        let (mut friction, limit) = (scaled(slip, -self.masses[1]), mul(pressure, self.friction));
-        let square = friction.length_squared_wide();
+        let mut traction = self.traction.zip_map(scaled(slip, -self.masses[1]), add);
+        let (square, limit) = (traction.length_squared_wide(), mul(pressure, self.friction));
         self.is_stuck = self.is_pin || square <= limit.wide_mul(limit);
         if !self.is_stuck {
-            friction = scaled(friction, limit.saturating_div(square.sqrt()));
+            traction = scaled(traction, limit.saturating_div(square.sqrt()));
         }
 
-        let impulse = scaled(normal, pressure) + friction;
+        self.apply(scaled(normal, push) + (traction - self.traction), nodes, port);
+        if self.is_coupled() {
+            (self.pressure, self.traction) = (pressure, traction);
+        }
+    }
+
+    #[inline(always)]
+    fn apply(&self, impulse: Vec3<R>, nodes: &mut [Node<R>], port: Option<&mut Port<R>>) {
         for (&node, share) in self.nodes.iter().zip(self.shares).take(self.count.into()) {
             if let Some(node) = nodes.get_mut(node as usize) {
                 let change = scaled(impulse, share);

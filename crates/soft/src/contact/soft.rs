@@ -257,10 +257,11 @@ impl<R: Real> Terms<R> {
                 .into_iter()
                 .filter(move |(_, bit)| owned & bit != 0)
         };
+        let are_ropes = [a, b].map(|(leaf, ..)| leaf.facet.corners().len() == 2);
         for (([p, q], _), ([r, s], _)) in
             edges(a).flat_map(|own| edges(b).map(move |other| (own, other)))
         {
-            self.edge_and_edge([p, q, r, s], [a.2, b.2])
+            self.edge_and_edge([p, q, r, s], [a.2, b.2], are_ropes)
                 .map_or(Ok(()), |contact| contacts.push(contact))?;
         }
         Ok(())
@@ -322,10 +323,13 @@ impl<R: Real> Terms<R> {
             (is_shallow && !plane.found.contains(&R::ZERO)).then_some(())?;
             (plane.normal, plane.start, plane.end) = (outward, -depth - self.distance, R::ZERO);
         }
-        self.contact(&corners, &plane)
+        // Over a ridge, a particle is beyond the rims of the triangles on both sides.
+        let [_, a, b, c] = corners.map(|corner| corner.start);
+        let is_over = |front: Vec3<R>| front.dot(plane.normal).abs() > R::HALF;
+        self.contact(&corners, &plane, (b - a).try_unit_cross(c - a).is_some_and(is_over))
     }
 
-    fn edge_and_edge(&self, corners: [Corner<R>; 4], outward: [Vec3<R>; 2]) -> Option<Contact<R>> {
+    fn edge_and_edge(&self, corners: [Corner<R>; 4], outward: [Vec3<R>; 2], are_ropes: [bool; 2]) -> Option<Contact<R>> {
         self.may_meet(&corners, 2).then_some(())?;
         let plane = self.plane(&corners, |[p, q, r, s]| {
             let [own, other] = closest_between_segments([p, q], [r, s]);
@@ -334,14 +338,15 @@ impl<R: Real> Terms<R> {
         })?;
         let is_outside =
             plane.normal.dot(outward[0]) < R::HALF && plane.normal.dot(outward[1]) > -R::HALF;
-        is_outside.then(|| self.contact(&corners, &plane))?
+        // The end of one edge has a contact with the other's triangle, if it has one.
+        let [p, q, r, s] = plane.found.map(|weight| weight.exponent() >= -10);
+        let is_needed = (p && q || are_ropes[1]) && (r && s || are_ropes[0]);
+        is_outside.then(|| self.contact(&corners, &plane, is_needed))?
     }
 
-    /// Features that meet at a rim of either count only if they will touch. Others are nearer there.
-    fn contact(&self, corners: &[Corner<R>; 4], plane: &Plane<R, [R; 4]>) -> Option<Contact<R>> {
-        let is_at_rim = plane.found.iter().any(|weight| weight.exponent() < -10);
-        (plane.least() < if is_at_rim { self.distance.scale_pow2(-3) } else { self.margin })
-            .then_some(())?;
+    /// One that another stands in for counts only if it will touch. One that `is_needed` has the whole margin.
+    fn contact(&self, corners: &[Corner<R>; 4], plane: &Plane<R, [R; 4]>, is_needed: bool) -> Option<Contact<R>> {
+        (plane.least() < if is_needed { self.margin } else { self.distance.scale_pow2(-3) }).then_some(())?;
         let particles = corners
             .iter()
             .zip(plane.found)

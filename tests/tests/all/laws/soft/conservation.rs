@@ -54,7 +54,8 @@ fn what_hangs_from_a_rope_gains_no_energy<R: Scalar>(dice: &mut Dice) {
     stage.0.pin(rope, segments, Some(weight)).unwrap();
     assert_no_gain(&mut stage, 6.0);
     let anchor = stage.0.body(weight).unwrap().pose().transform_point(stage.soft(rope).pins().last().unwrap().anchor);
-    assert!(wide(anchor).distance(stage.points(rope)[segments as usize]) < 0.005 * length);
+    let error = wide(anchor).distance(stage.points(rope)[segments as usize]);
+    assert!(error < 0.005 * length, "{error} m, of {length}: {:?}", stage.state(weight).spin);
 }
 
 fn a_collision_keeps_momentum_and_gains_no_energy<R: Scalar>(dice: &mut Dice) {

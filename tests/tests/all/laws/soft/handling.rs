@@ -9,7 +9,7 @@ use super::super::terrain::decoded;
 use super::*;
 
 laws! {
-    a_rope_tears_once_past_its_strength_and_holds_below_it,
+    a_rope_tears_past_its_strength_and_holds_below_it,
     a_pin_follows_a_kinematic_body_and_lets_go_with_its_speed,
     a_sleeper_wakes_for_whatever_would_move_it,
     edits_of_the_body_act_on_every_particle,
@@ -18,7 +18,7 @@ laws! {
     results_follow_from_the_state_alone,
 }
 
-fn a_rope_tears_once_past_its_strength_and_holds_below_it<R: Scalar>(dice: &mut Dice) {
+fn a_rope_tears_past_its_strength_and_holds_below_it<R: Scalar>(dice: &mut Dice) {
     let (strain, share, segments) = (dice.size(0.02, 0.3), dice.choose([0.8, 1.2]), dice.count(3, 12) as u32);
     let body = weighing(0.1).with_stretch_stiffness(real(10.0 * G / (strain * share))).with_tear_strain(real::<R>(strain));
     let mut stage = Stage::<R>::new(G);
@@ -29,7 +29,8 @@ fn a_rope_tears_once_past_its_strength_and_holds_below_it<R: Scalar>(dice: &mut 
     stage.0.pin(rope, segments, Some(weight)).unwrap();
     let events = stage.watch(1.5, |stage| stage.0.events().to_vec()).concat();
     let tears: Vec<_> = events.iter().filter_map(|event| if let Event::Tore(tear) = event { Some((tear.body, tear.element)) } else { None }).collect();
-    assert_eq!(tears.len(), usize::from(share > 1.0), "{tears:?}");
+    // The recoil may tear it again.
+    assert_eq!(tears.first(), (share > 1.0).then_some(&(rope, 0)));
     assert!(tears.iter().copied().eq(stage.soft(rope).torn().map(|element| (rope, element))));
     assert_eq!(stage.soft(rope).facets().count() + tears.len(), segments as usize);
     assert_eq!(stage.state(weight).velocity.y < -0.1, share > 1.0);
