@@ -15,6 +15,8 @@ mod limits;
 mod narrow;
 #[cfg(feature = "scale")]
 mod scale;
+#[cfg(feature = "soft")]
+mod soft;
 #[cfg(feature = "sweeps")]
 mod sweeps;
 #[cfg(feature = "world")]
@@ -28,6 +30,8 @@ fn main() {
     narrow::run(&bench);
     #[cfg(feature = "world")]
     world::run(&bench);
+    #[cfg(feature = "soft")]
+    soft::run(&bench);
     #[cfg(feature = "ik")]
     ik::run(&bench);
     #[cfg(feature = "broad")]

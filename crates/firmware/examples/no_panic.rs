@@ -17,6 +17,7 @@ instep::inline_storage! {
     struct Everything {
         bodies: 400, joints: 8, overlaps: 8, exclusions: 8, characters: 2, vehicles: 2,
         materials: 8, material_blocks: 8, height_tiles: 8, collisions: 8, waters: 8,
+        soft_bodies: 2, particles: 16,
     }
 }
 

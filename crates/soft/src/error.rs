@@ -11,10 +11,10 @@ pub enum Error {
     #[error("a soft body needs at least one edge, triangle or tetrahedron")]
     Empty,
     /// There are, or would be, more than [`MAX_PARTICLES`].
-    #[error("a soft body may have up to {MAX_PARTICLES} particles, and this would have {0}")]
+    #[error("a soft body may have up to {MAX_PARTICLES} particles, and this would have {}", Count(*.0))]
     TooManyParticles(usize),
     /// There are, or would be, more than [`MAX_ELEMENTS`].
-    #[error("a soft body may have up to {MAX_ELEMENTS} elements, and this would have {0}")]
+    #[error("a soft body may have up to {MAX_ELEMENTS} elements, and this would have {}", Count(*.0))]
     TooManyElements(usize),
     /// An element names a point that is not there.
     #[error("element {element} names point {point}, which is out of range")]
@@ -89,6 +89,19 @@ pub enum StepError {
     /// A setting is invalid.
     #[error(transparent)]
     Settings(#[from] instep_solver::Error),
+}
+
+/// A count that may have saturated.
+struct Count(usize);
+
+impl core::fmt::Display for Count {
+    fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        if self.0 >= u32::MAX as usize {
+            formatter.write_str("billions")
+        } else {
+            self.0.fmt(formatter)
+        }
+    }
 }
 
 /// Refuses a value outside `low..=high`, and so also NaN.

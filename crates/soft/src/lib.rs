@@ -51,7 +51,7 @@
 //! | Method | Source file |
 //! |---|---|
 //! | Springs of rope, and hinges that resist bending | `element/spring.rs` |
-//! | Cloth as four families of fibres | `element/membrane.rs` |
+//! | Cloth as threads that stretch, shear and buckle | `element/membrane.rs` |
 //! | Fixed corotated elasticity | `element/solid.rs` |
 //! | Lumped mass, the stable time step, and softening | `model.rs` |
 //! | Symplectic Euler, in substeps | `member.rs` |

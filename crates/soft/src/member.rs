@@ -10,7 +10,7 @@
 
 use core::ops::Range;
 
-use instep_math::bounded::{clamp_abs, scaled};
+use instep_math::bounded::{add, clamp_abs, scaled};
 use instep_math::{Aabb, Digest, Real, Vec3, Wide};
 use instep_solver::lanes::{COEFFICIENT_BITS, Triple, Word};
 use instep_solver::{LaneWidth, Scalar, Settings};
@@ -20,8 +20,8 @@ use crate::element::{Batch, Forces, Rows, Viscosity};
 use crate::magnitude::Magnitude;
 use crate::model::{Model, batch_count};
 use crate::tuning::{
-    CONTACT_MARGIN, LEAST_DAMPING, MAX_DAMPING, MAX_OFFSET, MAX_SPEED, PER_FULL_SIZE,
-    SLEEP_FRACTION,
+    CONTACT_MARGIN, ERROR_REDUCTION, LEAST_DAMPING, MAX_DAMPING, MAX_OFFSET, MAX_SPEED,
+    PER_FULL_SIZE, SLEEP_FRACTION,
 };
 use crate::view::{Particle, View};
 
@@ -69,6 +69,13 @@ impl<R: Real> Node<R> {
         marks: 0,
         drag: Drag::NONE,
     };
+
+    /// Changes its velocity in the substep under way.
+    #[inline(always)]
+    pub(crate) fn kick(&mut self, change: Vec3<R>) {
+        self.velocity = self.velocity.zip_map(change, add);
+        self.travel = self.travel.zip_map(change, add);
+    }
 }
 
 /// Where a body's share of each common buffer is.
@@ -140,6 +147,8 @@ pub(crate) struct Clock<R: Scalar> {
     pub(crate) count: u32,
     /// `1 / h`.
     pub(crate) rate: R,
+    /// The part of a contact's error that a substep corrects.
+    pub(crate) reduction: R,
     gravity: Vec3<R>,
     /// From a velocity to its motion in the lanes.
     to_motion: R,
@@ -171,6 +180,7 @@ impl<R: Scalar> Member<R> {
         clock: Clock {
             count: 0,
             rate: R::ZERO,
+            reduction: R::ZERO,
             gravity: Vec3::ZERO,
             to_motion: R::ZERO,
             kicks: [R::ZERO; 2],
@@ -300,6 +310,7 @@ impl<R: Scalar> Member<R> {
         self.clock = Clock {
             count,
             rate,
+            reduction: R::of(ERROR_REDUCTION) / R::from_int(count as i32),
             gravity: self.increment / R::from_int(count as i32),
             to_motion: substep.doubled(-self.model.unit).value(),
             kicks: self.model.accelerations.map(|each| (each * substep).value()),
@@ -376,11 +387,14 @@ impl<R: Scalar> Member<R> {
         }
     }
 
-    /// Whether it is slow enough to sleep, after its last substep.
+    /// Whether it has been slow enough to sleep, on average over the step.
     pub(crate) fn rests(&self, nodes: &mut [Node<R>], settings: &Settings<R>) -> bool {
         let smallness = (self.model.size * R::HALF * R::of(PER_FULL_SIZE)).min(R::ONE);
-        let limit = settings.sleep_speed * R::of(SLEEP_FRACTION) * smallness;
-        self.own(nodes).iter().all(|node| node.velocity.abs().max_element() <= limit)
+        let limit = settings.sleep_speed
+            * R::of(SLEEP_FRACTION)
+            * smallness
+            * R::from_int(self.clock.count as i32);
+        self.own(nodes).iter().all(|node| node.travel.abs().max_element() <= limit)
     }
 
     /// Where a node has come to, from the origin.

@@ -3,8 +3,8 @@
 //! Soft bodies take several substeps to one of the rigid solver's. Through those a port is a copy of the
 //! body, which answers each impulse at once. The body then takes their sum, so momentum is kept.
 
+use instep_math::Real;
 use instep_math::spatial::{Spatial, SpatialMatrix};
-use instep_math::{Real, Vec3};
 use instep_solver::Scalar;
 use instep_solver::support::{Bodies, Handle};
 
@@ -58,10 +58,9 @@ impl<R: Real> Port<R> {
         self.travel.accumulate(self.velocity + self.correction);
     }
 
-    /// Applies an impulse at an `arm` from the centre.
+    /// Applies an impulse at the centre.
     #[inline]
-    pub(crate) fn push(&mut self, linear: Vec3<R>, arm: Vec3<R>) {
-        let impulse = Spatial { linear, angular: Vec3::ZERO }.impulse_from(arm);
+    pub(crate) fn push(&mut self, impulse: Spatial<R>) {
         let change = self.mobility.times(impulse);
         self.impulse.accumulate(impulse);
         self.velocity.accumulate(change);

@@ -16,8 +16,8 @@ pub struct Properties<R> {
     /// The tension for a unit of strain. Of a rope it is `E A`, in newtons. Of cloth it is `E t` along
     /// its threads, in newtons a metre. Default 40,000.
     pub stretch_stiffness: R,
-    /// Of cloth: `G t` between its threads, in newtons a metre. By default it is 3/8 of the stretch
-    /// stiffness, which is the same in every direction, with a Poisson's ratio of 1/3.
+    /// Of cloth: `G t` between its threads, in newtons a metre. By default it is half of the stretch
+    /// stiffness, which is then the same in every direction.
     pub shear_stiffness: Option<R>,
     /// The moment for a unit of curvature. Of a rope it is `E I`, in N·m², and of cloth the flexural
     /// rigidity, in N·m. Default 0.

@@ -12,7 +12,7 @@ use crate::contact::Contact;
 use crate::element::{Batch, Rows};
 use crate::member::{Member, NONE, Node};
 use crate::port::Port;
-use crate::tuning::COLD_SWEEPS;
+use crate::tuning::{COLD_SWEEPS, SETTLED, SWEEPS_A_STEP};
 
 /// The soft bodies of a step, and all that they touch.
 #[doc(hidden)]
@@ -75,14 +75,33 @@ impl<R: Scalar> System<'_, R> {
             members.get(leader).map_or(NONE, |member| member.first_port),
             Port::advance,
         );
-        for member in island_of(members, leader) {
-            Contact::warm_start(contacts.get(member.coupled.clone()).unwrap_or_default(), nodes, ports);
+        let mut most = 1;
+        for member in island_of(members, leader).filter(|member| !member.coupled.is_empty()) {
+            Contact::warm_start(
+                contacts.get(member.coupled.clone()).unwrap_or_default(),
+                nodes,
+                ports,
+            );
+            most = (SWEEPS_A_STEP / member.clock.count.max(1)).max(if is_first {
+                COLD_SWEEPS
+            } else {
+                1
+            });
         }
-        let is_cold = is_first && island_of(members, leader).any(|member| !member.coupled.is_empty());
-        for sweep in 0..if is_cold { COLD_SWEEPS } else { 1 } {
+        for sweep in 0..most {
+            let mut change = R::ZERO;
             for member in island_of(members, leader) {
                 let contacts = contacts.get_mut(member.contacts.clone()).unwrap_or_default();
-                Contact::sweep(contacts, nodes, ports, sweep == 0);
+                change = change.max(Contact::sweep(
+                    contacts,
+                    nodes,
+                    ports,
+                    member.clock.reduction,
+                    sweep == 0,
+                ));
+            }
+            if change < R::of(SETTLED) {
+                break;
             }
         }
     }
@@ -108,7 +127,12 @@ impl<R: Scalar> Guest<R> for System<'_, R> {
                 let place = self.ports.binary_search_by_key(&partner, |port| port.body);
                 if let Some(port) = place.ok().and_then(|place| self.ports.get_mut(place)) {
                     port.exponent = port.exponent.min(member.model.mass.exponent());
-                    bodies.refine(partner, member.model.substeps);
+                    let [own, other] = [member.host, partner].map(|body| {
+                        bodies.body(body).map_or(0, |body| body.mass().mass.exponent())
+                    });
+                    // A light body that bears a heavy one sags by their ratio times `h²`.
+                    let bearing = self.settings.substeps << ((own - other) / 2).clamp(0, 7);
+                    bodies.refine(partner, member.model.substeps.max(bearing));
                 }
             }
         }
@@ -163,11 +187,11 @@ impl<R: Scalar> Guest<R> for System<'_, R> {
             });
             for member in island_of(this.members, leader).filter(|_| ports != NONE) {
                 // From the middle of the last substep of the rigid solver's to the middle of this one.
-                let turn_time = R::from_int(if is_first { count - 1 } else { 2 * count } as i32)
-                    * R::HALF
-                    / member.clock.rate;
+                let half_substep = R::HALF / member.clock.rate;
+                let turn_time =
+                    R::from_int(if is_first { count - 1 } else { 2 * count } as i32) * half_substep;
                 for contact in this.contacts.get_mut(member.contacts.clone()).unwrap_or_default() {
-                    contact.follow_port(this.ports, turn_time, is_new);
+                    contact.follow_port(this.ports, [turn_time, half_substep], is_new);
                 }
             }
             (0..count).for_each(|done| this.substep(leader, is_first && done == 0));

@@ -41,6 +41,9 @@ pub(crate) const STABLE_BOUND: Literal = Literal::new(3.0);
 /// A gas that is squeezed by more than this presses no harder.
 pub(crate) const MAX_COMPRESSION: Literal = Literal::new(8.0);
 
+/// The strain by which a thread of cloth may buckle, in wrinkles that are finer than its mesh.
+pub(crate) const SLACK: f64 = 0.125;
+
 /// The drag coefficient of a flat plate, and of a cylinder, across a flow (Hoerner, 1965).
 pub(crate) const DRAG_COEFFICIENT: Literal = Literal::new(1.2);
 /// The drag of cloth or rope along a flow, as a part of that.
@@ -56,10 +59,14 @@ pub(crate) const SAME_PLANE: Literal = Literal::new(0.9999);
 pub(crate) const CORNER_WEIGHT: Literal = Literal::new(0.99);
 /// Two facets of one body may touch once they are this much nearer than they are at rest.
 pub(crate) const FOLDED: Literal = Literal::new(0.625);
-/// The part of a contact's or a pin's error that a substep corrects. With all of it, contacts that
-/// share a particle or a light body would overshoot by turns.
+/// The part of a contact's or a pin's error that a step corrects, evenly over its substeps. Where sweeps
+/// converge slowly the warm start integrates what is left, and a faster correction would make that loop unstable.
 pub(crate) const ERROR_REDUCTION: Literal = Literal::new(0.25);
-/// The sweeps of a step's first substep, in which coupled contacts have no impulse to start from.
+/// The most sweeps of coupled contacts in a step, unless it has more substeps. They are shared out evenly.
+pub(crate) const SWEEPS_A_STEP: u32 = 256;
+/// They end once one changes no contact's speed by this much, in m/s: a hundredth of the speed of sleep.
+pub(crate) const SETTLED: Literal = Literal::new(1e-4);
+/// The least that a step's first substep may have, in which coupled contacts have no impulse to start from.
 pub(crate) const COLD_SWEEPS: u32 = 8;
 /// The fastest that an overlap found at the start of a step parts, in m/s. The speed is kept, and
 /// would throw a body up by 13 mm.

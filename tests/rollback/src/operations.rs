@@ -1,6 +1,7 @@
 //! Random operations of every kind on a small world.
 
 mod riders;
+mod soft;
 mod surroundings;
 
 use instep::math::{Aabb, Pose, Real, Rng, Vec2, Vec3, lit};
@@ -60,7 +61,7 @@ impl Dice {
         }
         let (body, other) = (self.body_in(world), self.body_in(world));
         let has_room = world.body_count() < MOST_BODIES;
-        match self.0.below(22) {
+        match self.0.below(24) {
             0..=2 if has_room => {
                 let more = Vec::from_iter(self.one_in(4).then(|| self.collider()));
                 world.add_with(self.body(), &more).map(drop)
@@ -73,6 +74,7 @@ impl Dice {
             13..=15 => self.edit_joints(world, [body, other]),
             16..=18 => self.steer(world),
             19 | 20 => self.drive(world, body),
+            21 | 22 => self.edit_soft(world, body),
             _ => self.edit_rules(world, [body, other]),
         }
     }

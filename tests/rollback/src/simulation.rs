@@ -25,6 +25,8 @@ pub struct Tally {
     pub trips_through_bytes: u64,
     /// Summed over the steps.
     pub wheels_on_the_ground: u64,
+    /// Likewise.
+    pub soft_bodies: u64,
     /// The most in one run.
     pub kinds_of_event: usize,
 }
@@ -37,6 +39,7 @@ impl AddAssign for Tally {
         self.rollbacks += other.rollbacks;
         self.trips_through_bytes += other.trips_through_bytes;
         self.wheels_on_the_ground += other.wheels_on_the_ground;
+        self.soft_bodies += other.soft_bodies;
         self.kinds_of_event = self.kinds_of_event.max(other.kinds_of_event);
     }
 }
@@ -47,6 +50,7 @@ struct Seen<R> {
     outcomes: Vec<Result<(), Error>>,
     events: Vec<Event<R>>,
     wheels_on_the_ground: usize,
+    soft_bodies: usize,
     hash: u64,
 }
 
@@ -55,7 +59,14 @@ fn advance<R: Scalar, S: Storage>(world: &mut World<R, S>, seed: u64) -> Seen<R>
     world.step().unwrap();
     let wheels = world.vehicles().flat_map(|vehicle| vehicle.wheels());
     let wheels_on_the_ground = wheels.filter(|wheel| wheel.ground().is_some()).count();
-    Seen { outcomes, events: world.events().into(), wheels_on_the_ground, hash: world.hash() }
+    let soft_bodies = world.soft_bodies().len();
+    Seen {
+        outcomes,
+        events: world.events().into(),
+        wheels_on_the_ground,
+        soft_bodies,
+        hash: world.hash(),
+    }
 }
 
 /// Makes both runs: the straight one on the heap, and the other in the storage `S`.
@@ -94,6 +105,7 @@ pub fn run<R: Scalar, S: Storage>(seed: u64, steps: u64) -> Tally {
         operations: outcomes().count() as u64,
         refusals: outcomes().filter(|outcome| outcome.is_err()).count() as u64,
         wheels_on_the_ground: expected.iter().map(|seen| seen.wheels_on_the_ground as u64).sum(),
+        soft_bodies: expected.iter().map(|seen| seen.soft_bodies as u64).sum(),
         kinds_of_event: kinds.len(),
         ..peer.tally
     }

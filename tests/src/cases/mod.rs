@@ -7,6 +7,7 @@ mod maths;
 mod robots;
 mod seams;
 mod snapshots;
+mod soft;
 mod stage;
 mod sweeps;
 mod vehicles;
@@ -22,6 +23,7 @@ pub(crate) const ALL: &[&[Case]] = &[
     joints::CASES,
     drives::CASES,
     vehicles::CASES,
+    soft::CASES,
     snapshots::CASES,
     robots::CASES,
 ];

@@ -31,6 +31,16 @@ const STACK: Build = Build {
     golden_case: Some("ten_cubes"),
 };
 
+/// A rope of 20 particles, with a ball on its end.
+const ROPE: Build = Build {
+    program: "rope",
+    profile: "small",
+    flash: 256 * KB,
+    mean_instructions: UNLIMITED,
+    golden_case: Some("rope"),
+    ..STACK
+};
+
 /// A tick of a six-joint arm: tracking and gravity compensation.
 const ARM: Build = Build {
     program: "arm",
@@ -69,6 +79,7 @@ pub(super) const BUILDS: &[Build] = &[
         golden_case: Some("three_cubes"),
         ..STACK
     },
+    ROPE,
     ARM,
     Build { scalar: "f32", ..ARM },
     Build { scalar: "fast-f32", ..ARM },

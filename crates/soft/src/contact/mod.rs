@@ -8,7 +8,7 @@ mod plane;
 pub(crate) mod rigid;
 pub(crate) mod soft;
 
-use instep_math::bounded::{add, cross, dot, mul, scaled};
+use instep_math::bounded::{add, cross, dot, held, mul, scaled};
 use instep_math::spatial::Spatial;
 use instep_math::{Real, Vec3, Wide};
 use instep_solver::Scalar;
@@ -36,11 +36,15 @@ pub struct Contact<R> {
     normal: Vec3<R>,
     /// The travel at which it has no error: where it touches, and has not slipped. In metres until it starts.
     anchor: Vec3<R>,
-    /// How fast that moves, in m/s: with a conveyor, and out of an overlap.
+    /// How fast that moves, in m/s: with a conveyor, or for a pin toward its body's axis of spin.
     belt: Vec3<R>,
     /// The effective mass along the normal, and across it.
     masses: [R; 2],
+    /// One over the first of those.
+    mobility: R,
     friction: R,
+    /// Of a facet: the radius of what it may roll on, times the step, in m·s.
+    rolling: R,
     /// What it has given so far in this substep, along the normal and across it, if it is coupled.
     pressure: R,
     traction: Vec3<R>,
@@ -85,7 +89,9 @@ impl<R: Real> Contact<R> {
             anchor: normal * -gap,
             belt: Vec3::ZERO,
             masses: [R::ZERO; 2],
+            mobility: R::ZERO,
             friction,
+            rolling: R::ZERO,
             pressure: R::ZERO,
             traction: Vec3::ZERO,
             shares: [R::ZERO; 4],
@@ -110,7 +116,7 @@ impl<R: Real> Contact<R> {
     }
 
     /// The particles' part of its inverse effective mass.
-    fn mobility(&self) -> R {
+    fn own_mobility(&self) -> R {
         instep_math::bounded::sum_of_products(self.weights, self.shares)
     }
 
@@ -140,33 +146,77 @@ impl<R: Real> Contact<R> {
     #[inline(never)]
     pub(crate) fn warm_start(contacts: &[Self], nodes: &mut [Node<R>], ports: &mut [Port<R>]) {
         for contact in contacts.iter().filter(|each| each.pressure != R::ZERO || each.is_pin) {
+            if contact.rolling > R::ZERO {
+                contact.damp_rolling(nodes, ports.get_mut(contact.port as usize));
+            }
             let impulse = scaled(contact.normal, contact.pressure) + contact.traction;
             contact.apply(impulse, nodes, ports.get_mut(contact.port as usize));
         }
     }
 
-    /// Solves each once. Their anchors move on if it `is_first` of the substep's sweeps.
+    /// A facet that rocks on a curve of radius `R` under a load `N` has the restoring torque `N R θ`, because
+    /// its point of contact moves. Here that point lags by half a step, which would drive the rocking. So each
+    /// edge is damped, by implicit Euler, with twice what the lag takes away: `τ = -N R Δt θ'`.
     #[inline(never)]
-    pub(crate) fn sweep(contacts: &mut [Self], nodes: &mut [Node<R>], ports: &mut [Port<R>], is_first: bool) {
+    fn damp_rolling(&self, nodes: &mut [Node<R>], mut port: Option<&mut Port<R>>) {
+        let ([a, b, c, _], viscosity) = (self.nodes, mul(self.pressure, self.rolling));
+        for ends in [[a, b], [b, c], [c, a]] {
+            let Ok([from, to]) = nodes.get_disjoint_mut(ends.map(|end| end as usize)) else {
+                continue;
+            };
+            let lever = cross(to.position - from.position, self.normal);
+            let (square, mut speed) =
+                (dot(lever, lever), dot(to.velocity - from.velocity, self.normal));
+            let mut mobility = from.inverse_mass + to.inverse_mass;
+            if let Some(port) = &port {
+                speed -= dot(port.velocity.angular, lever);
+                mobility += mul(mul(port.mobility.traces()[1], square), self.to_port);
+            }
+            let impulse =
+                -mul(speed, held(viscosity.saturating_div(square + mul(viscosity, mobility))));
+            for (node, impulse) in [(from, -impulse), (to, impulse)] {
+                node.kick(scaled(self.normal, mul(impulse, node.inverse_mass)));
+            }
+            if let Some(port) = &mut port {
+                port.push(Spatial {
+                    linear: Vec3::ZERO,
+                    angular: scaled(lever, -mul(impulse, self.to_port)),
+                });
+            }
+        }
+    }
+
+    /// Solves each once, and returns the most that it changed a speed by. Their anchors move on if it `is_first`
+    /// of the substep's sweeps.
+    #[inline(never)]
+    pub(crate) fn sweep(
+        contacts: &mut [Self],
+        nodes: &mut [Node<R>],
+        ports: &mut [Port<R>],
+        reduction: R,
+        is_first: bool,
+    ) -> R {
+        let mut most = R::ZERO;
         for contact in contacts {
             if is_first {
                 contact.anchor += contact.belt;
             }
-            contact.solve(nodes, ports.get_mut(contact.port as usize));
+            most = most.max(contact.solve(nodes, ports.get_mut(contact.port as usize), reduction));
         }
+        most
     }
 
     /// The normal impulse is the least that keeps it from closing more than its gap. Friction is the impulse
     /// that stops its slip, scaled back to Coulomb's cone if it is outside.
     #[inline(always)]
-    fn solve(&mut self, nodes: &mut [Node<R>], port: Option<&mut Port<R>>) {
-        let (normal, reduction) = (self.normal, R::of(ERROR_REDUCTION));
+    fn solve(&mut self, nodes: &mut [Node<R>], port: Option<&mut Port<R>>, reduction: R) -> R {
+        let normal = self.normal;
         let error = self.relative(nodes, |node| node.travel, port.as_ref().map(|port| port.travel))
             - self.anchor;
         let was_stuck = core::mem::replace(&mut self.is_stuck, self.is_pin);
         let is_idle = self.pressure == R::ZERO && !self.is_pin;
         if is_idle && dot(error, normal) >= R::ZERO {
-            return;
+            return R::ZERO;
         }
         let velocity =
             self.relative(nodes, |node| node.velocity, port.as_ref().map(|port| port.velocity))
@@ -174,7 +224,7 @@ impl<R: Real> Contact<R> {
         let (gap, speed) = (dot(error - velocity, normal), dot(velocity, normal));
         let excess = -speed - if gap > R::ZERO && !self.is_pin { gap } else { mul(gap, reduction) };
         if is_idle && excess <= R::ZERO {
-            return;
+            return R::ZERO;
         }
         let pressure = add(self.pressure, mul(excess, self.masses[0]));
         let pressure = if self.is_pin { pressure } else { pressure.max(R::ZERO) };
@@ -196,36 +246,47 @@ impl<R: Real> Contact<R> {
             traction = scaled(traction, limit.saturating_div(square.sqrt()));
         }
 
-        self.apply(scaled(normal, push) + (traction - self.traction), nodes, port);
-        if self.is_coupled() {
-            (self.pressure, self.traction) = (pressure, traction);
+        let impulse = scaled(normal, push) + (traction - self.traction);
+        self.apply(impulse, nodes, port);
+        if !self.is_coupled() {
+            return R::ZERO;
         }
+        (self.pressure, self.traction) = (pressure, traction);
+        mul(impulse.abs().max_element(), self.mobility)
     }
 
     #[inline(always)]
     fn apply(&self, impulse: Vec3<R>, nodes: &mut [Node<R>], port: Option<&mut Port<R>>) {
         for (&node, share) in self.nodes.iter().zip(self.shares).take(self.count.into()) {
             if let Some(node) = nodes.get_mut(node as usize) {
-                let change = scaled(impulse, share);
-                node.velocity = node.velocity.zip_map(change, add);
-                node.travel = node.travel.zip_map(change, add);
+                node.kick(scaled(impulse, share));
             }
         }
         if let Some(port) = port {
-            port.push(scaled(impulse, -self.to_port), self.arm);
+            let linear = scaled(impulse, -self.to_port);
+            port.push(Spatial { linear, angular: Vec3::ZERO }.impulse_from(self.arm));
         }
     }
 
     /// Before the substeps that share one of the rigid solver's. A pin's arm turns with its body for a `time`,
     /// as a lagging one would set a hanging body swinging. The port's mobility may be `new`.
     #[inline]
-    pub(crate) fn follow_port(&mut self, ports: &[Port<R>], time: R, is_new: bool) {
+    pub(crate) fn follow_port(
+        &mut self,
+        ports: &[Port<R>],
+        [time, half_substep]: [R; 2],
+        is_new: bool,
+    ) {
         let Some(port) = ports.get(self.port as usize) else { return };
         if self.is_pin {
             let turn = scaled(port.velocity.angular, time).clamp_length_max(R::ONE);
             let swing = cross(turn, self.arm + scaled(cross(turn, self.arm), R::HALF));
             self.arm += swing;
             self.anchor = self.anchor.zip_map(-cross(port.travel.angular, swing), add);
+            // Its point curves away from the tangent that a substep follows, as in SHAKE.
+            let spin = port.velocity.angular;
+            self.belt =
+                cross(scaled(spin, half_substep).clamp_length_max(R::HALF), cross(spin, self.arm));
         }
         if is_new || self.is_pin {
             let (normal, (first, second)) = (self.normal, self.normal.any_orthonormal_pair());
@@ -238,8 +299,9 @@ impl<R: Real> Contact<R> {
             // The two tangents share an effective mass, by Gershgorin's bound.
             let tangent = dot(p, first).max(dot(q, second)) + dot(p, second).abs();
             self.masses =
-                [dot(along, normal), tangent].map(|rigid| inverse(self.mobility() + rigid));
-            self.coupling = across(along, normal);
+                [dot(along, normal), tangent].map(|rigid| inverse(self.own_mobility() + rigid));
+            (self.mobility, self.coupling) =
+                (self.own_mobility() + dot(along, normal), across(along, normal));
         }
     }
 }
@@ -247,15 +309,15 @@ impl<R: Real> Contact<R> {
 impl<R: Scalar> Contact<R> {
     /// Gets ready for its member's substeps.
     pub(crate) fn start(&mut self, member: &Member<R>, ports: &[Port<R>]) {
-        // An error that it starts with is taken out at a steady speed, over a few steps.
-        let (error, speed) = (self.anchor, R::of(ERROR_REDUCTION) / member.step);
         if self.is_pin || self.gap() < R::ZERO {
-            let most = R::of(if self.is_pin { MAX_CLOSING } else { MAX_PARTING });
-            (self.anchor, self.belt) =
-                (Vec3::ZERO, self.belt + scaled(error, speed).clamp_length_max(most));
+            // Of a large error, it takes on only what it would correct at its speed limit.
+            let speed = R::of(if self.is_pin { MAX_CLOSING } else { MAX_PARTING });
+            self.anchor =
+                self.anchor.clamp_length_max(speed * member.step / R::of(ERROR_REDUCTION));
         }
         self.anchor = scaled(self.anchor, member.clock.rate);
-        (self.masses, self.port) = ([inverse(self.mobility()); 2], NONE);
+        self.mobility = self.own_mobility();
+        (self.masses, self.port) = ([inverse(self.mobility); 2], NONE);
         if let Ok(place) = ports.binary_search_by_key(&self.body, |port| port.body)
             && let Some(port) = ports.get(place).filter(|port| port.handle.is_some())
         {

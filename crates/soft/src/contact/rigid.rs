@@ -6,7 +6,7 @@
 use instep_math::spatial::Spatial;
 use instep_math::{Aabb, Mat3, Pose, Ray, Real, Vec3};
 use instep_narrowphase::{Manifold, Proximity, cast_ray, manifold, on_convex};
-use instep_shapes::{Border, Part, Shape, ShapeKind, ShapeKinds, Triangle};
+use instep_shapes::{Border, Cone, Cylinder, Part, Shape, ShapeKind, ShapeKinds, Triangle};
 use instep_solver::Scalar;
 use instep_store::{Buffer, Full, sort_by_key};
 
@@ -65,6 +65,9 @@ struct Search<'a, R: Scalar, K> {
     kinds: core::marker::PhantomData<K>,
 }
 
+/// Takes each part of an obstacle, with its number.
+type Visitor<'a, R> = dyn FnMut(u32, &Part<'_, R>) -> Result<(), Full> + 'a;
+
 /// Which sides of a box a path lies wholly beyond, as bits (Cohen and Sutherland's outcode).
 #[inline]
 fn outcode<R: Real>(path: &Aabb<R>, bounds: &Aabb<R>) -> u8 {
@@ -72,6 +75,17 @@ fn outcode<R: Real>(path: &Aabb<R>, bounds: &Aabb<R>) -> u8 {
         u8::from(low.x > high.x) | u8::from(low.y > high.y) << 1 | u8::from(low.z > high.z) << 2
     };
     beyond(path.min, bounds.max) | beyond(bounds.min, path.max) << 3
+}
+
+/// The greatest that a convex shape has, where it is not flat.
+fn radius_of_curvature<R: Real, K: Kinds>(shape: &Shape<'_, R>) -> R {
+    match shape {
+        Shape::Cylinder(Cylinder { radius, .. }) | Shape::Cone(Cone { radius, .. }) => *radius,
+        _ => shape
+            .among(K::KINDS.with_parts())
+            .as_convex()
+            .map_or(R::ZERO, |convex| convex.rounding()),
+    }
 }
 
 impl<R: Scalar> Member<R> {
@@ -162,7 +176,7 @@ impl<R: Scalar> Member<R> {
                 && (obstacle.surface)(hit.part, hit.normal).is_some()
             {
                 let short = radius.saturating_div(way.dot(hit.normal).abs());
-                node.travel = node.travel * (hit.time - short).max(R::ZERO);
+                node.travel *= (hit.time - short).max(R::ZERO);
                 node.velocity -= hit.normal * node.velocity.dot(hit.normal).min(R::ZERO);
             }
         }
@@ -187,11 +201,7 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
             .map(|each| self.axes.transpose_mul_vec3(each))
     }
 
-    fn each_part(
-        &self,
-        region: &Aabb<R>,
-        visit: &mut dyn FnMut(u32, &Part<'_, R>) -> Result<(), Full>,
-    ) -> Result<(), Full> {
+    fn each_part(&self, region: &Aabb<R>, visit: &mut Visitor<'_, R>) -> Result<(), Full> {
         let (shape, mut outcome) = (self.obstacle.shape.among(K::KINDS), Ok(()));
         shape.parts_in(&region.expanded(self.radius + self.member.margin), &mut |index| {
             if let (Some(part), Ok(())) = (shape.part(index), outcome) {
@@ -207,7 +217,7 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
         particles: &[(u32, R, &Node<R>)],
         (part, number): (u32, u32),
         [point, normal]: [Vec3<R>; 2],
-        gap: R,
+        [gap, curve]: [R; 2],
         contacts: &mut impl Buffer<Contact<R>>,
     ) -> Result<(), Full> {
         let (normal, first) = (self.axes * normal, self.member.spot.nodes.start as u32);
@@ -220,11 +230,12 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
         let contact = Contact {
             port: part.wrapping_mul(4).wrapping_add(number),
             belt,
+            rolling: curve * self.member.step,
             body: if self.obstacle.moves { self.obstacle.body } else { NONE },
             arm: self.axes * point + (self.position - self.centre),
             ..Contact::new(particles, normal, gap, friction)
         };
-        if contact.body == NONE && contact.mobility() == R::ZERO {
+        if contact.body == NONE && contact.own_mobility() == R::ZERO {
             Ok(())
         } else {
             contacts.push(contact)
@@ -256,7 +267,7 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
                     &[(index, R::ONE, node)],
                     (number, 0),
                     [plane.found, plane.normal],
-                    plane.start,
+                    [plane.start, R::ZERO],
                     contacts,
                 ),
                 false => Ok(()),
@@ -418,7 +429,8 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
                 let height = point.separation + self.radius - unrounded;
                 let weights @ [u, v, w] = weights_on(moved, on_part + normal * height);
                 let weighted = |[p, q, r]: [Vec3<R>; 3]| p + (q - p) * v + (r - p) * w;
-                let gap = normal.dot(weighted(corners) - on_part) - self.radius;
+                // With the tolerance, a facet that is only just not covered has nothing to bear.
+                let gap = normal.dot(weighted(corners) - on_part) - self.radius + self.tolerance;
                 let plane =
                     Plane::new(normal, gap, R::ZERO, weighted(paths.map(|[_, path]| path)), ());
                 if u.max(v).max(w) < R::of(CORNER_WEIGHT) && plane.least() < self.member.margin {
@@ -427,7 +439,7 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
                         &[(i, u, p), (j, v, q), (k, w, r)],
                         (number, place),
                         [on_part, normal],
-                        gap,
+                        [gap, self.radius + radius_of_curvature::<R, K>(&part.shape)],
                         contacts,
                     )?;
                 }

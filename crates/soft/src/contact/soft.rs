@@ -137,6 +137,9 @@ impl<R: Scalar> Party<'_, R> {
     }
 }
 
+/// A facet with its corners, and its outward normal if it has one.
+type Placed<'a, R> = (&'a Leaf, &'a [Corner<R>; 3], Vec3<R>);
+
 /// What every contact of two bodies has.
 struct Terms<R> {
     /// The sum of their radii.
@@ -236,10 +239,9 @@ fn is_folded<R: Scalar>(body: &Party<'_, R>, facets: [&Facet; 2], nodes: &[Node<
 }
 
 impl<R: Real> Terms<R> {
-    /// Each comes with its corners, and its outward normal if it has one.
     fn of_facets(
         &self,
-        pair: [(&Leaf, &[Corner<R>; 3], Vec3<R>); 2],
+        pair: [Placed<'_, R>; 2],
         contacts: &mut impl Buffer<Contact<R>>,
     ) -> Result<(), Full> {
         let [a, b] = pair;
@@ -329,7 +331,12 @@ impl<R: Real> Terms<R> {
         self.contact(&corners, &plane, (b - a).try_unit_cross(c - a).is_some_and(is_over))
     }
 
-    fn edge_and_edge(&self, corners: [Corner<R>; 4], outward: [Vec3<R>; 2], are_ropes: [bool; 2]) -> Option<Contact<R>> {
+    fn edge_and_edge(
+        &self,
+        corners: [Corner<R>; 4],
+        outward: [Vec3<R>; 2],
+        are_ropes: [bool; 2],
+    ) -> Option<Contact<R>> {
         self.may_meet(&corners, 2).then_some(())?;
         let plane = self.plane(&corners, |[p, q, r, s]| {
             let [own, other] = closest_between_segments([p, q], [r, s]);
@@ -345,8 +352,14 @@ impl<R: Real> Terms<R> {
     }
 
     /// One that another stands in for counts only if it will touch. One that `is_needed` has the whole margin.
-    fn contact(&self, corners: &[Corner<R>; 4], plane: &Plane<R, [R; 4]>, is_needed: bool) -> Option<Contact<R>> {
-        (plane.least() < if is_needed { self.margin } else { self.distance.scale_pow2(-3) }).then_some(())?;
+    fn contact(
+        &self,
+        corners: &[Corner<R>; 4],
+        plane: &Plane<R, [R; 4]>,
+        is_needed: bool,
+    ) -> Option<Contact<R>> {
+        (plane.least() < if is_needed { self.margin } else { self.distance.scale_pow2(-3) })
+            .then_some(())?;
         let particles = corners
             .iter()
             .zip(plane.found)
@@ -355,6 +368,6 @@ impl<R: Real> Terms<R> {
             body: self.other,
             ..Contact::new(particles, plane.normal, plane.start, self.friction)
         };
-        (contact.mobility() > R::ZERO).then_some(contact)
+        (contact.own_mobility() > R::ZERO).then_some(contact)
     }
 }

@@ -1,19 +1,18 @@
-//! Cloth in its own plane, as four families of fibres: the warp, the weft, and the two biases between them.
+//! Cloth in its own plane: two families of threads, the warp and the weft, and the shear between them.
 //!
 //! ```text
-//! Ψ = A Σ kᵢ (|F aᵢ| - 1)² / 2       aᵢ is a fibre's direction at rest
+//! Ψ = A (E (λ₁ - 1)² + E (λ₂ - 1)² + G (λ₃ - λ₄)²) / 2       λᵢ = |F aᵢ|
 //! ```
 //!
-//! The fibres belong to the material and not to the mesh, so any triangles give the same stiffness. With
-//! `k₁` along the threads and `k₂` along the biases, the moduli at small strain are
+//! `a₁` and `a₂` are the threads' directions at rest, and `a₃` and `a₄` the two biases between them. They
+//! belong to the material and not to the mesh, so any triangles give the same stiffness. A linear spring is no
+//! stiffer when it is stretched, so the stable time step at rest holds at any strain.
 //!
-//! ```text
-//! C₁₁ = k₁ + k₂ / 2      C₁₂ = G = k₂ / 2      E = C₁₁ - C₁₂² / C₁₁
-//! ```
-//!
-//! A linear spring is no stiffer when it is stretched, so the stable time step at rest holds at any strain.
+//! A thread bears no more compression than Euler's load for an element's length, `π² D / L²`, until it has
+//! taken up its [`SLACK`] (after Choi and Ko, 2002). Flat triangles that could not shorten would lock, and
+//! stand up like paper where cloth drapes.
 
-use instep_math::{Real, Vec3, lit};
+use instep_math::{Real, Vec3};
 use instep_solver::lanes::{Column, LANES, Lanes, Word};
 
 use super::stencil::{Element, Stencil, padded, strain_bounds};
@@ -21,6 +20,7 @@ use super::{Viscosity, constant, dot, length_and_inverse};
 use crate::magnitude::Magnitude;
 use crate::properties::Properties;
 use crate::shape::RestShape;
+use crate::tuning::SLACK;
 
 pub(super) fn triangle<R: Real>(
     shape: &RestShape<'_, R>,
@@ -39,21 +39,19 @@ pub(super) fn triangle<R: Real>(
     let gradients =
         simplex.gradients().map(|each| Vec3::new(each.dot(warp), each.dot(weft), R::ZERO));
 
-    // k₁ = C₁₁ - G = (E + sqrt(E² + 4 G²)) / 2 - G, in a form that takes no difference.
     let stretch = Magnitude::of(properties.stretch_stiffness);
-    let biases = properties
-        .shear_stiffness
-        .map_or(stretch * Magnitude::of(lit!(0.375)), Magnitude::of)
-        .doubled(1);
-    let excess = stretch.squared() / ((stretch.squared() + biases.squared()).sqrt() + biases);
+    let shear = properties.shear_stiffness.map_or(stretch.doubled(-1), Magnitude::of);
+    let length = simplex.metres(simplex.lengths().fold(R::ZERO, R::max));
+    let buckling = Magnitude::of(R::PI * R::PI) * Magnitude::of(properties.bending_stiffness)
+        / length.squared();
     let (share, [bound, _]) = (area / Magnitude::whole(3), strain_bounds(gradients, simplex.scale));
     Element {
         corners: padded(shape.elements().get(index)),
         owners: [index; 2],
         gradients,
         scale: simplex.scale,
-        rest: R::ONE,
-        stiffness: [(stretch + excess).doubled(-1) * area, biases * area],
+        rest: (buckling / stretch).value().min(R::ONE),
+        stiffness: [stretch * area, shear.doubled(1) * area],
         mobility: [bound / share; 2],
         share,
     }
@@ -62,14 +60,14 @@ pub(super) fn triangle<R: Real>(
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Membranes<W> {
     pub(super) stencil: Stencil<W, 3, 2, 2>,
-    /// A quarter of each fibre's stretch in the substep before.
-    lengths: [Column<W>; 4],
+    /// A quarter of `λ₁`, of `λ₂` and of `(λ₃ - λ₄) / 2`, in the substep before.
+    before: [Column<W>; 3],
 }
 
 impl<W: Word> Membranes<W> {
-    pub(super) const EMPTY: Self = Self { stencil: Stencil::EMPTY, lengths: [[W::ZERO; LANES]; 4] };
+    pub(super) const EMPTY: Self = Self { stencil: Stencil::EMPTY, before: [[W::ZERO; LANES]; 3] };
 
-    /// `P = F Σ tᵢ aᵢ aᵢᵀ`, where `tᵢ = kᵢ (λᵢ - 1 + β Δλᵢ) / λᵢ` at the stretch `λᵢ = |F aᵢ|`.
+    /// `P = F Σ tᵢ aᵢ aᵢᵀ`, where `tᵢ` is `∂Ψ/∂λᵢ` over `λᵢ`, with its damping.
     #[inline(always)]
     pub(super) fn stress<L: Lanes<Word = W>>(
         &mut self,
@@ -80,15 +78,23 @@ impl<W: Word> Membranes<W> {
         let (half, four) = (constant!(access, 0.5), L::splat(access, W::from_whole(4)));
         let (uu, vv, uv) = (dot(u, u), dot(v, v), dot(u, v));
         let mean = (uu + vv) * half;
-        let mut tensions = [uu, vv, mean + uv, mean - uv];
-        for (fibre, (tension, before)) in tensions.iter_mut().zip(&mut self.lengths).enumerate() {
+        // The four is what `F / 4` lacks.
+        let [along, across] = &self.stencil.stiffness;
+        let (stretch, shear) =
+            (L::load(access, along).times_whole(four), L::load(access, across).times_whole(four));
+        let (mut threads, buckling) = ([uu, vv], -L::load(access, &self.stencil.rest));
+        for (tension, before) in threads.iter_mut().zip(&mut self.before) {
             let (length, inverse) = length_and_inverse(access, *tension);
-            let strain = length - constant!(access, 0.25) + viscosity.of(access, length, before);
-            // The four is what `F / 4` lacks.
-            *tension = (strain * inverse)
-                * L::load(access, &self.stencil.stiffness[fibre / 2]).times_whole(four);
+            let strain = length - constant!(access, 0.25);
+            let borne = strain.max(buckling).min(strain + constant!(access, SLACK / 4.0));
+            *tension = (borne + viscosity.of(access, length, before)) * inverse * stretch;
         }
-        let [warp, weft, first, second] = tensions;
+        let (first, second) =
+            (length_and_inverse(access, mean + uv), length_and_inverse(access, mean - uv));
+        let skew = ((first.0 - second.0) * half).clamp_abs(constant!(access, 0.25));
+        let skew = skew + viscosity.of(access, skew, &mut self.before[2]);
+        let ([warp, weft], [first, second]) =
+            (threads, [skew * first.1 * shear, -skew * second.1 * shear]);
         let (biases, shear) = (dot([first, second], [half, half]), (first - second) * half);
         let (along, across) = ([warp + biases, shear], [shear, weft + biases]);
         let [x, y, z] = [[u[0], v[0]], [u[1], v[1]], [u[2], v[2]]];

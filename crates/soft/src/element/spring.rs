@@ -114,7 +114,7 @@ impl<W: Word, const N: usize, const E: usize> Springs<W, N, E> {
         let (_, inverse) = length_and_inverse(access, dot([x, y, z], [x, y, z]));
         let [x, y, z] = [x * inverse, y * inverse, z * inverse];
         let length = dot(vector, [x, y, z]);
-        let [stiffness, rest] = &self.stencil.stiffness;
+        let Stencil { stiffness: [stiffness, _], rest, .. } = &self.stencil;
         let strain =
             length - L::load(access, rest) + viscosity.of(access, length, &mut self.length);
         let tension = strain.times_whole(whole(4)) * L::load(access, stiffness);

@@ -17,7 +17,7 @@ pub(crate) struct Element<R> {
     /// `bⱼ` for each corner but the first, in a unit of `2^-scale` per metre.
     pub(super) gradients: [Vec3<R>; 3],
     pub(super) scale: i32,
-    /// Of a spring: `|F|` at rest.
+    /// Of a spring, `|F|` at rest. Of cloth, the strain at which a thread buckles.
     pub(super) rest: R,
     /// Of each of the two terms of its energy, in joules for a unit of strain squared.
     pub(crate) stiffness: [Magnitude<R>; 2],
@@ -63,8 +63,10 @@ pub(super) struct Stencil<W, const N: usize, const E: usize, const K: usize> {
     gain: Column<W>,
     /// The most that a part of `F` may be before the gain.
     limit: Column<W>,
-    /// Of each term. For a spring, the second is its length at rest instead.
+    /// Of each term.
     pub(super) stiffness: [Column<W>; 2],
+    /// A quarter of [`Element::rest`].
+    pub(super) rest: Column<W>,
     owners: [Column<u32>; 2],
     /// The exponent of the gain.
     power: Column<u8>,
@@ -78,6 +80,7 @@ impl<W: Word, const N: usize, const E: usize, const K: usize> Stencil<W, N, E, K
         gain: [W::ZERO; LANES],
         limit: [W::ZERO; LANES],
         stiffness: [[W::ZERO; LANES]; 2],
+        rest: [W::ZERO; LANES],
         owners: [[0; LANES]; 2],
         power: [0; LANES],
     };
@@ -101,9 +104,8 @@ impl<W: Word, const N: usize, const E: usize, const K: usize> Stencil<W, N, E, K
         }
         let power = (element.leverage() + unit - 2).clamp(0, 28);
         (self.power[lane], self.limit[lane]) = (power as u8, W::from_fraction(bits(1.25) >> power));
-        self.stiffness[0][lane] = word(stiffness[0]);
-        self.stiffness[1][lane] =
-            word(if K == 1 { element.rest.scale_pow2(-2) } else { stiffness[1] });
+        [self.stiffness[0][lane], self.stiffness[1][lane]] = stiffness.map(word);
+        self.rest[lane] = word(element.rest.scale_pow2(-2));
     }
 
     pub(super) fn load<R: Scalar<Word = W>>(

@@ -13,79 +13,132 @@ laws! {
 }
 
 /// Every body starts unstrained, so none may ever have more kinetic and gravitational energy than it had.
-/// The allowance is a rise of 2 mm, for the overlaps that rigid contacts have too.
+/// The allowance is a `rise`, in metres.
 #[track_caller]
-fn assert_no_gain<R: Scalar>(stage: &mut Stage<R>, seconds: f64) {
-    let (start, mass) = (stage.energy_with_soft(), stage.0.bodies().filter_map(|body| Some(body.mass()?.mass.to_f64())).sum::<f64>());
+fn assert_no_gain<R: Scalar>(stage: &mut Stage<R>, seconds: f64, rise: f64) {
+    let (start, mass) = (
+        stage.energy_with_soft(),
+        stage.0.bodies().filter_map(|body| Some(body.mass()?.mass.to_f64())).sum::<f64>(),
+    );
     let gain = greatest(stage.watch(seconds, Stage::energy_with_soft)) - start;
-    assert!(gain <= 0.002 * G * mass, "{gain} J gained, by {mass} kg");
+    assert!(gain <= rise * G * mass, "{gain} J gained, by {mass} kg");
 }
 
 fn lump<R: Scalar>(dice: &mut Dice, reach: f64, mass: f64) -> Body<R> {
     let material = Material::default().with_friction(real(dice.range(0.0, 1.0)));
-    Body::dynamic(dice.lump::<R>(0.55 * reach).with_mass(real(mass)).with_material(material)).rotated(dice.rotation())
+    Body::dynamic(dice.lump::<R>(0.55 * reach).with_mass(real(mass)).with_material(material))
+        .rotated(dice.rotation())
 }
 
 fn nothing_gains_energy_in_a_heap<R: Scalar>(dice: &mut Dice) {
     let (reach, mass) = (dice.size(0.1, 1.0), dice.size(0.1, 100.0));
     let mut stage = Stage::<R>::on(dice.floor()).at_rate(dice.rate());
     for level in 0..3 {
-        let (at, mass) = (vector(dice.range(-0.3, 0.3) * reach, (2.2 * f64::from(level) + 1.2) * reach, 0.0), mass * dice.size(0.1, 10.0));
+        let (at, mass) = (
+            vector(dice.range(-0.3, 0.3) * reach, (2.2 * f64::from(level) + 1.2) * reach, 0.0),
+            mass * dice.size(0.1, 10.0),
+        );
         if level == 0 || dice.choose([false, true]) {
             let (shape, body) = dice.soft(reach, mass);
-            let body = body.with_friction(real(dice.range(0.0, 1.0))).with_radius(real(0.02 * reach));
+            let body =
+                body.with_friction(real(dice.range(0.0, 1.0))).with_radius(real(0.02 * reach));
             stage.add_soft(&shape, body.at(at).rotated(dice.rotation()));
         } else {
             stage.add(lump(dice, reach, mass).at(at));
         }
     }
-    assert_no_gain(&mut stage, 2.0);
+    // Rigid contacts overlap by as much.
+    assert_no_gain(&mut stage, 2.0, 0.002);
     stage.0.soft_bodies().for_each(|soft| assert!(stage.lowest(soft.id()) > 0.0));
 }
 
 fn what_hangs_from_a_rope_gains_no_energy<R: Scalar>(dice: &mut Dice) {
-    let (length, mass, segments) = (dice.size(0.3, 3.0), dice.size(0.1, 10.0), dice.count(1, 8) as u32);
-    let (load, reach, end) = (mass * dice.size(0.03, 100.0), length * dice.size(0.05, 0.3), dice.direction() * length);
+    let (length, mass, segments) =
+        (dice.size(0.3, 3.0), dice.size(0.1, 10.0), dice.count(1, 8) as u32);
+    let (load, reach, end) =
+        (mass * dice.size(0.03, 100.0), length * dice.size(0.05, 0.3), dice.direction() * length);
     let mut stage = Stage::<R>::new(G).at_rate(dice.rate());
-    let body = weighing(mass).with_stretch_stiffness(real((mass + load) * dice.size(100.0, 3000.0)));
+    let body =
+        weighing(mass).with_stretch_stiffness(real((mass + load) * dice.size(100.0, 3000.0)));
     let rope = stage.add_soft(&SoftShape::rope(Vec3::ZERO, end.map(real), segments).unwrap(), body);
-    let weight = stage.add(lump(dice, reach, load).at((end * (1.0 + 1.1 * reach / length)).map(real)));
+    let weight =
+        stage.add(lump(dice, reach, load).at((end * (1.0 + 1.1 * reach / length)).map(real)));
     stage.0.pin(rope, 0, None).unwrap();
     stage.0.pin(rope, segments, Some(weight)).unwrap();
-    assert_no_gain(&mut stage, 6.0);
-    let anchor = stage.0.body(weight).unwrap().pose().transform_point(stage.soft(rope).pins().last().unwrap().anchor);
-    let error = wide(anchor).distance(stage.points(rope)[segments as usize]);
-    assert!(error < 0.005 * length, "{error} m, of {length}: {:?}", stage.state(weight).spin);
+    // Symplectic Euler has its velocities half a substep behind its positions.
+    let lag = (4.0 * G * length).sqrt() / (8.0 * stage.rate());
+    assert_no_gain(&mut stage, 6.0, lag);
+    let anchor = stage.soft(rope).pins().last().unwrap().anchor;
+    let (errors, turns): (Vec<_>, Vec<_>) = (stage.watch(0.5, |stage| {
+        let mount = wide(stage.0.body(weight).unwrap().pose().transform_point(anchor));
+        (
+            mount.distance(stage.points(rope)[segments as usize]),
+            stage.state(weight).spin.length() / stage.rate(),
+        )
+    }))
+    .into_iter()
+    .unzip();
+    // A rigid body turns once a step, about its mean axis, which is right to the first order in the angle.
+    let (error, turn) = (greatest(errors), greatest(turns));
+    assert!(
+        error < 0.005 * length + reach * turn * turn / 2.0,
+        "{error} m of {length}, at {turn} rad a step"
+    );
 }
 
 fn a_collision_keeps_momentum_and_gains_no_energy<R: Scalar>(dice: &mut Dice) {
     let (reach, mass, speed) = (dice.size(0.2, 1.0), dice.size(0.1, 100.0), dice.size(1.0, 10.0));
     let mut stage = Stage::<R>::new(0.0).at_rate(dice.rate());
     let (shape, body) = dice.soft(reach, mass);
-    let target = stage.add_soft(&shape, body.rotated(dice.rotation()).with_radius(real(0.02 * reach)));
+    let target =
+        stage.add_soft(&shape, body.rotated(dice.rotation()).with_radius(real(0.02 * reach)));
     let (way, other) = (dice.direction(), mass * dice.size(0.01, 100.0));
     let (at, velocity) = ((way * (-2.2 * reach)).map(real), (way * speed).map(real));
     match dice.count(0, 2) {
-        0 => _ = stage.add_soft(&cube(0.55 * reach, 2), weighing(other).with_youngs_modulus(real(other * 1e3 / reach)).at(at).with_velocity(velocity)),
+        0 => {
+            _ = stage.add_soft(
+                &cube(0.55 * reach, 2),
+                weighing(other)
+                    .with_youngs_modulus(real(other * 1e3 / reach))
+                    .at(at)
+                    .with_velocity(velocity),
+            )
+        }
         1 => _ = stage.add(lump(dice, reach, other).at(at).with_velocity(velocity)),
         _ => {
-            let [a, b] = [1, 2].map(|place| stage.add(lump(dice, reach, other / 2.0).at(at * real::<R>(place.into())).with_velocity(velocity)));
+            let [a, b] = [1, 2].map(|place| {
+                stage.add(
+                    lump(dice, reach, other / 2.0)
+                        .at(at * real::<R>(place.into()))
+                        .with_velocity(velocity),
+                )
+            });
             stage.0.add_joint(Joint::ball([a, b], at * real::<R>(1.5))).unwrap();
         }
     }
     let ([linear, angular], energy) = (stage.momenta(), stage.energy_with_soft());
     let most = greatest(stage.watch(2.5 * reach / speed + 0.3, Stage::energy_with_soft));
-    let ([after, turning], passed) = (stage.momenta(), stage.state(target).velocity.length() * mass);
+    let ([after, turning], passed) =
+        (stage.momenta(), stage.state(target).velocity.length() * mass);
     assert!(passed > 0.05 * speed * mass.min(other), "they have hardly met");
     assert!(most <= 1.001 * energy, "{most} J, from {energy}");
-    assert!(after.distance(linear) <= 0.002 * passed, "{} N s lost, of {passed}", after.distance(linear));
+    assert!(
+        after.distance(linear) <= 0.002 * passed,
+        "{} N s lost, of {passed}",
+        after.distance(linear)
+    );
     // A contact keeps its arm for a step, in which it may slide by a step's travel.
     let allowed = passed * (0.01 * reach + speed / stage.rate());
-    assert!(turning.distance(angular) <= allowed, "{} N m s lost, of {allowed}", turning.distance(angular));
+    assert!(
+        turning.distance(angular) <= allowed,
+        "{} N m s lost, of {allowed}",
+        turning.distance(angular)
+    );
 }
 
 fn a_spinning_body_keeps_its_angular_momentum<R: Scalar>(dice: &mut Dice) {
-    let (reach, mass, spin) = (dice.size(0.05, 2.0), dice.size(0.01, 1000.0), dice.direction() * dice.size(1.0, 5.0));
+    let (reach, mass, spin) =
+        (dice.size(0.05, 2.0), dice.size(0.01, 1000.0), dice.direction() * dice.size(1.0, 5.0));
     let mut stage = Stage::<R>::new(0.0).at_rate(dice.rate());
     let (shape, body) = dice.soft(reach, mass);
     let id = stage.add_soft(&shape, body.with_internal_damping(real(dice.choose([0.0, 1e-4]))));
@@ -97,31 +150,56 @@ fn a_spinning_body_keeps_its_angular_momentum<R: Scalar>(dice: &mut Dice) {
     stage.watch(1.0, |_| ());
     let [after, turning] = stage.momenta();
     assert!(after.distance(linear) <= 1e-3 * mass, "{after:?}, from {linear:?}");
-    assert!(turning.distance(angular) <= 1e-3 * mass * reach * spin.length(), "{turning:?}, from {angular:?}");
+    assert!(
+        turning.distance(angular) <= 1e-3 * mass * reach * spin.length(),
+        "{turning:?}, from {angular:?}"
+    );
 }
 
 /// The tests trap any overflow of a `Fixed`, and of a lane when there is one lane.
 fn nothing_in_the_envelope_overflows<R: Scalar>(dice: &mut Dice) {
     let reach = dice.size(0.005, 120.0);
     let mut stage = Stage::<R>::on(dice.floor()).at_rate(dice.size(10.0, 2000.0) as u32);
-    stage.0.update_settings(|settings| settings.lane_width = instep::solver::LaneWidth::One).unwrap();
+    stage
+        .0
+        .update_settings(|settings| settings.lane_width = instep::solver::LaneWidth::One)
+        .unwrap();
     let rigid = lump(dice, reach.max(0.01), 1.0).with_mass(real(dice.size(2e-4, 1e9)));
-    let rigid = stage.add(rigid.at(vector(0.0, 3.0 * reach, 0.0)).with_velocity((dice.direction() * dice.size(1.0, 999.0)).map(real)));
+    let rigid = stage.add(
+        rigid
+            .at(vector(0.0, 3.0 * reach, 0.0))
+            .with_velocity((dice.direction() * dice.size(1.0, 999.0)).map(real)),
+    );
     for level in [1.0, 2.0] {
         let (shape, _) = dice.soft::<R>(reach, 1.0);
-        let mut body = weighing(dice.size(2e-4, 1e9)).with_velocity((dice.direction() * dice.size(0.1, 999.0)).map(real));
+        let mut body = weighing(dice.size(2e-4, 1e9))
+            .with_velocity((dice.direction() * dice.size(0.1, 999.0)).map(real));
         let own = &mut body.properties;
-        (own.stretch_stiffness, own.youngs_modulus) = (real(dice.size(0.002, 1e9)), real(dice.size(1.0, 1e9)));
-        (own.bending_stiffness, own.internal_damping) = (real(dice.size(1e-9, 1e9)), real(dice.size(1e-6, 1.0)));
-        (own.poisson_ratio, own.max_substeps) = (real(0.5 - dice.size(1e-6, 0.5)), dice.count(1, 24) as u32);
+        (own.stretch_stiffness, own.youngs_modulus) =
+            (real(dice.size(0.002, 1e9)), real(dice.size(1.0, 1e9)));
+        (own.bending_stiffness, own.internal_damping) =
+            (real(dice.size(1e-9, 1e9)), real(dice.size(1e-6, 1.0)));
+        (own.poisson_ratio, own.max_substeps) =
+            (real(0.5 - dice.size(1e-6, 0.5)), dice.count(1, 24) as u32);
         (own.radius, own.friction) = (real(dice.size(2e-4, 10.0)), real(dice.size(0.01, 10.0)));
-        (own.wind, own.air_density) = (Some((dice.direction() * dice.size(0.1, 999.0)).map(real)), real(dice.size(1e-6, 2e4)));
-        (own.tear_strain, own.self_contact) = (dice.choose([None, Some(R::TWO)]), dice.choose([false, true]));
+        (own.wind, own.air_density) = (
+            Some((dice.direction() * dice.size(0.1, 999.0)).map(real)),
+            real(dice.size(1e-6, 2e4)),
+        );
+        (own.tear_strain, own.self_contact) =
+            (dice.choose([None, Some(R::TWO)]), dice.choose([false, true]));
         own.pressure = if shape.shape().is_closed() { real(dice.size(1.0, 1e9)) } else { R::ZERO };
-        let id = stage.add_soft(&shape, body.at(vector(0.0, level * reach, 0.0)).rotated(dice.rotation()));
+        let id = stage
+            .add_soft(&shape, body.at(vector(0.0, level * reach, 0.0)).rotated(dice.rotation()));
         stage.0.pin(id, 0, dice.choose([None, Some(rigid)])).unwrap();
     }
     (0..12).for_each(|_| stage.0.step().unwrap());
-    assert!(stage.0.soft_bodies().flat_map(|soft| soft.positions().chain(soft.velocities())).all(Vec3::is_finite));
+    assert!(
+        stage
+            .0
+            .soft_bodies()
+            .flat_map(|soft| soft.positions().chain(soft.velocities()))
+            .all(Vec3::is_finite)
+    );
     super::super::terrain::decoded(&stage);
 }

@@ -36,18 +36,25 @@ impl Dice {
         let (stiffness, side) = (mass * square_speed / (2.0 * reach), 2.0 * reach);
         let bending = self.choose([0.0, 1e-5]) * side * side;
         let thin = |stiffness: f64| {
-            body.with_stretch_stiffness(real(stiffness)).with_bending_stiffness(real(stiffness * bending))
+            body.with_stretch_stiffness(real(stiffness))
+                .with_bending_stiffness(real(stiffness * bending))
         };
         match self.count(0, 3) {
             0 => {
                 let ends = [-reach, reach].map(|x| vector(x, 0.0, 0.0));
-                (SoftShape::rope(ends[0], ends[1], self.count(4, 12) as u32).unwrap(), thin(stiffness))
+                (
+                    SoftShape::rope(ends[0], ends[1], self.count(4, 12) as u32).unwrap(),
+                    thin(stiffness),
+                )
             }
             1 => (square(1.4 * reach, self.count(3, 6) as u32), thin(stiffness / side)),
             2 => (SoftShape::ball(real(reach), 1).unwrap(), thin(stiffness / side)),
             _ => {
                 let solid = body.with_youngs_modulus(real(stiffness / (reach * reach)));
-                (cube(0.55 * reach, self.count(1, 3) as u32), solid.with_poisson_ratio(real(self.range(0.0, 0.45))))
+                (
+                    cube(0.55 * reach, self.count(1, 3) as u32),
+                    solid.with_poisson_ratio(real(self.range(0.0, 0.45))),
+                )
             }
         }
     }
@@ -60,7 +67,10 @@ fn motes<R: Real>(soft: SoftRef<'_, R>) -> Vec<Mote> {
     let mut masses = vec![R::ZERO; soft.positions().len()];
     soft.shape().shape().masses(real(1000.0), &mut masses);
     let masses = masses.into_iter().map(|share| share.to_f64() / 1000.0 * soft.mass().to_f64());
-    masses.zip(soft.positions().zip(soft.velocities())).map(|(mass, (at, velocity))| (mass, wide(at), wide(velocity))).collect()
+    masses
+        .zip(soft.positions().zip(soft.velocities()))
+        .map(|(mass, (at, velocity))| (mass, wide(at), wide(velocity)))
+        .collect()
 }
 
 impl<R: Scalar> Stage<R> {
@@ -90,7 +100,12 @@ impl<R: Scalar> Stage<R> {
     }
 
     /// How far, on average, the particles that pass a test move in some seconds.
-    fn shift_where(&mut self, id: BodyId, seconds: f64, test: impl Fn(Vec3<f64>) -> bool) -> Vec3<f64> {
+    fn shift_where(
+        &mut self,
+        id: BodyId,
+        seconds: f64,
+        test: impl Fn(Vec3<f64>) -> bool,
+    ) -> Vec3<f64> {
         let before = self.points(id);
         self.watch(seconds, |_| ());
         assert!(!self.soft(id).is_softened());
@@ -113,22 +128,35 @@ impl<R: Scalar> Stage<R> {
     fn energy_with_soft(&self) -> f64 {
         let stirring = |soft: SoftRef<'_, R>| {
             let mean = self.state(soft.id()).velocity;
-            motes(soft).iter().map(|(mass, _, velocity)| mass * velocity.distance_squared(mean) / 2.0).sum::<f64>()
+            motes(soft)
+                .iter()
+                .map(|(mass, _, velocity)| mass * velocity.distance_squared(mean) / 2.0)
+                .sum::<f64>()
         };
         self.energy() + self.0.soft_bodies().map(stirring).sum::<f64>()
     }
 
     /// Linear, and angular about the origin, from every particle and every rigid body.
     fn momenta(&self) -> [Vec3<f64>; 2] {
-        let rigid = self.0.bodies().filter(|body| body.kind() == BodyKind::Dynamic && self.0.soft_body(body.id()).is_err());
-        let (mut motes, mut spin): (Vec<_>, _) = (self.0.soft_bodies().flat_map(motes).collect(), Vec3::ZERO);
+        let rigid = self.0.bodies().filter(|body| {
+            body.kind() == BodyKind::Dynamic && self.0.soft_body(body.id()).is_err()
+        });
+        let (mut motes, mut spin): (Vec<_>, _) =
+            (self.0.soft_bodies().flat_map(motes).collect(), Vec3::ZERO);
         for body in rigid {
             let (inertia, mass) = (body.mass().unwrap(), body.mass().unwrap().mass.to_f64());
-            let (axes, radii) = ((body.rotation() * inertia.axes).map(R::to_f64), wide(inertia.radii));
-            spin += axes * axes.inverse_mul_vec3(wide(body.angular_velocity())).component_mul(radii).component_mul(radii) * mass;
+            let (axes, radii) =
+                ((body.rotation() * inertia.axes).map(R::to_f64), wide(inertia.radii));
+            spin += axes
+                * axes
+                    .inverse_mul_vec3(wide(body.angular_velocity()))
+                    .component_mul(radii)
+                    .component_mul(radii)
+                * mass;
             motes.push((mass, wide(body.centre_of_mass()), wide(body.velocity())));
         }
-        let orbit: Vec3<f64> = motes.iter().map(|&(mass, at, velocity)| at.cross(velocity) * mass).sum();
+        let orbit: Vec3<f64> =
+            motes.iter().map(|&(mass, at, velocity)| at.cross(velocity) * mass).sum();
         [motes.iter().map(|&(mass, _, velocity)| velocity * mass).sum(), spin + orbit]
     }
 }
