@@ -58,6 +58,10 @@ pub enum Code {
     NotVehicle = 209,
     /// A vehicle has no wheel of the number.
     NoWheel = 210,
+    /// The id is not of a soft body.
+    NotSoft = 211,
+    /// A soft body has no particle of the index.
+    NoParticle = 212,
 
     /// The world would grow past its ceiling.
     Full = 300,
@@ -79,6 +83,10 @@ pub enum Code {
     AlreadyVehicle = 308,
     /// An anti-roll bar has no free wheel before it to join.
     LoneAntiRollBar = 309,
+    /// A soft body is given what only a rigid one can take, such as a joint or a spin.
+    NotRigid = 310,
+    /// A surface that must enclose a volume, to be filled or to hold a pressure, is open.
+    OpenMesh = 311,
 
     /// Reading or writing a replay failed.
     Io = 400,
@@ -181,9 +189,40 @@ impl From<instep::Error> for Error {
             World::TooManyMaterials => Code::OutOfRange,
             World::NotHeightField(_) => Code::WrongShapeKind,
             World::MovingHeightField => Code::WrongBodyKind,
+            World::Soft(error) => return error.into(),
+            World::NotSoft(_) => Code::NotSoft,
+            World::NotRigid(_) => Code::NotRigid,
             _ => Code::Other,
         };
         Self::new(code, &explain(error))
+    }
+}
+
+impl From<instep::soft::Error> for Error {
+    #[cold]
+    fn from(error: instep::soft::Error) -> Self {
+        use instep::soft::Error as Soft;
+        let code = match error {
+            Soft::OutOfRange(_) => Code::OutOfRange,
+            Soft::NoParticle(_) => Code::NoParticle,
+            Soft::OpenMesh => Code::OpenMesh,
+            Soft::Empty
+            | Soft::TooManyParticles(_)
+            | Soft::TooManyElements(_)
+            | Soft::IndexOutOfRange { .. }
+            | Soft::BadPoint(_)
+            | Soft::LoosePoint(_)
+            | Soft::TooLarge
+            | Soft::ShortEdge(_)
+            | Soft::FlatTriangle(_)
+            | Soft::FlatTetrahedron(_)
+            | Soft::BadSides
+            | Soft::BadSkin
+            | Soft::TooCoarse
+            | Soft::Mesh(_) => Code::InvalidShape,
+            _ => Code::Other,
+        };
+        Self::new(code, &error)
     }
 }
 

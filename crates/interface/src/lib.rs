@@ -28,6 +28,7 @@
 //! | Simulating | [`World`], [`Scene`], [`Settings`], [`Error`], [`Code`] |
 //! | Numbers | [`ScalarKind`], [`Number`], [`Vector`], [`Pose`] |
 //! | Describing | [`Shape`], [`Geometry`], [`Collider`], [`Body`], [`Joint`], [`Coupling`], [`Character`], [`Vehicle`], [`Wheel`], [`Water`] |
+//! | Soft bodies | [`SoftForm`], [`Elements`], [`SoftShape`], [`SoftBody`], [`SoftProperties`], [`SoftState`], [`Pin`], [`SoftHit`] |
 //! | Changing a body | [`BodyEdit`], [`Push`], [`Blast`] |
 //! | Reading | [`View`], [`BodyState`], [`JointState`], [`CharacterState`], [`VehicleState`], [`BodyContact`], [`Imu`], [`Event`], [`Ray`] |
 //! | Saving | [`Snapshot`], [`World::start_recording`], [`Replay`], [`Player`] |
@@ -49,9 +50,10 @@ mod world;
 
 pub use instep::math::{Fixed, ScalarKind};
 pub use instep::shapes::ShapeKind;
+pub use instep::soft::Elements;
 pub use instep::{
     BodyId, BodyKind, Capacity, ColliderId, Combine, FORMAT_VERSION, Falloff, Filter, JointId,
-    Layers, Locks, Overlap, SIMULATION_VERSION,
+    Layers, Locks, Overlap, SIMULATION_VERSION, Tear,
 };
 pub use instep_import::{SCENE_CEILING, Scene};
 pub use instep_replay::{
@@ -72,9 +74,11 @@ pub use self::objects::joint::{
 };
 pub use self::objects::ray::{Hit, Ray};
 pub use self::objects::settings::Settings;
+pub use self::objects::soft::{Pin, SoftBody, SoftHit, SoftProperties, SoftState};
+pub use self::objects::soft_shape::{SoftForm, SoftShape};
 pub use self::objects::vehicle::{Tyre, Vehicle, VehicleState, Wheel, WheelState};
 pub use self::objects::water::{Submerged, Water};
 pub use self::replay::{Player, Replay};
 pub use self::scalar::{libm_fingerprint, scalar_name};
 pub use self::view::{MOTION_LENGTH, View};
-pub use self::world::{Snapshot, World};
+pub use self::world::{PARTICLE_LENGTH, Snapshot, World};

@@ -197,7 +197,7 @@ impl<'a> View<'a> {
         })
     }
 
-    /// The state as portable bytes. Hulls, meshes and the like are only named in them.
+    /// The state as portable bytes. Hulls, meshes, soft shapes and the like are only named in them.
     pub fn to_bytes(self) -> Vec<u8> {
         dispatch!(self.0, |world| world.to_bytes())
     }
@@ -210,11 +210,8 @@ impl<'a> View<'a> {
 
 #[inline(never)]
 fn export_geometry<R: Scalar>(world: &instep::World<R, Heap>) -> Result<Vec<u8>, Error> {
-    let (set, mut fingerprints) = (GeometrySet::of(world), Vec::new());
-    for geometry in set.iter() {
-        fingerprints.push(geometry.fingerprint());
-    }
-    Ok(set.export(&fingerprints)?)
+    let set = GeometrySet::of(world);
+    Ok(set.export(&Vec::from_iter(set.fingerprints()))?)
 }
 
 #[inline(never)]

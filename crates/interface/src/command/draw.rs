@@ -4,7 +4,7 @@ use std::ops::Mul;
 
 use instep::math::{Aabb, Pose, Real, Vec3};
 use instep::shapes::Shape;
-use instep::{BodyId, Heap, Scalar};
+use instep::{BodyId, Heap, Scalar, SoftRef};
 
 use crate::mirror::ToGeneric;
 use crate::{Error, Geometry, View};
@@ -19,12 +19,13 @@ pub enum Mark {
         id: BodyId,
         island: Option<u32>,
     },
-    /// The box round a collider that is not a plane.
+    /// The box round a soft body, or a collider that is not a plane.
     Bounds(Aabb<f64>),
     Contact {
         point: Vec3<f64>,
         normal: Vec3<f64>,
     },
+    /// Also a pin, with its particle as the first anchor.
     Joint {
         anchors: [Vec3<f64>; 2],
         centres: [Vec3<f64>; 2],
@@ -72,8 +73,26 @@ fn marks_of<R: Scalar>(
                 width: width.to_f64(),
             });
         }
+        instep::Mark::Soft { soft, .. } => soft_marks(world, soft, visit),
         _ => {}
     });
+}
+
+#[inline(never)]
+fn soft_marks<R: Scalar>(
+    world: &instep::World<R, Heap>,
+    soft: SoftRef<'_, R>,
+    visit: &mut dyn FnMut(Mark),
+) {
+    visit(Mark::Bounds(Aabb::new(wide(soft.bounds().min), wide(soft.bounds().max))));
+    for pin in soft.pins() {
+        let particle = wide(soft.position(pin.particle).unwrap_or(Vec3::ZERO));
+        let holder = pin.body.and_then(|id| world.body(id).ok());
+        let [anchor, centre] = holder.map_or([pin.anchor; 2], |body| {
+            [body.pose().transform_point(pin.anchor), body.centre_of_mass()]
+        });
+        visit(Mark::Joint { anchors: [particle, wide(anchor)], centres: [particle, wide(centre)] });
+    }
 }
 
 /// A shape of half extents 1, which a [`Transform`] stretches to size.

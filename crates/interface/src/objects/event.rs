@@ -1,7 +1,7 @@
 //! What a step reports.
 
 use instep::math::Real;
-use instep::{BodyId, ColliderId, ContactRef, JointId, Overlap, Scalar};
+use instep::{BodyId, ColliderId, ContactRef, JointId, Overlap, Scalar, Tear};
 
 use crate::mirror::{Erase, FromGeneric, unmirrored};
 use crate::{Number, Vector};
@@ -82,6 +82,8 @@ pub enum Event {
     CollisionBegan(Contact),
     /// None of their parts touches any more, or one of them went.
     CollisionEnded([ColliderId; 2]),
+    /// A soft body was stretched past its tear strain.
+    Tore(Tear),
 }
 
 impl<R: Real> FromGeneric<instep::Event<R>> for Event {
@@ -98,6 +100,7 @@ impl<R: Real> FromGeneric<instep::Event<R>> for Event {
             Generic::LeftBounds(body) => Self::LeftBounds(*body),
             Generic::CollisionBegan(contact) => Self::CollisionBegan(contact.erase()),
             Generic::CollisionEnded(colliders) => Self::CollisionEnded(*colliders),
+            Generic::Tore(tear) => Self::Tore(*tear),
             _ => unmirrored(),
         }
     }

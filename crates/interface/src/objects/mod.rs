@@ -10,5 +10,7 @@ pub(crate) mod geometry;
 pub(crate) mod joint;
 pub(crate) mod ray;
 pub(crate) mod settings;
+pub(crate) mod soft;
+pub(crate) mod soft_shape;
 pub(crate) mod vehicle;
 pub(crate) mod water;

@@ -4,6 +4,7 @@
 mod edit;
 mod recording;
 mod snapshot;
+mod soft;
 mod terrain;
 mod vehicles;
 mod water;
@@ -18,6 +19,7 @@ use instep_import::{SCENE_CEILING, Scene, Script};
 use instep_replay::Tape;
 
 pub use self::snapshot::Snapshot;
+pub use self::soft::PARTICLE_LENGTH;
 use crate::{Error, View};
 
 /// Bodies, colliders, joints and characters, simulated in a scalar that is chosen at run time.
