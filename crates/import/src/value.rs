@@ -100,6 +100,12 @@ impl<const N: usize> Tuple<Number, N> {
     }
 }
 
+impl<const N: usize> Tuple<Whole, N> {
+    pub(crate) fn wholes(self) -> [u32; N] {
+        self.0.map(|whole| whole.0)
+    }
+}
+
 impl Default for Vector {
     fn default() -> Self {
         Self([Number(0.0); 3])

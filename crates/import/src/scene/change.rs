@@ -13,6 +13,7 @@ use super::character::CharacterSpec;
 use super::coupling::{GearSpec, PulleySpec, RackSpec, Tie};
 use super::drive::{DriveSpec, MotorSpec};
 use super::location::{Fault, Within, check_rules};
+use super::soft::{ParticleSpec, PinSpec, SoftChange};
 use super::terrain::{HeightsSpec, PartsSpec};
 use super::vehicle::{VehicleSpec, WheelSpec};
 use super::water::WaterSpec;
@@ -44,6 +45,10 @@ pub(super) struct ChangeSpec {
     character: Option<CharacterSpec>,
     vehicle: Option<VehicleSpec>,
     wheel: Option<WheelSpec>,
+    soft: Option<SoftChange>,
+    release: Option<PinSpec>,
+    particle: Option<ParticleSpec>,
+    pin: Option<PinSpec>,
     force: Option<Vector>,
     impulse: Option<Vector>,
     point: Option<Vector>,
@@ -102,6 +107,7 @@ impl ChangeSpec {
             return Err(Fault::new(format!("`{key}` needs a `joint`"))).at(key);
         }
         self.drive().check(false)?;
+        self.check_soft(scene, body)?;
         let rules = [
             ("until", self.steps().is_empty(), "`until` must be greater than `step`"),
             ("step", needs_body && body.is_none(), "this change needs a `body`"),
@@ -138,7 +144,22 @@ impl ChangeSpec {
         if let Some(joint) = joint {
             self.change_joint(world, joint, self.tie(scene)?)?;
         }
-        body.map_or(Ok(()), |body| self.change_body(world, body))
+        body.map_or(Ok(()), |body| self.change_body(scene, world, body))
+    }
+
+    fn check_soft(&self, scene: &Scene, body: Option<BodyId>) -> Result<(), Fault> {
+        let keys = [
+            ("soft", self.soft.is_some()),
+            ("release", self.release.is_some()),
+            ("particle", self.particle.is_some()),
+            ("pin", self.pin.is_some()),
+        ];
+        let is_soft = body.is_some_and(|body| body.index() >= scene.first_soft);
+        if let Some((key, _)) = keys.into_iter().find(|&(_, is_given)| is_given && !is_soft) {
+            return Err(Fault::new(format!("`{key}` needs a `body` that is soft"))).at(key);
+        }
+        self.release.iter().try_for_each(|spec| spec.check_release(scene)).at("release")?;
+        self.pin.iter().try_for_each(|spec| spec.check(scene)).at("pin")
     }
 
     fn drive(&self) -> DriveSpec {
@@ -184,7 +205,12 @@ impl ChangeSpec {
     }
 
     #[inline(never)]
-    fn change_body<R: Scalar>(&self, world: &mut World<R, Heap>, id: BodyId) -> Result<(), Fault> {
+    fn change_body<R: Scalar>(
+        &self,
+        scene: &Scene,
+        world: &mut World<R, Heap>,
+        id: BodyId,
+    ) -> Result<(), Fault> {
         let pose = world.body(id).at("body")?.pose();
         let rotation = self.rotation.map_or(pose.rotation, Rotation::get);
         // A rotation alone turns the body where it stands.
@@ -215,6 +241,10 @@ impl ChangeSpec {
         })?;
         given("vehicle", self.vehicle, |spec| world.update_vehicle(id, |it| spec.apply(it)))?;
         self.wheel.iter().try_for_each(|wheel| wheel.change(world, id)).at("wheel")?;
+        self.soft.iter().try_for_each(|soft| soft.apply(world, id)).at("soft")?;
+        self.release.iter().try_for_each(|spec| spec.release(world, id)).at("release")?;
+        given("particle", self.particle, |particle| particle.apply(world, id))?;
+        self.pin.iter().try_for_each(|spec| spec.pin(scene, world, id)).at("pin")?;
         given("walk", self.walk, |velocity| world.walk(id, velocity.get()))?;
         given("launch", self.launch, |velocity| world.launch(id, velocity.get()))?;
         given("force", self.force, |force| match point {

@@ -14,6 +14,8 @@ pub const SCENE_CEILING: Capacity = {
     let mut ceiling = Capacity::UNLIMITED;
     (ceiling.bodies, ceiling.joints) = (MAX_ID as usize + 1, MAX_ID as usize + 1);
     (ceiling.pairs, ceiling.contacts, ceiling.overlaps) = (1 << 23, 1 << 21, 1 << 23);
+    (ceiling.soft_bodies, ceiling.particles, ceiling.soft_elements) = (1 << 12, 1 << 20, 1 << 22);
+    (ceiling.pins, ceiling.soft_contacts, ceiling.soft_facets) = (1 << 16, 1 << 21, 1 << 22);
     ceiling
 };
 

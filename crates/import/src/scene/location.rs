@@ -162,9 +162,10 @@ impl From<Error> for Fault {
             Error::OutOfRange(Quantity::RollingResistance) => "rolling_resistance",
             Error::OutOfRange(_) | Error::Shape(_) | Error::NoMass | Error::MovingPlane => "shape",
             Error::SameBody | Error::NoBody(_) => "bodies body",
+            Error::NotRigid(_) => "to bodies",
             Error::Solver(solver::Error::ReversedLimits) => "limits twist linear angular",
             Error::Solver(solver::Error::OutOfRange { quantity: "damping", .. }) => {
-                "linear_damping|angular_damping"
+                "linear_damping|angular_damping damping"
             }
             Error::Solver(solver::Error::OutOfRange { quantity, .. }) => quantity,
             _ => "",

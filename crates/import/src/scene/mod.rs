@@ -1,4 +1,4 @@
-//! Scene files: a world, its bodies and joints, and changes to make at given steps.
+//! Scene files: a world, its rigid and soft bodies, its joints, and changes to make at given steps.
 
 mod blast;
 mod body;
@@ -16,6 +16,7 @@ mod robot;
 mod script;
 mod settings;
 mod simulation;
+mod soft;
 mod terrain;
 mod vehicle;
 mod water;
@@ -31,7 +32,7 @@ pub use self::script::Script;
 pub use self::simulation::Simulation;
 use crate::error::line_of;
 use crate::value::{Tuple, Whole};
-use crate::{ImportError, file};
+use crate::{ImportError, MeshData, file};
 
 /// The largest scene file, in mebibytes: room for about 200,000 bodies.
 pub const MAX_SCENE_MIB: u64 = 32;
@@ -68,6 +69,8 @@ pub struct Scene {
     joints: Names,
     /// Each with its place in the file, in the order of their names.
     robots: Vec<(usize, robot::LoadedRobot)>,
+    /// The id of the first soft body. They follow all the rigid ones, in the order of the file.
+    first_soft: u32,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -79,6 +82,7 @@ struct SceneSpec {
     body: Vec<body::BodySpec>,
     joint: Vec<joint::JointSpec>,
     robot: Vec<robot::RobotSpec>,
+    soft: Vec<soft::SoftSpec>,
     exclude: Vec<ExclusionSpec>,
     water: Vec<water::WaterSpec>,
     change: Vec<change::ChangeSpec>,
@@ -125,7 +129,7 @@ impl Scene {
                 .map_or_else(located, |()| refusal.on_line(text, line).in_file(path))
         })?;
         check_format(spec.format).map_err(located)?;
-        if spec.body.is_empty() && spec.robot.is_empty() {
+        if spec.body.is_empty() && spec.robot.is_empty() && spec.soft.is_empty() {
             return Err(ImportError::new("the scene has no `[[body]]` tables").in_file(path));
         }
         let bodies = Names::new(
@@ -144,7 +148,13 @@ impl Scene {
             Ok((item, loaded.in_item("robot", item).map_err(located)?))
         };
         let robots = order.into_iter().map(load).collect::<Result<_, ImportError>>()?;
-        Ok(Self { path: path.to_owned(), text: text.to_owned(), spec, bodies, joints, robots })
+        let first_soft = bodies.end();
+        for ((item, soft), id) in spec.soft.iter().enumerate().zip(first_soft..) {
+            let named = soft.name.clone().map_or(Ok(()), |name| bodies.give(id, name));
+            named.at("name").in_item("soft", item).map_err(located)?;
+        }
+        let (path, text) = (path.to_owned(), text.to_owned());
+        Ok(Self { path, text, spec, bodies, joints, robots, first_soft })
     }
 
     /// How many steps the scene asks to be run for.
@@ -152,7 +162,7 @@ impl Scene {
         self.spec.steps.map_or(DEFAULT_STEPS, |steps| steps.0).into()
     }
 
-    /// The id of the body with this name.
+    /// The id of the rigid or soft body with this name.
     pub fn body(&self, name: &str) -> Option<instep::BodyId> {
         self.bodies.find(name).ok().map(instep::BodyId::from_bits)
     }
@@ -185,6 +195,9 @@ impl Scene {
         let mut files = vec![self.path.clone()];
         for shape in self.spec.body.iter().flat_map(body::BodySpec::shapes) {
             shape.list_files(self.folder(), &mut files);
+        }
+        for path in self.spec.soft.iter().filter_map(|soft| soft.file(self.folder())) {
+            files.extend(MeshData::files(&path));
         }
         for (_, robot) in &self.robots {
             files.extend(robot.model.files());

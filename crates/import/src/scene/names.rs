@@ -55,15 +55,24 @@ impl Names {
 
     /// Gives ids above all the others to objects that have no table, and returns the first.
     pub(super) fn append(&mut self, names: impl Iterator<Item = String>) -> Result<u32, Fault> {
-        let appended = self.by_id.keys().next_back().map(|&id| id as u32);
-        let first = self.ids.iter().copied().chain(appended).max().map_or(0, |id| id + 1);
-        for (name, id) in names.zip(u64::from(first)..) {
-            if self.by_name.insert(name.clone(), id).is_some() {
-                return Err(Fault::new(format!("an earlier {} is named {name:?}", self.noun)));
-            }
-            self.by_id.insert(id, name);
-        }
+        let first = self.end();
+        names.zip(first..).try_for_each(|(name, id)| self.give(id, name))?;
         Ok(first)
+    }
+
+    /// One more than the highest id.
+    pub(super) fn end(&self) -> u32 {
+        let appended = self.by_id.keys().next_back().map(|&id| id as u32);
+        self.ids.iter().copied().chain(appended).max().map_or(0, |id| id + 1)
+    }
+
+    /// Names an object that has no table of this kind.
+    pub(super) fn give(&mut self, id: u32, name: String) -> Result<(), Fault> {
+        if self.by_name.insert(name.clone(), id.into()).is_some() {
+            return Err(Fault::new(format!("an earlier {} is named {name:?}", self.noun)));
+        }
+        self.by_id.insert(id.into(), name);
+        Ok(())
     }
 
     pub(super) fn find(&self, name: &str) -> Result<u64, Fault> {

@@ -11,6 +11,7 @@ use super::coupling::Tie;
 use super::limits::MAX_EXCLUSIONS;
 use super::location::{Fault, Within};
 use super::poses::RobotDriver;
+use super::soft::{SoftAssembly, Totals};
 use crate::{ImportError, ShapeLoader};
 
 /// What a scene has yet to do. It borrows nothing, so that an owner can keep it beside its scene,
@@ -21,6 +22,7 @@ pub struct Script<R: Scalar> {
     schedule: Schedule,
     /// The bodies with a `spawn_step`, each with its place in the file.
     late_bodies: Arc<Vec<(usize, Assembly<R>)>>,
+    late_soft: Arc<Vec<(usize, SoftAssembly<R>)>>,
     robots: Vec<RobotDriver<R>>,
 }
 
@@ -64,6 +66,7 @@ impl<R: Scalar> Script<R> {
         for (item, loaded) in &scene.robots {
             robots.push(spec.robot[*item].add_to(world, loaded).in_item("robot", *item)?);
         }
+        let late_soft = Arc::new(add_soft(scene, world, &mut schedule)?);
         add_joints(scene, world)?;
         for (bodies, item) in exclusions(scene)? {
             world.set_excluded(bodies, true).in_item("exclude", item)?;
@@ -72,7 +75,7 @@ impl<R: Scalar> Script<R> {
             water.add_to(world, item).in_item("water", item)?;
         }
         schedule.add_changes(scene)?;
-        Ok(Self { schedule, late_bodies: Arc::new(late_bodies), robots })
+        Ok(Self { schedule, late_bodies: Arc::new(late_bodies), late_soft, robots })
     }
 
     fn play(&mut self, scene: &Scene, world: &mut World<R, Heap>, now: u64) -> Result<(), Fault> {
@@ -81,6 +84,11 @@ impl<R: Scalar> Script<R> {
             let (item, assembly) = &self.late_bodies[index];
             assembly.add_to(world).in_item("body", *item)?;
             due.bodies.pop_front();
+        }
+        while let Some(&index) = due.soft.front() {
+            let (item, assembly) = &self.late_soft[index];
+            scene.spec.soft[*item].add_to(scene, world, assembly).in_item("soft", *item)?;
+            due.soft.pop_front();
         }
         let starting = self.schedule.pending.remove(&now).unwrap_or_default().changes;
         self.schedule.update_running(scene, &starting, now);
@@ -95,6 +103,26 @@ impl<R: Scalar> Script<R> {
         }
         Ok(())
     }
+}
+
+/// Returns those with a `spawn_step`, each with its place in the file.
+fn add_soft<R: Scalar>(
+    scene: &Scene,
+    world: &mut World<R, Heap>,
+    schedule: &mut Schedule,
+) -> Result<Vec<(usize, SoftAssembly<R>)>, Fault> {
+    let (mut late, mut totals) = (Vec::new(), Totals::default());
+    for ((item, soft), id) in scene.spec.soft.iter().enumerate().zip(scene.first_soft..) {
+        let assembly = soft.build(scene, id, &mut totals).in_item("soft", item)?;
+        match soft.spawn_step.filter(|step| step.0 > 0) {
+            Some(step) => {
+                schedule.at(step.0.into()).soft.push_back(late.len());
+                late.push((item, assembly));
+            }
+            None => soft.add_to(scene, world, &assembly).in_item("soft", item)?,
+        }
+    }
+    Ok(late)
 }
 
 fn add_joints<R: Scalar>(scene: &Scene, world: &mut World<R, Heap>) -> Result<(), Fault> {
@@ -165,6 +193,8 @@ struct Schedule {
 struct Due {
     /// Indices into the script's late bodies.
     bodies: VecDeque<usize>,
+    /// Likewise into its late soft bodies.
+    soft: VecDeque<usize>,
     /// Places in the file.
     changes: Vec<usize>,
 }

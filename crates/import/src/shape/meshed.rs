@@ -47,7 +47,7 @@ pub(super) struct DecomposedSpec {
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(untagged, expecting = "a scale must be one number, or three")]
-enum Scale {
+pub(super) enum Scale {
     Uniform(f64),
     Axes(Point),
 }
@@ -67,10 +67,10 @@ impl<R: Real> From<Geometry<R>> for Built<R> {
 
 /// The keys that say which mesh is meant.
 pub(super) struct Source<'a> {
-    path: Option<&'a str>,
-    points: Option<&'a [Point]>,
-    triangles: Option<&'a [Tuple<Whole, 3>]>,
-    scale: Option<Scale>,
+    pub(super) path: Option<&'a str>,
+    pub(super) points: Option<&'a [Point]>,
+    pub(super) triangles: Option<&'a [Tuple<Whole, 3>]>,
+    pub(super) scale: Option<Scale>,
 }
 
 impl Source<'_> {
@@ -78,7 +78,7 @@ impl Source<'_> {
         self.path.map(|path| file::named(folder, path))
     }
 
-    fn read(&self, folder: &Path) -> Result<MeshData, ImportError> {
+    pub(super) fn read(&self, folder: &Path) -> Result<MeshData, ImportError> {
         let mesh = match (self.path, self.points, self.triangles) {
             (Some(path), None, None) => MeshData::load(file::named(folder, path))?,
             (None, Some(points), triangles) => MeshData::from_parts(

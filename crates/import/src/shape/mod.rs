@@ -1,6 +1,7 @@
 //! Shapes as scene files and queries describe them, the same in TOML and JSON.
 
 mod meshed;
+mod soft;
 
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use instep_shapes::{Geometry, Plane, Shape};
 use serde::Deserialize;
 
 use self::meshed::{Built, DecomposedSpec, HullSpec, MeshSpec, Meshed};
+pub(crate) use self::soft::SoftShapeSpec;
 use crate::value::{Direction, Point, Rotation, Tuple, real, vector};
 use crate::{ImportError, MeshData};
 
