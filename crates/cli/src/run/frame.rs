@@ -1,4 +1,4 @@
-//! One report of `instep run`: the bodies, joints and contacts after a step.
+//! One report of `instep run`: the rigid and soft bodies, joints and contacts after a step.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -7,10 +7,11 @@ use instep_interface::{BodyKind, BodyState, Number, Scene, View};
 use serde::Serialize;
 
 use super::riders::{CharacterRow, VehicleRow};
+use super::soft::{SoftLog, SoftRow};
 use crate::console::Console;
 
 /// The most bodies, and the most contacts, that the report for people lists.
-const MOST_LISTED: usize = 12;
+pub(super) const MOST_LISTED: usize = 12;
 
 #[derive(Serialize)]
 pub(super) struct Frame<'a> {
@@ -24,6 +25,8 @@ pub(super) struct Frame<'a> {
     characters: Vec<CharacterRow<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     vehicles: Vec<VehicleRow<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    soft: Vec<SoftRow<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     contacts: Option<Vec<ContactRow<'a>>>,
 }
@@ -65,7 +68,7 @@ struct ContactRow<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum State {
+pub(super) enum State {
     Awake,
     Asleep,
     Kinematic,
@@ -77,7 +80,7 @@ impl State {
     const ALL: [Self; 5] =
         [Self::Awake, Self::Asleep, Self::Kinematic, Self::Static, Self::Disabled];
 
-    fn of(body: &BodyState) -> Self {
+    pub(super) fn of(body: &BodyState) -> Self {
         match body.kind {
             _ if !body.enabled => Self::Disabled,
             BodyKind::Static => Self::Static,
@@ -90,6 +93,15 @@ impl State {
     fn word(self) -> String {
         format!("{self:?}").to_lowercase()
     }
+
+    /// How many there are in all, and then in each state.
+    fn tally(states: impl Iterator<Item = Self> + Clone) -> String {
+        let counts = Self::ALL.into_iter().filter_map(|state| {
+            let count = states.clone().filter(|&each| each == state).count();
+            (count > 0).then(|| format!(", {count} {}", state.word()))
+        });
+        format!("{}{}", states.clone().count(), counts.collect::<String>())
+    }
 }
 
 impl<'a> Frame<'a> {
@@ -98,9 +110,13 @@ impl<'a> Frame<'a> {
         world: View<'_>,
         stepping: Duration,
         softened_steps: u64,
+        log: &SoftLog,
         with_contacts: bool,
     ) -> Self {
-        let bodies = world.bodies().map(|body| BodyRow {
+        let soft = log.rows(scene, world);
+        let is_rigid =
+            |body: &BodyState| soft.binary_search_by_key(&body.id.index(), |row| row.id).is_err();
+        let bodies = world.bodies().filter(is_rigid).map(|body| BodyRow {
             id: body.id.index(),
             name: scene.body_name(body.id),
             position: body.pose.position.map(Number::to_f64),
@@ -131,6 +147,7 @@ impl<'a> Frame<'a> {
             joints: joints.collect(),
             characters: CharacterRow::all(scene, world),
             vehicles: VehicleRow::all(scene, world),
+            soft,
             contacts: with_contacts.then(|| ContactRow::all(scene, world)),
         }
     }
@@ -146,17 +163,17 @@ impl<'a> Frame<'a> {
 
     /// A table of the bodies that can move, named ones first, and a summary.
     pub(super) fn print_outcome(&self, scalar: &str, out: &mut Console) -> io::Result<()> {
-        let mut movers: Vec<_> =
-            self.bodies.iter().filter(|body| body.state != State::Static).collect();
-        movers.sort_by_key(|body| body.name.is_none());
+        let soft = self.soft.iter().map(|it| (it.id, it.name, it.position, it.velocity, it.state));
+        let rigid = self.bodies.iter().filter(|body| body.state != State::Static);
+        let rigid = rigid.map(|it| (it.id, it.name, it.position, it.velocity, it.state));
+        let mut movers: Vec<_> = soft.chain(rigid).collect();
+        movers.sort_by_key(|(_, name, ..)| name.is_none());
         writeln!(
             out,
             "{:>6}  {:<16} {:>10} {:>10} {:>10} {:>10}  state",
             "id", "name", "x", "y", "z", "speed"
         )?;
-        for BodyRow { id, name, position: [x, y, z], velocity, state, .. } in
-            movers.iter().take(MOST_LISTED)
-        {
+        for (id, name, [x, y, z], velocity, state) in movers.iter().take(MOST_LISTED) {
             let name = name.unwrap_or_default().escape_debug().to_string();
             let speed = instep_math::Vec3::from_array(*velocity).length();
             writeln!(
@@ -171,11 +188,14 @@ impl<'a> Frame<'a> {
         if let Some(contacts) = &self.contacts {
             ContactRow::print_all(contacts, out)?;
         }
-        let counts = State::ALL.into_iter().filter_map(|state| {
-            let count = self.bodies.iter().filter(|body| body.state == state).count();
-            (count > 0).then(|| format!(", {count} {}", state.word()))
-        });
-        writeln!(out, "\nbodies: {}{}", self.bodies.len(), counts.collect::<String>())?;
+        writeln!(out, "\nbodies: {}", State::tally(self.bodies.iter().map(|body| body.state)))?;
+        if !self.soft.is_empty() {
+            writeln!(
+                out,
+                "soft bodies: {}",
+                State::tally(self.soft.iter().map(|soft| soft.state))
+            )?;
+        }
         writeln!(out, "stepped in {scalar} for {:.3} s", self.step_seconds)
     }
 }

@@ -2,6 +2,7 @@
 
 mod frame;
 mod riders;
+mod soft;
 
 use std::io;
 use std::num::NonZeroU64;
@@ -13,6 +14,7 @@ use instep_interface::command::run::first_softened;
 use instep_interface::{BodyId, Scene, View, World, scalar_name};
 
 use self::frame::{Frame, label};
+use self::soft::SoftLog;
 use crate::console::{Console, Verdict};
 use crate::inputs::Inputs;
 
@@ -38,23 +40,25 @@ pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict>
     let mut world = World::from_scene(Arc::clone(&scene), console.scalar)?;
     let steps = args.steps.unwrap_or(scene.steps());
     let (bar, mut stepping) = (console.progress("Stepping", steps), Duration::ZERO);
-    let mut softening = Softening::default();
+    let (mut softening, mut log) = (Softening::default(), SoftLog::default());
     for step in 1..=steps {
         let start = Instant::now();
         world.step()?;
         stepping += start.elapsed();
         bar.inc(1);
         softening.note(world.view());
+        log.note(world.view());
         if step < steps && args.every.is_some_and(|every| step % every == 0) {
-            Frame::of(&scene, world.view(), stepping, softening.steps, args.contacts)
+            Frame::of(&scene, world.view(), stepping, softening.steps, &log, args.contacts)
                 .print_briefly(console)?;
         }
     }
     bar.finish_and_clear();
-    let frame = Frame::of(&scene, world.view(), stepping, softening.steps, args.contacts);
+    let frame = Frame::of(&scene, world.view(), stepping, softening.steps, &log, args.contacts);
     if !console.json {
         frame.print_outcome(scalar_name(world.scalar()), console)?;
         softening.print(&scene, console)?;
+        log.print(&scene, console)?;
     }
     frame.print_briefly(console)?;
     Ok(Verdict::Done)

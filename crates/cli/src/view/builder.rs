@@ -1,11 +1,15 @@
 //! Turns bodies and marks into samples, and divides the page's size budget among its contents.
 
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use instep_math::{Pose, Vec3};
 
 use super::mesh_cache::MeshCache;
 use super::page;
-use super::recording::{Frame, Parting, Recording, Sample, Visual, Words, shortened};
+use super::recording::{Frame, Parting, Recording, Sample, Visual, Words, shortened, size_of};
 use super::sampler::FrameSampler;
+use super::soft::Soft;
 
 /// Bytes set aside for the title, the notes, the unit meshes and the like.
 const RESERVE: usize = 100_000;
@@ -43,6 +47,8 @@ pub(super) struct PageBuilder {
     body_room: usize,
     origin: Vec3<f64>,
     cache: MeshCache,
+    /// What the mesh of each soft visual is written with, by its key. Frames hold only how they differ.
+    first_facets: HashMap<u64, Rc<[[u32; 3]]>>,
     sampler: FrameSampler,
     notes: Vec<String>,
     lost_bodies: bool,
@@ -62,6 +68,7 @@ impl PageBuilder {
             body_room: room / 2 / pinned_samples - 3 * (room / OVERLAY_DIVISOR),
             origin: centre.map(|value| (value / ORIGIN_STEP).round() * ORIGIN_STEP),
             cache: MeshCache::new(room / 2),
+            first_facets: HashMap::new(),
             sampler: FrameSampler::new(first_step),
             notes: Vec::new(),
             lost_bodies: false,
@@ -81,7 +88,7 @@ impl PageBuilder {
         key: u64,
         visual: impl FnOnce(&mut MeshCache) -> Visual,
     ) {
-        let fits = sample.bodies.size() < self.body_room;
+        let fits = sample.bodies.size() + sample.soft_size < self.body_room;
         let Some(visual) = fits.then(|| self.cache.visual(key, visual)).flatten() else {
             self.lost_bodies = true;
             return;
@@ -96,6 +103,34 @@ impl PageBuilder {
         sample
             .bodies
             .add_reals([motion.velocity.to_array(), motion.spin.to_array()].as_flattened());
+    }
+
+    /// The most bytes for the skin of one soft body: half of those for all visuals.
+    pub(super) fn skin_room(&self) -> usize {
+        self.room / 8
+    }
+
+    /// As [`body`](Self::body), for a soft one.
+    pub(super) fn soft_body(
+        &mut self,
+        sample: &mut Sample,
+        motion: &Motion,
+        key: u64,
+        soft: &Soft,
+        visual: impl FnOnce() -> Visual,
+    ) {
+        let first =
+            Rc::clone(self.first_facets.entry(key).or_insert_with(|| soft.facets[..].into()));
+        let deformation = soft.deformation(&first, self.origin);
+        let (size, before) = (size_of(&deformation), sample.bodies.size());
+        sample.soft_size += size;
+        self.body(sample, motion, key, |_| Visual { soft: Some(soft.mesh(&first)), ..visual() });
+        if sample.bodies.size() > before {
+            sample.soft.push(deformation);
+            self.cache.simplified |= soft.is_simplified();
+        } else {
+            sample.soft_size -= size;
+        }
     }
 
     /// Adds a mark, made of some points and then some directions, to an overlay.

@@ -1,6 +1,7 @@
 //! `instep view`: one HTML page that plays a scene or a replay, compares two, or shows a robot.
 //!
-//! `source` opens runs, `frames` plays them and `world` samples each step; `robot` does as much for a robot's file.
+//! `source` opens runs, `frames` plays them and `world` samples each step, with `soft` for soft bodies; `robot` does as
+//! much for a robot's file.
 //! The `builder` holds the samples to the size budget, with a `mesh_cache` for shapes and a `sampler` for frames.
 //! `page` then joins the `recording` to the script in `viewer/`.
 
@@ -12,6 +13,7 @@ mod page;
 mod recording;
 mod robot;
 mod sampler;
+mod soft;
 mod source;
 mod world;
 

@@ -26,6 +26,7 @@ const MODULES: &[(&str, &str)] = &modules![
     "renderer",
     "scene",
     "shaders",
+    "soft",
     "surface"
 ];
 

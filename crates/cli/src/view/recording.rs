@@ -38,6 +38,46 @@ pub(super) struct Visual {
     pub(super) kind: &'static str,
     pub(super) mass: Option<f32>,
     pub(super) parts: Vec<Part>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) soft: Option<SoftMesh>,
+}
+
+/// What a soft body has in place of parts.
+#[derive(Serialize)]
+pub(super) struct SoftMesh {
+    pub(super) kind: &'static str,
+    pub(super) radius: f32,
+    /// Its particles at rest, where its creases are found.
+    pub(super) rest: Words,
+    /// Three indices each, into the skin's vertices or else the particles. A rope repeats the second.
+    pub(super) facets: Words,
+    pub(super) skin: Option<Skin>,
+}
+
+/// The vertices of a fine surface that follows a solid.
+#[derive(Default, Serialize)]
+pub(super) struct Skin {
+    /// The four particles of each one's tetrahedron.
+    pub(super) corners: Words,
+    /// Its barycentric coordinates for the last three of those.
+    pub(super) weights: Words,
+}
+
+/// A soft body's particles and tears at one step.
+#[derive(Default, Serialize)]
+pub(super) struct Deformation {
+    /// The lowest of the box round its particles.
+    pub(super) corner: [f32; 3],
+    /// In metres.
+    pub(super) unit: f32,
+    /// For each particle, three 16-bit counts of the unit, from the corner.
+    pub(super) points: Words,
+    /// How many of its elements are.
+    pub(super) torn: usize,
+    /// The places of the facets of its mesh that it no longer has.
+    pub(super) gone: Words,
+    /// The facets that its mesh lacks, which a tear in a solid has laid bare.
+    pub(super) exposed: Words,
 }
 
 /// A mesh, stretched and placed on its body.
@@ -64,6 +104,12 @@ pub(super) struct Sample {
     pub(super) caption: String,
     /// Each is a visual, an island, a sleep flag, a position, a rotation, a velocity and a spin.
     pub(super) bodies: Words,
+    /// One for each of those that is soft, in their order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) soft: Vec<Deformation>,
+    /// The bytes that those take in the page.
+    #[serde(skip)]
+    pub(super) soft_size: usize,
     /// Each is a point and a normal.
     pub(super) contacts: Words,
     /// Each is a body's centre, its anchor, the other's anchor and the other's centre.
@@ -80,7 +126,7 @@ pub(super) struct Parting {
     pub(super) text: String,
 }
 
-/// Little-endian 32-bit words, written in base 64.
+/// Little-endian 32-bit words, or their halves, written in base 64.
 #[derive(Default)]
 pub(super) struct Words(Vec<u8>);
 
@@ -91,6 +137,10 @@ impl Words {
 
     pub(super) fn add_indices(&mut self, indices: &[u32]) {
         self.0.extend(indices.iter().flat_map(|index| index.to_le_bytes()));
+    }
+
+    pub(super) fn add_halves(&mut self, halves: &[u16]) {
+        self.0.extend(halves.iter().flat_map(|half| half.to_le_bytes()));
     }
 
     /// Their length in the page.

@@ -108,7 +108,7 @@ impl Rig<'_> {
                     // The page frames what is not static, and a plane has no end.
                     let is_plane = |shape: &LinkShape| shape.geometry.kind() == ShapeKind::Plane;
                     let kind = if shapes().any(is_plane) { "static" } else { "link" };
-                    Visual { id: index as u64, name, kind, mass, parts }
+                    Visual { id: index as u64, name, kind, mass, parts, soft: None }
                 },
             );
             let placed = |shape: &LinkShape| (pose * shape.pose.to_f64()).into();

@@ -9,6 +9,7 @@ use instep_math::{Digest, Pose, Quat, Vec3};
 use super::builder::{Motion, PageBuilder};
 use super::mesh_cache::MeshCache;
 use super::recording::{Part, Sample, Visual};
+use super::soft::{self, Soft};
 
 /// The coordinate axis that is most nearly against gravity.
 pub(super) fn up(world: View<'_>) -> Vec3<f64> {
@@ -25,12 +26,16 @@ pub(super) fn centre(world: View<'_>) -> Vec3<f64> {
 
 /// For each body, a digest of its motion and its shapes.
 pub(super) fn digests(world: View<'_>) -> BTreeMap<BodyId, u64> {
-    let mut digests = BTreeMap::new();
+    let (mut digests, soft_ids) = (BTreeMap::new(), world.soft_body_ids());
     for body in world.bodies() {
         let Motion { pose, velocity, spin, asleep, .. } = motion_of(&body, None);
         let mut digest = Digest::new();
         digest.add(&pose).add(&velocity).add(&spin).add(&asleep).add(&body.enabled);
         digest.add(&visual_key(&body, &enabled_colliders(world, body.id)));
+        if soft_ids.binary_search(&body.id).is_ok() {
+            // The world has just listed it.
+            _ = soft::add_to_digest(world, body.id, &mut digest);
+        }
         digests.insert(body.id, digest.finish());
     }
     digests
@@ -42,7 +47,7 @@ pub(super) fn sample(
     builder: &mut PageBuilder,
 ) -> Sample {
     let mut sample = Sample::default();
-    let mut chassis = Motion::default();
+    let (mut chassis, soft_ids) = (Motion::default(), world.soft_body_ids());
     draw::marks(world, &mut |mark| match mark {
         Mark::Body { id, island } => {
             let Ok(body) = world.body(id) else { return };
@@ -52,8 +57,15 @@ pub(super) fn sample(
                 .add(&visual_key(&body, &colliders))
                 .add_bytes(name.as_bytes())
                 .finish();
-            builder.body(&mut sample, &chassis, key, |cache| {
-                visual_of(&body, &colliders, name, cache)
+            if soft_ids.binary_search(&id).is_err() {
+                return builder.body(&mut sample, &chassis, key, |cache| {
+                    visual_of(&body, parts_of(&colliders, cache), name)
+                });
+            }
+            let Ok(soft) = Soft::of(world, id, builder.skin_room()) else { return };
+            let key = Digest::new().add(&key).add(&soft.key()).finish();
+            builder.soft_body(&mut sample, &chassis, key, &soft, || {
+                visual_of(&body, Vec::new(), name)
             });
         }
         Mark::Wheel { body, number, pose, radius, width } => {
@@ -63,7 +75,7 @@ pub(super) fn sample(
                 Digest::new().add(&id).add(&radius).add(&width).add_bytes(name.as_bytes()).finish();
             builder.body(&mut sample, &Motion { pose, ..chassis }, key, |cache| {
                 let parts = wheel_parts(radius, width, cache).into();
-                Visual { id, name, kind: "dynamic", mass: None, parts }
+                Visual { id, name, kind: "dynamic", mass: None, parts, soft: None }
             });
         }
         Mark::Bounds(bounds) => builder.mark(&mut sample.bounds, &[bounds.min, bounds.max], &[]),
@@ -102,16 +114,15 @@ fn visual_key(body: &BodyState, colliders: &[Collider]) -> u64 {
     digest.finish()
 }
 
-fn visual_of(
-    body: &BodyState,
-    colliders: &[Collider],
-    name: String,
-    cache: &mut MeshCache,
-) -> Visual {
+fn parts_of(colliders: &[Collider], cache: &mut MeshCache) -> Vec<Part> {
     let mut parts = Vec::new();
     for Collider { geometry, pose, sensor, .. } in colliders {
         cache.add_parts(geometry, pose, *sensor, &mut parts);
     }
+    parts
+}
+
+fn visual_of(body: &BodyState, parts: Vec<Part>, name: String) -> Visual {
     let kind = match body.kind {
         BodyKind::Static => "static",
         BodyKind::Kinematic => "kinematic",
@@ -123,6 +134,7 @@ fn visual_of(
         kind,
         mass: mass_of(body).map(|mass| mass as f32),
         parts,
+        soft: None,
     }
 }
 
@@ -134,6 +146,6 @@ fn wheel_parts(radius: f64, width: f64, cache: &mut MeshCache) -> [Part; 2] {
         .map(|(unit, scale)| cache.part(Form::Unit(unit), Transform { pose, scale }, false))
 }
 
-fn wide(vector: Vector) -> Vec3<f64> {
+pub(super) fn wide(vector: Vector) -> Vec3<f64> {
     vector.map(Number::to_f64).into()
 }

@@ -53,14 +53,26 @@ export class Batch {
   constructor(gl, vertices, vertexLayout, instanceLayout) {
     this.gl = gl;
     this.array = gl.createVertexArray();
+    this.vertices = gl.createBuffer();
     this.instances = gl.createBuffer();
     this.stride = instanceLayout.reduce((a, b) => a + b, 0);
     gl.bindVertexArray(this.array);
-    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.vertices);
     gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STATIC_DRAW);
     describe(gl, vertexLayout, 0, 0);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.instances);
     describe(gl, instanceLayout, vertexLayout.length, 1);
+  }
+
+  /**
+   * Replaces the vertices.
+   * @param {Float32Array} vertices
+   */
+  load(vertices) {
+    const { gl } = this;
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.vertices);
+    gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STREAM_DRAW);
+    return this;
   }
 
   /** @type {(mode: number, first: number, count: number, instances: number[]) => void} */

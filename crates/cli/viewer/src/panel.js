@@ -65,19 +65,21 @@ const columns = (values) =>
 export function showBody(recording, body) {
   element("body", HTMLElement).hidden = !body;
   if (!body) return;
-  const { id, name, kind, mass } = body.visual;
+  const { id, name, kind, mass, soft } = body.visual;
   const simulated = kind === "dynamic" || kind === "kinematic";
   /** @type {[label: string, value: string | false][]} */
   const rows = [
     ["run", recording.runs.length > 1 && (body.run === 0 ? "first" : "second")],
     ["id", String(id)],
-    ["kind", kind === "dynamic" ? `dynamic, ${body.asleep ? "asleep" : "awake"}` : kind],
+    ["kind", kind === "dynamic" ? `${soft?.kind ?? kind}, ${body.asleep ? "asleep" : "awake"}` : kind],
     ["island", body.island >= 0 && String(body.island)],
     ["mass", mass !== null && `${Number(mass.toPrecision(4))} kg`],
+    ["particles", !!soft && String(body.particles.length)],
+    ["torn", !!body.deformation?.torn && String(body.deformation.torn)],
     ["position", columns(add(recording.origin, body.position))],
-    ["rotation", columns(body.rotation)],
+    ["rotation", !soft && columns(body.rotation)],
     ["velocity", simulated && columns(body.velocity)],
-    ["spin", simulated && columns(body.spin)],
+    ["spin", simulated && !soft && columns(body.spin)],
   ];
   write("name", name);
   element("state", HTMLElement).replaceChildren(

@@ -22,11 +22,47 @@
 
 /**
  * What seldom changes about a body.
- * @typedef {{ id: number, name: string, kind: string, mass: number | null, parts: Part[] }} Visual
+ * @typedef {object} Visual
+ * @property {number} id
+ * @property {string} name
+ * @property {string} kind
+ * @property {number | null} mass
+ * @property {Part[]} parts
+ * @property {SoftMesh} [soft]
+ */
+
+/**
+ * What a soft body has in place of parts.
+ * @typedef {object} SoftMesh
+ * @property {"rope" | "cloth" | "solid"} kind
+ * @property {number} radius
+ * @property {string} rest Its particles at rest.
+ * @property {string} facets Three indices each, into the skin or else the particles. A rope repeats the second.
+ * @property {{ corners: string, weights: string } | null} skin Four particles and three weights a vertex.
+ */
+
+/**
+ * A soft body's particles and tears at one step.
+ * @typedef {object} Deformation
+ * @property {Vec3} corner
+ * @property {number} unit
+ * @property {string} points For each particle, three 16-bit counts of the unit, from the corner.
+ * @property {number} torn How many of its elements are.
+ * @property {string} gone The places of the facets of its mesh that it no longer has.
+ * @property {string} exposed The facets that its mesh lacks.
  */
 
 /** @typedef {{ step: number, samples: (Sample | null)[] }} Frame One sample a run; null outside that run. */
-/** @typedef {{ caption: string, bodies: string, contacts: string, joints: string, bounds: string }} Sample */
+
+/**
+ * @typedef {object} Sample
+ * @property {string} caption
+ * @property {string} bodies
+ * @property {Deformation[]} [soft] One for each of those that is soft, in their order.
+ * @property {string} contacts
+ * @property {string} joints
+ * @property {string} bounds
+ */
 
 /**
  * @typedef {object} Body
@@ -38,6 +74,8 @@
  * @property {Quat} rotation
  * @property {Vec3} velocity
  * @property {Vec3} spin
+ * @property {Deformation} [deformation] Of a soft body.
+ * @property {Vec3[]} particles None for a rigid one.
  */
 
 const WORDS_A_BODY = 16;
@@ -63,6 +101,19 @@ export function vectors(base64) {
   ]);
 }
 
+/** @type {(base64: string) => Uint32Array} */
+export const indices = (base64) => new Uint32Array(bytes(base64));
+
+/** @type {(deformation: Deformation) => Vec3[]} */
+function particlesOf({ corner: [x, y, z], unit, points }) {
+  const counts = new Uint16Array(bytes(points));
+  return Array.from({ length: counts.length / 3 }, (_, i) => [
+    x + unit * counts[3 * i],
+    y + unit * counts[3 * i + 1],
+    z + unit * counts[3 * i + 2],
+  ]);
+}
+
 /**
  * The bodies of every run at one frame.
  * @param {Recording} recording
@@ -72,10 +123,13 @@ export function vectors(base64) {
 export function bodiesAt(recording, frame) {
   return recording.frames[frame].samples.flatMap((sample, run) => {
     const words = new Float32Array(bytes(sample?.bodies ?? ""));
+    let softCount = 0;
     return Array.from({ length: words.length / WORDS_A_BODY }, (_, i) => {
       const w = words.subarray(i * WORDS_A_BODY);
+      const visual = recording.visuals[w[0]];
+      const deformation = visual.soft && sample?.soft?.[softCount++];
       return {
-        visual: recording.visuals[w[0]],
+        visual,
         run,
         island: w[1],
         asleep: w[2] !== 0,
@@ -83,6 +137,8 @@ export function bodiesAt(recording, frame) {
         rotation: [w[6], w[7], w[8], w[9]],
         velocity: [w[10], w[11], w[12]],
         spin: [w[13], w[14], w[15]],
+        deformation,
+        particles: deformation ? particlesOf(deformation) : [],
       };
     });
   });

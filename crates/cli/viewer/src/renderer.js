@@ -12,8 +12,8 @@ import * as shaders from "viewer/shaders.js";
 /** @import { Surface } from "viewer/surface.js" */
 
 /** @typedef {"solid" | "ghost" | "outline" | "sensor"} Style */
-/** @typedef {{ body: Body, colour: Vec3, style: Style }} Drawable */
-/** @typedef {Map<number, number[]>} Instances For each mesh in use, the attributes of its instances. */
+/** @typedef {{ body: Body, colour: Vec3, style: Style, surface?: Surface }} Drawable A soft body has a surface. */
+/** @typedef {Map<Surface, number[]>} Instances For each surface in use, the attributes of its instances. */
 
 const SHADOW_SIZE = 2048;
 /** @type {Record<Style, number>} */
@@ -21,6 +21,8 @@ const OPACITY = { solid: 1, ghost: 0.45, outline: 0, sensor: 0.15 };
 const STYLES = /** @type {Style[]} */ (Object.keys(OPACITY));
 /** The sun's bearing and height, in radians: over the left shoulder of the first view. */
 const SUN = { yaw: -0.55, pitch: 0.9 };
+/** The position, rotation and scale of a surface that is already in the world. */
+const UNMOVED = [0, 0, 0, 0, 0, 0, 1, 1, 1, 1];
 const SQUARE = new Float32Array([-1, -1, 1, -1, -1, 1, 1, 1]);
 
 export class Renderer {
@@ -46,7 +48,10 @@ export class Renderer {
       ground: new Program(gl, shaders.GROUND_VERTEX, shaders.GROUND_FRAGMENT),
       stroke: new Program(gl, shaders.STROKE_VERTEX, shaders.STROKE_FRAGMENT),
     };
-    this.batches = surfaces.map(({ vertices }) => new Batch(gl, vertices, [3, 3], [3, 4, 3, 4, 3]));
+    /** @type {(vertices: Float32Array) => Batch} */
+    const bodyBatch = (vertices) => new Batch(gl, vertices, [3, 3], [3, 4, 3, 4, 3]);
+    this.batches = new Map(surfaces.map((surface) => [surface, bodyBatch(surface.vertices)]));
+    this.softBatch = bodyBatch(new Float32Array());
     this.groundBatch = new Batch(gl, SQUARE, [2], [1]);
     this.strokeBatch = new Batch(gl, SQUARE, [2], [3, 3, 4]);
     this.shadowTarget = shadowTarget(gl, SHADOW_SIZE);
@@ -128,18 +133,24 @@ export class Renderer {
     drawables.forEach((drawable, index) => {
       const { position, rotation, visual } = drawable.body;
       const isStatic = visual.kind === "static";
+      /** @type {(surface: Surface, style: Style, placement: number[]) => void} */
+      const place = (surface, style, placement) => {
+        const list = instances.get(surface) ?? [];
+        instances.set(surface, list);
+        list.push(...placement, ...drawable.colour, OPACITY[style]);
+        list.push(index + 1, +isStatic, +(surface.ball && visual.parts.length === 1 && !isStatic));
+      };
+      if (drawable.surface && styles.includes(drawable.style))
+        place(drawable.surface, drawable.style, UNMOVED);
       for (const part of visual.parts) {
         const style = part.sensor ? "sensor" : drawable.style;
         if (!styles.includes(style)) continue;
-        const list = instances.get(part.mesh) ?? [];
-        instances.set(part.mesh, list);
-        list.push(...add(position, rotate(rotation, part.position)), ...compose(rotation, part.rotation));
-        list.push(...part.scale, ...drawable.colour, OPACITY[style]);
-        list.push(
-          index + 1,
-          +isStatic,
-          +(this.surfaces[part.mesh].ball && visual.parts.length === 1 && !isStatic),
-        );
+        const centre = add(position, rotate(rotation, part.position));
+        place(this.surfaces[part.mesh], style, [
+          ...centre,
+          ...compose(rotation, part.rotation),
+          ...part.scale,
+        ]);
       }
     });
     return instances;
@@ -167,18 +178,22 @@ export class Renderer {
     gl.depthMask(true);
   }
 
+  /** @type {(surface: Surface) => Batch} */
+  #batchOf(surface) {
+    return this.batches.get(surface) ?? this.softBatch.load(surface.vertices);
+  }
+
   /** @param {Instances} instances */
   #faces(instances) {
-    for (const [mesh, list] of instances) {
-      this.batches[mesh].draw(this.gl.TRIANGLES, 0, this.surfaces[mesh].faceVertices, list);
+    for (const [surface, list] of instances) {
+      this.#batchOf(surface).draw(this.gl.TRIANGLES, 0, surface.faceVertices, list);
     }
   }
 
   /** @param {Instances} instances */
   #creases(instances) {
-    for (const [mesh, list] of instances) {
-      const { faceVertices, creaseVertices } = this.surfaces[mesh];
-      this.batches[mesh].draw(this.gl.LINES, faceVertices, creaseVertices, list);
+    for (const [surface, list] of instances) {
+      this.#batchOf(surface).draw(this.gl.LINES, surface.faceVertices, surface.creaseVertices, list);
     }
   }
 

@@ -15,6 +15,7 @@ import {
 } from "viewer/maths.js";
 import * as palette from "viewer/palette.js";
 import { bodiesAt, vectors } from "viewer/recording.js";
+import { softSurfaceOf } from "viewer/soft.js";
 
 /** @import { Vec3 } from "viewer/maths.js" */
 /** @import { Body, Recording, Sample } from "viewer/recording.js" */
@@ -41,7 +42,8 @@ export function bodiesBetween(recording, frame, share) {
     const next = later[i];
     if (next?.visual !== body.visual || next.run !== body.run) return body;
     const position = mix(body.position, next.position, share);
-    return { ...body, position, rotation: turnToward(body.rotation, next.rotation, share) };
+    const particles = body.particles.map((particle, k) => mix(particle, next.particles[k], share));
+    return { ...body, position, particles, rotation: turnToward(body.rotation, next.rotation, share) };
   });
 }
 
@@ -60,6 +62,7 @@ export function drawablesOf(recording, bodies, overlays, choice) {
       const tint = body.visual.kind === "static" ? 0.2 : 0.75;
       return {
         body,
+        surface: softSurfaceOf(body),
         colour: isChosen(body, choice) ? mix(colour, palette.SELECTED, tint) : colour,
         style: outline ? "outline" : body.run === 0 ? "solid" : "ghost",
       };
@@ -70,7 +73,8 @@ export function drawablesOf(recording, bodies, overlays, choice) {
 const coincide = (a, b) =>
   a.visual === b?.visual &&
   a.position.every((value, i) => value === b.position[i]) &&
-  a.rotation.every((value, i) => value === b.rotation[i]);
+  a.rotation.every((value, i) => value === b.rotation[i]) &&
+  JSON.stringify(a.deformation) === JSON.stringify(b.deformation);
 
 /** @type {(body: Body, overlays: Set<string>, parted: Set<number> | null) => Vec3} */
 function colourOf({ visual, run, island, asleep }, overlays, parted) {
@@ -121,7 +125,7 @@ export function strokesOf(sample, overlays, normalLength) {
  */
 export function extentOf(recording, surfaces) {
   /** @type {(body: Body) => Vec3[]} */
-  const extremes = ({ visual, position, rotation }) =>
+  const extremesOfParts = ({ visual, position, rotation }) =>
     visual.parts.flatMap((part) =>
       corners(...surfaces[part.mesh].bounds).map((corner) => {
         const local = rotate(
@@ -131,6 +135,9 @@ export function extentOf(recording, surfaces) {
         return add(position, rotate(rotation, add(part.position, local)));
       }),
     );
+  /** @type {(body: Body) => Vec3[]} */
+  const extremes = (body) =>
+    body.deformation ? corners(...boundsOf(body.particles)) : extremesOfParts(body);
   /** @type {(body: Body) => boolean} */
   const moves = (body) => body.visual.kind !== "static";
   const last = recording.frames.length - 1;
