@@ -26,7 +26,7 @@ const WRAPPERS: [&str; 4] = ["item", "definition", "solver_body", "contact"];
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Difference {
-    /// What it belongs to, such as `body 3`, `character 7` or `the cache of joint 0`.
+    /// What it belongs to, such as `body 3`, `soft body 4`, `character 7` or `the cache of joint 0`.
     pub object: String,
     /// Its path, such as `velocity.y`. Empty if only one run has the object.
     pub field: String,
@@ -60,9 +60,12 @@ pub(super) fn of_snapshots<R: Scalar>(
     };
     let (first, second) = (read(0)?, read(1)?);
     let subjects: BTreeSet<_> = first.keys().chain(second.keys()).collect();
+    let names: BTreeSet<_> = subjects.iter().map(ToString::to_string).collect();
     let differences = subjects.into_iter().flat_map(|subject| {
+        // A soft body's centre is in the record of a body of the same index, which goes by its name.
+        let as_soft = names.get(&format!("soft {subject}")).cloned();
         compare(
-            &subject.to_string(),
+            &as_soft.unwrap_or_else(|| subject.to_string()),
             [&first, &second].map(|side| side.get(subject).unwrap_or(&Value::Null)),
         )
     });
