@@ -66,7 +66,7 @@ pub(super) struct Skin {
 /// A soft body's particles and tears at one step.
 #[derive(Default, Serialize)]
 pub(super) struct Deformation {
-    /// The lowest of the box round its particles.
+    /// The lowest of the box round the particles that are drawn.
     pub(super) corner: [f32; 3],
     /// In metres.
     pub(super) unit: f32,

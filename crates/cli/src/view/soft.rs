@@ -62,10 +62,12 @@ impl Soft {
 
     /// `first` is as for its mesh. Positions are written relative to `origin`.
     pub(super) fn deformation(&self, first: &[[u32; 3]], origin: Vec3<f64>) -> Deformation {
-        let corner = |pick: fn(Vec3<f64>, Vec3<f64>) -> Vec3<f64>| {
-            self.points.iter().copied().reduce(pick).unwrap_or_default()
+        // A particle that has been torn loose is not drawn, and may fall far. The cast below clamps it.
+        let bounds = if self.torn > 0 && !self.facets.is_empty() {
+            Aabb::from_points(self.facets.as_flattened().iter().map(|&at| self.points[at as usize]))
+        } else {
+            Aabb::from_points(self.points.iter().copied())
         };
-        let bounds = Aabb::new(corner(Vec3::min), corner(Vec3::max));
         let unit = bounds.size().max_element().max(f64::MIN_POSITIVE) / f64::from(u16::MAX);
         let mut deformation = Deformation {
             corner: (bounds.min - origin).to_f32(),

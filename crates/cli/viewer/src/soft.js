@@ -13,7 +13,22 @@ import { ringsOf, shadingOf, surfaceAt } from "viewer/surface.js";
 /** Soft meshes are coarse, so only faces that meet at more than 50 degrees, at rest, make a crease. */
 const CREASE_COSINE = Math.cos((5 * Math.PI) / 18);
 /** Faces round a rope. */
-const SIDES = 6;
+const SIDES = 8;
+/** The rings of a capsule from tip to tip: the end that each is at, and its latitude in eighths of a turn. */
+const RINGS = [0, 0, 0, 1, 1, 1].map((end, ring) => ({ end, latitude: ring - 2 - end }));
+/** Its triangles, with each corner's end and its normal: across the edge on two axes, and then along it. */
+const CAPSULE = Array.from({ length: SIDES * (RINGS.length - 1) }).flatMap((_, face) =>
+  [0, 1, 3, 0, 3, 2].map((corner) => {
+    const { end, latitude } = RINGS[Math.floor(face / SIDES) + (corner >> 1)];
+    const [bearing, height] = [(2 * Math.PI * (face + (corner & 1))) / SIDES, (latitude * Math.PI) / 4];
+    return [
+      end,
+      Math.cos(bearing) * Math.cos(height),
+      Math.sin(bearing) * Math.cos(height),
+      Math.sin(height),
+    ];
+  }),
+);
 
 /**
  * The builder of each mesh in each run, which holds until its tears change.
@@ -38,7 +53,7 @@ export function softSurfaceOf({ visual: { soft }, run, deformation, particles })
 function builderOf({ kind, radius, rest, facets, skin }, { gone, exposed }) {
   const lost = new Set(indices(gone));
   const rings = [...ringsOf(facets).filter((_, place) => !lost.has(place)), ...ringsOf(exposed)];
-  if (kind === "rope") return (particles) => tubes(rings, particles, radius);
+  if (kind === "rope") return (particles) => capsules(rings, particles, radius);
   /** @type {(particles: Vec3[]) => Vec3[]} */
   const verticesAt = skin ? skinner(indices(skin.corners), vectors(skin.weights)) : (particles) => particles;
   const shading = shadingOf(verticesAt(vectors(rest)), rings, CREASE_COSINE);
@@ -59,34 +74,29 @@ const skinner = (corners, weights) => (particles) =>
   });
 
 /**
- * A tube with pointed ends round each edge. The edge is its crease, so that a rope thinner than a pixel shows.
+ * A capsule round each edge. The edge is its crease, so that a rope thinner than a pixel shows.
  * @type {(edges: number[][], particles: Vec3[], radius: number) => Surface}
  */
-function tubes(edges, particles, radius) {
-  /** @type {number[]} */
-  const vertices = [];
-  /** @type {(centre: Vec3, normal: Vec3) => void} */
-  const vertex = (centre, normal) => void vertices.push(...add(centre, scale(normal, radius)), ...normal);
-  for (const [a, b] of edges.map((edge) => edge.map((index) => particles[index]))) {
-    const along = normalize(subtract(b, a));
+function capsules(edges, particles, radius) {
+  const faceVertices = edges.length * CAPSULE.length;
+  const vertices = new Float32Array(6 * (faceVertices + 2 * edges.length));
+  edges.forEach(([from, to], edge) => {
+    const ends = [particles[from], particles[to]];
+    const along = normalize(subtract(ends[1], ends[0]));
     const u = normalize(cross(along, Math.abs(along[2]) < 0.9 ? [0, 0, 1] : [1, 0, 0]));
     const v = cross(along, u);
-    const spokes = Array.from({ length: SIDES }, (_, side) => {
-      const angle = (2 * Math.PI * side) / SIDES;
-      return add(scale(u, Math.cos(angle)), scale(v, Math.sin(angle)));
+    CAPSULE.forEach(([end, x, y, z], corner) => {
+      const first = 6 * (edge * CAPSULE.length + corner);
+      for (let axis = 0; axis < 3; axis++) {
+        const normal = x * u[axis] + y * v[axis] + z * along[axis];
+        vertices[first + axis] = ends[end][axis] + radius * normal;
+        vertices[first + 3 + axis] = normal;
+      }
     });
-    spokes.forEach((spoke, side) => {
-      const next = spokes[(side + 1) % SIDES];
-      for (const normal of [scale(along, -1), next, spoke, spoke, next]) vertex(a, normal);
-      vertex(b, next);
-      vertex(a, spoke);
-      for (const normal of [next, spoke, spoke, next, along]) vertex(b, normal);
-    });
-  }
-  const faceVertices = vertices.length / 6;
-  for (const [a, b] of edges) vertices.push(...particles[a], 0, 0, 0, ...particles[b], 0, 0, 0);
+    for (const end of [0, 1]) vertices.set(ends[end], 6 * (faceVertices + 2 * edge + end));
+  });
   return {
-    vertices: new Float32Array(vertices),
+    vertices,
     faceVertices,
     creaseVertices: 2 * edges.length,
     bounds: boundsOf(particles),
