@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use instep::math::{Fixed, Real, Vec3};
-use instep::{BodyKind, BodyRef, Event, Heap, World};
+use instep::{BodyKind, BodyRef, Event, Heap, SoftRef, World};
 use instep_import::Scene;
 
 const G: f64 = 9.81;
@@ -26,6 +26,22 @@ impl Moment<'_> {
 
     fn spin(&self, name: &str) -> Vec3<f64> {
         wide(self.body(name).angular_velocity())
+    }
+
+    fn soft(&self, name: &str) -> SoftRef<'_, Fixed> {
+        self.world.soft_body(self.body(name).id()).unwrap()
+    }
+
+    fn particles(&self, name: &str) -> Vec<Vec3<f64>> {
+        self.soft(name).positions().map(wide).collect()
+    }
+
+    /// How much longer than at rest the line between two particles is: 0.01 is a hundredth.
+    fn strain(&self, name: &str, [a, b]: [u32; 2]) -> f64 {
+        let soft = self.soft(name);
+        let [from, to] = [a, b].map(|end| wide(soft.shape().shape().points()[end as usize]));
+        wide(soft.position(a).unwrap() - soft.position(b).unwrap()).length() / from.distance(to)
+            - 1.0
     }
 
     fn movers(&self) -> impl Iterator<Item = BodyRef<'_, Fixed>> {
@@ -334,4 +350,60 @@ fn a_pinball_keeps_pace_round_the_arch_bounces_off_a_bumper_and_is_flipped() {
     };
     play("pinball", each, |_| ());
     assert!(bumps > 0 && fastest_return > 1.0, "{bumps} bumps, and {fastest_return} m/s");
+}
+
+#[test]
+fn the_flag_flies_downwind_and_follows_the_wind_round() {
+    let mut flies = [Vec3::ZERO; 2];
+    let each = |now: &Moment<'_>| {
+        // Its threads run along the rows of eleven particles, and from each row to the next.
+        assert!((0..165).all(|first| now.strain("flag", [first, first + 11]) < 0.1));
+        assert_near(now.particles("flag")[10].distance(Vec3::new(0.04, 2.5, 0.0)), 0.0, 1e-4);
+        if let step @ (180..240 | 420..480) = now.world.step_count() {
+            flies[step as usize / 240] += (now.position("flag") - Vec3::Y * 2.0) / 60.0;
+        }
+    };
+    play("flag", each, |end| assert!(!end.soft("flag").is_softened()));
+    // Flat out, its centre would be 0.79 m from the pole.
+    for (fly, wind) in flies.into_iter().zip([Vec3::new(9.0, 0.0, -1.0), Vec3::NEG_Z]) {
+        assert!(fly.dot(wind.normalize_or_zero()) > 0.55, "{fly}");
+    }
+}
+
+#[test]
+fn the_ropes_of_the_bridge_carry_the_weight_of_all_that_is_on_them() {
+    play(
+        "rope_bridge",
+        |_| {},
+        |end| {
+            assert_near(end.position("crate").distance(end.position("plank5")), 0.22, 0.02);
+            let lift = |rope, [anchor, next]: [u32; 2]| {
+                let points = end.particles(rope);
+                let along = (points[anchor as usize] - points[next as usize]).normalize_or_zero();
+                50_000.0 * end.strain(rope, [anchor, next]) * along.y
+            };
+            let lifts = ["near", "far"].map(|rope| lift(rope, [0, 1]) + lift(rope, [19, 18]));
+            // Each rope's end particles, with a nineteenth of its mass, hang from the banks.
+            let weight = (40.0 + 9.0 * 4.0 + 2.0 * 4.0 * 18.0 / 19.0) * G;
+            assert_near(lifts[0] + lifts[1], weight, 0.1 * weight);
+        },
+    );
+}
+
+#[test]
+fn the_jelly_knocks_the_tower_over_and_keeps_its_volume() {
+    let volume = |now: &Moment<'_>| {
+        let points = now.particles("jelly");
+        let faces = now.soft("jelly").facets().map(|facet| facet.map(|at| points[at as usize]));
+        faces.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum::<f64>() / 0.064
+    };
+    let each = |now: &Moment<'_>| {
+        assert!(now.particles("jelly").iter().all(|point| point.y > -0.002));
+        assert_near(volume(now), 1.0, 0.25);
+    };
+    play("jelly", each, |end| {
+        assert!(end.position("top").y < 0.5, "{}", end.position("top"));
+        // Its own weight presses it by ρ g h / 2 over its bulk modulus of 50 kPa, at most.
+        assert_near(volume(end), 1.0, 0.04);
+    });
 }
