@@ -7,6 +7,7 @@ mod query;
 mod replays;
 mod robot;
 mod run;
+mod soft;
 mod view;
 
 use std::io::{Seek, Write};

@@ -25,7 +25,7 @@ velocity = [SPEED, 0, 0]
 "#;
 
 /// The exit status and the JSON Lines of a command that is run in a folder.
-fn run(folder: &Path, command: &str) -> (i32, Vec<Value>) {
+pub(crate) fn run(folder: &Path, command: &str) -> (i32, Vec<Value>) {
     let arguments: Vec<_> = command.split(' ').chain(["--json"]).collect();
     let output = instep(&arguments).current_dir(folder).output().unwrap();
     let lines = String::from_utf8(output.stdout).unwrap();

@@ -34,7 +34,7 @@ pub(crate) fn recording(folder: &TempDir, words: &[&str]) -> (Value, usize) {
     (serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap(), page.len())
 }
 
-fn folder(scenes: &[(&str, &str)]) -> TempDir {
+pub(crate) fn folder(scenes: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     scenes.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     folder

@@ -7,6 +7,7 @@ import { after, test } from "node:test";
 import { launch, OUT, open, run, SIZE } from "./browser.js";
 
 const YARD = join(import.meta.dirname, "yard.toml");
+const LAUNDRY = join(import.meta.dirname, "laundry.toml");
 const [EYE, TARGET] = ["4,6,13", "0,0.8,0"];
 const VIEW = `eye=${EYE}&target=${TARGET}`;
 
@@ -18,6 +19,7 @@ const view = (name, ...words) => run("instep", "view", ...words, "--out", `${nam
 /** @type {(step: number) => { hash: string, bodies: { name: string, position: number[] }[] }} */
 const yardAt = (step) => run("instep", "run", YARD, "--steps", String(step), "--json");
 view("yard", YARD);
+view("laundry", LAUNDRY);
 
 test("the timeline and the buttons reach each step, which has the hash that `run` prints", async () => {
   const { page, faults, text, picture } = await open(browser, "yard");
@@ -38,20 +40,23 @@ test("the timeline and the buttons reach each step, which has the hash that `run
   assert.deepEqual(faults, []);
 });
 
-test("clicks pick the bodies that the library's rays pick", async () => {
-  const { page, faults } = await open(browser, "yard", VIEW);
+/** @type {(name: string, scene: string, steps: string[]) => Promise<void>} */
+async function assertClicksPickAsRaysDo(name, scene, steps) {
+  const { page, faults } = await open(browser, name, VIEW);
+  /** @type {{ bodies: { name: string }[], soft?: { name: string }[] }} */
+  const { bodies, soft = [] } = run("instep", "run", scene, "--steps", "0", "--json");
   // The panels would catch clicks that are meant for the bodies behind them.
   await page.addStyleTag({ content: "aside, aside *, footer { pointer-events: none !important }" });
   // A click draws its own id buffer. Repainting the lit picture after each would only take time.
   await page.evaluate(() => {
     window.requestAnimationFrame = () => 0;
   });
-  for (const step of ["0", "90"]) {
+  for (const step of steps) {
     await page.locator("#timeline").fill(step);
     /** @type {[x: number, y: number, name: string | null][]} */
-    const picks = run("picks", YARD, step, EYE, TARGET, `${SIZE.width},${SIZE.height}`);
+    const picks = run("picks", scene, step, EYE, TARGET, `${SIZE.width},${SIZE.height}`);
     const names = new Set(picks.map(([, , name]) => name));
-    assert.deepEqual(names, new Set([null, ...yardAt(0).bodies.map((body) => body.name)]));
+    assert.deepEqual(names, new Set([null, ...[...bodies, ...soft].map((body) => body.name)]));
     for (const [x, y, name] of picks) {
       await page.mouse.click(x, y);
       const shown = await page
@@ -60,6 +65,26 @@ test("clicks pick the bodies that the library's rays pick", async () => {
       assert.equal(shown, name, `at ${x}, ${y} in step ${step}`);
     }
   }
+  assert.deepEqual(faults, []);
+}
+
+test("clicks pick the bodies that the library's rays pick", () =>
+  assertClicksPickAsRaysDo("yard", YARD, ["0", "90"]));
+
+test("clicks pick rope, cloth and solids likewise, and pass through a tear", () =>
+  assertClicksPickAsRaysDo("laundry", LAUNDRY, ["0", "30"]));
+
+test("a soft body's panel counts its tears, and a comparison names it", async () => {
+  writeFileSync(
+    join(OUT, "windy.toml"),
+    readFileSync(LAUNDRY, "utf8").replace("radius = 0.15", "$&\nwind = [9, 0, 0]"),
+  );
+  view("windy", LAUNDRY, "windy.toml");
+  const { page, faults, text, screenshot } = await open(browser, "windy", `${VIEW}&step=40&body=2`);
+  const [sheet] = run("instep", "run", LAUNDRY, "--json").soft;
+  assert.equal(await page.locator("dt:text('torn') + dd").innerText(), String(sheet.torn.length));
+  assert.equal(await text("parting"), "The runs part at step 0, and bodies at step 1: rope");
+  await screenshot("parted");
   assert.deepEqual(faults, []);
 });
 

@@ -40,9 +40,11 @@ fn main() -> Result<()> {
     let camera = Camera::perspective(Pose::new(eye, rotation), FIELD_OF_VIEW, size);
     let pick = |x: i32, y: i32| {
         let pixel = Vec2::from_array([x, y].map(Number::from_int)) + Vec2::splat(Number::HALF);
-        let hit =
-            simulation.world.pick(&camera, pixel, Filter::default()).expect("the camera is valid");
-        hit.and_then(|hit| scene.body_name(hit.collider.body()))
+        let (world, filter) = (&simulation.world, Filter::default());
+        let soft = world.pick_soft(&camera, pixel, filter).expect("the camera is valid");
+        let rigid = world.pick(&camera, pixel, filter).expect("the camera is valid");
+        let body = soft.map(|hit| hit.body).or(rigid.map(|hit| hit.collider.body()));
+        body.and_then(|body| scene.body_name(body))
     };
 
     let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();

@@ -10,6 +10,7 @@ mod rigs;
 mod robots;
 mod scenes;
 mod sdf;
+mod soft;
 mod support;
 mod surroundings;
 mod urdf;

@@ -12,8 +12,8 @@ fn codes_keep_their_numbers() {
     let groups: [(u32, &[Code]); 6] = [
         (1, &[Other]),
         (100, &[NotFinite, OutOfRange, NoDirection, Reversed, InvalidShape, InvalidQuery, OtherScalar, WrongLength]),
-        (200, &[NoBody, NoCollider, NoJoint, NotCharacter, IndexTaken, IndexTooLarge, NoPart, NoMaterial, NoWater, NotVehicle, NoWheel]),
-        (300, &[Full, NoMass, WrongBodyKind, SameBody, OwnLeader, WrongJointKind, WrongShapeKind, NoRoom, AlreadyVehicle, LoneAntiRollBar]),
+        (200, &[NoBody, NoCollider, NoJoint, NotCharacter, IndexTaken, IndexTooLarge, NoPart, NoMaterial, NoWater, NotVehicle, NoWheel, NotSoft, NoParticle]),
+        (300, &[Full, NoMass, WrongBodyKind, SameBody, OwnLeader, WrongJointKind, WrongShapeKind, NoRoom, AlreadyVehicle, LoneAntiRollBar, NotRigid, OpenMesh]),
         (400, &[Io, Import, WrongFileKind, UnknownFormat, Damaged, MissingGeometry, TooLarge]),
         (500, &[AlreadyRecording, NotRecording, Unplayable, NoCommonStep, MixedVersions]),
     ];
@@ -86,6 +86,42 @@ fn bad_input_gets_its_code_and_changes_nothing() {
             imu.read(World::new(other).view()).map(drop)
         });
         refuses(Code::NotRecording, &|world| world.finish_recording().map(drop));
+    }
+}
+
+#[test]
+fn bad_soft_input_gets_its_code_and_changes_nothing() {
+    for (scalar, other) in SCALARS.into_iter().zip(SCALARS.into_iter().rev()) {
+        let (zero, up, east) =
+            (vector(0.0, 0.0, 0.0), vector(0.0, 1.0, 0.0), vector(1.0, 0.0, 0.0));
+        let form = SoftForm::Sheet { corner: zero, sides: [up, east], cells: [1, 1] };
+        let (mut world, body) = (World::new(scalar), SoftBody::new(1.into()));
+        let (ball, shape) =
+            (add_ball(&mut world, BodyKind::Dynamic, up), form.build(scalar).unwrap());
+        let cloth = world.add_soft(&shape, &body).unwrap();
+        let mut ceiling = SCENE_CEILING;
+        ceiling.particles = 7;
+        world.set_ceiling(ceiling);
+        let before = world.view().to_bytes();
+        let mut refuses = |code, call: &dyn Fn(&mut World) -> Result<(), Error>| {
+            let error = call(&mut world).unwrap_err();
+            assert_eq!(error.code(), code, "{error}");
+            assert!(world.view().to_bytes() == before, "{error}");
+        };
+
+        refuses(Code::Full, &|world| world.add_soft(&shape, &body).map(drop));
+        refuses(Code::OtherScalar, &|world| world.add_soft(&form.build(other)?, &body).map(drop));
+        refuses(Code::NotSoft, &|world| world.pin(ball, 0, None));
+        refuses(Code::NoParticle, &|world| world.pin(cloth, 4, None));
+        refuses(Code::NoParticle, &|world| world.set_particle(cloth, 4, &up, &zero));
+        refuses(Code::NotRigid, &|world| world.add_collider(cloth, &sphere(scalar)).map(drop));
+        refuses(Code::WrongLength, &|world| world.view().read_particles(cloth, &mut []));
+        let [mut rubber, mut balloon] = [SoftProperties::default(); 2];
+        (rubber.poisson_ratio, balloon.pressure) = (0.5.into(), 100.into());
+        refuses(Code::OutOfRange, &|world| world.set_soft(cloth, &rubber));
+        refuses(Code::OpenMesh, &|world| world.set_soft(cloth, &balloon));
+        let beyond = SoftForm::Tables { points: &[zero, up], elements: Elements::Edges(&[[0, 2]]) };
+        refuses(Code::InvalidShape, &|_| beyond.build(scalar).map(drop));
     }
 }
 

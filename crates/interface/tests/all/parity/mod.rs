@@ -80,6 +80,9 @@ macro_rules! in_every_scalar {
     };
 }
 
+// After the macros, which it uses.
+mod soft;
+
 in_every_scalar!(
     every_shape_is_built_alike,
     bodies_are_edited_and_pushed_alike,
