@@ -87,8 +87,11 @@ export class Renderer {
     gl.depthMask(false);
     this.#faces(ghosts);
     this.#faces(sensors);
+    // The offset should not apply to lines, but with it SwiftShader draws some hidden ones.
+    gl.disable(gl.POLYGON_OFFSET_FILL);
     programs.crease.use(uniforms);
     for (const instances of [solids, ghosts, outlines, sensors]) this.#creases(instances);
+    gl.enable(gl.POLYGON_OFFSET_FILL);
     this.#strokes(uniforms, strokes);
     gl.depthMask(true);
   }
