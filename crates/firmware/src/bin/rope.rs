@@ -4,11 +4,11 @@
 #![no_main]
 
 use defmt::{info, unwrap};
-use instep::math::{Digest, Real, Vec3, lit};
+use instep::math::{Digest, Fixed, Real, Vec3, lit};
 use instep::shapes::Shape;
 use instep::soft::{Elements, RestShape};
 use instep::{Body, BodyId, Error, SoftBody, SoftShape, World};
-use instep_firmware::{Meter, Number, finish};
+use instep_firmware::{Meter, finish};
 
 const PARTICLES: usize = 20;
 
@@ -21,23 +21,23 @@ instep::inline_storage! {
 }
 
 /// The rest shape stays in flash: particles 1/16 m apart along X, and an edge from each to the next.
-const TABLES: ([Vec3<Number>; PARTICLES], [[u32; 2]; PARTICLES - 1]) = {
+const TABLES: ([Vec3<Fixed>; PARTICLES], [[u32; 2]; PARTICLES - 1]) = {
     let (mut points, mut edges, mut index) = ([Vec3::ZERO; PARTICLES], [[0; 2]; PARTICLES - 1], 1);
     while index < PARTICLES {
-        points[index].x = Number::from_literal(index as f64 / 16.0);
+        points[index].x = Fixed::from_bits((index as i64) << 28);
         edges[index - 1] = [index as u32 - 1, index as u32];
         index += 1;
     }
     (points, edges)
 };
 const EDGES: Elements = Elements::Edges(&TABLES.1);
-const ROPE: RestShape<Number> =
+const ROPE: RestShape<Fixed> =
     RestShape::new(&TABLES.0, EDGES, &EDGES.sides::<{ 2 * (PARTICLES - 1) }>());
 
 /// Builds the scene, and gives the ball.
 // Kept out of `main`, so that its stack is free again before the first step.
 #[inline(never)]
-fn build(world: &mut World<Number, Room>) -> Result<BodyId, Error> {
+fn build(world: &mut World<Fixed, Room>) -> Result<BodyId, Error> {
     world.add(Body::stationary(Shape::plane(Vec3::Y)).at(Vec3::NEG_Y))?;
     let ball = Body::dynamic(Shape::sphere(lit!(0.0625))).with_mass(lit!(0.25));
     let ball = world.add(ball.at(Vec3::X * lit!(1.25)))?;
@@ -50,13 +50,13 @@ fn build(world: &mut World<Number, Room>) -> Result<BodyId, Error> {
 
 // Likewise: inlined, a step's frame would sit under `build` as well.
 #[inline(never)]
-fn advance(world: &mut World<Number, Room>) -> Result<(), Error> {
+fn advance(world: &mut World<Fixed, Room>) -> Result<(), Error> {
     world.step()
 }
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    static mut WORLD: World<Number, Room> = World::new();
+    static mut WORLD: World<Fixed, Room> = World::new();
 
     let ball = unwrap!(build(WORLD));
     let (mut meter, mut history) = (Meter::start(), Digest::new());
@@ -64,7 +64,7 @@ fn main() -> ! {
         unwrap!(meter.measure(|| advance(WORLD)));
         history.add(&WORLD.hash());
     }
-    let height = unwrap!(WORLD.body(ball)).position().y * lit!(Number, 1000);
+    let height = unwrap!(WORLD.body(ball)).position().y * lit!(Fixed, 1000);
     info!("the ball is at {} mm", height.round().to_int());
     info!("hash: {=u64:016x}", history.finish());
     meter.report();

@@ -17,6 +17,7 @@ fn assert_thorough(tally: Tally) {
         "{tally:?}"
     );
     assert!(tally.kinds_of_event >= 7 && tally.wheels_on_the_ground > 100, "{tally:?}");
+    assert!(tally.soft_bodies > 100, "{tally:?}");
 }
 
 #[test]
