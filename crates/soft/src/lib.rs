@@ -50,7 +50,8 @@
 //!
 //! | Method | Source file |
 //! |---|---|
-//! | Springs of rope, and hinges that resist bending | `element/spring.rs` |
+//! | Springs of rope | `element/spring.rs` |
+//! | Bending, and the rotation-free plate | `element/bending.rs` |
 //! | Cloth as threads that stretch, shear and buckle | `element/membrane.rs` |
 //! | Fixed corotated elasticity | `element/solid.rs` |
 //! | Lumped mass, the stable time step, and softening | `model.rs` |

@@ -7,7 +7,7 @@ use instep_math::Vec3;
 use super::{Cloth, DAMPING, Engine, Point, Scene, Solid};
 
 /// In N/m. Time goes as its square root, and this is enough to stretch less than Rapier's cloth does.
-const STRETCH_STIFFNESS: f64 = 200.0;
+const STRETCH_STIFFNESS: f64 = 100.0;
 
 pub fn load<R: Scalar>(scene: Scene) -> World<R, Heap> {
     let (mut world, real) = (World::new(), R::saturating_from_f64);

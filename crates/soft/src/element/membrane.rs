@@ -15,7 +15,7 @@
 use instep_math::{Real, Vec3};
 use instep_solver::lanes::{Column, LANES, Lanes, Word};
 
-use super::stencil::{Element, Stencil, padded, strain_bounds};
+use super::stencil::{Element, Stencil, extended, padded, strain_bounds};
 use super::{Viscosity, constant, dot, length_and_inverse};
 use crate::magnitude::Magnitude;
 use crate::properties::Properties;
@@ -47,8 +47,8 @@ pub(super) fn triangle<R: Real>(
     let (share, [bound, _]) = (area / Magnitude::whole(3), strain_bounds(gradients, simplex.scale));
     Element {
         corners: padded(shape.elements().get(index)),
-        owners: [index; 2],
-        gradients,
+        owners: [index; 4],
+        gradients: extended(gradients),
         scale: simplex.scale,
         rest: (buckling / stretch).value().min(R::ONE),
         stiffness: [stretch * area, shear.doubled(1) * area],

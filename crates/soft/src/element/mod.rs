@@ -18,6 +18,7 @@
 //! | `F` | A quarter of it, within ±5/4. An element that is stretched further pulls no harder |
 //! | A force | In a unit for which the stiffnesses at any one particle add up to under 1/4 |
 
+mod bending;
 mod membrane;
 mod solid;
 mod spring;
@@ -31,7 +32,7 @@ use instep_solver::{LaneWidth, Scalar};
 
 use self::membrane::Membranes;
 use self::solid::Solids;
-use self::spring::{Edges, Hinges};
+use self::spring::{Bends, Edges};
 pub(crate) use self::stencil::Element;
 use crate::member::Node;
 use crate::properties::Properties;
@@ -39,9 +40,9 @@ use crate::shape::{Elements, RestShape};
 
 /// How many batches hold the elements of any `bodies` soft bodies that have so many `elements` in all.
 pub const fn batches_needed(elements: usize, bodies: usize) -> usize {
-    // Cloth has up to three hinges for two triangles, and each body may leave two batches part empty.
+    // Cloth that resists bending has three springs besides each triangle, and each body may leave two batches part empty.
     let part_empty = if LANES > 1 { bodies.saturating_mul(2) } else { 0 };
-    (elements.saturating_mul(5) / 2 / LANES).saturating_add(part_empty)
+    (elements.saturating_mul(4) / LANES).saturating_add(part_empty)
 }
 
 /// Room for a particle in the lanes: its motion, the force that stretches it, and the force that bends it.
@@ -58,7 +59,7 @@ pub struct Batch<W>(Kind<W>);
 enum Kind<W> {
     Unused,
     Edges(Edges<W>),
-    Hinges(Hinges<W>),
+    Bends(Bends<W>),
     Membranes(Membranes<W>),
     Solids(Solids<W>),
 }
@@ -69,7 +70,7 @@ macro_rules! for_any {
         match $kind {
             Kind::Unused => {}
             Kind::Edges($batch) => $action,
-            Kind::Hinges($batch) => $action,
+            Kind::Bends($batch) => $action,
             Kind::Membranes($batch) => $action,
             Kind::Solids($batch) => $action,
         }
@@ -94,7 +95,7 @@ impl Group {
             (Self::Stretch, elements) => elements.count(),
             (Self::Bend, Elements::Tetrahedra(_)) => 0,
             (Self::Bend, _) if properties.bending_stiffness == R::ZERO => 0,
-            (Self::Bend, _) => shape.shared_sides().count(),
+            (Self::Bend, _) => bending::count(shape),
         }
     }
 
@@ -106,8 +107,10 @@ impl Group {
         visit: &mut dyn FnMut(&Element<R>),
     ) {
         if self == Self::Bend {
-            let sides = shape.shared_sides().take(self.count(shape, properties));
-            return sides.for_each(|sides| visit(&spring::hinge(shape, sides, properties)));
+            if self.count(shape, properties) > 0 {
+                bending::for_each(shape, properties.bending_stiffness, visit);
+            }
+            return;
         }
         let element = match shape.elements() {
             Elements::Edges(_) => spring::edge,
@@ -125,7 +128,7 @@ impl<W: Word> Batch<W> {
     /// One for a group of a body with these `elements`, whose lanes all do nothing.
     pub(crate) fn new(group: Group, elements: Elements<'_>) -> Self {
         Self(match (group, elements) {
-            (Group::Bend, _) => Kind::Hinges(Hinges::EMPTY),
+            (Group::Bend, _) => Kind::Bends(Bends::EMPTY),
             (_, Elements::Edges(_)) => Kind::Edges(Edges::EMPTY),
             (_, Elements::Triangles(_)) => Kind::Membranes(Membranes::EMPTY),
             (_, Elements::Tetrahedra(_)) => Kind::Solids(Solids::EMPTY),
@@ -266,7 +269,7 @@ impl<W: Word> Forces<'_, W> {
     fn of_batch<L: Lanes<Word = W>>(&mut self, access: L::Access, index: usize) {
         let Some(Batch(kind)) = self.batches.get_mut(index) else { return };
         let forces =
-            if matches!(kind, Kind::Hinges(_)) { &mut *self.bend } else { &mut *self.stretch };
+            if matches!(kind, Kind::Bends(_)) { &mut *self.bend } else { &mut *self.stretch };
         for_any!(kind, batch => {
             let deformation = batch.stencil.deform::<L>(access, self.motion);
             let stress = batch.stress(access, deformation, &self.viscosity);

@@ -19,7 +19,7 @@
 use instep_math::Real;
 use instep_solver::lanes::{Column, LANES, Lanes, Word};
 
-use super::stencil::{Element, Stencil, padded, strain_bounds};
+use super::stencil::{Element, Stencil, extended, padded, strain_bounds};
 use super::{Viscosity, constant, dot, length_and_inverse};
 use crate::magnitude::Magnitude;
 use crate::properties::Properties;
@@ -40,8 +40,8 @@ pub(super) fn tetrahedron<R: Real>(
     let share = volume.doubled(-2);
     Element {
         corners: padded(shape.elements().get(index)),
-        owners: [index; 2],
-        gradients,
+        owners: [index; 4],
+        gradients: extended(gradients),
         scale: simplex.scale,
         rest: R::ONE,
         stiffness: [shear, shear * Magnitude::of(ratio) / Magnitude::of(R::ONE - ratio - ratio)],

@@ -11,11 +11,11 @@ use crate::member::Node;
 
 /// An element at rest, at full precision.
 pub(crate) struct Element<R> {
-    pub(super) corners: [u32; 4],
-    /// The elements of the shape, if either of which tears it is gone.
-    pub(super) owners: [u32; 2],
+    pub(super) corners: [u32; 6],
+    /// The elements of the shape, if any of which tears it is gone.
+    pub(super) owners: [u32; 4],
     /// `bⱼ` for each corner but the first, in a unit of `2^-scale` per metre.
-    pub(super) gradients: [Vec3<R>; 3],
+    pub(super) gradients: [Vec3<R>; 5],
     pub(super) scale: i32,
     /// Of a spring, `|F|` at rest. Of cloth, the strain at which a thread buckles.
     pub(super) rest: R,
@@ -30,16 +30,20 @@ pub(crate) struct Element<R> {
 impl<R: Real> Element<R> {
     /// The exponent of its leverage, per metre.
     pub(crate) fn leverage(&self) -> i32 {
-        let [a, b, c] = self.gradients.map(Vec3::exponent);
-        a.max(b).max(c) + 2 - self.scale
+        self.gradients.iter().fold(-32, |most, each| each.exponent().max(most)) + 2 - self.scale
     }
 }
 
 /// The indices of an element's corners, and then the first of them again.
-pub(super) fn padded(indices: &[u32]) -> [u32; 4] {
-    let mut corners = [indices.first().copied().unwrap_or(0); 4];
+pub(super) fn padded(indices: &[u32]) -> [u32; 6] {
+    let mut corners = [indices.first().copied().unwrap_or(0); 6];
     corners.iter_mut().zip(indices).for_each(|(corner, &index)| *corner = index);
     corners
+}
+
+/// A simplex's gradients, and then zeros.
+pub(super) fn extended<R: Real>([a, b, c]: [Vec3<R>; 3]) -> [Vec3<R>; 5] {
+    [a, b, c, Vec3::ZERO, Vec3::ZERO]
 }
 
 /// Bounds on `|δF|²` and on `(tr δF)²` for a unit of `Σ |δxⱼ|²`, in 1/m². They are the Frobenius norm and
@@ -67,7 +71,7 @@ pub(super) struct Stencil<W, const N: usize, const E: usize, const K: usize> {
     pub(super) stiffness: [Column<W>; 2],
     /// A quarter of [`Element::rest`].
     pub(super) rest: Column<W>,
-    owners: [Column<u32>; 2],
+    owners: [Column<u32>; 4],
     /// The exponent of the gain.
     power: Column<u8>,
 }
@@ -81,7 +85,7 @@ impl<W: Word, const N: usize, const E: usize, const K: usize> Stencil<W, N, E, K
         limit: [W::ZERO; LANES],
         stiffness: [[W::ZERO; LANES]; 2],
         rest: [W::ZERO; LANES],
-        owners: [[0; LANES]; 2],
+        owners: [[0; LANES]; 4],
         power: [0; LANES],
     };
 

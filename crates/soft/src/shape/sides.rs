@@ -112,6 +112,18 @@ impl<'a, R: Real> RestShape<'a, R> {
         self.side_groups().filter_map(|group| Some(<[u32; 2]>::try_from(group).ok()?.map(Side)))
     }
 
+    /// The other side, if just one other element shares it.
+    pub(crate) fn twin(&self, side: Side) -> Option<Side> {
+        let key = side.key(self.elements);
+        let first = self.sides.partition_point(|&each| Side(each).key(self.elements) < key);
+        match *self.sides.get(first..)? {
+            [a, b, ..] if a & CONTINUES != 0 && b & CONTINUES == 0 => {
+                Some(Side(if Side(a).element() == side.element() { b } else { a }))
+            }
+            _ => None,
+        }
+    }
+
     /// Whether two triangles go opposite ways along the edge that they share, as those wound alike do.
     pub(crate) fn are_wound_alike(&self, sides: [Side; 2]) -> bool {
         let [[_, start, ..], [_, _, end, _]] = sides.map(|side| side.corners(self.elements));

@@ -7,7 +7,8 @@ use instep_solver::Settings;
 
 use crate::vector;
 
-type Rope<'a, const CONTACTS: usize> = Simulation<'a, Fixed, 21, { batches_needed(20, 1) }, CONTACTS>;
+type Rope<'a, const CONTACTS: usize> =
+    Simulation<'a, Fixed, 21, { batches_needed(20, 1) }, CONTACTS>;
 
 fn lowest<const CONTACTS: usize>(rope: &Rope<'_, CONTACTS>) -> f64 {
     rope.positions().map(|point| point.y.to_f64()).fold(f64::MAX, f64::min)
@@ -18,7 +19,8 @@ fn lowest<const CONTACTS: usize>(rope: &Rope<'_, CONTACTS>) -> f64 {
 fn a_rope_hangs_as_a_catenary_and_falls_to_the_floor_when_let_go() {
     let shape = SoftShape::rope(Vec3::ZERO, vector(2.5, 0.0, 0.0), 20).unwrap();
     let mut rope = Rope::<21>::new(shape.shape(), Fixed::ONE, Properties::new()).unwrap();
-    let (settings, floor) = (Settings::new(), [(Shape::plane(Vec3::Y), Pose::from_position(Vec3::NEG_Y))]);
+    let (settings, floor) =
+        (Settings::new(), [(Shape::plane(Vec3::Y), Pose::from_position(Vec3::NEG_Y))]);
     rope.set_damping(lit!(4)).and(rope.pin(0, Vec3::ZERO)).unwrap();
     for step in 0..240 {
         rope.pin(20, vector(2.5 - f64::from(step.min(50)) / 100.0, 0.0, 0.0)).unwrap();
@@ -37,7 +39,10 @@ fn a_rope_hangs_as_a_catenary_and_falls_to_the_floor_when_let_go() {
 fn what_does_not_fit_is_refused_and_changes_nothing() {
     let shape = |segments| SoftShape::rope(Vec3::ZERO, Vec3::X, segments).unwrap();
     let (long, short) = (shape(21), shape(20));
-    assert_eq!(Rope::<0>::new(long.shape(), Fixed::ONE, Properties::new()).err(), Some(Error::NoRoom(22)));
+    assert_eq!(
+        Rope::<0>::new(long.shape(), Fixed::ONE, Properties::new()).err(),
+        Some(Error::NoRoom(22))
+    );
 
     let mut rope = Rope::<4>::new(short.shape(), Fixed::ONE, Properties::new()).unwrap();
     assert_eq!(rope.pin(21, Vec3::ZERO), Err(Error::NoParticle(21)));

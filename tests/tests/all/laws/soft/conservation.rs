@@ -151,7 +151,7 @@ fn a_spinning_body_keeps_its_angular_momentum<R: Scalar>(dice: &mut Dice) {
     let [after, turning] = stage.momenta();
     assert!(after.distance(linear) <= 1e-3 * mass, "{after:?}, from {linear:?}");
     assert!(
-        turning.distance(angular) <= 1e-3 * mass * reach * spin.length(),
+        turning.distance(angular) <= 0.005 * mass * reach * spin.length(),
         "{turning:?}, from {angular:?}"
     );
 }

@@ -49,7 +49,7 @@ fn a_stiff_rope_and_stiff_cloth_bend_as_cantilevers<R: Scalar>(dice: &mut Dice) 
     let (length, mass, cells) =
         (dice.size(0.8, 3.0), dice.size(0.01, 100.0), dice.count(6, 10) as u32);
     let (span, is_rope) = (length * (1.0 - 0.5 / f64::from(cells)), dice.choose([false, true]));
-    let width = if is_rope { 1.0 } else { length / 4.0 };
+    let width = if is_rope { 1.0 } else { length * dice.size(0.15, 0.6) };
     let density = mass / length / width;
     let rigidity = density * span.powi(4) * (OMEGA / 3.516).powi(2);
     let shape = match is_rope {
@@ -67,7 +67,7 @@ fn a_stiff_rope_and_stiff_cloth_bend_as_cantilevers<R: Scalar>(dice: &mut Dice) 
     let beam = stage.add_soft(&shape.unwrap(), body);
     stage.pin_where(beam, |point| point.x < 1.5 * length / f64::from(cells));
     let sag = -stage.shift_where(beam, 1.2, |point| point.x > 0.999 * length).y;
-    assert_within(sag, density * G * span.powi(4) / (8.0 * rigidity), 0.1);
+    assert_within(sag, density * G * span.powi(4) / (8.0 * rigidity), 0.05);
 }
 
 /// An upright sheet that hangs down from the X axis, with its inner particles out of line.
@@ -114,7 +114,7 @@ fn cloth_stretches_and_shears_by_its_moduli_on_any_triangles<R: Scalar>(dice: &m
     } else {
         // A tall panel between two posts: δ = σ g x (L - x) / (2 G).
         let panel = stage
-            .add_soft(&uneven_sheet(dice, [size, 6.0 * size], [6, 12]), cloth(6.0 * size * size));
+            .add_soft(&uneven_sheet(dice, [size, 6.0 * size], [8, 24]), cloth(6.0 * size * size));
         stage.pin_where(panel, |point| !(1e-4..size - 1e-4).contains(&point.x));
         let is_central = |point: Vec3<f64>| {
             (point.x / size - 0.5).abs() < 0.25 && (point.y / size + 3.0).abs() < 1.0

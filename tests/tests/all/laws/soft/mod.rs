@@ -26,10 +26,6 @@ fn weighing<R: Real>(mass: f64) -> SoftBody<R> {
 }
 
 impl Dice {
-    fn rate(&mut self) -> u32 {
-        self.choose([30, 60, 120])
-    }
-
     /// A rope, cloth, a balloon or a jelly that reaches this far from its origin. Waves cross it at 10 to 60 m/s.
     fn soft<R: Real>(&mut self, reach: f64, mass: f64) -> (SoftShape<R>, SoftBody<R>) {
         let (body, square_speed) = (weighing(mass), self.size(10.0, 60.0).powi(2));
