@@ -35,7 +35,7 @@
 //!     rope.step(&Settings::new(), &[])?;
 //! }
 //! assert!(rope.positions().last().unwrap().abs_diff_eq(Vec3::NEG_Y, 0.001));
-//! # Ok::<(), instep_soft::Error>(())
+//! # Ok::<(), Box<dyn core::error::Error>>(())
 //! ```
 //!
 //! # Contents

@@ -1,10 +1,12 @@
 //! One soft body during a step, which it takes by symplectic Euler:
 //!
 //! ```text
-//! v = v / (1 + c Δt)             damping at the rate c, once for the step
-//! v = v + h (g + f(x) / m)       in each substep h, and then the impulses of contacts and pins
+//! v = v / (1 + c h) + h (g + f(x) / m)       in each substep h, and then the impulses of contacts and pins
 //! x = x + h v
 //! ```
+//!
+//! The damping `c` acts in every substep. Once a step, it would miss a vibration that is at rest whenever a step
+//! begins.
 //!
 //! Velocities and positions stay at full precision. Only `f` is found in the lanes.
 
@@ -128,6 +130,8 @@ pub struct Member<R: Scalar> {
     pub(crate) drift: Vec3<R>,
     /// `Δt`, in s.
     pub(crate) step: R,
+    /// `c`, in 1/s.
+    damping: R,
     wind: Option<Vec3<R>>,
     has_gas: bool,
     /// What gravity and forces add to its velocity in the step.
@@ -150,6 +154,8 @@ pub(crate) struct Clock<R: Scalar> {
     /// The part of a contact's error that a substep corrects.
     pub(crate) reduction: R,
     gravity: Vec3<R>,
+    /// The part of a velocity that damping takes in a substep.
+    loss: R,
     /// From a velocity to its motion in the lanes.
     to_motion: R,
     /// From each group's force in the lanes to the change of velocity of a unit mass.
@@ -174,6 +180,7 @@ impl<R: Scalar> Member<R> {
         origin: Vec3::ZERO,
         drift: Vec3::ZERO,
         step: R::ZERO,
+        damping: R::ZERO,
         wind: None,
         has_gas: false,
         increment: Vec3::ZERO,
@@ -182,6 +189,7 @@ impl<R: Scalar> Member<R> {
             rate: R::ZERO,
             reduction: R::ZERO,
             gravity: Vec3::ZERO,
+            loss: R::ZERO,
             to_motion: R::ZERO,
             kicks: [R::ZERO; 2],
             viscosity: Viscosity::NONE,
@@ -227,7 +235,7 @@ impl<R: Scalar> Member<R> {
         nodes.get_mut(self.spot.nodes.clone()).unwrap_or_default()
     }
 
-    /// Reads the body's state, and applies its `damping`, in 1/s.
+    /// Reads the body's state. Its `damping` is in 1/s.
     #[inline(never)]
     pub fn begin(
         &mut self,
@@ -245,10 +253,9 @@ impl<R: Scalar> Member<R> {
         (self.is_planned, self.origin, self.step) = (true, view.origin, settings.time_step());
         (self.wind, self.clock.width) = (view.properties.wind, settings.lane_width);
         self.has_gas = self.model.gas.is_some() && !view.torn.contains(&true);
-        let kept = (R::ONE + damping * self.step).recip();
+        self.damping = damping;
         for (node, particle) in nodes.iter_mut().zip(view.particles) {
-            (node.position, node.velocity) =
-                (particle.offset, particle.velocity.mul_toward_zero(kept));
+            (node.position, node.velocity) = (particle.offset, particle.velocity);
             (node.travel, node.inverse_mass, node.pinned_to) =
                 (Vec3::ZERO, node.mass.recip(), NONE);
         }
@@ -312,6 +319,7 @@ impl<R: Scalar> Member<R> {
             rate,
             reduction: R::of(ERROR_REDUCTION) / R::from_int(count as i32),
             gravity: self.increment / R::from_int(count as i32),
+            loss: self.damping / (self.damping + rate),
             to_motion: substep.doubled(-self.model.unit).value(),
             kicks: self.model.accelerations.map(|each| (each * substep).value()),
             viscosity: Viscosity::new(damping),
@@ -359,8 +367,13 @@ impl<R: Scalar> Member<R> {
         rows: &mut [Rows<R::Word>],
         batches: &mut [Batch<R::Word>],
     ) {
-        let (nodes, Clock { gravity, kicks, .. }) = (self.own(nodes), self.clock);
+        let (nodes, Clock { gravity, loss, kicks, .. }) = (self.own(nodes), self.clock);
         let [stretch, bend] = self.find_forces(self.clock.to_motion, nodes, rows, batches);
+        if loss > R::ZERO {
+            for node in nodes.iter_mut().filter(|node| node.inverse_mass > R::ZERO) {
+                node.velocity -= scaled(node.velocity, loss);
+            }
+        }
         if let Some(gas) = self.model.gas.as_ref().filter(|_| self.has_gas) {
             gas.push(
                 batches.get(self.spot.batches.clone()).unwrap_or_default(),

@@ -4,12 +4,13 @@
 //! number for each of the island's own. Stiffness raises those too, as far as they may go.
 
 use instep_math::spatial::Spatial;
-use instep_math::{Real, Vec3};
+use instep_math::{Real, Vec3, Wide};
 use instep_solver::support::{Bodies, Guest};
 use instep_solver::{Scalar, Settings};
 
 use crate::contact::Contact;
 use crate::element::{Batch, Rows};
+use crate::magnitude::Magnitude;
 use crate::member::{Member, NONE, Node};
 use crate::port::Port;
 use crate::tuning::{COLD_SWEEPS, SETTLED, SWEEPS_A_STEP};
@@ -30,6 +31,17 @@ pub struct System<'a, R: Scalar> {
 /// The member at a place, and those that follow it in its island.
 fn island_of<R: Scalar>(members: &[Member<R>], first: usize) -> impl Iterator<Item = &Member<R>> {
     core::iter::successors(members.get(first), |member| members.get(member.next as usize))
+}
+
+fn each_member<R: Scalar>(
+    members: &mut [Member<R>],
+    mut next: usize,
+    mut action: impl FnMut(&mut Member<R>),
+) {
+    while let Some(member) = members.get_mut(next) {
+        action(member);
+        next = member.next as usize;
+    }
 }
 
 fn each_port<R: Real>(ports: &mut [Port<R>], mut next: u32, mut action: impl FnMut(&mut Port<R>)) {
@@ -55,40 +67,72 @@ impl<R: Scalar> Member<R> {
 impl<R: Scalar> System<'_, R> {
     /// Gets the island of a leader ready for `count` substeps.
     pub(crate) fn start(&mut self, leader: usize, count: u32) {
-        let mut next = leader;
-        while let Some(member) = self.members.get_mut(next) {
+        each_member(self.members, leader, |member| {
             member.start(count, self.settings.rate, self.nodes, self.rows, self.batches);
             let contacts = self.contacts.get_mut(member.contacts.clone()).unwrap_or_default();
             contacts.iter_mut().for_each(|contact| contact.start(member, self.ports));
-            let coupled = contacts.iter().rposition(Contact::is_coupled).map_or(0, |last| last + 1);
-            member.coupled = member.contacts.start..member.contacts.start + coupled;
-            (member.is_stepped, next) = (true, member.next as usize);
+            member.own(self.nodes).iter_mut().for_each(|node| node.marks = 0);
+            member.is_stepped = true;
+        });
+        for member in island_of(self.members, leader) {
+            let contacts = self.contacts.get(member.contacts.clone()).unwrap_or_default();
+            Contact::mark_coupled(contacts, self.nodes);
+        }
+        each_member(self.members, leader, |member| {
+            let contacts = self.contacts.get_mut(member.contacts.clone()).unwrap_or_default();
+            let count = Contact::couple_marked(contacts, self.nodes);
+            member.coupled = member.contacts.start..member.contacts.start + count;
+        });
+    }
+
+    /// `λᵀ r` of an island's [warm start](crate::contact::warm_start), in the unit of its heaviest particle.
+    fn slope(&self, leader: usize) -> R::Wide {
+        let members = || island_of(self.members, leader);
+        let heaviest = members().fold(Magnitude::ZERO, |most, each| most.max(each.model.mass));
+        members().fold(R::Wide::ZERO, |sum, member| {
+            let contacts = self.contacts.get(member.coupled.clone()).unwrap_or_default();
+            let scales = [member.clock.reduction, (member.model.mass / heaviest).value()];
+            sum + Contact::slope(contacts, self.nodes, self.ports, scales)
+        })
+    }
+
+    fn warm_start(&mut self, leader: usize) {
+        for member in island_of(self.members, leader) {
+            let contacts = self.contacts.get(member.coupled.clone()).unwrap_or_default();
+            Contact::damp_all_rolling(contacts, self.nodes, self.ports);
+        }
+        let repeat = |this: &mut Self, factors| {
+            for member in island_of(this.members, leader) {
+                let contacts = this.contacts.get_mut(member.coupled.clone()).unwrap_or_default();
+                Contact::repeat(contacts, this.nodes, this.ports, factors);
+            }
+        };
+        let before = self.slope(leader);
+        repeat(self, [R::ONE; 2]);
+        let after = self.slope(leader);
+        if after > R::Wide::ZERO && after > before {
+            let excess = after.ratio(after - before).min(R::ONE);
+            repeat(self, [-excess, R::ONE - excess]);
         }
     }
 
     /// Takes the island of a leader through one substep.
     pub(crate) fn substep(&mut self, leader: usize, is_first: bool) {
-        let Self { members, nodes, rows, batches, contacts, ports, .. } = self;
+        let Self { members, nodes, rows, batches, ports, .. } = self;
         island_of(members, leader).for_each(|member| member.advance(nodes, rows, batches));
         each_port(
             ports,
             members.get(leader).map_or(NONE, |member| member.first_port),
             Port::advance,
         );
-        let mut most = 1;
-        for member in island_of(members, leader).filter(|member| !member.coupled.is_empty()) {
-            Contact::warm_start(
-                contacts.get(member.coupled.clone()).unwrap_or_default(),
-                nodes,
-                ports,
-            );
-            most = (SWEEPS_A_STEP / member.clock.count.max(1)).max(if is_first {
-                COLD_SWEEPS
-            } else {
-                1
-            });
+        let coupled = island_of(members, leader).find(|member| !member.coupled.is_empty());
+        let least = if is_first { COLD_SWEEPS } else { 1 };
+        let most = coupled.map(|member| (SWEEPS_A_STEP / member.clock.count.max(1)).max(least));
+        if most.is_some() {
+            self.warm_start(leader);
         }
-        for sweep in 0..most {
+        let Self { members, nodes, contacts, ports, .. } = self;
+        for sweep in 0..most.unwrap_or(1) {
             let mut change = R::ZERO;
             for member in island_of(members, leader) {
                 let contacts = contacts.get_mut(member.contacts.clone()).unwrap_or_default();

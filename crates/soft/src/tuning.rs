@@ -57,6 +57,8 @@ pub(crate) const MAX_PLANES: u32 = 6;
 pub(crate) const SAME_PLANE: Literal = Literal::new(0.9999);
 /// A point of a facet with more of its weight on one corner than this is that corner.
 pub(crate) const CORNER_WEIGHT: Literal = Literal::new(0.99);
+/// A facet that is tilted less than this from the plane of a rim, in radians, lies on it and does not roll.
+pub(crate) const LEAST_TILT: Literal = Literal::new(1.0 / 32.0);
 /// Two facets of one body may touch once they are this much nearer than they are at rest.
 pub(crate) const FOLDED: Literal = Literal::new(0.625);
 /// The part of a contact's or a pin's error that a step corrects, evenly over its substeps. Where sweeps
@@ -69,8 +71,8 @@ pub(crate) const SETTLED: Literal = Literal::new(1e-4);
 /// The least that a step's first substep may have, in which coupled contacts have no impulse to start from.
 pub(crate) const COLD_SWEEPS: u32 = 8;
 /// The fastest that an overlap found at the start of a step parts, in m/s. The speed is kept, and
-/// would throw a body up by 13 mm.
-pub(crate) const MAX_PARTING: Literal = Literal::new(0.5);
+/// would throw a body up by 3 mm.
+pub(crate) const MAX_PARTING: Literal = Literal::new(0.25);
 /// The fastest that a pin on a moving body draws its particle in, in m/s, as a joint closes.
 pub(crate) const MAX_CLOSING: Literal = Literal::new(4.0);
 /// A contact whose inverse effective mass is less, in its own unit, moves nothing.

@@ -3,9 +3,9 @@
 
 use std::sync::LazyLock;
 
-use instep::fixed::{GeometrySet, Snapshot};
+use instep::fixed::{Body, GeometrySet, Shape, Snapshot, World, real, vec3};
 use instep::math::{Digest, Fixed, ScalarKind};
-use instep::{Capacity, Heap, Scalar};
+use instep::{Capacity, Heap, Scalar, SoftBody, SoftShape};
 use instep_replay::{Player, Replay, diff};
 
 /// What the sample snapshot names.
@@ -13,8 +13,33 @@ static GEOMETRY: LazyLock<GeometrySet> = LazyLock::new(|| {
     let (mut set, path) =
         (GeometrySet::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/samples/yard.geometry"));
     set.import(&std::fs::read(path).unwrap()).unwrap();
+    for soft in laundry().soft_bodies() {
+        set.insert_soft(soft.shape());
+    }
     set
 });
+
+/// A sample with a soft body of each kind, pinned and torn.
+///
+/// # Panics
+/// If the engine refuses it.
+pub fn laundry() -> World {
+    let mut world = World::new();
+    let peg = world.add(Body::dynamic(Shape::sphere(real!(0.2))).at(vec3!(0, 1, 0))).unwrap();
+    let shapes = [
+        SoftShape::rope(vec3!(0, 0, 0), vec3!(1, 0, 0), 3),
+        SoftShape::sheet(vec3!(0, 0, 0), [vec3!(1, 0, 0), vec3!(0, 0, 1)], [1, 2]),
+        SoftShape::block(vec3!(0.2, 0.2, 0.2), [1; 3]),
+    ];
+    for (shape, holder) in shapes.into_iter().zip([None, Some(peg), None]) {
+        let body = SoftBody::new(real!(20)).with_max_substeps(4).with_tear_strain(real!(0.01));
+        let id = world.add_soft(&shape.unwrap(), body).unwrap();
+        world.pin(id, 0, holder).unwrap();
+    }
+    (0..10).for_each(|_| world.step().unwrap());
+    assert!(world.soft_bodies().any(|soft| soft.torn().next().is_some()));
+    world
+}
 
 /// Room for the samples, and for no input to take long.
 fn ceiling() -> Capacity {

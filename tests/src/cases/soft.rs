@@ -22,8 +22,10 @@ fn rope<R: Scalar>(trace: &mut Trace) {
         .unwrap();
     world.pin(rope, 0, None).unwrap();
     world.pin(rope, 19, Some(ball)).unwrap();
-    advance(&mut world, trace, 60);
+    advance(&mut world, trace, 30);
     assert_near(world.body(ball).unwrap().position().y, lit!(0.0625 - 1.0), lit!(0.002));
+    // It then rolls over its rope.
+    advance(&mut world, trace, 30);
 }
 
 /// A jelly lands on stiff cloth that lies over a box, in a wind.

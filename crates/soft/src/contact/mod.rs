@@ -1,14 +1,15 @@
 //! Contacts and pins: one point of some particles, held against a plane or a point.
 //!
 //! They are found once a step, along the paths that the velocities foretell, and solved in every substep by
-//! sequential impulses. One particle against what stands still is solved exactly by a single impulse. All
-//! other contacts are *coupled*, and each substep starts from the impulses of the one before.
+//! sequential impulses. A particle that touches only what stands still is solved exactly by a single impulse. All
+//! other contacts are *coupled*, and each substep has a [`warm_start`] from the impulses of the one before.
 
 mod plane;
 pub(crate) mod rigid;
 pub(crate) mod soft;
+pub(crate) mod warm_start;
 
-use instep_math::bounded::{add, cross, dot, held, mul, scaled};
+use instep_math::bounded::{add, cross, dot, mul, scaled};
 use instep_math::spatial::Spatial;
 use instep_math::{Real, Vec3, Wide};
 use instep_solver::Scalar;
@@ -26,6 +27,7 @@ pub struct Contact<R> {
     /// How many nodes it has.
     count: u8,
     is_pin: bool,
+    is_coupled: bool,
     /// Whether friction held it in the last substep.
     is_stuck: bool,
     /// The place of its body's port, if that moves in this step. While contacts are found, their order.
@@ -82,6 +84,7 @@ impl<R: Real> Contact<R> {
         let mut contact = Self {
             count: 0,
             is_pin: false,
+            is_coupled: false,
             is_stuck: false,
             port: NONE,
             nodes: [NONE; 4],
@@ -135,55 +138,6 @@ impl<R: Real> Contact<R> {
                 .fold(Vec3::ZERO, |sum, (node, weight)| sum + scaled(of(node), weight)),
         };
         rigid.map_or(own, |rigid| own - rigid.velocity_at(self.arm).linear)
-    }
-
-    #[inline]
-    pub(crate) fn is_coupled(&self) -> bool {
-        self.count != 1 || self.port != NONE
-    }
-
-    /// Gives the impulses of the last substep again.
-    #[inline(never)]
-    pub(crate) fn warm_start(contacts: &[Self], nodes: &mut [Node<R>], ports: &mut [Port<R>]) {
-        for contact in contacts.iter().filter(|each| each.pressure != R::ZERO || each.is_pin) {
-            if contact.rolling > R::ZERO {
-                contact.damp_rolling(nodes, ports.get_mut(contact.port as usize));
-            }
-            let impulse = scaled(contact.normal, contact.pressure) + contact.traction;
-            contact.apply(impulse, nodes, ports.get_mut(contact.port as usize));
-        }
-    }
-
-    /// A facet that rocks on a curve of radius `R` under a load `N` has the restoring torque `N R θ`, because
-    /// its point of contact moves. Here that point lags by half a step, which would drive the rocking. So each
-    /// edge is damped, by implicit Euler, with twice what the lag takes away: `τ = -N R Δt θ'`.
-    #[inline(never)]
-    fn damp_rolling(&self, nodes: &mut [Node<R>], mut port: Option<&mut Port<R>>) {
-        let ([a, b, c, _], viscosity) = (self.nodes, mul(self.pressure, self.rolling));
-        for ends in [[a, b], [b, c], [c, a]] {
-            let Ok([from, to]) = nodes.get_disjoint_mut(ends.map(|end| end as usize)) else {
-                continue;
-            };
-            let lever = cross(to.position - from.position, self.normal);
-            let (square, mut speed) =
-                (dot(lever, lever), dot(to.velocity - from.velocity, self.normal));
-            let mut mobility = from.inverse_mass + to.inverse_mass;
-            if let Some(port) = &port {
-                speed -= dot(port.velocity.angular, lever);
-                mobility += mul(mul(port.mobility.traces()[1], square), self.to_port);
-            }
-            let impulse =
-                -mul(speed, held(viscosity.saturating_div(square + mul(viscosity, mobility))));
-            for (node, impulse) in [(from, -impulse), (to, impulse)] {
-                node.kick(scaled(self.normal, mul(impulse, node.inverse_mass)));
-            }
-            if let Some(port) = &mut port {
-                port.push(Spatial {
-                    linear: Vec3::ZERO,
-                    angular: scaled(lever, -mul(impulse, self.to_port)),
-                });
-            }
-        }
     }
 
     /// Solves each once, and returns the most that it changed a speed by. Their anchors move on if it `is_first`
@@ -248,7 +202,7 @@ impl<R: Real> Contact<R> {
 
         let impulse = scaled(normal, push) + (traction - self.traction);
         self.apply(impulse, nodes, port);
-        if !self.is_coupled() {
+        if !self.is_coupled {
             return R::ZERO;
         }
         (self.pressure, self.traction) = (pressure, traction);
@@ -324,6 +278,7 @@ impl<R: Scalar> Contact<R> {
             (self.port, self.to_port) =
                 (place as u32, member.model.mass.doubled(-port.exponent).value());
         }
+        self.is_coupled = self.count != 1 || self.port != NONE;
     }
 
     /// Ties a particle to a point on a dynamic `body`, which is at an `arm` from its `centre` of mass.

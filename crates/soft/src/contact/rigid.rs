@@ -14,7 +14,7 @@ use super::Contact;
 use super::plane::{Plane, barycentric, weights_on};
 use crate::member::{Member, NONE, Node};
 use crate::shape::Elements;
-use crate::tuning::{CONTACT_MARGIN, CORNER_WEIGHT, SAME_PLANE};
+use crate::tuning::{CONTACT_MARGIN, CORNER_WEIGHT, LEAST_TILT, SAME_PLANE};
 use crate::view::{Facet, View};
 
 /// The kinds of shape that a program has code for.
@@ -77,11 +77,15 @@ fn outcode<R: Real>(path: &Aabb<R>, bounds: &Aabb<R>) -> u8 {
     beyond(path.min, bounds.max) | beyond(bounds.min, path.max) << 3
 }
 
-/// The greatest that a convex shape has, where it is not flat.
-fn radius_of_curvature<R: Real, K: Kinds>(shape: &Shape<'_, R>) -> R {
-    match shape {
-        Shape::Cylinder(Cylinder { radius, .. }) | Shape::Cone(Cone { radius, .. }) => *radius,
-        _ => shape
+/// The greatest that a convex part has where its outward `normal` is this, unless it is flat there. By Meusnier's
+/// theorem a rim of radius `r` has `r / sin α`, where `α` is the angle between the normal and the rim's axis.
+fn radius_of_curvature<R: Real, K: Kinds>(part: &Part<'_, R>, normal: Vec3<R>) -> R {
+    match &part.shape {
+        Shape::Cylinder(Cylinder { radius, .. }) | Shape::Cone(Cone { radius, .. }) => {
+            let axis = part.pose.map_or(Vec3::Y, |pose| pose.transform_vector(Vec3::Y));
+            *radius / normal.cross(axis).length().max(R::of(LEAST_TILT))
+        }
+        shape => shape
             .among(K::KINDS.with_parts())
             .as_convex()
             .map_or(R::ZERO, |convex| convex.rounding()),
@@ -439,7 +443,7 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
                         &[(i, u, p), (j, v, q), (k, w, r)],
                         (number, place),
                         [on_part, normal],
-                        [gap, self.radius + radius_of_curvature::<R, K>(&part.shape)],
+                        [gap, self.radius + radius_of_curvature::<R, K>(part, normal)],
                         contacts,
                     )?;
                 }

@@ -78,7 +78,8 @@ fn a_filled_mesh_has_its_volume_and_its_skin_is_the_mesh<R: Real>(dice: &mut Dic
     let mesh: Vec<_> = vertices.iter().map(|point| point.map(R::saturating_from_f64)).collect();
     let solid = SoftShape::filled(&mesh, &triangles, R::saturating_from_f64(size / 3.0)).unwrap();
     let total: f64 = measures(&solid).iter().map(|(measure, _)| measure).sum();
-    assert!((total / volume - 1.0).abs() < 0.05, "{total}, expected {volume}");
+    // A cell's diagonal, `√2 h`, is a chord that lies `h² / (4 r)` under the surface: `3 h² / (4 r²)` of the volume.
+    assert!((total / volume - 1.0).abs() < 0.75 / 9.0, "{total}, expected {volume}");
 
     let (particles, skin) = (points(&solid), solid.shape().skin().unwrap());
     assert_eq!((skin.vertices.len(), skin.triangles), (vertices.len(), &triangles[..]));

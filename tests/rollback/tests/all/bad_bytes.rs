@@ -223,14 +223,21 @@ fn mutated_snapshots_are_refused_or_safe_to_step() {
     let tabled: Vec<_> = floats
         .bodies()
         .map(|body| body.id())
-        .filter(|&body| floats.colliders(body).any(|(_, collider)| collider.geometry.is_shared()))
+        .filter(|&body| {
+            let has_tables = floats.colliders(body).any(|(_, each)| each.geometry.is_shared());
+            has_tables || floats.soft_body(body).is_ok()
+        })
         .collect();
     tabled.into_iter().for_each(|body| floats.remove(body).unwrap());
     let geometry = instep::GeometrySet::of(&yard()).export(&[rock().fingerprint()]).unwrap();
     let asleep = stepped(yard(), 70).to_bytes();
     let without_caches = seal_snapshot(&of_another_version(&asleep));
     let format_1 = include_bytes!("../../../corpus/files/1c53860/yard.snapshot").to_vec();
-    let samples = [sample(), asleep, floats.to_bytes(), geometry, without_caches, format_1];
+    let soft = hostile::laundry();
+    let shapes = instep::GeometrySet::of(&soft);
+    let shapes = shapes.export(&shapes.fingerprints().collect::<Vec<_>>()).unwrap();
+    let (floats, soft) = (floats.to_bytes(), soft.to_bytes());
+    let samples = [sample(), asleep, floats, geometry, without_caches, format_1, soft, shapes];
     assert!(
         samples.iter().all(|sample| seal_snapshot(sample) == *sample && hostile::snapshot(sample))
     );

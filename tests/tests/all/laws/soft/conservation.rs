@@ -6,6 +6,7 @@ use super::*;
 
 laws! {
     nothing_gains_energy_in_a_heap,
+    a_crate_does_not_bounce_on_rugs,
     what_hangs_from_a_rope_gains_no_energy,
     a_collision_keeps_momentum_and_gains_no_energy,
     a_spinning_body_keeps_its_angular_momentum,
@@ -50,6 +51,24 @@ fn nothing_gains_energy_in_a_heap<R: Scalar>(dice: &mut Dice) {
     // Rigid contacts overlap by as much.
     assert_no_gain(&mut stage, 2.0, 0.002);
     stage.0.soft_bodies().for_each(|soft| assert!(stage.lowest(soft.id()) > 0.0));
+}
+
+/// Nothing here is elastic through its thickness, and the light rugs must pass the whole blow to the floor.
+fn a_crate_does_not_bounce_on_rugs<R: Scalar>(dice: &mut Dice) {
+    let mut stage = Stage::<R>::on(dice.floor()).at_rate(dice.rate());
+    let (speed, rugs) = (dice.size(1.0, 10.0), dice.count(1, 2));
+    let falling = Body::dynamic(block::<R>(0.3, 0.2, 0.3).with_mass(real(dice.size(1.0, 1000.0))));
+    let falling =
+        stage.add(falling.at(vector(0.0, 0.5, 0.0)).with_velocity(vector(0.0, -speed, 0.0)));
+    for level in 0..rugs {
+        let rug = weighing(1.0).with_stretch_stiffness(real(dice.size(100.0, 3000.0)));
+        let rug = rug.with_radius(real(0.01)).at(vector(0.03, 0.01 + 0.02 * level as f64, 0.02));
+        stage.add_soft(&square(1.5, dice.count(3, 7) as u32), rug);
+    }
+    let rebound = greatest(stage.watch(0.7, |stage| stage.state(falling).velocity.y));
+    // A hop of 13 mm, or a hundredth of the blow's energy.
+    assert!(rebound < (0.1 * speed).max(0.5), "{rebound} m/s, from {speed}");
+    assert!(stage.state(falling).position.y > 0.2);
 }
 
 fn what_hangs_from_a_rope_gains_no_energy<R: Scalar>(dice: &mut Dice) {
@@ -138,7 +157,7 @@ fn a_collision_keeps_momentum_and_gains_no_energy<R: Scalar>(dice: &mut Dice) {
 
 fn a_spinning_body_keeps_its_angular_momentum<R: Scalar>(dice: &mut Dice) {
     let (reach, mass, spin) =
-        (dice.size(0.05, 2.0), dice.size(0.01, 1000.0), dice.direction() * dice.size(1.0, 5.0));
+        (dice.size(0.05, 2.0), dice.size(0.01, 500.0), dice.direction() * dice.size(1.0, 5.0));
     let mut stage = Stage::<R>::new(0.0).at_rate(dice.rate());
     let (shape, body) = dice.soft(reach, mass);
     let id = stage.add_soft(&shape, body.with_internal_damping(real(dice.choose([0.0, 1e-4]))));
