@@ -210,15 +210,11 @@ impl<R: Scalar> Member<R> {
         settings: &Settings<R>,
         after: &Spot,
     ) {
-        let (node, batch, mut digest) = (after.nodes.end, after.batches.end, Digest::new());
-        view.properties.hash_elastic(&mut digest);
-        digest.add(&(fingerprint, view.mass)).add(&[
-            settings.rate,
-            settings.substeps,
-            node as u32,
-            batch as u32,
-        ]);
-        self.wanted_key = digest.finish() | 1;
+        let (node, batch) = (after.nodes.end, after.batches.end);
+        let body = [fingerprint, view.properties.elastic_checksum(), Digest::checksum(&view.mass)];
+        let place = [settings.rate, settings.substeps, node as u32, batch as u32];
+        self.wanted_key =
+            Digest::checksum(&[Digest::checksum(&body), Digest::checksum(&place)]) | 1;
         if self.key != self.wanted_key {
             self.key = 0;
             self.spot = Spot {

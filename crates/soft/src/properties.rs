@@ -129,15 +129,10 @@ impl<R: Real> Properties<R> {
         if self.pressure > zero && !shape.is_closed() { Err(Error::OpenMesh) } else { Ok(()) }
     }
 
-    /// Adds those that its [model](crate::model) follows from.
-    pub(crate) fn hash_elastic(&self, digest: &mut Digest) {
-        digest.add(&Self {
-            tear_strain: None,
-            wind: None,
-            air_density: R::ZERO,
-            friction: R::ZERO,
-            ..*self
-        });
+    /// Of those that its [model](crate::model) follows from.
+    pub(crate) fn elastic_checksum(&self) -> u64 {
+        let (air_density, friction) = (R::ZERO, R::ZERO);
+        Digest::checksum(&Self { tear_strain: None, wind: None, air_density, friction, ..*self })
     }
 }
 

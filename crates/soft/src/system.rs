@@ -58,8 +58,10 @@ impl<R: Scalar> Member<R> {
         contacts: &'c [Contact<R>],
     ) -> impl Iterator<Item = u32> + Clone + use<'c, R> {
         let own = contacts.get(self.contacts.clone()).unwrap_or_default();
-        own.chunk_by(|a, b| a.body == b.body)
-            .filter_map(|run| Some(run.first()?.body))
+        let mut last = NONE;
+        own.iter()
+            .map(|contact| contact.body)
+            .filter(move |&body| core::mem::replace(&mut last, body) != body)
             .filter(|&body| body != NONE)
     }
 }
