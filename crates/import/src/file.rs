@@ -5,13 +5,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::ImportError;
+use crate::{ImportError, confinement};
 
 /// The bytes of a file of at most `limit` mebibytes.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, ImportError> {
     let (most, mut bytes) = (limit << 20, Vec::new());
+    let file = confinement::check_file(path).and_then(|()| File::open(path));
     // A pipe has no length to ask for, so reading is bounded too.
-    let length = File::open(path).and_then(|file| match file.metadata()?.len() {
+    let length = file.and_then(|file| match file.metadata()?.len() {
         length if length > most => Ok(length),
         _ => file.take(most + 1).read_to_end(&mut bytes).map(|length| length as u64),
     });

@@ -9,6 +9,7 @@ use percent_encoding::percent_decode_str;
 use walkdir::WalkDir;
 
 use crate::ImportError;
+use crate::confinement::exists;
 
 /// How far below a folder of the search path a package may be, as in `src/REPOSITORY/PACKAGE`.
 const PACKAGE_DEPTH: usize = 3;
@@ -57,7 +58,7 @@ impl Finder {
         let own = file.parent().unwrap_or(file);
         let folders = [own].into_iter().chain(self.search_path.iter().map(PathBuf::as_path));
         let mut paths = folders.flat_map(|folder| spellings.iter().map(|path| folder.join(path)));
-        paths.find(|path| path.exists()).unwrap_or_else(|| own.join(&spellings[0]))
+        paths.find(|path| exists(path)).unwrap_or_else(|| own.join(&spellings[0]))
     }
 
     /// `in_workspace` is `PACKAGE/PATH`.
@@ -75,7 +76,7 @@ impl Finder {
             let tails = [in_workspace.as_str(), path].into_iter().filter(|tail| !tail.is_empty());
             let above =
                 tails.flat_map(|tail| file.ancestors().skip(1).map(move |up| up.join(tail)));
-            on_search_path.chain(above).find(|path| path.exists())
+            on_search_path.chain(above).find(|path| exists(path))
         };
         spellings(in_workspace).iter().find_map(search).ok_or_else(|| {
             let package = in_workspace.split('/').next().unwrap_or_default();
@@ -90,7 +91,8 @@ impl Finder {
             let mut folders = BTreeMap::<_, Vec<_>>::new();
             for root in self.search_path.iter().filter_map(|root| root.canonicalize().ok()) {
                 let walk = WalkDir::new(root).max_depth(PACKAGE_DEPTH).follow_links(true);
-                let mut found: Vec<_> = walk.into_iter().flatten().collect();
+                let walk = walk.into_iter().filter_entry(|entry| exists(entry.path()));
+                let mut found: Vec<_> = walk.flatten().collect();
                 found.sort_by(|a, b| (a.depth(), a.path()).cmp(&(b.depth(), b.path())));
                 for entry in found.into_iter().filter(|entry| entry.file_type().is_dir()) {
                     folders

@@ -31,6 +31,8 @@
 // Large generic functions here are `#[inline(never)]`. They are compiled once for each scalar in a
 // user's crate, where inlining each into its one caller would have it optimised again.
 
+#[doc(hidden)]
+pub mod confinement;
 mod description;
 mod error;
 #[doc(hidden)]
@@ -51,6 +53,6 @@ pub use model::{LinkShape, MAX_LINKS, Model, Model as Urdf, Placement, Rig};
 pub use read::{MAX_URDF_MIB, ReadOptions};
 pub use scene::{MAX_SCENE_MIB, SCENE_CEILING, Scene, Simulation};
 #[doc(hidden)]
-pub use scene::{Script, explain};
+pub use scene::{Script, explain, live};
 #[doc(hidden)]
 pub use shape::{PlacedShape, ShapeLoader, ShapeSpec};

@@ -2,28 +2,74 @@
 
 use std::fmt::{self, Debug};
 
-use instep_math::{Pose, Quat, Real, Vec3};
+use instep_math::{Fixed, Pose, Quat, Real, Vec3};
 use serde::Deserialize;
+use serde::de::{self, Deserializer, Unexpected, Visitor};
 
 use crate::ImportError;
 
 /// Any number but NaN. One beyond a scalar's range becomes its greatest, which a world then either
 /// refuses with the range that it allows or, for a force, takes as no limit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(try_from = "f64")]
-pub(crate) struct Number(f64);
+///
+/// Where an `f64` has too few bits for a `Fixed`, it may be a decimal in quotes, and loses none.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Number {
+    value: f64,
+    /// What that leaves out of a quoted `Fixed`, in its last bit: at most 2^9 either way.
+    residue: Option<i16>,
+}
 
-impl TryFrom<f64> for Number {
-    type Error = &'static str;
+/// From this magnitude, 2^21, an `f64` is coarser than a `Fixed`.
+pub const LEAST_QUOTED: f64 = 2_097_152.0;
 
-    fn try_from(value: f64) -> Result<Self, Self::Error> {
-        if value.is_nan() { Err("NaN is not allowed: expected a number") } else { Ok(Self(value)) }
+impl<'de> Deserialize<'de> for Number {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(NumberVisitor)
+    }
+}
+
+struct NumberVisitor;
+
+impl Visitor<'_> for NumberVisitor {
+    type Value = Number;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a number")
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Number, E> {
+        if value.is_nan() {
+            return Err(E::custom("NaN is not allowed: expected a number"));
+        }
+        Ok(Number { value, residue: None })
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Number, E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Number, E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Number, E> {
+        match (text.parse::<f64>(), text.parse::<Fixed>()) {
+            (Ok(value), Ok(exact)) if value.abs() >= LEAST_QUOTED => {
+                let residue = exact.to_bits() - Fixed::saturating_from_f64(value).to_bits();
+                Ok(Number { value, residue: residue.try_into().ok() })
+            }
+            _ => Err(E::invalid_type(Unexpected::Str(text), &self)),
+        }
     }
 }
 
 impl Number {
     pub(crate) fn get<R: Real>(self) -> R {
-        R::saturating_from_f64(self.0)
+        let rounded = R::saturating_from_f64(self.value);
+        match self.residue.filter(|_| R::IS_FIXED) {
+            Some(bits) => R::from_bits64(rounded.to_bits64().wrapping_add_signed(bits.into())),
+            None => rounded,
+        }
     }
 }
 
@@ -36,7 +82,7 @@ impl TryFrom<Number> for Amount {
     type Error = String;
 
     fn try_from(number: Number) -> Result<Self, String> {
-        let Number(value) = number;
+        let Number { value, .. } = number;
         if value < 0.0 {
             return Err(format!("{value} is negative: expected a number from 0 up"));
         }
@@ -108,7 +154,7 @@ impl<const N: usize> Tuple<Whole, N> {
 
 impl Default for Vector {
     fn default() -> Self {
-        Self([Number(0.0); 3])
+        Self([Number::default(); 3])
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use instep::DecodeError;
 use instep::math::{ParseRealError, ScalarKind};
+use instep_import::live::Refusal;
 use instep_import::{ImportError, explain};
 
 use crate::scalar_name;
@@ -267,6 +268,14 @@ impl From<instep_replay::Error> for Error {
             _ => Code::Other,
         };
         Self::new(code, &error)
+    }
+}
+
+impl From<Refusal> for Error {
+    #[cold]
+    fn from(refusal: Refusal) -> Self {
+        let code = refusal.reason.map_or(Code::Import, |reason| Self::from(reason).code());
+        Self::new(code, &refusal.message)
     }
 }
 

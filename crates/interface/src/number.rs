@@ -50,6 +50,15 @@ impl Number {
         }
     }
 
+    /// The value as a `Fixed`, if it is held as one. All that is read from a world in `Fixed` is.
+    #[inline]
+    pub fn as_fixed(self) -> Option<Fixed> {
+        match self.0 {
+            Held::Float(_) => None,
+            Held::Fixed(value) => Some(value),
+        }
+    }
+
     /// The value with these bits in a scalar: those of an `i64` with 32 fraction bits, of an `f64`,
     /// or in the low half those of an `f32`.
     pub fn from_bits(scalar: ScalarKind, bits: u64) -> Self {

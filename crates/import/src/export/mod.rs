@@ -9,7 +9,7 @@ use std::path::Path;
 
 pub use self::prop::{Prop, Weight};
 pub use self::scene::{ConvertedScene, to_scene};
-use crate::ImportError;
+use crate::{ImportError, confinement};
 
 /// How a file in `folder` should name the file at `path`, which exists.
 ///
@@ -17,7 +17,8 @@ use crate::ImportError;
 /// If either is missing, or the way between them is not Unicode.
 pub fn address(path: &Path, folder: &Path) -> Result<String, ImportError> {
     let real = |path: &Path| {
-        let found = Path::new(".").join(path).canonicalize();
+        let found =
+            confinement::check(path).and_then(|()| Path::new(".").join(path).canonicalize());
         found.map_err(|_| ImportError::new("there is no such file or folder").in_file(path))
     };
     let path = real(path)?;

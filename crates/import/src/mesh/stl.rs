@@ -27,6 +27,7 @@ pub(super) fn load(path: &Path) -> Result<MeshData, ImportError> {
 
 /// The header and the length of a file. A pipe has none, as it can be read only once.
 fn peek(path: &Path) -> Option<([u8; HEADER], u64)> {
+    crate::confinement::check(path).ok()?;
     let length = path.metadata().ok().filter(|metadata| metadata.is_file())?.len();
     let mut header = [0; HEADER];
     File::open(path).ok()?.read_exact(&mut header).ok()?;

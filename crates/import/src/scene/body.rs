@@ -77,7 +77,7 @@ impl From<Kind> for BodyKind {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with radii of gyration")]
-struct InertiaSpec {
+pub(super) struct InertiaSpec {
     radii: Vector,
     #[serde(default)]
     centre: Vector,
@@ -127,7 +127,7 @@ impl BodySpec {
         }
         body.pose = self.rotation.at(self.position);
         (body.velocity, body.angular_velocity) = (self.velocity.get(), self.angular_velocity.get());
-        (body.mass, body.locks) = (self.mass()?, self.locks(plane));
+        (body.mass, body.locks) = (mass(self.mass, self.inertia)?, self.locks(plane));
         set(&mut body.linear_damping, self.linear_damping);
         set(&mut body.angular_damping, self.angular_damping);
         set(&mut body.gravity_scale, self.gravity_scale);
@@ -136,7 +136,7 @@ impl BodySpec {
 
         let colliders = self.colliders().iter().enumerate();
         let colliders = colliders
-            .map(|(item, collider)| collider.build(self, shapes).in_item("collider", item));
+            .map(|(item, collider)| collider.build(Some(self), shapes).in_item("collider", item));
         let colliders: Vec<_> = colliders.collect::<Result<_, _>>()?;
         let mut palettes =
             Vec::from_iter(self.palette().build(body.collider.as_ref())?.map(|own| (None, own)));
@@ -146,22 +146,6 @@ impl BodySpec {
         }
         let gear = RunningGear::build(self.vehicle, self.four_wheels, &self.wheel)?;
         Ok(Assembly { body, character, gear, colliders, palettes })
-    }
-
-    fn mass<R: Real>(&self) -> Result<Mass<R>, Fault> {
-        match (self.mass.map(Number::get), self.inertia) {
-            (None, None) => Ok(Mass::FromColliders),
-            (Some(mass), None) => Ok(Mass::Total(mass)),
-            (Some(mass), Some(InertiaSpec { radii, centre, rotation })) => {
-                Ok(Mass::Explicit(MassProperties {
-                    mass,
-                    centre: centre.get(),
-                    axes: rotation.get(),
-                    radii: radii.get(),
-                }))
-            }
-            (None, Some(_)) => Err(Fault::new("`inertia` needs a `mass` beside it")).at("inertia"),
-        }
     }
 
     fn locks(&self, plane: Option<PlaneMode>) -> Locks {
@@ -176,9 +160,28 @@ impl BodySpec {
     }
 }
 
+pub(super) fn mass<R: Real>(
+    total: Option<Number>,
+    inertia: Option<InertiaSpec>,
+) -> Result<Mass<R>, Fault> {
+    match (total.map(Number::get), inertia) {
+        (None, None) => Ok(Mass::FromColliders),
+        (Some(mass), None) => Ok(Mass::Total(mass)),
+        (Some(mass), Some(InertiaSpec { radii, centre, rotation })) => {
+            Ok(Mass::Explicit(MassProperties {
+                mass,
+                centre: centre.get(),
+                axes: rotation.get(),
+                radii: radii.get(),
+            }))
+        }
+        (None, Some(_)) => Err(Fault::new("`inertia` needs a `mass` beside it")).at("inertia"),
+    }
+}
+
 impl<R: Scalar> Assembly<R> {
     #[inline(never)]
-    pub(super) fn add_to(&self, world: &mut World<R, Heap>) -> Result<(), Fault> {
+    pub(super) fn add_to(&self, world: &mut World<R, Heap>) -> Result<BodyId, Fault> {
         let (id, own) = (self.add_body(world)?, u32::from(self.body.collider.is_some()));
         self.gear.iter().try_for_each(|gear| gear.add_to(world, id))?;
         self.palettes.iter().try_for_each(|(item, palette)| match *item {
@@ -186,7 +189,8 @@ impl<R: Scalar> Assembly<R> {
                 palette.apply(world, id.collider(own + item as u32)).in_item("collider", item)
             }
             None => palette.apply(world, id.collider(0)),
-        })
+        })?;
+        Ok(id)
     }
 
     fn add_body(&self, world: &mut World<R, Heap>) -> Result<BodyId, Fault> {

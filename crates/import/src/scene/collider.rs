@@ -1,11 +1,12 @@
-//! `[[body.collider]]` tables, and the keys that they share with their body.
+//! `[[body.collider]]` tables, `collider` in a change, and the keys that they share with their body.
 
-use instep::{Collider, Combine};
+use instep::{BodyId, Collider, ColliderId, Combine, Heap, Scalar, World};
 use instep_math::Real;
 use serde::Deserialize;
 
 use super::body::BodySpec;
 use super::location::{Fault, Within};
+use super::names::{Directory, Label};
 use crate::value::{Number, Rotation, Vector, Whole};
 use crate::{ShapeLoader, ShapeSpec};
 
@@ -73,6 +74,8 @@ with_surface! {
     #[serde(expecting = "a collider's table")]
     struct ColliderSpec {
         pub(super) shape: ShapeSpec,
+        /// Only for one that is added to a running world.
+        body: Option<Label>,
         #[serde(default)]
         position: Vector,
         #[serde(default)]
@@ -88,17 +91,82 @@ impl ColliderSpec {
     #[inline(never)]
     pub(super) fn build<R: Real>(
         &self,
-        body: &BodySpec,
+        body: Option<&BodySpec>,
         shapes: &mut ShapeLoader<R>,
     ) -> Result<Collider<R>, Fault> {
+        if body.is_some() && self.body.is_some() {
+            return Err(Fault::new("a collider in a body's table takes no `body`")).at("body");
+        }
         let mut collider = Collider::new(shapes.load(&self.shape).at("shape")?).with_tag(self.tag);
-        body.apply_surface(&mut collider)?;
+        body.map_or(Ok(()), |body| body.apply_surface(&mut collider))?;
         self.apply_surface(&mut collider)?;
         thin_to_solid(&mut collider, &self.shape, shapes)?;
         collider.pose = self.rotation.at(self.position);
         collider.mass = self.mass.map(Number::get);
         collider.enabled = self.enabled.unwrap_or(true);
         Ok(collider)
+    }
+
+    /// Adds it to the body that it names.
+    #[inline(never)]
+    pub(super) fn attach<R: Scalar>(
+        &self,
+        names: &Directory,
+        world: &mut World<R, Heap>,
+        shapes: &mut ShapeLoader<R>,
+    ) -> Result<ColliderId, Fault> {
+        let body = self.body.as_ref().ok_or_else(|| Fault::new("a collider needs a `body`"))?;
+        let (body, collider) = (names.body_id(body).at("body")?, self.build(None, shapes)?);
+        let palette = self.palette().build(Some(&collider))?;
+        let id = world.add_collider(body, collider)?;
+        palette.map_or(Ok(()), |palette| palette.apply(world, id))?;
+        Ok(id)
+    }
+}
+
+with_surface! {
+    #[serde(expecting = "a table of what to change in a collider")]
+    struct ColliderChange {
+        /// Its ordinal. Without one, all of the body's colliders change.
+        number: Option<Whole>,
+        position: Option<Vector>,
+        rotation: Option<Rotation>,
+        enabled: Option<bool>,
+        #[serde(default)]
+        remove: bool,
+    }
+}
+
+impl ColliderChange {
+    /// Keeps what it does not name.
+    #[inline(never)]
+    pub(super) fn apply<R: Scalar>(
+        &self,
+        world: &mut World<R, Heap>,
+        body: BodyId,
+    ) -> Result<(), Fault> {
+        let ids: Vec<_> = match self.number {
+            Some(number) => vec![body.collider(number.0)],
+            None => world.colliders(body).map(|(id, _)| id).collect(),
+        };
+        for id in ids {
+            if self.remove {
+                world.remove_collider(id)?;
+                continue;
+            }
+            let mut collider = world.collider(id)?.clone();
+            self.apply_surface(&mut collider)?;
+            collider.pose.position = self.position.map_or(collider.pose.position, Vector::get);
+            collider.pose.rotation = self.rotation.map_or(collider.pose.rotation, Rotation::get);
+            collider.enabled = self.enabled.unwrap_or(collider.enabled);
+            if self.mass.or(self.density).is_some() {
+                collider.mass = self.mass.map(Number::get);
+            }
+            let palette = self.palette().build(Some(&collider))?;
+            world.update_collider(id, |old| *old = collider)?;
+            palette.map_or(Ok(()), |palette| palette.apply(world, id))?;
+        }
+        Ok(())
     }
 }
 

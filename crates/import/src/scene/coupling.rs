@@ -4,13 +4,13 @@ use instep::{Coupling, Freedom, Heap, JointId, JointKind, Scalar, World};
 use serde::Deserialize;
 
 use super::location::{Fault, Within};
-use super::names::Names;
+use super::names::{Label, Names};
 use crate::value::{Amount, Number};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with a joint and a ratio")]
 pub(super) struct GearSpec {
-    joint: String,
+    joint: Label,
     ratio: Number,
     offset: Option<Number>,
 }
@@ -18,7 +18,7 @@ pub(super) struct GearSpec {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with a joint and a radius")]
 pub(super) struct RackSpec {
-    joint: String,
+    joint: Label,
     radius: Number,
     offset: Option<Number>,
 }
@@ -26,9 +26,19 @@ pub(super) struct RackSpec {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with a joint")]
 pub(super) struct PulleySpec {
-    joint: String,
+    joint: Label,
     ratio: Option<Amount>,
     length: Option<Amount>,
+}
+
+/// The joint that a table's coupling follows, if it has one.
+pub(super) fn leader<'a>(
+    gear: &'a Option<GearSpec>,
+    rack: &'a Option<RackSpec>,
+    pulley: &'a Option<PulleySpec>,
+) -> Option<&'a Label> {
+    let leader = gear.as_ref().map(|gear| &gear.joint).or(rack.as_ref().map(|rack| &rack.joint));
+    leader.or(pulley.as_ref().map(|pulley| &pulley.joint))
 }
 
 #[derive(Clone, Copy, PartialEq)]

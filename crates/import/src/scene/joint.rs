@@ -1,13 +1,13 @@
 //! `[[joint]]` tables.
 
-use instep::{BodyId, Freedom, Heap, Joint, JointKind, Mount, Scalar, Spring, World};
+use instep::{BodyId, Freedom, Heap, Joint, JointId, JointKind, Mount, Scalar, Spring, World};
 use instep_math::{Pose, Real, Vec3};
 use serde::Deserialize;
 
-use super::coupling::{GearSpec, PulleySpec, RackSpec, Tie};
+use super::coupling::{self, GearSpec, PulleySpec, RackSpec, Tie};
 use super::drive::{DriveSpec, MotorSpec};
 use super::location::{Fault, Within};
-use super::names::Names;
+use super::names::{Label, Names};
 use crate::value::{Amount, Direction, Limits, Number, Rotation, Tuple, Vector, Whole, set};
 
 #[derive(Debug, Deserialize)]
@@ -16,7 +16,7 @@ pub(super) struct JointSpec {
     pub(super) id: Option<Whole>,
     pub(super) name: Option<String>,
     kind: Kind,
-    pub(super) bodies: Tuple<String, 2>,
+    pub(super) bodies: Tuple<Label, 2>,
     anchor: Vector,
     second_anchor: Option<Vector>,
     axis: Option<Direction>,
@@ -76,7 +76,7 @@ struct FreedomSpec {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with a frequency")]
-struct SpringSpec {
+pub(super) struct SpringSpec {
     frequency: Number,
     #[serde(default)]
     damping_ratio: Number,
@@ -88,6 +88,10 @@ impl JointSpec {
         Tie::find(joints, &self.gear, &self.rack, &self.pulley)
     }
 
+    pub(super) fn leader(&self) -> Option<&Label> {
+        coupling::leader(&self.gear, &self.rack, &self.pulley)
+    }
+
     /// Adds it without its coupling. `is_coupled` says whether it leads or follows one.
     #[inline(never)]
     pub(super) fn add_to<R: Scalar>(
@@ -96,7 +100,7 @@ impl JointSpec {
         id: u32,
         bodies: [BodyId; 2],
         is_coupled: bool,
-    ) -> Result<(), Fault> {
+    ) -> Result<JointId, Fault> {
         self.check_keys()?;
         let anchors: [Vec3<R>; 2] =
             [self.anchor.get(), self.second_anchor.unwrap_or(self.anchor).get()];
@@ -124,8 +128,7 @@ impl JointSpec {
             self.angle.map(Number::get).or((twists && self.rotation.is_some()).then_some(R::ZERO));
         set(&mut joint.break_force, self.break_force);
         set(&mut joint.break_torque, self.break_torque);
-        world.add_joint(joint.with_collision(self.collide).with_tag(self.tag))?;
-        Ok(())
+        Ok(world.add_joint(joint.with_collision(self.collide).with_tag(self.tag))?)
     }
 
     /// Refuses keys that this kind of joint would ignore.
@@ -212,14 +215,20 @@ impl AxesSpec {
     }
 }
 
+impl SpringSpec {
+    /// It rests at `start` unless it says otherwise.
+    pub(super) fn build<R: Real>(self, start: R) -> Spring<R> {
+        let rest = self.rest.map_or(start, Number::get);
+        Spring::new(rest, self.frequency.get(), self.damping_ratio.get())
+    }
+}
+
 impl FreedomSpec {
-    /// A spring rests at `start` unless it says otherwise.
+    /// `start` is where the joint stands.
     fn build<R: Real>(self, start: R) -> Result<Freedom<R>, Fault> {
         let mut freedom = Freedom::FREE;
         freedom.limits = self.limits.map(Limits::get);
-        freedom.spring = self.spring.map(|SpringSpec { frequency, damping_ratio, rest }| {
-            Spring::new(rest.map_or(start, Number::get), frequency.get(), damping_ratio.get())
-        });
+        freedom.spring = self.spring.map(|spring| spring.build(start));
         let Self { motor, damping, friction, armature, .. } = self;
         DriveSpec { motor, passive: None, damping, friction, armature }
             .apply(&mut freedom, None)?;

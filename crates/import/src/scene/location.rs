@@ -8,6 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::limits::explain;
+use super::live::Refusal;
 use crate::ImportError;
 use crate::error::line_of;
 
@@ -18,6 +19,8 @@ pub(super) struct Fault {
     path: Vec<Segment>,
     /// Keys that may be at fault in the table that the path ends at, likeliest first. `a|b` are as likely.
     likely_keys: &'static str,
+    /// The world's refusal behind it, or one of the same kind.
+    reason: Option<Error>,
 }
 
 #[derive(Clone, Debug)]
@@ -29,7 +32,11 @@ enum Segment {
 
 impl Fault {
     pub(super) fn new(cause: impl ToString) -> Self {
-        Self { cause: cause.to_string(), path: Vec::new(), likely_keys: "" }
+        Self { cause: cause.to_string(), path: Vec::new(), likely_keys: "", reason: None }
+    }
+
+    pub(super) fn like(self, reason: Error) -> Self {
+        Self { reason: Some(reason), ..self }
     }
 
     /// Says at which step the fault showed.
@@ -116,6 +123,22 @@ fn nested(mut fault: Fault, segments: &[Segment]) -> Fault {
     fault
 }
 
+/// Tables that come from no file have no lines, so the way is spelled out: `body[2].shape`.
+impl From<Fault> for Refusal {
+    fn from(Fault { cause, path, reason, .. }: Fault) -> Self {
+        let way = path.iter().rev().map(|segment| match segment {
+            Segment::Key(key) => format!(".{key}"),
+            Segment::Name(name) => format!(".{name}"),
+            Segment::Item(index) => format!("[{index}]"),
+        });
+        let message = match way.collect::<String>().strip_prefix('.') {
+            Some(way) => format!("{way}: {cause}"),
+            None => cause,
+        };
+        Self { message, reason }
+    }
+}
+
 impl From<ImportError> for Fault {
     fn from(error: ImportError) -> Self {
         Self::new(error)
@@ -170,6 +193,6 @@ impl From<Error> for Fault {
             Error::Solver(solver::Error::OutOfRange { quantity, .. }) => quantity,
             _ => "",
         };
-        Self { likely_keys, ..Self::new(explain(error)) }
+        Self { likely_keys, ..Self::new(explain(error)).like(error) }
     }
 }

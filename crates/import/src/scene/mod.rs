@@ -9,6 +9,7 @@ mod coupling;
 mod drive;
 mod joint;
 mod limits;
+pub mod live;
 mod location;
 mod names;
 mod poses;
@@ -27,11 +28,11 @@ use serde::Deserialize;
 
 pub use self::limits::{SCENE_CEILING, explain};
 use self::location::{Fault, Within};
-use self::names::Names;
+use self::names::{Directory, Label, Names};
 pub use self::script::Script;
 pub use self::simulation::Simulation;
 use crate::error::line_of;
-use crate::value::{Tuple, Whole};
+use crate::value::Whole;
 use crate::{ImportError, MeshData, file};
 
 /// The largest scene file, in mebibytes: room for about 200,000 bodies.
@@ -65,8 +66,7 @@ pub struct Scene {
     /// Kept to find the line of a fault that shows only in a world.
     text: String,
     spec: SceneSpec,
-    bodies: Names,
-    joints: Names,
+    names: Directory,
     /// Each with its place in the file, in the order of their names.
     robots: Vec<(usize, robot::LoadedRobot)>,
     /// The id of the first soft body. They follow all the rigid ones, in the order of the file.
@@ -91,7 +91,7 @@ struct SceneSpec {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with bodies")]
 struct ExclusionSpec {
-    bodies: Vec<String>,
+    bodies: Vec<Label>,
 }
 
 impl Scene {
@@ -132,6 +132,9 @@ impl Scene {
         if spec.body.is_empty() && spec.robot.is_empty() && spec.soft.is_empty() {
             return Err(ImportError::new("the scene has no `[[body]]` tables").in_file(path));
         }
+        for (item, change) in spec.change.iter().enumerate() {
+            change.check_has_step().in_item("change", item).map_err(located)?;
+        }
         let bodies = Names::new(
             "body",
             spec.body.iter().map(|body| (body.id, body.name.as_deref())).collect(),
@@ -150,11 +153,11 @@ impl Scene {
         let robots = order.into_iter().map(load).collect::<Result<_, ImportError>>()?;
         let first_soft = bodies.end();
         for ((item, soft), id) in spec.soft.iter().enumerate().zip(first_soft..) {
-            let named = soft.name.clone().map_or(Ok(()), |name| bodies.give(id, name));
+            let named = soft.name.clone().map_or(Ok(()), |name| bodies.give(id.into(), name));
             named.at("name").in_item("soft", item).map_err(located)?;
         }
         let (path, text) = (path.to_owned(), text.to_owned());
-        Ok(Self { path, text, spec, bodies, joints, robots, first_soft })
+        Ok(Self { path, text, spec, names: Directory { bodies, joints }, robots, first_soft })
     }
 
     /// How many steps the scene asks to be run for.
@@ -164,22 +167,22 @@ impl Scene {
 
     /// The id of the rigid or soft body with this name.
     pub fn body(&self, name: &str) -> Option<instep::BodyId> {
-        self.bodies.find(name).ok().map(instep::BodyId::from_bits)
+        self.names.bodies.id(name).map(instep::BodyId::from_bits)
     }
 
     /// The id of the joint with this name.
     pub fn joint(&self, name: &str) -> Option<instep::JointId> {
-        self.joints.find(name).ok().map(instep::JointId::from_bits)
+        self.names.joints.id(name).map(instep::JointId::from_bits)
     }
 
     /// The name of a body, if it has one.
     pub fn body_name(&self, id: instep::BodyId) -> Option<&str> {
-        self.bodies.name(id.to_bits())
+        self.names.body_name(id)
     }
 
     /// The name of a joint, if it has one.
     pub fn joint_name(&self, id: instep::JointId) -> Option<&str> {
-        self.joints.name(id.to_bits())
+        self.names.joint_name(id)
     }
 
     /// What is odd in its robots' files, and what has to be made up for them.
@@ -193,12 +196,7 @@ impl Scene {
     #[doc(hidden)]
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = vec![self.path.clone()];
-        for shape in self.spec.body.iter().flat_map(body::BodySpec::shapes) {
-            shape.list_files(self.folder(), &mut files);
-        }
-        for path in self.spec.soft.iter().filter_map(|soft| soft.file(self.folder())) {
-            files.extend(MeshData::files(&path));
-        }
+        list_meshes(&self.spec.body, &self.spec.soft, self.folder(), &mut files);
         for (_, robot) in &self.robots {
             files.extend(robot.model.files());
         }
@@ -216,19 +214,22 @@ impl Scene {
         self.path.parent().unwrap_or(&self.path)
     }
 
-    fn pair(
-        &self,
-        Tuple([first, second]): &Tuple<String, 2>,
-    ) -> Result<[instep::BodyId; 2], Fault> {
-        Ok([self.body_id(first).at("bodies")?, self.body_id(second).at("bodies")?])
-    }
-
-    fn body_id(&self, name: &str) -> Result<instep::BodyId, Fault> {
-        self.bodies.find(name).map(instep::BodyId::from_bits)
-    }
-
     fn locate(&self, fault: Fault) -> ImportError {
         fault.locate(&self.text).in_file(&self.path)
+    }
+}
+
+fn list_meshes(
+    bodies: &[body::BodySpec],
+    soft: &[soft::SoftSpec],
+    folder: &Path,
+    files: &mut Vec<PathBuf>,
+) {
+    for shape in bodies.iter().flat_map(body::BodySpec::shapes) {
+        shape.list_files(folder, files);
+    }
+    for path in soft.iter().filter_map(|soft| soft.file(folder)) {
+        files.extend(MeshData::files(&path));
     }
 }
 

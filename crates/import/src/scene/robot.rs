@@ -45,7 +45,7 @@ pub(super) struct RobotSpec {
 #[derive(Debug)]
 pub(super) struct LoadedRobot {
     pub(super) model: Model,
-    first_indices: [u32; 2],
+    pub(super) first_indices: [u32; 2],
 }
 
 impl RobotSpec {
@@ -56,6 +56,19 @@ impl RobotSpec {
         bodies: &mut Names,
         joints: &mut Names,
     ) -> Result<LoadedRobot, Fault> {
+        let model = self.read(folder)?;
+        let first_indices = [
+            bodies.append(model.body_names().map(|link| self.qualify(link))).at("name")?,
+            joints.append(model.world_joint_names().map(|joint| self.qualify(joint))).at("name")?,
+        ];
+        Ok(LoadedRobot { model, first_indices })
+    }
+
+    pub(super) fn qualify(&self, part: &str) -> String {
+        format!("{}/{part}", self.name)
+    }
+
+    pub(super) fn read(&self, folder: &Path) -> Result<Model, Fault> {
         let (key, path) = match (&self.file, &self.urdf) {
             (Some(path), None) => ("file", path),
             (None, Some(path)) => ("urdf", path),
@@ -68,12 +81,7 @@ impl RobotSpec {
         };
         let model = Model::load_with(file::named(folder, path), &options).at(key)?;
         self.check_drives(&model)?;
-        let full = |name: &str| format!("{}/{name}", self.name);
-        let first_indices = [
-            bodies.append(model.body_names().map(full)).at("name")?,
-            joints.append(model.world_joint_names().map(full)).at("name")?,
-        ];
-        Ok(LoadedRobot { model, first_indices })
+        Ok(model)
     }
 
     pub(super) fn warnings(&self, LoadedRobot { model, .. }: &LoadedRobot) -> Vec<String> {

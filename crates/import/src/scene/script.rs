@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use instep::{BodyId, Heap, JointId, Scalar, World};
 
-use super::Scene;
 use super::body::Assembly;
 use super::coupling::Tie;
-use super::limits::MAX_EXCLUSIONS;
+use super::limits::{MAX_EXCLUSIONS, SCENE_CEILING};
 use super::location::{Fault, Within};
+use super::names::Directory;
 use super::poses::RobotDriver;
 use super::soft::{SoftAssembly, Totals};
+use super::{ExclusionSpec, Scene};
 use crate::{ImportError, ShapeLoader};
 
 /// What a scene has yet to do. It borrows nothing, so that an owner can keep it beside its scene,
@@ -47,12 +48,13 @@ impl<R: Scalar> Script<R> {
 
     fn fill(scene: &Scene, world: &mut World<R, Heap>) -> Result<Self, Fault> {
         let spec = &scene.spec;
+        world.set_ceiling(SCENE_CEILING);
         spec.world.apply(world).at("world")?;
         let (mut schedule, mut late_bodies, mut robots) =
             (Schedule::default(), Vec::new(), Vec::new());
 
         let mut shapes = ShapeLoader::new(scene.folder());
-        for (id, item) in scene.bodies.in_order() {
+        for (id, item) in scene.names.bodies.in_order() {
             let body = &spec.body[item];
             let assembly = body.build(id, spec.world.plane, &mut shapes).in_item("body", item)?;
             match body.spawn_step.filter(|step| step.0 > 0) {
@@ -60,7 +62,7 @@ impl<R: Scalar> Script<R> {
                     schedule.at(step.0.into()).bodies.push_back(late_bodies.len());
                     late_bodies.push((item, assembly));
                 }
-                None => assembly.add_to(world).in_item("body", item)?,
+                None => _ = assembly.add_to(world).in_item("body", item)?,
             }
         }
         for (item, loaded) in &scene.robots {
@@ -68,9 +70,7 @@ impl<R: Scalar> Script<R> {
         }
         let late_soft = Arc::new(add_soft(scene, world, &mut schedule)?);
         add_joints(scene, world)?;
-        for (bodies, item) in exclusions(scene)? {
-            world.set_excluded(bodies, true).in_item("exclude", item)?;
-        }
+        exclude(&spec.exclude, &scene.names, world)?;
         for (item, water) in spec.water.iter().enumerate() {
             water.add_to(world, item).in_item("water", item)?;
         }
@@ -87,7 +87,7 @@ impl<R: Scalar> Script<R> {
         }
         while let Some(&index) = due.soft.front() {
             let (item, assembly) = &self.late_soft[index];
-            scene.spec.soft[*item].add_to(scene, world, assembly).in_item("soft", *item)?;
+            scene.spec.soft[*item].add_to(&scene.names, world, assembly).in_item("soft", *item)?;
             due.soft.pop_front();
         }
         let starting = self.schedule.pending.remove(&now).unwrap_or_default().changes;
@@ -98,7 +98,8 @@ impl<R: Scalar> Script<R> {
             self.robots.iter_mut().try_for_each(|robot| robot.drive(world))?;
         }
         for &item in self.schedule.running.range(refused.map_or(0, |(_, item)| item)..) {
-            let outcome = scene.spec.change[item].apply(scene, world).in_item("change", item);
+            let outcome =
+                scene.spec.change[item].apply(&scene.names, world).in_item("change", item);
             outcome.inspect_err(|_| self.schedule.refused = Some((now, item)))?;
         }
         Ok(())
@@ -113,24 +114,25 @@ fn add_soft<R: Scalar>(
 ) -> Result<Vec<(usize, SoftAssembly<R>)>, Fault> {
     let (mut late, mut totals) = (Vec::new(), Totals::default());
     for ((item, soft), id) in scene.spec.soft.iter().enumerate().zip(scene.first_soft..) {
-        let assembly = soft.build(scene, id, &mut totals).in_item("soft", item)?;
+        let assembly = soft.build(scene.folder(), &scene.names, id, &mut totals);
+        let assembly = assembly.in_item("soft", item)?;
         match soft.spawn_step.filter(|step| step.0 > 0) {
             Some(step) => {
                 schedule.at(step.0.into()).soft.push_back(late.len());
                 late.push((item, assembly));
             }
-            None => soft.add_to(scene, world, &assembly).in_item("soft", item)?,
+            None => _ = soft.add_to(&scene.names, world, &assembly).in_item("soft", item)?,
         }
     }
     Ok(late)
 }
 
 fn add_joints<R: Scalar>(scene: &Scene, world: &mut World<R, Heap>) -> Result<(), Fault> {
-    let (joints, order) = (&scene.spec.joint, scene.joints.in_order());
+    let (joints, order) = (&scene.spec.joint, scene.names.joints.in_order());
     let (ties, leaders) = ties(scene)?;
     for &(id, item) in &order {
         let is_coupled = ties[item].is_some() || leaders.contains(&JointId::from_bits(id.into()));
-        let bodies = scene.pair(&joints[item].bodies);
+        let bodies = scene.names.pair(&joints[item].bodies);
         let added = bodies.and_then(|bodies| joints[item].add_to(world, id, bodies, is_coupled));
         added.in_item("joint", item)?;
     }
@@ -147,18 +149,30 @@ fn add_joints<R: Scalar>(scene: &Scene, world: &mut World<R, Heap>) -> Result<()
 fn ties(scene: &Scene) -> Result<(Vec<Option<Tie>>, BTreeSet<JointId>), Fault> {
     let (mut ties, mut leaders) = (Vec::new(), BTreeSet::new());
     for (item, joint) in scene.spec.joint.iter().enumerate() {
-        let tie = joint.tie(&scene.joints).in_item("joint", item)?;
+        let tie = joint.tie(&scene.names.joints).in_item("joint", item)?;
         leaders.extend(tie.map(|tie| tie.leader));
         ties.push(tie);
     }
     Ok((ties, leaders))
 }
 
+pub(super) fn exclude<R: Scalar>(
+    tables: &[ExclusionSpec],
+    names: &Directory,
+    world: &mut World<R, Heap>,
+) -> Result<(), Fault> {
+    let mut pairs = exclusions(tables, names)?.into_iter();
+    pairs.try_for_each(|(bodies, item)| world.set_excluded(bodies, true).in_item("exclude", item))
+}
+
 /// The pairs to exclude, each with its first place in the file. The world keeps them sorted, so in
 /// any other order each would move all that follow it.
-fn exclusions(scene: &Scene) -> Result<BTreeMap<[BodyId; 2], usize>, Fault> {
+fn exclusions(
+    tables: &[ExclusionSpec],
+    directory: &Directory,
+) -> Result<BTreeMap<[BodyId; 2], usize>, Fault> {
     let (mut exclusions, mut count) = (BTreeMap::new(), 0);
-    for (item, exclusion) in scene.spec.exclude.iter().enumerate() {
+    for (item, exclusion) in tables.iter().enumerate() {
         let names = &exclusion.bodies;
         count += names.len().saturating_mul(names.len().saturating_sub(1)) / 2;
         let bodies = match names.len() {
@@ -166,7 +180,7 @@ fn exclusions(scene: &Scene) -> Result<BTreeMap<[BodyId; 2], usize>, Fault> {
             _ if count > MAX_EXCLUSIONS => {
                 Err(Fault::new(format!("a scene's limit is {MAX_EXCLUSIONS} excluded pairs")))
             }
-            _ => names.iter().map(|name| scene.body_id(name)).collect(),
+            _ => names.iter().map(|name| directory.body_id(name)).collect(),
         };
         let bodies: Vec<_> = bodies.at("bodies").in_item("exclude", item)?;
         for (index, &a) in bodies.iter().enumerate() {
@@ -206,7 +220,9 @@ impl Schedule {
 
     fn add_changes(&mut self, scene: &Scene) -> Result<(), Fault> {
         for (item, change) in scene.spec.change.iter().enumerate() {
-            change.check(scene).in_item("change", item)?;
+            change
+                .check(&scene.names, &|body| body.index() >= scene.first_soft)
+                .in_item("change", item)?;
             self.at(change.steps().start).changes.push(item);
         }
         Ok(())

@@ -1,10 +1,9 @@
-//! The `[world]` table.
+//! The `[world]` table, and `world` in a change.
 
 use instep::{Heap, Locks, Scalar, World};
 use instep_math::Aabb;
 use serde::Deserialize;
 
-use super::limits::SCENE_CEILING;
 use super::location::{Fault, Within};
 use crate::value::{Number, Tuple, Vector, Whole, set};
 
@@ -20,8 +19,7 @@ pub(super) struct WorldSpec {
     sleep_speed: Option<Number>,
     sleep_time: Option<Number>,
     bounds: Option<Tuple<Vector, 2>>,
-    #[serde(default)]
-    collision_events: bool,
+    collision_events: Option<bool>,
     /// The default for every body.
     pub(super) plane: Option<PlaneMode>,
 }
@@ -49,7 +47,6 @@ impl PlaneMode {
 
 impl WorldSpec {
     pub(super) fn apply<R: Scalar>(&self, world: &mut World<R, Heap>) -> Result<(), Fault> {
-        world.set_ceiling(SCENE_CEILING);
         world.update_settings(|settings| {
             settings.gravity = self.gravity.map_or(settings.gravity, Vector::get);
             settings.rate = self.rate.map_or(settings.rate, |rate| rate.0);
@@ -63,8 +60,8 @@ impl WorldSpec {
         if let Some(Tuple([min, max])) = self.bounds {
             world.set_bounds(Aabb::new(min.get(), max.get())).at("bounds")?;
         }
-        if self.collision_events {
-            world.set_collision_events(true).at("collision_events")?;
+        if let Some(on) = self.collision_events.filter(|&on| on != world.has_collision_events()) {
+            world.set_collision_events(on).at("collision_events")?;
         }
         Ok(())
     }

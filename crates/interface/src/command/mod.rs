@@ -8,3 +8,4 @@ pub mod draw;
 pub mod query;
 pub mod robot;
 pub mod run;
+pub mod serve;

@@ -26,7 +26,7 @@ use crate::{Error, View};
 ///
 /// Change it through its own methods, and read it through its [`view`](Self::view).
 pub struct World {
-    state: per_scalar!(Boxed),
+    pub(crate) state: per_scalar!(Boxed),
     /// The scene that the state's script belongs to.
     scene: Option<Arc<Scene>>,
     /// Whether the scene's changes for the coming step are made, as they are after a refused step.
@@ -37,8 +37,8 @@ pub struct World {
 type Boxed<R> = Box<State<R>>;
 
 /// All of a [`World`] that depends on its scalar.
-struct State<R: Scalar> {
-    world: instep::World<R, Heap>,
+pub(crate) struct State<R: Scalar> {
+    pub(crate) world: instep::World<R, Heap>,
     script: Option<Script<R>>,
 }
 

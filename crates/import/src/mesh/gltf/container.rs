@@ -130,7 +130,7 @@ impl<'a> Buffers<'a> {
     }
 
     fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
-        if let Ok(metadata) = path.metadata() {
+        if let Ok(metadata) = crate::confinement::check(path).and_then(|()| path.metadata()) {
             if !metadata.is_file() {
                 return Err(format!("{} is not a plain file", path.display()));
             }

@@ -18,6 +18,7 @@ use instep_math::{Pose, Vec3};
 use self::compiler::Compiler;
 use self::defaults::Defaults;
 use super::{MAX_DEPTH, Namer, Reader};
+use crate::confinement::exists;
 use crate::description::{Description, Joint, Moments, Part};
 use crate::xml::Element;
 use crate::{ImportError, file};
@@ -110,7 +111,7 @@ fn splice(reader: &mut Reader<'_>, root: &mut Element) -> Result<(), ImportError
 fn beside(main: &Path, element: &Element, path: &str) -> PathBuf {
     let from = |file: &Path| file::named(file.parent().unwrap_or(file), path);
     let first = from(main);
-    element.path().map(from).filter(|second| !first.exists() && second.exists()).unwrap_or(first)
+    element.path().map(from).filter(|second| !exists(&first) && exists(second)).unwrap_or(first)
 }
 
 impl<'e> Mjcf<'_, '_, 'e> {

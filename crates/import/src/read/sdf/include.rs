@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{MAX_NESTING, is_model, text};
 use crate::ImportError;
+use crate::confinement::exists;
 use crate::read::{Reader, check_count};
 use crate::xml::Element;
 
@@ -88,8 +89,8 @@ fn file_of(
     depth: usize,
 ) -> Result<PathBuf, ImportError> {
     let config = path.join("model.config");
-    if !config.is_file() {
-        return Ok(if path.is_dir() { path.join("model.sdf") } else { path });
+    if !(exists(&config) && config.is_file()) {
+        return Ok(if exists(&path) && path.is_dir() { path.join("model.sdf") } else { path });
     }
     let config = reader.include(include, &config, depth)?;
     let version = |entry: &&Element| {

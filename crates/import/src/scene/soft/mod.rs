@@ -13,9 +13,9 @@ use serde::Deserialize;
 pub(super) use self::pins::PinSpec;
 pub(super) use self::properties::SoftChange;
 use self::properties::{OrOff, with_properties};
-use super::Scene;
 use super::limits::SCENE_CEILING;
 use super::location::{Fault, Within};
+use super::names::Directory;
 use crate::shape::SoftShapeSpec;
 use crate::value::{Number, Point, Rotation, Tuple, Vector, Whole, set, vector};
 
@@ -84,11 +84,12 @@ impl SoftSpec {
     #[inline(never)]
     pub(super) fn build<R: Real>(
         &self,
-        scene: &Scene,
+        folder: &Path,
+        names: &Directory,
         id: u32,
         totals: &mut Totals,
     ) -> Result<SoftAssembly<R>, Fault> {
-        let shape = self.build_shape(scene.folder())?;
+        let shape = self.build_shape(folder)?;
         let rest = shape.shape();
         totals.add(rest.points().len(), rest.elements().count())?;
         let mut body = SoftBody::new(self.mass.get()).with_index(id);
@@ -96,7 +97,7 @@ impl SoftSpec {
         set(&mut body.damping, self.damping);
         self.apply_properties(&rest, &mut body.properties, &mut body.layers)?;
         for (item, pin) in self.pin.iter().enumerate() {
-            pin.check(scene).in_item("pin", item)?;
+            pin.check(names).in_item("pin", item)?;
         }
         Ok(SoftAssembly { shape, body })
     }
@@ -133,20 +134,21 @@ impl SoftSpec {
     #[inline(never)]
     pub(super) fn add_to<R: Scalar>(
         &self,
-        scene: &Scene,
+        names: &Directory,
         world: &mut World<R, Heap>,
         assembly: &SoftAssembly<R>,
-    ) -> Result<(), Fault> {
+    ) -> Result<BodyId, Fault> {
         // If a pin was refused, the body is there already when its spawn is tried again.
-        let id = BodyId::from_bits(assembly.body.index.unwrap_or(0).into());
-        if world.soft_body(id).is_err() {
-            world.add_soft(&assembly.shape, assembly.body)?;
-        }
+        let present = assembly.body.index.and_then(|index| world.body_at(index));
+        let id = match present.filter(|&id| world.soft_body(id).is_ok()) {
+            Some(id) => id,
+            None => world.add_soft(&assembly.shape, assembly.body)?,
+        };
         for (item, particle) in self.pinned.iter().enumerate() {
             world.pin(id, particle.0, None).in_item("pinned", item)?;
         }
         for (item, pin) in self.pin.iter().enumerate() {
-            pin.pin(scene, world, id).in_item("pin", item)?;
+            pin.pin(names, world, id).in_item("pin", item)?;
         }
         if self.never_sleep {
             world.set_never_sleep(id, true)?;
@@ -154,7 +156,7 @@ impl SoftSpec {
         if self.enabled == Some(false) {
             world.set_enabled(id, false)?;
         }
-        Ok(())
+        Ok(id)
     }
 }
 

@@ -4,8 +4,8 @@ use instep::{BodyId, Heap, Scalar, SoftRef, World};
 use instep_math::{Aabb, Real, Vec3};
 use serde::Deserialize;
 
-use crate::scene::Scene;
 use crate::scene::location::{Fault, Within, check_rules};
+use crate::scene::names::{Directory, Label};
 use crate::value::{Tuple, Vector, Whole};
 
 /// How far outside a box a particle still counts as within it, in metres: half of the shortest edge. One
@@ -21,19 +21,19 @@ pub(in crate::scene) struct PinSpec {
     nearest: Option<Vector>,
     #[serde(default)]
     all: bool,
-    to: Option<String>,
+    to: Option<Label>,
     anchor: Option<Vector>,
 }
 
 impl PinSpec {
     /// Finds what can be found without a world.
-    pub(in crate::scene) fn check(&self, scene: &Scene) -> Result<(), Fault> {
+    pub(in crate::scene) fn check(&self, names: &Directory) -> Result<(), Fault> {
         let ways =
             [self.particles.is_some(), self.within.is_some(), self.nearest.is_some(), self.all];
         let is_single = self.nearest.is_some() || matches!(self.particles.as_deref(), Some([_]));
         let is_reversed =
             self.region().is_some_and(|region| region.min.min(region.max) != region.min);
-        self.holder(scene)?;
+        self.holder(names)?;
         check_rules(&[
             (
                 "particles",
@@ -46,22 +46,22 @@ impl PinSpec {
     }
 
     /// The same, for particles to let go.
-    pub(in crate::scene) fn check_release(&self, scene: &Scene) -> Result<(), Fault> {
+    pub(in crate::scene) fn check_release(&self, names: &Directory) -> Result<(), Fault> {
         check_rules(&[
             ("to", self.to.is_some(), "`release` takes no `to`"),
             ("anchor", self.anchor.is_some(), "`release` takes no `anchor`"),
         ])?;
-        self.check(scene)
+        self.check(names)
     }
 
     #[inline(never)]
     pub(in crate::scene) fn pin<R: Scalar>(
         &self,
-        scene: &Scene,
+        names: &Directory,
         world: &mut World<R, Heap>,
         id: BodyId,
     ) -> Result<(), Fault> {
-        let (soft, to) = (world.soft_body(id)?, self.holder(scene)?);
+        let (soft, to) = (world.soft_body(id)?, self.holder(names)?);
         to.map(|body| world.body(body)).transpose().at("to")?;
         let count = soft.positions().len() as u32;
         for particle in self.choose(soft, (0..count).collect(), "particle")? {
@@ -88,8 +88,8 @@ impl PinSpec {
         Ok(())
     }
 
-    fn holder(&self, scene: &Scene) -> Result<Option<BodyId>, Fault> {
-        self.to.as_deref().map(|name| scene.body_id(name)).transpose().at("to")
+    fn holder(&self, names: &Directory) -> Result<Option<BodyId>, Fault> {
+        self.to.as_ref().map(|label| names.body_id(label)).transpose().at("to")
     }
 
     fn region(&self) -> Option<Aabb<f64>> {

@@ -1,39 +1,55 @@
 //! `[[change]]` tables: what to do to a world at given steps.
 
+mod make_up;
+
 use std::ops::Range;
 
 use instep::{BodyId, Error, Heap, JointId, Scalar, World};
 use instep_math::{Pose, Vec3};
 use serde::Deserialize;
 
-use super::Scene;
 use super::blast::BlastSpec;
-use super::body::Kind;
+use super::body::{InertiaSpec, Kind};
 use super::character::CharacterSpec;
+use super::collider::ColliderChange;
 use super::coupling::{GearSpec, PulleySpec, RackSpec, Tie};
 use super::drive::{DriveSpec, MotorSpec};
+use super::joint::SpringSpec;
 use super::location::{Fault, Within, check_rules};
+use super::names::{Directory, Label};
+use super::settings::WorldSpec;
 use super::soft::{ParticleSpec, PinSpec, SoftChange};
 use super::terrain::{HeightsSpec, PartsSpec};
 use super::vehicle::{VehicleSpec, WheelSpec};
 use super::water::WaterSpec;
-use crate::value::{Amount, Number, Rotation, Vector, Whole};
+use crate::value::{Amount, Limits, Number, Rotation, Tuple, Vector, Whole};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a change's table")]
 pub(super) struct ChangeSpec {
-    step: Whole,
+    /// A change that is made at once, in a running world, has none.
+    step: Option<Whole>,
     until: Option<Whole>,
+    world: Option<Box<WorldSpec>>,
     gravity: Option<Vector>,
     max_substeps: Option<Whole>,
     blast: Option<BlastSpec>,
     water: Option<WaterSpec>,
-    body: Option<String>,
-    joint: Option<String>,
+    body: Option<Label>,
+    joint: Option<Label>,
     kind: Option<Kind>,
     enabled: Option<bool>,
     drops_through: Option<bool>,
     never_sleep: Option<bool>,
+    mass: Option<Number>,
+    inertia: Option<Box<InertiaSpec>>,
+    linear_damping: Option<Number>,
+    angular_damping: Option<Number>,
+    gravity_scale: Option<Number>,
+    lock_position: Option<Tuple<bool, 3>>,
+    lock_rotation: Option<Tuple<bool, 3>>,
+    ccd: Option<bool>,
+    collider: Option<Box<ColliderChange>>,
     position: Option<Vector>,
     rotation: Option<Rotation>,
     move_to: Option<Vector>,
@@ -61,6 +77,11 @@ pub(super) struct ChangeSpec {
     damping: Option<Amount>,
     friction: Option<Amount>,
     armature: Option<Amount>,
+    limits: Option<Limits>,
+    spring: Option<SpringSpec>,
+    break_force: Option<Number>,
+    break_torque: Option<Number>,
+    collide: Option<bool>,
     gear: Option<GearSpec>,
     rack: Option<RackSpec>,
     pulley: Option<PulleySpec>,
@@ -73,13 +94,30 @@ pub(super) struct ChangeSpec {
 impl ChangeSpec {
     /// The step counts at which the change is made.
     pub(super) fn steps(&self) -> Range<u64> {
-        let first = u64::from(self.step.0);
+        let first = self.step.map_or(0, |step| step.0.into());
         first..self.until.map_or(first + 1, |until| until.0.into())
     }
 
+    pub(super) fn check_has_step(&self) -> Result<(), Fault> {
+        self.step.map(drop).ok_or_else(|| Fault::new("missing field `step`"))
+    }
+
+    pub(super) fn check_has_no_step(&self) -> Result<(), Fault> {
+        let rule = "a change in a running world is made at once";
+        check_rules(&[("step", self.step.is_some(), rule), ("until", self.until.is_some(), rule)])
+    }
+
+    pub(super) fn removes(&self) -> bool {
+        self.remove
+    }
+
     /// Finds what can be found before the change is due.
-    pub(super) fn check(&self, scene: &Scene) -> Result<(), Fault> {
-        let (body, joint) = self.subjects(scene)?;
+    pub(super) fn check(
+        &self,
+        names: &Directory,
+        is_soft: &dyn Fn(BodyId) -> bool,
+    ) -> Result<(), Fault> {
+        let (body, joint) = self.subjects(names)?;
         let vectors = [
             self.position,
             self.move_to,
@@ -101,16 +139,25 @@ impl ChangeSpec {
             || self.wheel.is_some()
             || self.part_materials.is_some()
             || self.heights.is_some()
-            || self.rotation.is_some();
-        let tie = self.tie(scene)?;
-        if let Some(key) = self.joint_key(tie.as_ref()).filter(|_| joint.is_none()) {
+            || self.rotation.is_some()
+            || self.remakes_body();
+        let tie = self.tie(names)?;
+        if let Some(key) =
+            self.axis_key(tie.as_ref()).or(self.whole_joint_key()).filter(|_| joint.is_none())
+        {
             return Err(Fault::new(format!("`{key}` needs a `joint`"))).at(key);
         }
         self.drive().check(false)?;
-        self.check_soft(scene, body)?;
+        self.check_soft(names, body.is_some_and(is_soft))?;
+        let has_plane = self.world.as_ref().is_some_and(|world| world.plane.is_some());
         let rules = [
             ("until", self.steps().is_empty(), "`until` must be greater than `step`"),
-            ("step", needs_body && body.is_none(), "this change needs a `body`"),
+            ("world", has_plane, "only a scene's `[world]` takes a `plane`"),
+            (
+                self.step.map_or("body", |_| "step"),
+                needs_body && body.is_none(),
+                "this change needs a `body`",
+            ),
             ("point", self.point.is_some() && !is_push, "`point` needs a `force` or an `impulse`"),
             (
                 "uncouple",
@@ -128,10 +175,11 @@ impl ChangeSpec {
 
     pub(super) fn apply<R: Scalar>(
         &self,
-        scene: &Scene,
+        names: &Directory,
         world: &mut World<R, Heap>,
     ) -> Result<(), Fault> {
-        let (body, joint) = self.subjects(scene)?;
+        let (body, joint) = self.subjects(names)?;
+        self.world.iter().try_for_each(|settings| settings.apply(world)).at("world")?;
         if self.gravity.is_some() || self.max_substeps.is_some() {
             world.update_settings(|settings| {
                 settings.gravity = self.gravity.map_or(settings.gravity, Vector::get);
@@ -142,24 +190,23 @@ impl ChangeSpec {
         self.water.iter().try_for_each(|water| water.change(world)).at("water")?;
         given("blast", self.blast, |blast| world.apply_blast(blast.build()))?;
         if let Some(joint) = joint {
-            self.change_joint(world, joint, self.tie(scene)?)?;
+            self.change_joint(world, joint, self.tie(names)?)?;
         }
-        body.map_or(Ok(()), |body| self.change_body(scene, world, body))
+        body.map_or(Ok(()), |body| self.change_body(names, world, body))
     }
 
-    fn check_soft(&self, scene: &Scene, body: Option<BodyId>) -> Result<(), Fault> {
+    fn check_soft(&self, names: &Directory, is_soft: bool) -> Result<(), Fault> {
         let keys = [
             ("soft", self.soft.is_some()),
             ("release", self.release.is_some()),
             ("particle", self.particle.is_some()),
             ("pin", self.pin.is_some()),
         ];
-        let is_soft = body.is_some_and(|body| body.index() >= scene.first_soft);
         if let Some((key, _)) = keys.into_iter().find(|&(_, is_given)| is_given && !is_soft) {
             return Err(Fault::new(format!("`{key}` needs a `body` that is soft"))).at(key);
         }
-        self.release.iter().try_for_each(|spec| spec.check_release(scene)).at("release")?;
-        self.pin.iter().try_for_each(|spec| spec.check(scene)).at("pin")
+        self.release.iter().try_for_each(|spec| spec.check_release(names)).at("release")?;
+        self.pin.iter().try_for_each(|spec| spec.check(names)).at("pin")
     }
 
     fn drive(&self) -> DriveSpec {
@@ -167,19 +214,25 @@ impl ChangeSpec {
         DriveSpec { motor, passive, damping, friction, armature }
     }
 
-    fn tie(&self, scene: &Scene) -> Result<Option<Tie>, Fault> {
-        Tie::find(&scene.joints, &self.gear, &self.rack, &self.pulley)
+    fn tie(&self, names: &Directory) -> Result<Option<Tie>, Fault> {
+        Tie::find(&names.joints, &self.gear, &self.rack, &self.pulley)
     }
 
-    /// The first key given of those that set something on a joint.
-    fn joint_key(&self, tie: Option<&Tie>) -> Option<&'static str> {
-        self.drive().first_key().or(tie.map(Tie::key)).or(self.uncouple.then_some("uncouple"))
+    /// The first key given of those that set something on a joint's one axis.
+    fn axis_key(&self, tie: Option<&Tie>) -> Option<&'static str> {
+        let coupling = tie.map(Tie::key).or(self.uncouple.then_some("uncouple"));
+        let travel = self.limits.map(|_| "limits").or(self.spring.map(|_| "spring"));
+        self.drive().first_key().or(coupling).or(travel)
     }
 
-    fn subjects(&self, scene: &Scene) -> Result<(Option<BodyId>, Option<JointId>), Fault> {
-        let body = self.body.as_ref().map(|name| scene.bodies.find(name)).transpose().at("body")?;
+    pub(super) fn subjects(
+        &self,
+        names: &Directory,
+    ) -> Result<(Option<BodyId>, Option<JointId>), Fault> {
+        let body =
+            self.body.as_ref().map(|label| names.bodies.find(label)).transpose().at("body")?;
         let joint =
-            self.joint.as_ref().map(|name| scene.joints.find(name)).transpose().at("joint")?;
+            self.joint.as_ref().map(|label| names.joints.find(label)).transpose().at("joint")?;
         Ok((body.map(BodyId::from_bits), joint.map(JointId::from_bits)))
     }
 
@@ -190,15 +243,22 @@ impl ChangeSpec {
         id: JointId,
         tie: Option<Tie>,
     ) -> Result<(), Fault> {
-        let mut joint = world.joint(id).at("joint")?.definition();
-        if let Some(key) = self.joint_key(tie.as_ref()) {
+        let present = world.joint(id).at("joint")?;
+        let (mut joint, axis_key) = (present.definition(), self.axis_key(tie.as_ref()));
+        if let Some(key) = axis_key {
             let refusal =
                 || Fault::new(format!("only a hinge, slider or distance joint takes `{key}`"));
-            self.drive().apply(joint.freedom_mut().ok_or_else(refusal).at(key)?, None)?;
+            let freedom = joint.freedom_mut().ok_or_else(refusal).at(key)?;
+            self.drive().apply(freedom, None)?;
+            freedom.limits = self.limits.map(Limits::get).or(freedom.limits);
+            freedom.spring = self.spring.map(|it| it.build(present.position())).or(freedom.spring);
             joint.coupling = joint.coupling.filter(|_| !self.uncouple);
             if let Some(tie) = tie {
                 joint.coupling = Some(tie.coupling(world, id)?);
             }
+        }
+        if let Some(key) = axis_key.or(self.whole_joint_key()) {
+            self.remake_joint(&mut joint);
             world.update_joint(id, |old| *old = joint).at(key)?;
         }
         given("remove", self.remove.then_some(id), |id| world.remove_joint(id))
@@ -207,7 +267,7 @@ impl ChangeSpec {
     #[inline(never)]
     fn change_body<R: Scalar>(
         &self,
-        scene: &Scene,
+        names: &Directory,
         world: &mut World<R, Heap>,
         id: BodyId,
     ) -> Result<(), Fault> {
@@ -217,6 +277,7 @@ impl ChangeSpec {
         let stays = self.rotation.filter(|_| self.move_to.is_none()).map(|_| pose.position);
         let point: Option<Vec3<R>> = self.point.map(Vector::get);
 
+        self.remake_body(world, id)?;
         given("kind", self.kind, |kind| world.set_kind(id, kind.into()))?;
         given("enabled", self.enabled, |enabled| world.set_enabled(id, enabled))?;
         given("drops_through", self.drops_through, |drops| world.set_drops_through(id, drops))?;
@@ -244,7 +305,7 @@ impl ChangeSpec {
         self.soft.iter().try_for_each(|soft| soft.apply(world, id)).at("soft")?;
         self.release.iter().try_for_each(|spec| spec.release(world, id)).at("release")?;
         given("particle", self.particle, |particle| particle.apply(world, id))?;
-        self.pin.iter().try_for_each(|spec| spec.pin(scene, world, id)).at("pin")?;
+        self.pin.iter().try_for_each(|spec| spec.pin(names, world, id)).at("pin")?;
         given("walk", self.walk, |velocity| world.walk(id, velocity.get()))?;
         given("launch", self.launch, |velocity| world.launch(id, velocity.get()))?;
         given("force", self.force, |force| match point {

@@ -1,0 +1,48 @@
+//! Keeps every reader within one folder, for a program that reads files on behalf of others.
+//!
+//! Scenes name robots, which name includes and meshes, which name buffers. One rule for the whole
+//! process, applied where a path meets the file system, leaves none of them a way round it.
+
+use std::io::{self, ErrorKind};
+use std::path::{self, Path, PathBuf};
+use std::sync::OnceLock;
+
+/// Without links or `..`.
+static ROOT: OnceLock<PathBuf> = OnceLock::new();
+
+/// From now on, nothing outside this folder is read or found.
+///
+/// # Errors
+/// If the folder is missing, or another was chosen before.
+pub fn confine(root: &Path) -> io::Result<()> {
+    ROOT.set(root.canonicalize()?).map_err(|_| ErrorKind::AlreadyExists.into())
+}
+
+/// Refuses a path that leads outside the folder, alike whether or not anything is there.
+///
+/// # Errors
+/// [`ErrorKind::PermissionDenied`].
+pub fn check(path: &Path) -> io::Result<()> {
+    let Some(root) = ROOT.get() else { return Ok(()) };
+    // What does not exist lies where the nearest folder above it does. A link to nothing could lead anywhere.
+    let path = path::absolute(Path::new(".").join(path))?;
+    let existing = path.ancestors().find(|above| above.symlink_metadata().is_ok());
+    match existing.map(Path::canonicalize) {
+        Some(Ok(real)) if real.starts_with(root) => Ok(()),
+        _ => Err(io::Error::new(ErrorKind::PermissionDenied, "it is outside the server's folder")),
+    }
+}
+
+/// Also refuses a pipe or a device, which could keep a reader waiting for ever.
+pub(crate) fn check_file(path: &Path) -> io::Result<()> {
+    check(path)?;
+    if ROOT.get().is_some() && !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    Ok(())
+}
+
+/// Whether something is at the path, and within the folder.
+pub(crate) fn exists(path: &Path) -> bool {
+    path.exists() && check(path).is_ok()
+}

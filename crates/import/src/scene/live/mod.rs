@@ -1,0 +1,94 @@
+//! A scene's tables, applied to a world that is already running.
+//!
+//! One table may be many calls on the world. After a refusal some of them stay made, so a caller
+//! that needs all or nothing restores a snapshot, and its copy of the [`Directory`].
+
+mod additions;
+
+use std::sync::Arc;
+
+use instep::{BodyId, Heap, JointId, Scalar, World};
+use serde::Deserialize;
+
+pub use self::additions::{Added, Additions};
+use super::Scene;
+use super::change::ChangeSpec;
+use super::names::Names;
+pub use super::names::{Directory, Label};
+pub use crate::value::LEAST_QUOTED;
+
+/// Why a table was refused.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The keys that lead to the fault, and its cause.
+    pub message: String,
+    /// The world's refusal behind it, or one of the same kind.
+    pub reason: Option<instep::Error>,
+}
+
+impl Directory {
+    /// That of a world which has just been built from a scene, or of an empty one.
+    pub fn of(scene: Option<&Scene>) -> Self {
+        let mut names = scene.map_or_else(
+            || Self { bodies: Names::empty("body"), joints: Names::empty("joint") },
+            |scene| scene.names.clone(),
+        );
+        // A scene's bodies may spawn late, so its indices are never given to others.
+        let soft_end = scene.map_or(0, |scene| scene.first_soft + scene.spec.soft.len() as u32);
+        names.bodies.reserved = Some(soft_end);
+        names.joints.reserved = Some(names.joints.end());
+        names
+    }
+
+    /// The id that a label stands for, whether or not that body is there.
+    ///
+    /// # Errors
+    /// If no body has the name.
+    pub fn body(&self, label: &Label) -> Result<BodyId, Refusal> {
+        Ok(self.body_id(label)?)
+    }
+
+    /// Likewise of a joint.
+    ///
+    /// # Errors
+    /// If no joint has the name.
+    pub fn joint(&self, label: &Label) -> Result<JointId, Refusal> {
+        Ok(JointId::from_bits(self.joints.find(label)?))
+    }
+
+    /// Joints also go when they break, and with either of their bodies.
+    fn forget_lost_joints<R: Scalar>(&mut self, world: &World<R, Heap>) {
+        let is_lost = |id: &u64| world.joint(JointId::from_bits(*id)).is_err();
+        let lost: Vec<_> = self.joints.named_ids().filter(is_lost).collect();
+        lost.into_iter().for_each(|id| self.joints.forget(id));
+    }
+}
+
+/// A `[[change]]` table without a `step`.
+#[derive(Debug, Deserialize)]
+#[serde(transparent)]
+pub struct Change(ChangeSpec);
+
+impl Change {
+    /// Makes the change. `names` is copied only if it is shared, and loses a name.
+    ///
+    /// # Errors
+    /// If its keys do not go together, or the world refuses it.
+    #[inline(never)]
+    pub fn apply<R: Scalar>(
+        &self,
+        names: &mut Arc<Directory>,
+        world: &mut World<R, Heap>,
+    ) -> Result<(), Refusal> {
+        let Self(change) = self;
+        change.check_has_no_step()?;
+        // The world itself knows which bodies are soft, and says so.
+        change.check(names, &|_| true)?;
+        change.apply(names, world)?;
+        if let (true, (Some(body), _)) = (change.removes(), change.subjects(names)?) {
+            Arc::make_mut(names).bodies.forget(body.to_bits());
+        }
+        Ok(())
+    }
+}
