@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use instep_interface::{ScalarKind, Scene};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) const EXIT_STATUSES: &str = "Exit status: 0 done, 1 the answer is no, 2 bad input, 3 recorded by another simulation version.";
 
@@ -33,8 +33,9 @@ pub(crate) struct Options {
 }
 
 /// A value of `--scalar`.
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum ScalarName {
+#[derive(Clone, Copy, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum ScalarName {
     Fixed,
     F32,
     F64,

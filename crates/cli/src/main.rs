@@ -10,13 +10,17 @@ mod convert;
 mod decompose;
 mod diff;
 mod inputs;
+mod lines;
 mod output;
 mod query;
 mod reading;
 mod record;
 mod requests;
 mod robot;
+mod rows;
 mod run;
+mod serve;
+mod signals;
 mod verify;
 mod view;
 
@@ -50,6 +54,8 @@ enum Command {
     Diff(diff::Args),
     /// Answer collision queries, one JSON object a line
     Query(query::Args),
+    /// Run a world that other programs change, step and read, by JSON-RPC
+    Serve(serve::Args),
     /// Write a page that plays a scene or a replay, compares two, or shows a robot
     View(view::Args),
     /// Cut a concave mesh into convex pieces
@@ -69,6 +75,7 @@ impl Command {
             Self::Rerecord(args) => record::run_again(args, console),
             Self::Diff(args) => diff::run(args, console),
             Self::Query(args) => query::run(args, console),
+            Self::Serve(args) => serve::run(args, console),
             Self::View(args) => view::run(args, console),
             Self::Decompose(args) => decompose::run(args, console),
             Self::Convert(args) => convert::run(args, console),

@@ -7,12 +7,10 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{self, Path};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use anyhow::Context;
-use signal_hook::consts::TERM_SIGNALS;
-use signal_hook::{flag, low_level};
+
+use crate::signals::Hold;
 
 /// A file that a command is to write, from [`Inputs::output`](crate::inputs::Inputs::output).
 pub(crate) struct Output<'a>(&'a Path);
@@ -97,21 +95,8 @@ fn keep_access(new: &File, old: &Metadata) -> io::Result<()> {
 
 /// Holds back the signals that end a program until `work` is done, and then obeys them.
 fn without_interruption(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
-    let (is_done, held) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
-    #[cfg(unix)]
-    let hang_up = Some(&signal_hook::consts::SIGHUP);
-    #[cfg(not(unix))]
-    let hang_up = None;
-    for &signal in TERM_SIGNALS.iter().chain(hang_up) {
-        flag::register_conditional_default(signal, Arc::clone(&is_done))?;
-        flag::register_usize(signal, Arc::clone(&held), signal as usize)?;
-    }
-    let outcome = work();
-    is_done.store(true, Ordering::SeqCst);
-    match held.load(Ordering::SeqCst) {
-        0 => outcome,
-        signal => low_level::emulate_default_handler(signal as i32).and(outcome),
-    }
+    let _hold = Hold::new()?;
+    work()
 }
 
 #[cfg(all(test, unix))]
@@ -120,6 +105,7 @@ mod tests {
     use std::process::Command;
 
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use signal_hook::low_level;
 
     use super::*;
 

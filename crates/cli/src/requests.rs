@@ -1,16 +1,16 @@
 //! Streams of requests, one JSON object a line.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Context;
-use encoding_rs_io::DecodeReaderBytes;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::console::{Console, Verdict};
 use crate::inputs::Inputs;
+use crate::lines::{Line, Lines};
 
 /// The longest request, in mebibytes: room for a cloud of a million points.
 const MAX_REQUEST_MIB: usize = 64;
@@ -32,33 +32,11 @@ pub(crate) fn answer_requests(
         Inputs::new(vec![path.into()])?;
         Box::new(File::open(path).with_context(failed)?)
     };
-    // A byte-order mark names the encoding, as when PowerShell writes UTF-16.
-    let mut reader = BufReader::new(DecodeReaderBytes::new(source));
-    let mut number = 0_u64;
-    loop {
-        let (mut bytes, most) = (Vec::new(), MAX_REQUEST_MIB << 20);
-        let length = reader
-            .by_ref()
-            .take(most as u64 + 1)
-            .read_until(b'\n', &mut bytes)
-            .with_context(failed)?;
-        if length == 0 {
-            return Ok(Verdict::Done);
-        }
-        anyhow::ensure!(
-            length <= most,
-            "line {} is longer than the limit of {MAX_REQUEST_MIB} MiB",
-            number + 1
-        );
-        for line in bytes.trim_ascii_end().split(|&byte| byte == b'\r') {
-            number += 1;
-            // Files that were joined end to end have a mark at each join.
-            let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
-            if !text.is_empty() {
-                console.json_line(&Reply::to(text, number, answer))?;
-            }
-        }
+    let mut lines = Lines::new(source, MAX_REQUEST_MIB << 20);
+    while let Some(line) = lines.read().with_context(failed)? {
+        console.json_line(&Reply::to(line, answer))?;
     }
+    Ok(Verdict::Done)
 }
 
 #[derive(Serialize)]
@@ -70,13 +48,16 @@ struct Reply {
 
 impl Reply {
     fn to(
-        line: &[u8],
-        number: u64,
+        Line { number, text }: Line,
         answer: &mut dyn FnMut(Value) -> anyhow::Result<Value>,
     ) -> Self {
         let mut id = Value::Null;
-        let request = serde_json::from_slice::<serde_json::Map<_, _>>(line)
-            .context("expected one whole JSON object on each line");
+        let request = text
+            .with_context(|| format!("it is longer than the limit of {MAX_REQUEST_MIB} MiB"))
+            .and_then(|text| {
+                serde_json::from_slice::<serde_json::Map<_, _>>(&text)
+                    .context("expected one whole JSON object on each line")
+            });
         let outcome = request.and_then(|mut request| {
             id = request.remove("id").unwrap_or_default();
             answer(request.into())

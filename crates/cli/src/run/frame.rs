@@ -3,15 +3,15 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use instep_interface::{BodyKind, BodyState, Number, Scene, View};
+use instep_import::live::Directory;
+use instep_interface::View;
 use serde::Serialize;
 
-use super::riders::{CharacterRow, VehicleRow};
-use super::soft::{SoftLog, SoftRow};
 use crate::console::Console;
-
-/// The most bodies, and the most contacts, that the report for people lists.
-pub(super) const MOST_LISTED: usize = 12;
+use crate::rows::{
+    self, BodyRow, CharacterRow, ContactRow, Exact, JointRow, MOST_LISTED, SoftLog, SoftRow, State,
+    VehicleRow,
+};
 
 #[derive(Serialize)]
 pub(super) struct Frame<'a> {
@@ -31,124 +31,26 @@ pub(super) struct Frame<'a> {
     contacts: Option<Vec<ContactRow<'a>>>,
 }
 
-#[derive(Serialize)]
-struct BodyRow<'a> {
-    id: u32,
-    name: Option<&'a str>,
-    position: [f64; 3],
-    rotation: [f64; 4],
-    velocity: [f64; 3],
-    angular_velocity: [f64; 3],
-    state: State,
-    substeps: u32,
-    softened: bool,
-}
-
-#[derive(Serialize)]
-struct JointRow<'a> {
-    id: u32,
-    name: Option<&'a str>,
-    position: f64,
-    speed: f64,
-    effort: f64,
-    force: [f64; 3],
-    torque: [f64; 3],
-}
-
-/// As its second body feels it.
-#[derive(Serialize)]
-struct ContactRow<'a> {
-    bodies: [u32; 2],
-    names: [Option<&'a str>; 2],
-    points: Vec<[f64; 3]>,
-    normal: [f64; 3],
-    normal_force: f64,
-    friction_force: [f64; 3],
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum State {
-    Awake,
-    Asleep,
-    Kinematic,
-    Static,
-    Disabled,
-}
-
-impl State {
-    const ALL: [Self; 5] =
-        [Self::Awake, Self::Asleep, Self::Kinematic, Self::Static, Self::Disabled];
-
-    pub(super) fn of(body: &BodyState) -> Self {
-        match body.kind {
-            _ if !body.enabled => Self::Disabled,
-            BodyKind::Static => Self::Static,
-            BodyKind::Kinematic => Self::Kinematic,
-            BodyKind::Dynamic if body.asleep => Self::Asleep,
-            BodyKind::Dynamic => Self::Awake,
-        }
-    }
-
-    fn word(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-
-    /// How many there are in all, and then in each state.
-    fn tally(states: impl Iterator<Item = Self> + Clone) -> String {
-        let counts = Self::ALL.into_iter().filter_map(|state| {
-            let count = states.clone().filter(|&each| each == state).count();
-            (count > 0).then(|| format!(", {count} {}", state.word()))
-        });
-        format!("{}{}", states.clone().count(), counts.collect::<String>())
-    }
-}
-
 impl<'a> Frame<'a> {
     pub(super) fn of(
-        scene: &'a Scene,
+        names: &'a Directory,
         world: View<'_>,
         stepping: Duration,
         softened_steps: u64,
         log: &SoftLog,
         with_contacts: bool,
     ) -> Self {
-        let soft = log.rows(scene, world);
-        let is_rigid =
-            |body: &BodyState| soft.binary_search_by_key(&body.id.index(), |row| row.id).is_err();
-        let bodies = world.bodies().filter(is_rigid).map(|body| BodyRow {
-            id: body.id.index(),
-            name: scene.body_name(body.id),
-            position: body.pose.position.map(Number::to_f64),
-            rotation: body.pose.rotation.map(Number::to_f64),
-            velocity: body.velocity.map(Number::to_f64),
-            angular_velocity: body.angular_velocity.map(Number::to_f64),
-            state: State::of(&body),
-            substeps: body.substeps,
-            softened: body.softened,
-        });
-        let joints = world.joint_ids().into_iter().filter_map(|id| world.joint(id).ok());
-        let joints = joints.map(|joint| JointRow {
-            id: joint.id.index(),
-            name: scene.joint_name(joint.id),
-            position: joint.position.to_f64(),
-            speed: joint.speed.to_f64(),
-            effort: joint.effort.to_f64(),
-            force: joint.force.map(Number::to_f64),
-            torque: joint.torque.map(Number::to_f64),
-        });
-        let (step, hash) = (world.step_count(), format!("{:016x}", world.hash()));
         Self {
-            step,
-            hash,
+            step: world.step_count(),
+            hash: rows::hash(world),
             softened_steps,
             step_seconds: stepping.as_secs_f64(),
-            bodies: bodies.collect(),
-            joints: joints.collect(),
-            characters: CharacterRow::all(scene, world),
-            vehicles: VehicleRow::all(scene, world),
-            soft,
-            contacts: with_contacts.then(|| ContactRow::all(scene, world)),
+            bodies: BodyRow::all(names, world),
+            joints: JointRow::all(names, world),
+            characters: CharacterRow::all(names, world),
+            vehicles: VehicleRow::all(names, world),
+            soft: log.rows(names, world),
+            contacts: with_contacts.then(|| ContactRow::all(names, world)),
         }
     }
 
@@ -173,9 +75,10 @@ impl<'a> Frame<'a> {
             "{:>6}  {:<16} {:>10} {:>10} {:>10} {:>10}  state",
             "id", "name", "x", "y", "z", "speed"
         )?;
-        for (id, name, [x, y, z], velocity, state) in movers.iter().take(MOST_LISTED) {
+        for (id, name, position, velocity, state) in movers.iter().take(MOST_LISTED) {
+            let [x, y, z] = position.map(Exact::to_f64);
             let name = name.unwrap_or_default().escape_debug().to_string();
-            let speed = instep_math::Vec3::from_array(*velocity).length();
+            let speed = instep_math::Vec3::from_array(velocity.map(Exact::to_f64)).length();
             writeln!(
                 out,
                 "{id:>6}  {name:<16} {x:>10.4} {y:>10.4} {z:>10.4} {speed:>10.4}  {}",
@@ -198,39 +101,4 @@ impl<'a> Frame<'a> {
         }
         writeln!(out, "stepped in {scalar} for {:.3} s", self.step_seconds)
     }
-}
-
-impl<'a> ContactRow<'a> {
-    fn all(scene: &'a Scene, world: View<'_>) -> Vec<Self> {
-        let each = world.body_ids().into_iter().flat_map(|id| world.contacts_of(id)).flatten();
-        let rows = each.filter(|contact| contact.other < contact.collider).map(|contact| {
-            let bodies = [contact.other.body(), contact.collider.body()];
-            Self {
-                bodies: bodies.map(|body| body.index()),
-                names: bodies.map(|body| scene.body_name(body)),
-                points: contact.points.iter().map(|point| point.map(Number::to_f64)).collect(),
-                normal: contact.normal.map(Number::to_f64),
-                normal_force: contact.normal_force.to_f64(),
-                friction_force: contact.friction_force.map(Number::to_f64),
-            }
-        });
-        rows.collect()
-    }
-
-    fn print_all(contacts: &[Self], out: &mut Console) -> io::Result<()> {
-        writeln!(out, "\ncontacts: {}", contacts.len())?;
-        for Self { bodies, names, normal_force, .. } in contacts.iter().take(MOST_LISTED) {
-            let [first, second] = [0, 1].map(|end| label(bodies[end], names[end]));
-            writeln!(out, "{normal_force:>12.4} N between {first} and {second}")?;
-        }
-        if contacts.len() > MOST_LISTED {
-            writeln!(out, "        and {} more, which --json lists", contacts.len() - MOST_LISTED)?;
-        }
-        Ok(())
-    }
-}
-
-/// What people are told that a body is called.
-pub(super) fn label(index: u32, name: Option<&str>) -> String {
-    name.map_or_else(|| format!("body {index}"), |name| format!("{name:?}"))
 }

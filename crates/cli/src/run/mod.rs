@@ -1,8 +1,6 @@
 //! `instep run`: simulate a scene, and print the outcome and the state hash.
 
 mod frame;
-mod riders;
-mod soft;
 
 use std::io;
 use std::num::NonZeroU64;
@@ -10,13 +8,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use instep_import::live::Directory;
 use instep_interface::command::run::first_softened;
 use instep_interface::{BodyId, Scene, View, World, scalar_name};
 
-use self::frame::{Frame, label};
-use self::soft::SoftLog;
+use self::frame::Frame;
 use crate::console::{Console, Verdict};
 use crate::inputs::Inputs;
+use crate::rows::{SoftLog, label};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -38,6 +37,7 @@ pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict>
     Inputs::new(scene.files())?;
     console.warn_of(&scene);
     let mut world = World::from_scene(Arc::clone(&scene), console.scalar)?;
+    let names = Directory::of(Some(&scene));
     let steps = args.steps.unwrap_or(scene.steps());
     let (bar, mut stepping) = (console.progress("Stepping", steps), Duration::ZERO);
     let (mut softening, mut log) = (Softening::default(), SoftLog::default());
@@ -49,16 +49,16 @@ pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict>
         softening.note(world.view());
         log.note(world.view());
         if step < steps && args.every.is_some_and(|every| step % every == 0) {
-            Frame::of(&scene, world.view(), stepping, softening.steps, &log, args.contacts)
+            Frame::of(&names, world.view(), stepping, softening.steps, &log, args.contacts)
                 .print_briefly(console)?;
         }
     }
     bar.finish_and_clear();
-    let frame = Frame::of(&scene, world.view(), stepping, softening.steps, &log, args.contacts);
+    let frame = Frame::of(&names, world.view(), stepping, softening.steps, &log, args.contacts);
     if !console.json {
         frame.print_outcome(scalar_name(world.scalar()), console)?;
-        softening.print(&scene, console)?;
-        log.print(&scene, console)?;
+        softening.print(&names, console)?;
+        log.print(&names, console)?;
     }
     frame.print_briefly(console)?;
     Ok(Verdict::Done)
@@ -80,13 +80,13 @@ impl Softening {
         }
     }
 
-    fn print(&self, scene: &Scene, console: &mut Console) -> io::Result<()> {
+    fn print(&self, names: &Directory, console: &mut Console) -> io::Result<()> {
         let Some((step, body)) = self.first else { return Ok(()) };
         console.line(format_args!(
             "an island was at its ceiling of substeps, and gave way, in {} of the steps: \
              first in step {step}, with {}. Raise `max_substeps` or `rate` to stiffen it",
             self.steps,
-            label(body.index(), scene.body_name(body)),
+            label(body.to_bits(), names.body_name(body)),
         ))
     }
 }

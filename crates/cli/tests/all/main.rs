@@ -7,6 +7,7 @@ mod query;
 mod replays;
 mod robot;
 mod run;
+mod serve;
 mod soft;
 mod view;
 

@@ -123,3 +123,13 @@ fn other_layouts_are_told_the_right_one() {
         );
     }
 }
+
+#[test]
+fn a_line_past_the_limit_is_refused_and_the_next_is_answered() {
+    let long = " ".repeat(64 << 20) + RAY;
+    let answers = replies(&["query", "-"], format!("{long}\n{RAY}\n[]\n"));
+    assert_eq!(answers[0]["error"], "line 1: it is longer than the limit of 64 MiB");
+    assert_eq!(answers[1]["time"], 2.0);
+    assert!(answers[2]["error"].as_str().unwrap().starts_with("line 3: "));
+    assert_eq!(answers.len(), 3);
+}

@@ -1,27 +1,28 @@
-//! The rows of a report for soft bodies, and what is noted of them between reports.
+//! The rows for soft bodies, and what is noted of them between reports.
 
 use std::collections::BTreeMap;
 use std::io;
 
+use instep_import::live::Directory;
 use instep_interface::command::run::{softened_soft_bodies, tears};
-use instep_interface::{BodyId, Error, Number, Scene, View};
+use instep_interface::{BodyId, Error, View};
 use serde::Serialize;
 
-use super::frame::{MOST_LISTED, State, label};
+use super::{Exact, MOST_LISTED, State, label};
 use crate::console::Console;
 
 #[derive(Serialize)]
-pub(super) struct SoftRow<'a> {
-    pub(super) id: u32,
-    pub(super) name: Option<&'a str>,
+pub(crate) struct SoftRow<'a> {
+    pub(crate) id: u64,
+    pub(crate) name: Option<&'a str>,
     /// Of its centre of mass, as is the velocity.
-    pub(super) position: [f64; 3],
-    pub(super) velocity: [f64; 3],
-    pub(super) state: State,
+    pub(crate) position: [Exact; 3],
+    pub(crate) velocity: [Exact; 3],
+    pub(crate) state: State,
     substeps: u32,
     softened: bool,
     softened_steps: u64,
-    points: Vec<[f64; 3]>,
+    points: Vec<[Exact; 3]>,
     pinned: Vec<u32>,
     torn: Vec<u32>,
     tears: Vec<TearRow>,
@@ -35,10 +36,10 @@ struct TearRow {
 }
 
 /// What has befallen each soft body so far.
-#[derive(Default)]
-pub(super) struct SoftLog(BTreeMap<BodyId, History>);
+#[derive(Clone, Default)]
+pub(crate) struct SoftLog(BTreeMap<BodyId, History>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct History {
     /// The first step in which it needed more substeps than it may have, and how many such there were.
     softened: Option<(u64, u64)>,
@@ -47,7 +48,7 @@ struct History {
 
 impl SoftLog {
     /// Call it after each step.
-    pub(super) fn note(&mut self, world: View<'_>) {
+    pub(crate) fn note(&mut self, world: View<'_>) {
         let step = world.step_count();
         for id in softened_soft_bodies(world) {
             self.0.entry(id).or_default().softened.get_or_insert((step, 0)).1 += 1;
@@ -58,23 +59,28 @@ impl SoftLog {
         }
     }
 
-    pub(super) fn rows<'a>(&self, scene: &'a Scene, world: View<'_>) -> Vec<SoftRow<'a>> {
-        world.soft_body_ids().into_iter().flat_map(|id| self.row(scene, world, id)).collect()
+    pub(crate) fn rows<'a>(&self, names: &'a Directory, world: View<'_>) -> Vec<SoftRow<'a>> {
+        world.soft_body_ids().into_iter().flat_map(|id| self.row(names, world, id)).collect()
     }
 
-    fn row<'a>(&self, scene: &'a Scene, world: View<'_>, id: BodyId) -> Result<SoftRow<'a>, Error> {
+    pub(crate) fn row<'a>(
+        &self,
+        names: &'a Directory,
+        world: View<'_>,
+        id: BodyId,
+    ) -> Result<SoftRow<'a>, Error> {
         let (body, soft, history) = (world.body(id)?, world.soft_body(id)?, self.0.get(&id));
         let points = world.particle_positions(id)?;
         Ok(SoftRow {
-            id: id.index(),
-            name: scene.body_name(id),
-            position: body.pose.position.map(Number::to_f64),
-            velocity: body.velocity.map(Number::to_f64),
+            id: id.to_bits(),
+            name: names.body_name(id),
+            position: body.pose.position.map(Exact),
+            velocity: body.velocity.map(Exact),
             state: State::of(&body),
             substeps: soft.substeps,
             softened: soft.softened,
             softened_steps: history.and_then(|past| past.softened).map_or(0, |(_, steps)| steps),
-            points: points.into_iter().map(|point| point.map(Number::to_f64)).collect(),
+            points: points.into_iter().map(|point| point.map(Exact)).collect(),
             pinned: world.pins(id)?.iter().map(|pin| pin.particle).collect(),
             torn: world.torn(id)?,
             tears: history.map(|past| past.tears.clone()).unwrap_or_default(),
@@ -82,9 +88,9 @@ impl SoftLog {
     }
 
     /// Tells people of the bodies that tore, or were softer than the scene says.
-    pub(super) fn print(&self, scene: &Scene, console: &mut Console) -> io::Result<()> {
+    pub(crate) fn print(&self, names: &Directory, console: &mut Console) -> io::Result<()> {
         for (id, History { softened, tears }) in self.0.iter().take(MOST_LISTED) {
-            let name = label(id.index(), scene.body_name(*id));
+            let name = label(id.to_bits(), names.body_name(*id));
             if let Some((first, steps)) = softened {
                 console.line(format_args!(
                     "{name} was at its ceiling of substeps, and softer than its stiffness says, in \

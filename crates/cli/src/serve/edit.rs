@@ -1,0 +1,37 @@
+//! `add` and `change`, which take a scene's tables.
+
+use std::sync::Arc;
+
+use instep_import::live::{Additions, Change};
+use instep_interface::command::serve;
+use serde_json::json;
+
+use super::rpc::{Json, Outcome};
+use super::session::Session;
+
+pub(super) fn add(session: &mut Session, additions: Additions) -> Outcome {
+    let (names, folder) = (Arc::make_mut(&mut session.annex.names), session.rules.folder.root());
+    let added = serve::add(&mut session.world, names, &additions, folder)?;
+    let bodies =
+        added.bodies.iter().map(|&id| json!({ "id": id.to_bits(), "name": names.body_name(id) }));
+    let joints =
+        added.joints.iter().map(|&id| json!({ "id": id.to_bits(), "name": names.joint_name(id) }));
+    let colliders = added
+        .colliders
+        .iter()
+        .map(|id| json!({ "body": id.body().to_bits(), "number": id.ordinal() }));
+    let result = Json::of(&json!({
+        "bodies": Vec::from_iter(bodies),
+        "joints": Vec::from_iter(joints),
+        "colliders": Vec::from_iter(colliders),
+        "warnings": added.warnings,
+    }))?;
+    // A file has endless spellings, and is kept under one.
+    session.source.files.extend(added.files.iter().flat_map(|file| file.canonicalize()));
+    Ok(result)
+}
+
+pub(super) fn change(session: &mut Session, change: Change) -> Outcome {
+    serve::change(&mut session.world, &mut session.annex.names, &change)?;
+    Json::empty()
+}

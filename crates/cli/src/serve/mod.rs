@@ -1,0 +1,138 @@
+//! `instep serve`: a world that other programs change, step and read, by JSON-RPC 2.0.
+//!
+//! # Invariants
+//!
+//! - One thread owns the world, and takes requests from one queue. It never waits for a client.
+//! - A refused request changes nothing, in the world or in its recording.
+//! - All that a client can make the server hold is bounded by [`limits`].
+//!
+//! # A request's way
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`stream`], [`port`] | Frame lines, on a thread for each client |
+//! | [`rpc`], [`screen`] | Open the envelope, and bound what is inside |
+//! | [`queue`] | Carries it to the world's thread, and its outcome back |
+//! | [`methods`] | Finds the method, which works on the [`session`] |
+
+mod clock;
+mod drag;
+mod edit;
+mod events;
+mod failure;
+mod folder;
+mod imu;
+mod limits;
+mod load;
+mod methods;
+mod port;
+mod queue;
+mod rays;
+mod read;
+mod recording;
+mod rpc;
+mod saves;
+mod screen;
+mod session;
+mod status;
+mod step;
+mod stream;
+mod token;
+mod values;
+
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use serde_json::json;
+
+use self::folder::Folder;
+use self::load::{Loaded, Options};
+use self::port::Port;
+use self::session::{Rules, Session};
+use crate::console::{Console, Verdict};
+use crate::inputs::Inputs;
+
+const REQUESTS: &str = r#"Requests are JSON-RPC 2.0, one a line:
+  {"jsonrpc": "2.0", "id": 1, "method": "load", "params": {"path": "scene.toml"}}
+  {"jsonrpc": "2.0", "id": 2, "method": "step", "params": {"steps": 60, "read": {"bodies": true}}}
+
+On a port, the first must be:
+  {"jsonrpc": "2.0", "id": 0, "method": "authenticate", "params": {"token": "..."}}"#;
+
+#[derive(clap::Args)]
+#[command(after_help = REQUESTS)]
+pub(crate) struct Args {
+    /// A scene, a robot or a world to load, or a folder of them
+    #[arg(value_name = "FILE_OR_FOLDER")]
+    path: Option<PathBuf>,
+    /// Serve one client on standard input and output, in place of a port
+    #[arg(long, conflicts_with_all = ["port", "host"])]
+    stdio: bool,
+    /// The port to listen on. 0 is any that is free
+    #[arg(long, default_value_t = 0)]
+    port: u16,
+    /// The address to listen on. Nothing is encrypted, the token included
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    host: IpAddr,
+    /// Keep clients to the files under this folder [default: the folder given, the file's, or else
+    /// the current one; with --stdio, no limit]
+    #[arg(long, value_name = "FOLDER")]
+    root: Option<PathBuf>,
+    /// Refuse a request that steps or casts rays for longer [default: 10; with --stdio, no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// End a recording when it has grown to this size
+    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = clap::value_parser!(u16).range(1..=512))]
+    max_recording: u16,
+}
+
+fn seconds(text: &str) -> anyhow::Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {
+    let session = open(args, console)?;
+    let (server, queue) = queue::new();
+    if args.stdio {
+        Inputs::standard()?;
+        stream::serve_standard(server)?;
+    } else {
+        let port = Port::bind((args.host, args.port).into())?;
+        announce(&port, console)?;
+        port.serve(server)?;
+    }
+    queue.run(session, console)?;
+    Ok(Verdict::Done)
+}
+
+fn open(args: &Args, console: &Console) -> anyhow::Result<Session> {
+    let (file, folder) = match args.path.as_deref() {
+        Some(folder) if folder.is_dir() => (None, folder),
+        file => (file, file.and_then(Path::parent).unwrap_or(Path::new(""))),
+    };
+    // The user chose this file, so it may name others anywhere.
+    let mut loaded = Loaded::new(file, console.scalar, &Options::default())?;
+    Inputs::new(loaded.source.files.iter().cloned().collect())?;
+    loaded.warnings.drain(..).for_each(|warning| console.warn(warning));
+
+    // The one client on standard input started the server, and could open any file itself.
+    let is_shared = !args.stdio;
+    let folder = Folder::open(args.root.as_deref(), folder, is_shared || args.root.is_some())?;
+    let time_limit = args.time_limit.or(is_shared.then_some(limits::TIME));
+    ensure!(time_limit != Some(Duration::ZERO), "--time-limit must be above 0");
+    let max_recording = usize::from(args.max_recording) << 20;
+    Ok(Session::new(loaded, Rules { folder, scalar: console.scalar, time_limit, max_recording }))
+}
+
+fn announce(port: &Port, console: &mut Console) -> anyhow::Result<()> {
+    let (address, token) = (port.address().context("cannot tell the port")?, port.token());
+    if !address.ip().is_loopback() {
+        console.warn("other machines can reach this port, and nothing on it is encrypted");
+    }
+    if console.json {
+        return Ok(console.json_line(&json!({ "address": address, "token": token }))?);
+    }
+    Ok(console.line(format_args!("listening on {address}\ntoken {token}"))?)
+}
