@@ -1,5 +1,8 @@
 //! Builds the benchmarks for this processor and runs them.
 
+use std::env::consts::EXE_SUFFIX;
+use std::path::{self, PathBuf};
+
 use anyhow::Result;
 
 use crate::shell::{self, cargo};
@@ -14,6 +17,9 @@ pub(crate) struct Arguments {
     /// Build for any processor of this architecture, as a shipped game would be.
     #[arg(long)]
     portable: bool,
+    /// The `instep` for the server's benchmark to drive [default: a release build of this checkout]
+    #[arg(long, value_name = "FILE")]
+    program: Option<PathBuf>,
     /// Run the pile in Node, with simd128. It needs `rustup target add wasm32-unknown-unknown`.
     #[arg(long, conflicts_with_all = ["filters", "suites", "portable"])]
     wasm: bool,
@@ -34,6 +40,25 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     if !arguments.suites.is_empty() {
         command.args(["--no-default-features", "--features", &arguments.suites.join(",")]);
     }
+    if arguments.wants_server() {
+        let program = arguments.program.as_ref();
+        let program = program.map_or_else(build_program, |given| Ok(path::absolute(given)?))?;
+        command.env("INSTEP_PROGRAM", program);
+    }
     command.env("RUSTFLAGS", if arguments.portable { "" } else { "-C target-cpu=native" });
     shell::run(command.arg("--").args(&arguments.filters))
+}
+
+impl Arguments {
+    fn wants_server(&self) -> bool {
+        let Self { suites, filters, .. } = self;
+        (suites.is_empty() || suites.iter().any(|suite| suite == "server"))
+            && (filters.is_empty() || filters.iter().any(|part| "server/cartpole".contains(part)))
+    }
+}
+
+/// The command as users build it, and so for any processor.
+fn build_program() -> Result<PathBuf> {
+    shell::run(cargo().args(["build", "--release", "--target-dir", "target"]))?;
+    Ok(shell::root().join(format!("target/release/instep{EXE_SUFFIX}")))
 }

@@ -15,6 +15,8 @@ mod limits;
 mod narrow;
 #[cfg(feature = "scale")]
 mod scale;
+#[cfg(feature = "server")]
+mod server;
 #[cfg(feature = "soft")]
 mod soft;
 #[cfg(feature = "sweeps")]
@@ -42,4 +44,6 @@ fn main() {
     scale::run(&bench);
     #[cfg(feature = "limits")]
     limits::run(&bench);
+    #[cfg(feature = "server")]
+    server::run(&bench);
 }
