@@ -7,6 +7,9 @@ use std::io::{self, ErrorKind};
 use std::path::{self, Path, PathBuf};
 use std::sync::OnceLock;
 
+/// How many parts at the end of a path may be missing. Each costs a pass over the whole path.
+const MAX_MISSING: usize = 64;
+
 /// Without links or `..`.
 static ROOT: OnceLock<PathBuf> = OnceLock::new();
 
@@ -26,7 +29,8 @@ pub fn check(path: &Path) -> io::Result<()> {
     let Some(root) = ROOT.get() else { return Ok(()) };
     // What does not exist lies where the nearest folder above it does. A link to nothing could lead anywhere.
     let path = path::absolute(Path::new(".").join(path))?;
-    let existing = path.ancestors().find(|above| above.symlink_metadata().is_ok());
+    let existing =
+        path.ancestors().take(MAX_MISSING).find(|above| above.symlink_metadata().is_ok());
     match existing.map(Path::canonicalize) {
         Some(Ok(real)) if real.starts_with(root) => Ok(()),
         _ => Err(io::Error::new(ErrorKind::PermissionDenied, "it is outside the server's folder")),

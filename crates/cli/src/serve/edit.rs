@@ -6,12 +6,16 @@ use instep_import::live::{Additions, Change};
 use instep_interface::command::serve;
 use serde_json::json;
 
+use super::failure::within;
+use super::limits;
 use super::rpc::{Json, Outcome};
 use super::session::Session;
 
 pub(super) fn add(session: &mut Session, additions: Additions) -> Outcome {
     let (names, folder) = (Arc::make_mut(&mut session.annex.names), session.rules.folder.root());
     let added = serve::add(&mut session.world, names, &additions, folder)?;
+    let parts = serve::part_count(session.world.view()).saturating_sub(session.source.parts);
+    within(parts, limits::ADDED_PARTS, "added triangles and convex parts")?;
     let bodies =
         added.bodies.iter().map(|&id| json!({ "id": id.to_bits(), "name": names.body_name(id) }));
     let joints =

@@ -31,6 +31,8 @@ pub(super) const WORLD: Capacity = {
     (ceiling.exclusions, ceiling.waters) = (1 << 22, 1 << 16);
     ceiling
 };
+/// The triangles and convex parts that it may have beyond its scene's. No ceiling counts geometry.
+pub(super) const ADDED_PARTS: usize = 1 << 24;
 pub(super) const SAVES: usize = 256;
 /// The bytes of all the saved states' buffers.
 pub(super) const SAVED_BYTES: usize = 1 << 30;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use instep_import::ReadOptions;
 use instep_import::export::to_scene;
 use instep_import::live::Directory;
+use instep_interface::command::serve::part_count;
 use instep_interface::{Code, ScalarKind, Scene, World};
 use serde::Deserialize;
 use serde_json::json;
@@ -47,6 +48,8 @@ pub(super) struct Source {
     pub(super) path: Option<PathBuf>,
     /// All that has been read for it, which no recording may replace.
     pub(super) files: BTreeSet<PathBuf>,
+    /// How many triangles and convex parts it had.
+    pub(super) parts: usize,
     /// What `reset` goes back to.
     pub(super) start: Checkpoint,
 }
@@ -99,8 +102,12 @@ impl Loaded {
         let names = Arc::new(Directory::of(world.scene().map(Arc::as_ref)));
         let annex = Annex { names, imus: Default::default(), soft: Default::default() };
         let start = Checkpoint { snapshot: world.snapshot()?, annex };
-        let source =
-            Source { path: path.map(Into::into), files: files.into_iter().collect(), start };
+        let source = Source {
+            path: path.map(Into::into),
+            files: files.into_iter().collect(),
+            parts: part_count(world.view()),
+            start,
+        };
         Ok(Self { world, source, warnings })
     }
 }

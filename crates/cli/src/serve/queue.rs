@@ -3,10 +3,13 @@
 //! Each client waits for one outcome before it sends more, so the queue is never longer than there
 //! are clients. Replies are written by the clients' own threads.
 
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
+
+use anyhow::Context;
 
 use super::failure::Kind;
 use super::session::{ClientId, Session};
@@ -18,7 +21,8 @@ const SIGNAL_POLL: Duration = Duration::from_millis(50);
 
 enum Job {
     Work(Box<dyn FnOnce(&mut Session) + Send>),
-    Stop,
+    /// With how the transport that asks for it ended.
+    Stop(io::Result<()>),
 }
 
 /// What a transport holds.
@@ -58,8 +62,8 @@ impl Server {
     }
 
     /// Ends the server, after the work that is already waiting.
-    pub(crate) fn stop(&self) {
-        _ = self.jobs.send(Job::Stop);
+    pub(crate) fn stop(&self, outcome: io::Result<()>) {
+        _ = self.jobs.send(Job::Stop(outcome));
     }
 
     fn post(&self, work: impl FnOnce(&mut Session) + Send + 'static) {
@@ -101,7 +105,11 @@ impl Queue {
             match job {
                 Ok(Job::Work(work)) => work(&mut session),
                 Err(RecvTimeoutError::Timeout) => {}
-                Ok(Job::Stop) | Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Disconnected) => break,
+                Ok(Job::Stop(outcome)) => {
+                    recording::close(&mut session, console)?;
+                    return outcome.context("cannot reach the client");
+                }
             }
         }
         recording::close(&mut session, console)

@@ -25,10 +25,6 @@ pub(super) fn serve(client: &Client, input: impl Read, mut output: impl Write) -
 
 /// Starts to serve standard input and output. The server stops when that client has gone.
 pub(super) fn serve_standard(server: Server) -> io::Result<()> {
-    let work = move || {
-        // However it went, nobody is left to tell.
-        _ = serve(&server.connect(), io::stdin().lock(), io::stdout());
-        server.stop();
-    };
+    let work = move || server.stop(serve(&server.connect(), io::stdin().lock(), io::stdout()));
     thread::Builder::new().spawn(work).map(drop)
 }

@@ -28,3 +28,14 @@ pub fn change(world: &mut World, names: &mut Arc<Directory>, change: &Change) ->
 pub fn memory(view: View<'_>) -> usize {
     dispatch!(view.0, |world| world.memory())
 }
+
+/// The triangles and convex parts of all its colliders. What they share is counted for each.
+pub fn part_count(view: View<'_>) -> usize {
+    let mut count = 0_usize;
+    dispatch!(view.0, |world| for body in world.bodies() {
+        for (_, collider) in world.colliders(body.id()) {
+            count = count.saturating_add(collider.geometry.shape().part_count() as usize);
+        }
+    });
+    count
+}

@@ -146,3 +146,17 @@ fn a_request_that_runs_out_of_time_is_taken_back() {
     let after = client.step(1);
     assert_eq!(after["hash"], run(CARTPOLE, &["--steps", "1"])["hash"]);
 }
+
+#[test]
+fn added_geometry_has_a_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let mesh = folder.path().join("strip.obj");
+    let vertices = (0..4_098).map(|at| format!("v {} 0 {}\n", f64::from(at / 2) / 10.0, at % 2));
+    let faces = (1..=4_096).map(|first| format!("f {first} {} {}\n", first + 1, first + 2));
+    std::fs::write(&mesh, String::from_iter(vertices.chain(faces))).unwrap();
+    let strip =
+        json!({ "kind": "static", "enabled": false, "shape": { "mesh": { "path": mesh } } });
+    let mut client = stdio(&[]);
+    client.call("add", json!({ "body": vec![strip; 4_096] }));
+    client.refused(-32002, "add", json!({ "body": [ball("more", [0.0; 3])] }));
+}
