@@ -163,3 +163,24 @@ impl Write for Json {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_and_the_replies_to_a_batch_stop_at_their_limit() {
+        let mebibyte = serde_json::value::to_raw_value(&"x".repeat(1 << 20)).unwrap();
+        assert!(Json::of(&vec![&mebibyte; 63]).is_ok());
+        assert!(Json::of(&vec![&mebibyte; 64]).is_err());
+
+        let batch = format!("[{}]", [r#"{"jsonrpc":"2.0","id":1,"method":"m"}"#; 70].join(","));
+        let mut calls = 0;
+        let reply = answer(batch.as_bytes(), &mut |_| {
+            calls += 1;
+            Json::of(&mebibyte)
+        });
+        let reply = String::from_utf8(reply.unwrap()).unwrap();
+        assert_eq!((calls, reply[64 << 20..].matches(r#""code":-32002"#).count()), (64, 6));
+    }
+}

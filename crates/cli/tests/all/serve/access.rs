@@ -81,6 +81,10 @@ fn folders() -> TempDir {
         ("outside/secret.toml", SECRET),
         ("outside/secret.xml", &format!("<{SECRET}>")),
         ("outside/part.xml", "<mujoco><worldbody><geom size='1'/></worldbody></mujoco>"),
+        (
+            "outside/part/model.sdf",
+            "<sdf version='1.7'><model name='m'><link name='l'/></model></sdf>",
+        ),
         ("outside/points.bin", &"\0".repeat(36)),
     ];
     files.into_iter().for_each(|(name, contents)| write(top.path(), name, contents));
@@ -124,7 +128,7 @@ fn a_path_out_of_the_folder_is_refused_whether_or_not_it_exists() {
         client.refused(-32004, "start_recording", json!({ "path": "ball.toml" }));
         client.refused(401, "load", json!({ "path": "more" }));
     });
-    assert_eq!(fs::read_dir(top.path().join("outside")).unwrap().count(), 6);
+    assert_eq!(fs::read_dir(top.path().join("outside")).unwrap().count(), 7);
 }
 
 #[test]
@@ -143,12 +147,14 @@ fn the_files_that_a_file_names_are_kept_within_the_folder_too() {
         "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
     });
     write(top.path(), "root/side.gltf", &gltf.to_string());
+    let include = "<include><uri>../outside/part</uri></include>";
     let files = [
         ("mesh.toml", "[[body]]\nshape.hull.path = '../outside/rock.obj'".into()),
         ("robot.toml", "[[robot]]\nname = 'r'\nfile = '../outside/part.xml'".into()),
         ("relative.urdf", urdf("../outside/rock.obj")),
         ("address.urdf", urdf(&format!("file://{}/outside/rock.obj", text(top.path())))),
         ("package.urdf", urdf("package://outside/rock.obj")),
+        ("include.sdf", format!("<sdf version='1.7'><world name='w'>{include}</world></sdf>")),
         ("include.xml", "<mujoco><include file='../outside/part.xml'/></mujoco>".into()),
     ];
     let mut free = stdio(&[]);

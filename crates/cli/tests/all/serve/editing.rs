@@ -3,7 +3,7 @@
 use std::fs;
 
 use instep_interface::{Body, BodyKind, Collider, Mass, Number, ScalarKind, Shape, World};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{CARTPOLE, GRAVITY, assert_near, ball, floor, run, stdio, text, world_of};
 use crate::instep;
@@ -84,7 +84,7 @@ fn pushes_follow_newtons_second_law() {
 fn a_joint_is_driven_by_effort_speed_or_position() {
     let mut client = stdio(&[CARTPOLE]);
     client.call("change", json!({ "body": "pole", "remove": true }));
-    let mut drive = |change: serde_json::Value, steps| {
+    let mut drive = |change: Value, steps| {
         let step = json!({ "steps": steps, "change": [change], "read": { "joints": ["slide"] } });
         client.call("step", step)["joints"][0].take()
     };
@@ -121,6 +121,47 @@ fn a_body_and_its_colliders_can_be_made_over() {
     client.call("change", json!({ "body": "floor", "collider": { "sensor": true } }));
     client.step(60);
     assert!(client.body("ball")["position"][1].as_f64().unwrap() < -5.0);
+}
+
+#[test]
+fn a_key_that_is_changed_acts_as_if_it_had_been_in_the_table() {
+    let mut client = stdio(&[]);
+    let mut motion = |table: &str, [given, changed]: [&Value; 2]| {
+        let mut tables = json!({
+            "body": [floor(), ball("it", [1.0, 0.9, 0.0])],
+            "joint": [{ "name": "it", "kind": "hinge", "bodies": [0, 1], "anchor": [0, 1, 0], "axis": [0, 0, 1] }],
+        });
+        let mut change = json!({ table: "it" });
+        let own = tables[table].as_array_mut().unwrap().last_mut().unwrap();
+        for (into, keys) in [(own, given), (&mut change, changed)] {
+            into.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
+        }
+        client.call("reset", json!({}));
+        client.call("add", tables);
+        let push = json!({ "body": "it", "impulse": [0, -1, 0] });
+        client.call("step", json!({ "steps": 30, "change": [change, push] }));
+        client.body("it")["position"].take()
+    };
+    let cases = [
+        ("body", json!({ "mass": 5 })),
+        ("body", json!({ "mass": 2, "inertia": { "radii": [1, 1, 1] } })),
+        ("body", json!({ "linear_damping": 3 })),
+        ("body", json!({ "angular_damping": 3 })),
+        ("body", json!({ "gravity_scale": -1 })),
+        ("body", json!({ "lock_position": [false, true, false] })),
+        ("body", json!({ "lock_rotation": [false, false, true] })),
+        ("joint", json!({ "limits": [-0.2, 0.2] })),
+        ("joint", json!({ "spring": { "frequency": 2, "rest": 0.1 } })),
+        ("joint", json!({ "break_force": 10 })),
+        ("joint", json!({ "break_torque": 0 , "limits": [0, 0] })),
+        ("joint", json!({ "collide": true })),
+    ];
+    let none = json!({});
+    for (table, keys) in cases {
+        let changed = motion(table, [&none, &keys]);
+        assert_eq!(changed, motion(table, [&keys, &none]), "{keys}");
+        assert_ne!(changed, motion(table, [&none, &none]), "{keys}");
+    }
 }
 
 #[test]

@@ -116,6 +116,10 @@ fn an_imu_feels_nothing_in_a_fall_and_gravity_at_rest() {
     assert_near(&after(80)["specific_force"][0], GRAVITY, 1e-2);
     client.call("unmount_imu", json!({ "name": "imu" }));
     client.refused(-32005, "read", json!({ "imus": ["imu"] }));
+
+    let imu = |name: u32| json!({ "name": name.to_string(), "body": "ball" });
+    (0..1024).for_each(|name| _ = client.call("mount_imu", imu(name)));
+    client.refused(-32002, "mount_imu", imu(1024));
 }
 
 #[test]
