@@ -99,7 +99,7 @@ impl Amount {
 /// A count or an index, written as `3` or as `3.0`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "f64")]
-pub(crate) struct Whole(pub(crate) u32);
+pub struct Whole(pub u32);
 
 impl TryFrom<f64> for Whole {
     type Error = String;

@@ -1,13 +1,12 @@
 //! Rays in batches, against rigid and soft bodies alike.
 
-use instep_import::live::Label;
+use instep_import::live::{Label, Whole};
 use instep_interface::{BodyId, Filter, Number, Ray, Vector};
 use serde::{Deserialize, Serialize};
 
 use super::failure::{Failure, Kind, within};
 use super::limits;
 use super::session::Session;
-use super::values::Count;
 use crate::rows::Exact;
 
 #[derive(Deserialize)]
@@ -17,7 +16,7 @@ pub(super) struct RaySpec {
     direction: [Exact; 3],
     max_time: Option<Exact>,
     /// The layers that it meets.
-    mask: Option<Vec<Count>>,
+    mask: Option<Vec<Whole>>,
     #[serde(default)]
     sensors: bool,
     /// A body that it passes through, such as the one that casts it.

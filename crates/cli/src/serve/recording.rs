@@ -4,6 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
+use instep_import::live::Whole;
 use instep_interface::{Code, Error, KEYFRAME_INTERVAL, World};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -13,7 +14,6 @@ use super::folder::Folder;
 use super::rpc::{Json, Outcome};
 use super::saves::moment;
 use super::session::Session;
-use super::values::Count;
 use crate::console::Console;
 use crate::inputs::Inputs;
 use crate::output::Output;
@@ -35,7 +35,7 @@ pub(super) struct Recording {
 #[serde(deny_unknown_fields)]
 pub(super) struct Start {
     path: PathBuf,
-    keyframes: Option<Count>,
+    keyframes: Option<Whole>,
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,6 @@
 //! `step`: act, step and observe, in one round trip.
 
-use instep_import::live::Change;
+use instep_import::live::{Change, Whole};
 use instep_interface::command::serve;
 use serde::Deserialize;
 
@@ -9,12 +9,11 @@ use super::limits;
 use super::read::{self, Read};
 use super::rpc::Outcome;
 use super::session::Session;
-use super::values::Count;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Step {
-    steps: Option<Count>,
+    steps: Option<Whole>,
     #[serde(default)]
     change: Vec<Change>,
     /// Whether to make the changes before every step, as a force needs, or only before the first.

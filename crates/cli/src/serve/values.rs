@@ -9,20 +9,6 @@ use super::limits;
 #[serde(deny_unknown_fields)]
 pub(super) struct Nothing {}
 
-/// A count, written as `3` or as `3.0`, as in a scene.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "f64")]
-pub(super) struct Count(pub(super) u32);
-
-impl TryFrom<f64> for Count {
-    type Error = String;
-
-    fn try_from(value: f64) -> Result<Self, String> {
-        let count = Some(Self(value as u32)).filter(|count| f64::from(count.0) == value);
-        count.ok_or_else(|| format!("{value} is not a whole number from 0 to {}", u32::MAX))
-    }
-}
-
 /// The name of a saved state or an IMU.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
