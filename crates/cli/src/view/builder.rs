@@ -7,7 +7,7 @@ use instep_math::{Pose, Vec3};
 
 use super::mesh_cache::MeshCache;
 use super::page;
-use super::recording::{Frame, Parting, Recording, Sample, Visual, Words, shortened, size_of};
+use super::recording::{Frame, Parting, Recording, Sample, Visual, Words, cut, shortened, size_of};
 use super::sampler::FrameSampler;
 use super::soft::Soft;
 
@@ -15,6 +15,8 @@ use super::soft::Soft;
 const RESERVE: usize = 100_000;
 /// The most notes about the user's files; the rest are counted.
 const MOST_NOTES: usize = 4;
+/// In characters. A note may quote several paths, and the longest notes must fit the reserve even if escaped.
+const LONGEST_NOTE: usize = 2000;
 /// The origin is a multiple of this, in metres, so that the grid's lines fall on round numbers.
 const ORIGIN_STEP: f64 = 500.0;
 /// One overlay of one sample gets at most this part of the budget, so that overlays do not crowd out steps.
@@ -77,7 +79,7 @@ impl PageBuilder {
     }
 
     pub(super) fn note(&mut self, text: impl ToString) {
-        self.notes.push(shortened(&text.to_string()));
+        self.notes.push(cut(&text.to_string(), LONGEST_NOTE));
     }
 
     /// Adds a body to a sample. `key` is a digest of all that `visual` depends on.

@@ -1,17 +1,13 @@
-//! Plays one run, or two side by side, and finds where they part.
-
-use std::collections::BTreeSet;
+//! Plays one run, or two side by side.
 
 use indicatif::ProgressBar;
-use instep_interface::{BodyId, scalar_name};
+use instep_interface::scalar_name;
 
 use super::builder::{PageBuilder, Summary};
-use super::recording::{Frame, Parting, Recording, Sample, shortened};
+use super::comparison::Comparison;
+use super::recording::{Frame, Recording, Sample, counted, shortened};
 use super::source::Run;
 use super::world;
-
-/// The most bodies that the text about a parting names.
-const MOST_NAMED: usize = 3;
 
 pub(super) fn record(runs: &mut [Run], megabytes: u32, bar: &ProgressBar) -> Recording {
     let start = runs.iter().map(|run| run.step).min().unwrap_or(0);
@@ -39,7 +35,8 @@ pub(super) fn record(runs: &mut [Run], megabytes: u32, bar: &ProgressBar) -> Rec
     }
 
     runs.iter().flat_map(Run::notes).for_each(|note| builder.note(note));
-    if let ([_, _], None) = (&runs, comparison.hashes_part) {
+    let parting = comparison.parting(runs);
+    if let ([_, _], None) = (&runs, &parting) {
         builder.note(format!(
             "The runs agree at every step that both have: {} in all.",
             comparison.compared
@@ -54,19 +51,13 @@ pub(super) fn record(runs: &mut [Run], megabytes: u32, bar: &ProgressBar) -> Rec
             String::new()
         };
         format!(
-            "{which}{} bodies · {} · {} steps a second",
-            world.body_count(),
+            "{which}{} · {} · {} a second",
+            counted(world.body_count(), "body", "bodies"),
             scalar_name(world.scalar()),
-            world.settings().rate
+            counted(world.settings().rate as usize, "step", "steps")
         )
     });
-    builder.finish(Summary {
-        title,
-        runs: lines.collect(),
-        rate,
-        up,
-        parting: comparison.parting(runs),
-    })
+    builder.finish(Summary { title, runs: lines.collect(), rate, up, parting })
 }
 
 fn sample(run: &Run, step: u64, builder: &mut PageBuilder) -> Option<Sample> {
@@ -74,53 +65,4 @@ fn sample(run: &Run, step: u64, builder: &mut PageBuilder) -> Option<Sample> {
         caption: format!("{:016x}", run.hash()),
         ..world::sample(run.world(), &|body| run.name(body), builder)
     })
-}
-
-#[derive(Default)]
-struct Comparison {
-    compared: u64,
-    hashes_part: Option<u64>,
-    /// This comes later if the first difference is one that bodies do not show, such as a setting.
-    bodies_part: Option<(u64, Vec<BodyId>)>,
-}
-
-impl Comparison {
-    /// Compares two runs that are both at this step, and says whether their hashes first part here.
-    fn look(&mut self, runs: &[Run], step: u64) -> bool {
-        let [a, b] = runs else { return false };
-        if self.bodies_part.is_some() || a.step != step || b.step != step {
-            return false;
-        }
-        self.compared += 1;
-        if a.hash() == b.hash() {
-            return false;
-        }
-        let (first, second) = (world::digests(a.world()), world::digests(b.world()));
-        let all: BTreeSet<BodyId> = first.keys().chain(second.keys()).copied().collect();
-        let bodies: Vec<BodyId> =
-            all.into_iter().filter(|body| first.get(body) != second.get(body)).collect();
-        self.bodies_part = (!bodies.is_empty()).then_some((step, bodies));
-        *self.hashes_part.get_or_insert(step) == step
-    }
-
-    fn parting(self, runs: &[Run]) -> Option<Parting> {
-        let step = self.hashes_part?;
-        let Some((later, bodies)) = self.bodies_part else {
-            let text = format!("The hashes part at step {step}, though every body moves alike.");
-            return Some(Parting { step, bodies: Vec::new(), text });
-        };
-        let name = |&body: &BodyId| runs[0].name(body);
-        let mut names: Vec<String> = bodies.iter().take(MOST_NAMED).map(name).collect();
-        names.extend(
-            (bodies.len() > MOST_NAMED).then(|| format!("and {} more", bodies.len() - MOST_NAMED)),
-        );
-        let when =
-            if later == step { String::new() } else { format!(", and bodies at step {later}") };
-        let bodies = bodies.iter().map(|body| body.index()).collect();
-        Some(Parting {
-            step,
-            bodies,
-            text: format!("The runs part at step {step}{when}: {}", names.join(", ")),
-        })
-    }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use instep_interface::command::draw::{self, Form, Surface, Transform, Unit};
-use instep_interface::{Geometry, Pose};
+use instep_interface::{Geometry, Pose, ShapeKind};
 
 use super::model::Model;
 use super::recording::{Mesh, Part, Visual, size_of};
@@ -63,9 +63,10 @@ impl MeshCache {
         sensor: bool,
         parts: &mut Vec<Part>,
     ) {
+        let endless = geometry.kind() == ShapeKind::Plane;
         // The pose came out of the geometry's own scalar, so it cannot be refused.
         _ = draw::parts(geometry, pose, &mut |form, transform| {
-            parts.push(self.part(form, transform, sensor));
+            parts.push(Part { endless, ..self.part(form, transform, sensor) });
         });
     }
 
@@ -83,6 +84,7 @@ impl MeshCache {
             rotation: pose.rotation.to_array().map(|value| value as f32),
             scale: scale.to_f32(),
             sensor,
+            endless: false,
         }
     }
 

@@ -1,11 +1,12 @@
 //! `instep view`: one HTML page that plays a scene or a replay, compares two, or shows a robot.
 //!
-//! `source` opens runs, `frames` plays them and `world` samples each step, with `soft` for soft bodies; `robot` does as
-//! much for a robot's file.
+//! `source` opens runs, `frames` plays them and `world` samples each step, with `soft` for soft bodies; `comparison`
+//! finds where two part. `robot` does as much for a robot's file, with a `skeleton` for missing meshes.
 //! The `builder` holds the samples to the size budget, with a `mesh_cache` for shapes and a `sampler` for frames.
 //! `page` then joins the `recording` to the script in `viewer/`.
 
 mod builder;
+mod comparison;
 mod frames;
 mod mesh_cache;
 mod model;
@@ -13,6 +14,7 @@ mod page;
 mod recording;
 mod robot;
 mod sampler;
+mod skeleton;
 mod soft;
 mod source;
 mod world;
@@ -21,7 +23,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use self::recording::Recording;
+use self::recording::{Recording, counted};
 use self::source::{Run, Source};
 use crate::console::{Console, Verdict};
 use crate::inputs::Inputs;
@@ -61,9 +63,9 @@ pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict>
     } else {
         let megabytes = html.len() as f64 / 1e6;
         console.line(format_args!(
-            "{}: {} frames, {megabytes:.1} MB",
+            "{}: {}, {megabytes:.1} MB",
             args.out.display(),
-            frames.len()
+            counted(frames.len(), "frame", "frames")
         ))?;
         notes
             .iter()
@@ -88,7 +90,7 @@ fn record<'a>(args: &'a Args, console: &mut Console) -> anyhow::Result<(Output<'
         let model = args.reading.load(path)?;
         let output = Inputs::new(model.files())?.output(&args.out)?;
         reading::warn(console, path, model.warnings());
-        return Ok((output, robot::record(path, &model, args.budget)?));
+        return Ok((output, robot::record(path, &model, args.steps, args.budget)?));
     }
     let sources =
         paths.iter().map(|path| Source::read(path)).collect::<anyhow::Result<Vec<_>>>()?;

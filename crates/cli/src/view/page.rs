@@ -15,18 +15,28 @@ macro_rules! modules {
 }
 
 const MODULES: &[(&str, &str)] = &modules![
+    "action",
+    "address",
+    "bounds",
     "camera",
+    "controls",
+    "dom",
+    "follower",
+    "gestures",
     "gl",
+    "keys",
     "main",
     "maths",
     "palette",
     "panel",
+    "playback",
     "player",
     "recording",
     "renderer",
     "scene",
     "shaders",
     "soft",
+    "stage",
     "surface"
 ];
 

@@ -88,6 +88,9 @@ pub(super) struct Part {
     pub(super) rotation: [f32; 4],
     pub(super) scale: [f32; 3],
     pub(super) sensor: bool,
+    /// A plane, whose mesh says nothing of the size of the scene.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) endless: bool,
 }
 
 #[derive(Serialize)]
@@ -122,7 +125,10 @@ pub(super) struct Sample {
 #[derive(Serialize)]
 pub(super) struct Parting {
     pub(super) step: u64,
+    /// All that differ at the first step at which any does.
     pub(super) bodies: Vec<u32>,
+    /// Those of them that the difference comes from.
+    pub(super) leaders: Vec<u32>,
     pub(super) text: String,
 }
 
@@ -166,11 +172,19 @@ pub(super) fn size_of(value: &impl Serialize) -> usize {
     script_json(value).len() + 1
 }
 
-/// A user's text, cut to a length that the page can show and the budget can ignore.
+/// A user's name, cut to a length that the page can show and the budget can ignore.
 pub(super) fn shortened(text: &str) -> String {
-    const MOST_CHARACTERS: usize = 300;
-    match text.char_indices().nth(MOST_CHARACTERS) {
+    cut(text, 300)
+}
+
+pub(super) fn cut(text: &str, most_characters: usize) -> String {
+    match text.char_indices().nth(most_characters) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// "1 body" or "2 bodies".
+pub(super) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
 }

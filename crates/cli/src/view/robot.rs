@@ -13,7 +13,8 @@ use instep_interface::{Error, ScalarKind, ShapeKind};
 use instep_math::{Pose, Real, Vec3};
 
 use super::builder::{Motion, PageBuilder, Summary};
-use super::recording::{Frame, Recording, Sample, Visual, shortened};
+use super::recording::{Frame, Recording, Sample, Visual, counted, shortened};
+use super::skeleton::Skeleton;
 
 const RATE: u32 = 30;
 const STEPS_A_JOINT: u64 = 80;
@@ -23,13 +24,20 @@ const AXIS_LENGTH: f64 = 0.04;
 /// How far a joint without limits swings each way, in radians or metres.
 const FREE_SWING: f64 = FRAC_PI_2;
 
-pub(super) fn record(path: &Path, model: &Model, megabytes: u32) -> anyhow::Result<Recording> {
+pub(super) fn record(
+    path: &Path,
+    model: &Model,
+    steps: Option<u64>,
+    megabytes: u32,
+) -> anyhow::Result<Recording> {
     let explain = |error| anyhow!("{}: {}", path.display(), model.explain(error));
     let links = model.links::<f64>();
     let robot = Robot::<f64, MAX_LINKS>::new(&links).map_err(explain)?;
     let mut builder = PageBuilder::new(megabytes, 1, 0, Vec3::ZERO);
-    let shapes = shapes_of(model, &mut builder);
-    let rig = Rig { names: model.link_names().collect(), links: &links, shapes };
+    let (shapes, is_whole) = shapes_of(model, &mut builder);
+    // A link without shapes in a robot that is whole is only a frame of reference.
+    let skeleton = (!is_whole || shapes.is_empty()).then(|| Skeleton::new(model, &links));
+    let rig = Rig { names: model.link_names().collect(), links: &links, shapes, skeleton };
 
     // Each with its place among the values. What floats stays where it is.
     let independent = (0..links.len()).filter(|&link| links[link].is_independent());
@@ -37,7 +45,7 @@ pub(super) fn record(path: &Path, model: &Model, megabytes: u32) -> anyhow::Resu
     let joints: Vec<_> =
         joints.filter(|(_, link)| !model.is_floating(*link)).map(|(joint, _)| joint).collect();
     let start = model.start::<f64>();
-    let last = STEPS_A_JOINT * joints.len() as u64;
+    let last = (STEPS_A_JOINT * joints.len() as u64).min(steps.unwrap_or(u64::MAX));
     let mut poses = vec![Pose::IDENTITY; links.len()];
     for step in 0..=last {
         if step != last && !builder.wants(step) {
@@ -54,7 +62,12 @@ pub(super) fn record(path: &Path, model: &Model, megabytes: u32) -> anyhow::Resu
         let sample = Sample { caption, ..rig.sample(&poses, &mut builder) };
         builder.keep(Frame { step, samples: vec![Some(sample)] }, step == last);
     }
-    let summary = format!("{} links · {} joints, each moved in turn", links.len(), joints.len());
+    let summary = format!(
+        "{} · {}{}",
+        counted(links.len(), "link", "links"),
+        counted(joints.len(), "joint", "joints"),
+        if joints.len() > 1 { ", each moved in turn" } else { "" }
+    );
     Ok(builder.finish(Summary {
         title: model.name().into(),
         runs: vec![summary],
@@ -64,16 +77,18 @@ pub(super) fn record(path: &Path, model: &Model, megabytes: u32) -> anyhow::Resu
     }))
 }
 
-/// Each link's visual shapes, or its collision shapes if none of those can be read.
-fn shapes_of(model: &Model, builder: &mut PageBuilder) -> Vec<LinkShape> {
-    let mut noted = |shape: Result<_, Error>| shape.map_err(|error| builder.note(error)).ok();
+/// Each link's visual shapes, or its collision shapes if none of those can be read, and whether all could be.
+fn shapes_of(model: &Model, builder: &mut PageBuilder) -> (Vec<LinkShape>, bool) {
+    let mut errors = Vec::new();
+    let mut noted = |shape: Result<_, Error>| shape.map_err(|error| errors.push(error)).ok();
     let mut shapes: Vec<LinkShape> =
         visual_shapes(model).into_iter().filter_map(&mut noted).collect();
     let drawn: BTreeSet<usize> = shapes.iter().map(|shape| shape.link).collect();
     let solids =
         collision_shapes(model, ScalarKind::F64, HULL_VERTICES).into_iter().filter_map(noted);
     shapes.extend(solids.filter(|shape| !drawn.contains(&shape.link)));
-    shapes
+    errors.iter().for_each(|error| builder.note(error));
+    (shapes, errors.is_empty())
 }
 
 /// From rest to the upper limit, to the lower and back, as `phase` goes from 0 to 1.
@@ -87,6 +102,8 @@ struct Rig<'a> {
     names: Vec<&'a str>,
     links: &'a [Link<f64>],
     shapes: Vec<LinkShape>,
+    /// Drawn for each link that has no shapes.
+    skeleton: Option<Skeleton<'a>>,
 }
 
 impl Rig<'_> {
@@ -103,6 +120,9 @@ impl Rig<'_> {
                     shapes().for_each(|shape| {
                         cache.add_parts(&shape.geometry, &shape.pose, false, &mut parts)
                     });
+                    if let Some(skeleton) = self.skeleton.as_ref().filter(|_| parts.is_empty()) {
+                        parts = skeleton.parts(index, cache);
+                    }
                     let name = shortened(self.names[index]);
                     let mass = Some(link.inertia.mass.scale_pow2(link.inertia.exponent) as f32);
                     // The page frames what is not static, and a plane has no end.

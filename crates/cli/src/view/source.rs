@@ -126,6 +126,10 @@ impl<'a> Run<'a> {
         self.playback.recorded_hash().unwrap_or_else(|| self.world().hash())
     }
 
+    pub(super) fn has_name(&self, body: BodyId) -> bool {
+        self.playback.name(body).is_some()
+    }
+
     pub(super) fn name(&self, body: BodyId) -> String {
         self.playback.name(body).map_or_else(|| format!("body {}", body.index()), shortened)
     }

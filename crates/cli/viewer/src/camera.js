@@ -1,4 +1,4 @@
-// A camera that orbits a point, and the gestures that move it.
+// A camera that orbits a shot. The user's pan and zoom are kept relative to the shot, so they last while it moves.
 
 import {
   add,
@@ -14,29 +14,53 @@ import {
   viewFrom,
 } from "viewer/maths.js";
 
+/** @import { Sphere } from "viewer/bounds.js" */
 /** @import { Vec3 } from "viewer/maths.js" */
+
+/** @typedef {{ x: number, y: number, width: number, height: number }} Area In pixels from the canvas's top left. */
 
 /** From the bottom of the picture to the top, in radians. */
 const FIELD_OF_VIEW = 0.6;
 const RADIANS_A_PIXEL = 0.006;
 /** Short of straight up, where "right" has no meaning. */
 const STEEPEST = 1.55;
-/** A press that travels fewer pixels than this is a click. */
-const CLICK_TRAVEL = 4;
+const FIRST_VIEW = { yaw: 0.6, pitch: 0.42 };
+/** In metres. */
+const DISTANCES = { least: 1e-3, most: 1e7 };
 
 export class Camera {
   /** @type {Vec3} */
-  target = [0, 0, 0];
-  distance = 10;
-  yaw = 0.6;
-  pitch = 0.42;
+  up = [0, 1, 0];
+  yaw = FIRST_VIEW.yaw;
+  pitch = FIRST_VIEW.pitch;
+  /** Set by `look`: the camera then stays where it was put. */
+  #isPinned = false;
+  /** @type {Vec3} */
+  #centre = [0, 0, 0];
+  /** The distance from which the shot just fits. */
+  #range = 10;
+  /** Where the target is drawn, from -1 to 1 across the canvas and up it. @type {[number, number]} */
+  #lensShift = [0, 0];
+  /** In ranges. @type {Vec3} */
+  #pan = [0, 0, 0];
+  #zoom = 1;
 
-  /** @param {Vec3} up */
-  constructor(up) {
-    this.up = up;
-    /** Two level directions at right angles. */
-    this.south = normalize(cross(Math.abs(up[0]) < 0.9 ? [1, 0, 0] : [0, 1, 0], up));
-    this.east = cross(up, this.south);
+  /**
+   * Takes the first view of a scene.
+   * @param {Vec3} up
+   */
+  reset(up) {
+    Object.assign(this, FIRST_VIEW, { up });
+    this.release();
+  }
+
+  /** With `east`, two level directions at right angles. */
+  get south() {
+    return normalize(cross(Math.abs(this.up[0]) < 0.9 ? [1, 0, 0] : [0, 1, 0], this.up));
+  }
+
+  get east() {
+    return cross(this.up, this.south);
   }
 
   /** @type {(yaw: number, pitch: number) => Vec3} */
@@ -49,30 +73,61 @@ export class Camera {
     return this.direction(this.yaw, this.pitch);
   }
 
+  get target() {
+    return add(this.#centre, scale(this.#pan, this.#range));
+  }
+
+  get distance() {
+    return this.#range * this.#zoom;
+  }
+
   get eye() {
     return add(this.target, scale(this.back, this.distance));
   }
 
   /** @param {number} aspect */
   matrix(aspect) {
-    const lens = perspective(FIELD_OF_VIEW, aspect, this.distance / 50, this.distance * 200);
+    const lens = perspective(FIELD_OF_VIEW, aspect, this.distance / 50, this.distance * 200, this.#lensShift);
     return multiply(lens, viewFrom(this.eye, this.back, this.up));
   }
 
-  /** @type {(eye: Vec3, target: Vec3) => void} */
-  look(eye, target) {
-    const back = subtract(eye, target);
-    this.target = target;
-    this.distance = length(back) || 1;
-    this.yaw = Math.atan2(dot(back, this.east), dot(back, this.south));
-    this.pitch = clamp(Math.asin(clamp(dot(back, this.up) / this.distance, -1, 1)), -STEEPEST, STEEPEST);
+  /**
+   * Fits a shot into part of the canvas. The lens shifts and the camera does not turn, so orbits stay round the shot.
+   * @type {(shot: Sphere, area: Area, canvas: Area) => void}
+   */
+  fit({ centre, radius }, { x, y, width, height }, canvas) {
+    if (this.#isPinned) return;
+    const tangent = (Math.tan(FIELD_OF_VIEW / 2) * Math.max(Math.min(width, height), 1)) / canvas.height;
+    this.#centre = centre;
+    this.#range = radius / Math.sin(Math.atan(tangent));
+    this.#lensShift = [(2 * x + width) / canvas.width - 1, 1 - (2 * y + height) / canvas.height];
   }
 
-  /** @type {(low: Vec3, high: Vec3, aspect: number) => void} */
-  fit(low, high, aspect) {
-    const radius = length(subtract(high, low)) / 2 || 1;
-    this.target = scale(add(low, high), 0.5);
-    this.distance = (1.1 * radius) / Math.sin(FIELD_OF_VIEW / 2) / Math.min(aspect, 1);
+  /**
+   * Pins the camera, with the target in the middle of the whole canvas.
+   * @type {(eye: Vec3, target: Vec3) => void}
+   */
+  look(eye, target) {
+    const back = subtract(eye, target);
+    this.release();
+    this.#isPinned = true;
+    this.#centre = target;
+    this.#range = length(back) || 1;
+    this.#lensShift = [0, 0];
+    this.yaw = Math.atan2(dot(back, this.east), dot(back, this.south));
+    this.pitch = clamp(Math.asin(clamp(dot(back, this.up) / this.#range, -1, 1)), -STEEPEST, STEEPEST);
+  }
+
+  /** Forgets the pan and the pin, which could each keep the shot out of sight. */
+  recentre() {
+    this.#isPinned = false;
+    this.#pan = [0, 0, 0];
+  }
+
+  /** Forgets the zoom as well. */
+  release() {
+    this.recentre();
+    this.#zoom = 1;
   }
 
   /** @type {(x: number, y: number) => void} */
@@ -86,64 +141,13 @@ export class Camera {
    * @type {(x: number, y: number) => void}
    */
   pan(x, y) {
-    const height = 2 * this.distance * Math.tan(FIELD_OF_VIEW / 2);
+    const height = 2 * this.#zoom * Math.tan(FIELD_OF_VIEW / 2);
     const right = normalize(cross(this.up, this.back));
-    this.target = add(
-      this.target,
-      add(scale(right, -x * height), scale(cross(this.back, right), y * height)),
-    );
+    this.#pan = add(this.#pan, add(scale(right, -x * height), scale(cross(this.back, right), y * height)));
   }
 
-  /** @param {number} factor */
+  /** @param {number} factor Of the distance. */
   zoom(factor) {
-    this.distance = clamp(this.distance * factor, 1e-3, 1e7);
+    this.#zoom = clamp(this.distance * factor, DISTANCES.least, DISTANCES.most) / this.#range;
   }
-}
-
-/**
- * Drag to orbit; drag with another button, Shift or two fingers to pan; scroll or pinch to zoom.
- * @param {HTMLCanvasElement} canvas
- * @param {Camera} camera
- * @param {{ moved: () => void, clicked: (x: number, y: number) => void }} on
- */
-export function steer(canvas, camera, on) {
-  /** @type {Map<number, PointerEvent>} */
-  const pressed = new Map();
-  let travel = 0;
-  /** @type {(a: PointerEvent, b: PointerEvent) => number} */
-  const gap = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
-
-  canvas.addEventListener("pointerdown", (event) => {
-    canvas.setPointerCapture(event.pointerId);
-    pressed.set(event.pointerId, event);
-    travel = pressed.size === 1 && event.button === 0 ? 0 : CLICK_TRAVEL;
-  });
-  canvas.addEventListener("pointermove", (event) => {
-    const before = pressed.get(event.pointerId);
-    if (!before) return;
-    pressed.set(event.pointerId, event);
-    travel += gap(event, before);
-    if (travel < CLICK_TRAVEL) return;
-    const [x, y] = [event.clientX - before.clientX, event.clientY - before.clientY];
-    const other = [...pressed.values()].find((finger) => finger !== event);
-    if (other) camera.zoom((gap(before, other) || 1) / (gap(event, other) || 1));
-    const height = canvas.clientHeight * pressed.size;
-    if (other || event.shiftKey || event.buttons !== 1) camera.pan(x / height, y / height);
-    else camera.orbit(x, y);
-    on.moved();
-  });
-  canvas.addEventListener("pointerup", (event) => {
-    if (pressed.delete(event.pointerId) && travel < CLICK_TRAVEL) on.clicked(event.offsetX, event.offsetY);
-  });
-  canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
-  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-  canvas.addEventListener(
-    "wheel",
-    (event) => {
-      event.preventDefault();
-      camera.zoom(Math.exp(event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 0.001 : 0.04)));
-      on.moved();
-    },
-    { passive: false },
-  );
 }

@@ -116,20 +116,22 @@ export function shadowTarget(gl, size) {
 }
 
 /**
- * One pixel of colour and depth, without antialiasing, which would blend two ids into a third.
- * @type {(gl: WebGL2RenderingContext) => WebGLFramebuffer}
+ * Colour and depth, without antialiasing, which would blend two ids into a third. The result gives it a size.
+ * @type {(gl: WebGL2RenderingContext) => (width: number, height: number) => WebGLFramebuffer}
  */
-export function pixelTarget(gl) {
+export function idTarget(gl) {
   const target = gl.createFramebuffer();
-  gl.bindFramebuffer(gl.FRAMEBUFFER, target);
-  for (const [format, attachment] of [
-    [gl.RGBA8, gl.COLOR_ATTACHMENT0],
-    [gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT],
-  ]) {
-    const buffer = gl.createRenderbuffer();
-    gl.bindRenderbuffer(gl.RENDERBUFFER, buffer);
-    gl.renderbufferStorage(gl.RENDERBUFFER, format, 1, 1);
-    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, buffer);
-  }
-  return target;
+  const buffers = [
+    { buffer: gl.createRenderbuffer(), format: gl.RGBA8, attachment: gl.COLOR_ATTACHMENT0 },
+    { buffer: gl.createRenderbuffer(), format: gl.DEPTH_COMPONENT24, attachment: gl.DEPTH_ATTACHMENT },
+  ];
+  return (width, height) => {
+    gl.bindFramebuffer(gl.FRAMEBUFFER, target);
+    for (const { buffer, format, attachment } of buffers) {
+      gl.bindRenderbuffer(gl.RENDERBUFFER, buffer);
+      gl.renderbufferStorage(gl.RENDERBUFFER, format, width, height);
+      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, buffer);
+    }
+    return target;
+  };
 }

@@ -20,6 +20,8 @@ export const cross = (a, b) => [
 ];
 /** @type {(a: Vec3) => number} */
 export const length = (a) => Math.sqrt(dot(a, a));
+/** @type {(a: Vec3, b: Vec3) => number} */
+export const distance = (a, b) => length(subtract(a, b));
 /** @type {(a: Vec3) => Vec3} */
 export const normalize = (a) => scale(a, 1 / (length(a) || 1));
 /** @type {(a: Vec3, b: Vec3, share: number) => Vec3} */
@@ -91,13 +93,16 @@ export function viewFrom(eye, back, up) {
   return [...columns, ...axes.map((axis) => -dot(axis, eye)), 1];
 }
 
-/** @type {(fieldOfView: number, aspect: number, near: number, far: number) => Mat4} */
-export function perspective(fieldOfView, aspect, near, far) {
+/**
+ * The line of sight meets the picture at the last argument, which is from -1 to 1 across it and up it.
+ * @type {(fieldOfView: number, aspect: number, near: number, far: number, shift: [number, number]) => Mat4}
+ */
+export function perspective(fieldOfView, aspect, near, far, [x, y]) {
   const focal = 1 / Math.tan(fieldOfView / 2);
   return [
     [focal / aspect, 0, 0, 0],
     [0, focal, 0, 0],
-    [0, 0, (far + near) / (near - far), -1],
+    [-x, -y, (far + near) / (near - far), -1],
     [0, 0, (2 * far * near) / (near - far), 0],
   ].flat();
 }

@@ -14,9 +14,12 @@ export const SELECTED = rgb(0xffe14d);
 export const CONTACT = rgb(0xe11d48);
 export const JOINT = rgb(0x1f2937);
 export const BOUNDS = rgb(0x0f8a6a);
-/** In a comparison: bodies with no part in the first difference, then those with, in each run. */
-export const BYSTANDER = [rgb(0xc9bfae), rgb(0x8fb4e8)];
-export const PARTED = [rgb(0xf0502e), rgb(0x1d5cf0)];
+/** In each run of a comparison: the bodies that lead the parting, the others that part then, and the rest. */
+export const COMPARED = {
+  leader: [rgb(0xf03c1e), rgb(0x1d5cf0)],
+  parted: [rgb(0xf3d3a2), rgb(0x8fc4ee)],
+  bystander: [rgb(0xb4b0aa), rgb(0xa9a3d6)],
+};
 
 const BRIGHT = [0x4c8df0, 0xf5a83c, 0x35b8a4, 0xf0705a, 0x9681e8, 0x8cc558, 0xee86b0].map(rgb);
 

@@ -1,54 +1,47 @@
-// The text around the canvas. Whatever comes from a user's file goes in through `textContent`.
+// The text on the cards.
 
+import { element, tagged, write } from "viewer/dom.js";
 import { add } from "viewer/maths.js";
+import { COMPARED } from "viewer/palette.js";
 
-/** @import { Player } from "viewer/player.js" */
+/** @import { Vec3 } from "viewer/maths.js" */
 /** @import { Body, Recording } from "viewer/recording.js" */
+/** @import { Setting } from "viewer/stage.js" */
 
-/**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} type
- * @returns {T}
- */
-export function element(id, type) {
-  const found = document.getElementById(id);
-  if (!(found instanceof type)) throw new Error(`The page lacks #${id}.`);
-  return found;
-}
+/** Where notes can lie open and take no room from the picture. */
+const ROOMY = "(min-width: 700px) and (min-height: 500px)";
 
-/** @type {(tag: string, text: string) => HTMLElement} */
-const tagged = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
-
-/** @type {(id: string, text: string) => void} */
-export function write(id, text) {
-  Object.assign(element(id, HTMLElement), { textContent: text, hidden: false });
-}
-
-/** @type {(recording: Recording, player: Player) => void} */
-export function introduce({ title, runs, notes, parting }, player) {
+/** @param {Pick<Recording, "title" | "runs" | "notes" | "parting">} recording */
+export function introduce({ title, runs, notes, parting }) {
   document.title = `${title} · Instep`;
   write("title", title);
   write("summary", runs.join("\n"));
+  write("count", notes.length === 1 ? "1 note" : `${notes.length} notes`);
   element("notes", HTMLElement).replaceChildren(...notes.map((note) => tagged("li", note)));
-  element("timeline", HTMLInputElement).max = String(player.last);
+  Object.assign(element("remarks", HTMLElement), {
+    hidden: notes.length === 0,
+    open: matchMedia(ROOMY).matches,
+  });
   if (!parting) return;
   write("parting", parting.text);
-  const marker = element("marker", HTMLElement);
-  marker.hidden = false;
-  marker.style.setProperty("--at", String(player.frameOf(parting.step) / (player.last || 1)));
+  const legend = element("legend", HTMLTableElement);
+  legend.hidden = false;
+  legend.tBodies[0].replaceChildren(
+    ...["Solid", "Ghost"].map((style, run) =>
+      tagged("tr", tagged("th", style), ...Object.values(COMPARED).map((colours) => swatch(colours[run]))),
+    ),
+  );
 }
 
-/** @type {(recording: Recording, player: Player) => void} */
-export function showPlayHead({ frames, parting }, player) {
-  const { step, samples } = frames[player.frame];
-  const end = String(player.steps[player.last]);
-  write("step", `step ${String(step).padStart(end.length)} / ${end}`);
-  write("hash", samples.map((sample) => sample?.caption ?? "not recorded").join("\n"));
-  element("hash", HTMLElement).classList.toggle("parted", parting !== null && step >= parting.step);
-  element("timeline", HTMLInputElement).value = String(player.frame);
-  element("play", HTMLElement).ariaPressed = String(player.playing);
+/** @param {Vec3} colour */
+function swatch(colour) {
+  const cell = tagged("td");
+  cell.style.backgroundColor = `color(srgb ${colour.join(" ")})`;
+  return cell;
 }
+
+/** @param {string} message */
+export const showFailure = (message) => write("failure", message);
 
 /** @type {(values: number[]) => string} */
 const columns = (values) =>
@@ -61,22 +54,22 @@ const columns = (values) =>
     )
     .join(" ");
 
-/** @type {(recording: Recording, body: Body | undefined) => void} */
-export function showBody(recording, body) {
+/** @type {(setting: Setting, body: Body | undefined) => void} */
+export function showBody({ runs, origin }, body) {
   element("body", HTMLElement).hidden = !body;
   if (!body) return;
   const { id, name, kind, mass, soft } = body.visual;
   const simulated = kind === "dynamic" || kind === "kinematic";
   /** @type {[label: string, value: string | false][]} */
   const rows = [
-    ["run", recording.runs.length > 1 && (body.run === 0 ? "first" : "second")],
+    ["run", runs.length > 1 && (body.run === 0 ? "first" : "second")],
     ["id", String(id)],
     ["kind", kind === "dynamic" ? `${soft?.kind ?? kind}, ${body.asleep ? "asleep" : "awake"}` : kind],
     ["island", body.island >= 0 && String(body.island)],
     ["mass", mass !== null && `${Number(mass.toPrecision(4))} kg`],
     ["particles", !!soft && String(body.particles.length)],
     ["torn", !!body.deformation?.torn && String(body.deformation.torn)],
-    ["position", columns(add(recording.origin, body.position))],
+    ["position", columns(add(origin, body.position))],
     ["rotation", !soft && columns(body.rotation)],
     ["velocity", simulated && columns(body.velocity)],
     ["spin", simulated && !soft && columns(body.spin)],

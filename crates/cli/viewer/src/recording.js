@@ -1,5 +1,7 @@
 // The data that `instep view` puts in the page. `src/view/recording.rs` writes what this file reads.
 
+import { mix, turnToward } from "viewer/maths.js";
+
 /** @import { Quat, Vec3 } from "viewer/maths.js" */
 
 /**
@@ -17,8 +19,8 @@
  */
 
 /** @typedef {{ points: string, triangles: string, ball: boolean }} Mesh */
-/** @typedef {{ mesh: number, position: Vec3, rotation: Quat, scale: Vec3, sensor: boolean }} Part */
-/** @typedef {{ step: number, bodies: number[], text: string }} Parting */
+/** @typedef {{ mesh: number, position: Vec3, rotation: Quat, scale: Vec3, sensor: boolean, endless?: true }} Part */
+/** @typedef {{ step: number, bodies: number[], leaders: number[], text: string }} Parting */
 
 /**
  * What seldom changes about a body.
@@ -80,6 +82,9 @@
 
 const WORDS_A_BODY = 16;
 
+/** The id of a body, or of the one that a wheel is on. @type {(body: Body) => number} */
+export const ownerOf = (body) => body.visual.id % 2 ** 32;
+
 /** @param {string} base64 */
 export function bytes(base64) {
   const text = atob(base64);
@@ -114,32 +119,49 @@ function particlesOf({ corner: [x, y, z], unit, points }) {
   ]);
 }
 
+/** @type {(sample: Sample, visuals: Visual[], run: number) => Body[]} */
+export function bodiesOf(sample, visuals, run) {
+  const words = new Float32Array(bytes(sample.bodies));
+  let softCount = 0;
+  return Array.from({ length: words.length / WORDS_A_BODY }, (_, i) => {
+    const w = words.subarray(i * WORDS_A_BODY);
+    const visual = visuals[w[0]];
+    const deformation = visual.soft && sample.soft?.[softCount++];
+    return {
+      visual,
+      run,
+      island: w[1],
+      asleep: w[2] !== 0,
+      position: [w[3], w[4], w[5]],
+      rotation: [w[6], w[7], w[8], w[9]],
+      velocity: [w[10], w[11], w[12]],
+      spin: [w[13], w[14], w[15]],
+      deformation,
+      particles: deformation ? particlesOf(deformation) : [],
+    };
+  });
+}
+
 /**
  * The bodies of every run at one frame.
- * @param {Recording} recording
- * @param {number} frame
- * @returns {Body[]}
+ * @type {(recording: Recording, frame: number) => Body[]}
  */
-export function bodiesAt(recording, frame) {
-  return recording.frames[frame].samples.flatMap((sample, run) => {
-    const words = new Float32Array(bytes(sample?.bodies ?? ""));
-    let softCount = 0;
-    return Array.from({ length: words.length / WORDS_A_BODY }, (_, i) => {
-      const w = words.subarray(i * WORDS_A_BODY);
-      const visual = recording.visuals[w[0]];
-      const deformation = visual.soft && sample?.soft?.[softCount++];
-      return {
-        visual,
-        run,
-        island: w[1],
-        asleep: w[2] !== 0,
-        position: [w[3], w[4], w[5]],
-        rotation: [w[6], w[7], w[8], w[9]],
-        velocity: [w[10], w[11], w[12]],
-        spin: [w[13], w[14], w[15]],
-        deformation,
-        particles: deformation ? particlesOf(deformation) : [],
-      };
-    });
+export const bodiesAt = ({ frames, visuals }, frame) =>
+  frames[frame].samples.flatMap((sample, run) => (sample ? bodiesOf(sample, visuals, run) : []));
+
+/**
+ * The bodies a share of the way to the next frame, which keeps slow or thinned playback smooth.
+ * @type {(recording: Recording, frame: number, share: number) => Body[]}
+ */
+export function bodiesBetween(recording, frame, share) {
+  const bodies = bodiesAt(recording, frame);
+  if (share === 0) return bodies;
+  const later = bodiesAt(recording, frame + 1);
+  return bodies.map((body, i) => {
+    const next = later[i];
+    if (next?.visual !== body.visual || next.run !== body.run) return body;
+    const position = mix(body.position, next.position, share);
+    const particles = body.particles.map((particle, k) => mix(particle, next.particles[k], share));
+    return { ...body, position, particles, rotation: turnToward(body.rotation, next.rotation, share) };
   });
 }

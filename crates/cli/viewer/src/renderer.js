@@ -1,11 +1,11 @@
 // Draws a scene: the shadow map, the ground, bodies, their creases and the overlays. Also picks.
 
-import { Batch, Program, pixelTarget, shadowTarget } from "viewer/gl.js";
+import { Batch, idTarget, Program, shadowTarget } from "viewer/gl.js";
 import { add, compose, dot, multiply, orthographic, rotate, viewFrom } from "viewer/maths.js";
 import { GROUND, HAZE } from "viewer/palette.js";
 import * as shaders from "viewer/shaders.js";
 
-/** @import { Camera } from "viewer/camera.js" */
+/** @import { Area, Camera } from "viewer/camera.js" */
 /** @import { Uniforms } from "viewer/gl.js" */
 /** @import { Vec3 } from "viewer/maths.js" */
 /** @import { Body } from "viewer/recording.js" */
@@ -13,6 +13,7 @@ import * as shaders from "viewer/shaders.js";
 
 /** @typedef {"solid" | "ghost" | "outline" | "sensor"} Style */
 /** @typedef {{ body: Body, colour: Vec3, style: Style, surface?: Surface }} Drawable A soft body has a surface. */
+/** @typedef {{ floor: number, gridStep: number }} Ground The height of the grid, and the side of its cells. */
 /** @typedef {Map<Surface, number[]>} Instances For each surface in use, the attributes of its instances. */
 
 const SHADOW_SIZE = 2048;
@@ -25,21 +26,22 @@ const SUN = { yaw: -0.55, pitch: 0.9 };
 const UNMOVED = [0, 0, 0, 0, 0, 0, 1, 1, 1, 1];
 const SQUARE = new Float32Array([-1, -1, 1, -1, -1, 1, 1, 1]);
 
+/** @type {(gl: WebGL2RenderingContext, vertices: Float32Array) => Batch} */
+const bodyBatch = (gl, vertices) => new Batch(gl, vertices, [3, 3], [3, 4, 3, 4, 3]);
+
 export class Renderer {
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Camera} camera
-   * @param {Surface[]} surfaces
-   * @param {{ floor: number, gridStep: number }} ground
    */
-  constructor(canvas, camera, surfaces, ground) {
+  constructor(canvas, camera) {
     const gl = canvas.getContext("webgl2", { alpha: false });
     if (!gl) throw new Error("This page needs WebGL2, which the browser does not offer.");
     this.gl = gl;
     this.canvas = canvas;
     this.camera = camera;
-    this.surfaces = surfaces;
-    this.ground = ground;
+    /** @type {Surface[]} */
+    this.surfaces = [];
     this.programs = {
       body: new Program(gl, shaders.BODY_VERTEX, shaders.BODY_FRAGMENT),
       crease: new Program(gl, shaders.BODY_VERTEX, shaders.CREASE_FRAGMENT),
@@ -48,14 +50,13 @@ export class Renderer {
       ground: new Program(gl, shaders.GROUND_VERTEX, shaders.GROUND_FRAGMENT),
       stroke: new Program(gl, shaders.STROKE_VERTEX, shaders.STROKE_FRAGMENT),
     };
-    /** @type {(vertices: Float32Array) => Batch} */
-    const bodyBatch = (vertices) => new Batch(gl, vertices, [3, 3], [3, 4, 3, 4, 3]);
-    this.batches = new Map(surfaces.map((surface) => [surface, bodyBatch(surface.vertices)]));
-    this.softBatch = bodyBatch(new Float32Array());
+    /** @type {Map<Surface, Batch>} */
+    this.batches = new Map();
+    this.softBatch = bodyBatch(gl, new Float32Array());
     this.groundBatch = new Batch(gl, SQUARE, [2], [1]);
     this.strokeBatch = new Batch(gl, SQUARE, [2], [3, 3, 4]);
     this.shadowTarget = shadowTarget(gl, SHADOW_SIZE);
-    this.idTarget = pixelTarget(gl);
+    this.idTarget = idTarget(gl);
     gl.enable(gl.DEPTH_TEST);
     gl.depthFunc(gl.LEQUAL);
     gl.enable(gl.BLEND);
@@ -66,14 +67,25 @@ export class Renderer {
     gl.polygonOffset(1, 1);
   }
 
-  /** @type {(drawables: Drawable[], strokes: number[]) => void} */
-  draw(drawables, strokes) {
+  /**
+   * Takes the surfaces that parts refer to. Those that it has already are not sent again.
+   * @param {Surface[]} surfaces
+   */
+  load(surfaces) {
+    this.surfaces = surfaces;
+    this.batches = new Map(
+      surfaces.map((surface) => [surface, this.batches.get(surface) ?? bodyBatch(this.gl, surface.vertices)]),
+    );
+  }
+
+  /** @type {(drawables: Drawable[], strokes: number[], ground: Ground) => void} */
+  draw(drawables, strokes, { floor, gridStep }) {
     const { gl, canvas, programs } = this;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
       Math.round(side * devicePixelRatio),
     );
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const uniforms = this.#uniforms();
+    const uniforms = { ...this.#uniforms(), gridStep };
     const [solids, ghosts, outlines, sensors] = STYLES.map((style) => this.#instances(drawables, [style]));
 
     this.#begin(this.shadowTarget, [0, 0, SHADOW_SIZE, SHADOW_SIZE], HAZE);
@@ -81,7 +93,7 @@ export class Renderer {
     this.#faces(solids);
 
     this.#begin(null, [0, 0, width, height], HAZE);
-    this.#backdrop(uniforms);
+    this.#backdrop(uniforms, floor);
     programs.body.use(uniforms);
     this.#faces(solids);
     gl.depthMask(false);
@@ -97,19 +109,27 @@ export class Renderer {
   }
 
   /**
-   * The body under a point of the canvas, found by drawing each in a colour that encodes its place in the list.
-   * @type {(drawables: Drawable[], x: number, y: number) => Body | undefined}
+   * The body at each pixel of part of the canvas, in rows from the bottom. Each is drawn in a colour that encodes its
+   * place in the list.
+   * @type {(drawables: Drawable[], area: Area) => (Body | undefined)[]}
    */
-  pick(drawables, x, y) {
-    const { gl, canvas } = this;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-    // The viewport is shifted so that the pixel asked for is the target's only one.
-    this.#begin(this.idTarget, [-Math.floor(x), Math.floor(y) + 1 - height, width, height], [0, 0, 0]);
+  identify(drawables, area) {
+    const { gl } = this;
+    const { clientWidth, clientHeight } = this.canvas;
+    const [x, y] = [area.x, area.y].map(Math.floor);
+    const [width, height] = [area.width, area.height].map((side) => Math.max(Math.floor(side), 1));
+    // The viewport is shifted so that the target holds only the pixels asked for.
+    this.#begin(
+      this.idTarget(width, height),
+      [-x, y + height - clientHeight, clientWidth, clientHeight],
+      [0, 0, 0],
+    );
     this.programs.id.use(this.#uniforms());
     this.#faces(this.#instances(drawables, ["solid", "ghost"]));
-    const pixel = new Uint8Array(4);
-    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
-    return drawables[pixel[0] + (pixel[1] << 8) + (pixel[2] << 16) - 1]?.body;
+    const pixels = new Uint8Array(4 * width * height);
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+    const bodies = [undefined, ...drawables.map((drawable) => drawable.body)];
+    return Array.from(new Uint32Array(pixels.buffer), (pixel) => bodies[pixel & 0xffffff]);
   }
 
   #uniforms() {
@@ -123,7 +143,6 @@ export class Renderer {
       shadowTexel: (2 * distance) / SHADOW_SIZE,
       range: distance,
       screen: [canvas.clientWidth, canvas.clientHeight],
-      gridStep: this.ground.gridStep,
       ground: GROUND,
       haze: HAZE,
     };
@@ -170,14 +189,14 @@ export class Renderer {
 
   /**
    * The ground is no body, so it hides nothing that falls through it.
-   * @param {Uniforms} uniforms
+   * @type {(uniforms: Uniforms, floor: number) => void}
    */
-  #backdrop(uniforms) {
+  #backdrop(uniforms, floor) {
     const { gl, camera } = this;
-    if (dot(camera.eye, camera.up) < this.ground.floor) return;
+    if (dot(camera.eye, camera.up) < floor) return;
     gl.depthMask(false);
     this.programs.ground.use(uniforms);
-    this.groundBatch.draw(gl.TRIANGLE_STRIP, 0, 4, [this.ground.floor]);
+    this.groundBatch.draw(gl.TRIANGLE_STRIP, 0, 4, [floor]);
     gl.depthMask(true);
   }
 

@@ -1,63 +1,36 @@
-// Decides what is on show: where bodies are, how they are painted, and the overlays' strokes.
+// Decides how a frame looks: how its bodies are painted, and the overlays' strokes.
 
-import {
-  add,
-  boundsOf,
-  corners,
-  dot,
-  length,
-  mix,
-  rotate,
-  scale,
-  subtract,
-  turnToward,
-  zip,
-} from "viewer/maths.js";
+import { add, corners, mix, scale } from "viewer/maths.js";
 import * as palette from "viewer/palette.js";
-import { bodiesAt, vectors } from "viewer/recording.js";
+import { ownerOf, vectors } from "viewer/recording.js";
 import { softSurfaceOf } from "viewer/soft.js";
 
 /** @import { Vec3 } from "viewer/maths.js" */
-/** @import { Body, Recording, Sample } from "viewer/recording.js" */
+/** @import { Body, Parting, Sample } from "viewer/recording.js" */
 /** @import { Drawable } from "viewer/renderer.js" */
-/** @import { Surface } from "viewer/surface.js" */
 
-/** @typedef {{ run: number, id: number }} Choice The body that was clicked. */
+/** @typedef {{ run: number, id: number }} Choice A body, from one frame to the next. */
+/** @typedef {keyof typeof palette.COMPARED} Role A body's part in a parting. */
 
-/** The first view takes in the bodies at this many moments. */
-const EXTENT_FRAMES = 12;
+/** @type {(body: Body) => Choice} */
+export const choiceOf = (body) => ({ run: body.run, id: body.visual.id });
 
 /** @type {(body: Body, choice: Choice | undefined) => boolean} */
 export const isChosen = (body, choice) => body.run === choice?.run && body.visual.id === choice.id;
 
 /**
- * The bodies a share of the way to the next frame, which keeps slow or thinned playback smooth.
- * @type {(recording: Recording, frame: number, share: number) => Body[]}
- */
-export function bodiesBetween(recording, frame, share) {
-  const bodies = bodiesAt(recording, frame);
-  if (share === 0) return bodies;
-  const later = bodiesAt(recording, frame + 1);
-  return bodies.map((body, i) => {
-    const next = later[i];
-    if (next?.visual !== body.visual || next.run !== body.run) return body;
-    const position = mix(body.position, next.position, share);
-    const particles = body.particles.map((particle, k) => mix(particle, next.particles[k], share));
-    return { ...body, position, particles, rotation: turnToward(body.rotation, next.rotation, share) };
-  });
-}
-
-/**
  * Paints each body. Those of a second run are ghosts, left out where they coincide with the first run's.
- * @type {(recording: Recording, bodies: Body[], overlays: Set<string>, choice: Choice | undefined) => Drawable[]}
+ * @type {(bodies: Body[], overlays: Set<string>, choice: Choice | undefined, parting: Parting | null) => Drawable[]}
  */
-export function drawablesOf(recording, bodies, overlays, choice) {
-  const parted = recording.parting && new Set(recording.parting.bodies);
+export function drawablesOf(bodies, overlays, choice, parting) {
+  const [leaders, parted] = [new Set(parting?.leaders), new Set(parting?.bodies)];
+  /** @type {(id: number) => Role} */
+  const roleOf = (id) => (leaders.has(id) ? "leader" : parted.has(id) ? "parted" : "bystander");
   const first = new Map(bodies.filter((body) => body.run === 0).map((body) => [body.visual.id, body]));
   return bodies
     .filter((body) => body.run === 0 || !coincide(body, first.get(body.visual.id)))
     .map((body) => {
-      const colour = colourOf(body, overlays, parted);
+      const colour = colourOf(body, overlays, parting && roleOf(ownerOf(body)));
       const outline = overlays.has("xray") && body.visual.kind === "static";
       const tint = body.visual.kind === "static" ? 0.2 : 0.75;
       return {
@@ -76,14 +49,15 @@ const coincide = (a, b) =>
   a.rotation.every((value, i) => value === b.rotation[i]) &&
   JSON.stringify(a.deformation) === JSON.stringify(b.deformation);
 
-/** @type {(body: Body, overlays: Set<string>, parted: Set<number> | null) => Vec3} */
-function colourOf({ visual, run, island, asleep }, overlays, parted) {
-  if (parted?.has(visual.id)) return palette.PARTED[run];
-  if (visual.kind === "static") return palette.STATIC;
-  if (visual.kind === "kinematic") return palette.KINEMATIC;
+/** @type {(body: Body, overlays: Set<string>, role: Role | null) => Vec3} */
+function colourOf({ visual, run, island, asleep }, overlays, role) {
+  const compared = role && palette.COMPARED[role][run];
+  if (compared && role === "leader") return compared;
+  if (visual.kind === "static" && role !== "parted") return palette.STATIC;
+  if (visual.kind === "kinematic" && role !== "parted") return palette.KINEMATIC;
   if (overlays.has("sleep") && asleep) return palette.ASLEEP;
   if (overlays.has("islands") && island >= 0) return palette.bright(island);
-  return parted ? palette.BYSTANDER[run] : palette.bright(visual.id);
+  return compared ?? palette.bright(visual.id);
 }
 
 /**
@@ -117,47 +91,4 @@ export function strokesOf(sample, overlays, normalLength) {
     stroke(point, point, palette.CONTACT, 2.5);
   }
   return strokes;
-}
-
-/**
- * Where the action is, how high the ground lies and how fine its grid is.
- * @type {(recording: Recording, surfaces: Surface[]) => { bounds: [Vec3, Vec3], floor: number, gridStep: number }}
- */
-export function extentOf(recording, surfaces) {
-  /** @type {(body: Body) => Vec3[]} */
-  const extremesOfParts = ({ visual, position, rotation }) =>
-    visual.parts.flatMap((part) =>
-      corners(...surfaces[part.mesh].bounds).map((corner) => {
-        const local = rotate(
-          part.rotation,
-          zip(corner, part.scale, (a, b) => a * b),
-        );
-        return add(position, rotate(rotation, add(part.position, local)));
-      }),
-    );
-  /** @type {(body: Body) => Vec3[]} */
-  const extremes = (body) =>
-    body.deformation ? corners(...boundsOf(body.particles)) : extremesOfParts(body);
-  /** @type {(body: Body) => boolean} */
-  const moves = (body) => body.visual.kind !== "static";
-  const last = recording.frames.length - 1;
-  const frames = Array.from({ length: EXTENT_FRAMES }, (_, i) =>
-    Math.round((i * last) / (EXTENT_FRAMES - 1)),
-  );
-  const [start, ...later] = [...new Set(frames)].map((frame) => bodiesAt(recording, frame));
-  const whole = start.flatMap(extremes);
-  const opening = start.some(moves) ? start.filter(moves).flatMap(extremes) : whole;
-
-  // Later frames count too, but not a body that has been flung far away or is falling for ever.
-  const [low, high] = boundsOf(opening);
-  const [middle, size] = [mix(low, high, 0.5), length(subtract(high, low))];
-  const floor = whole.reduce(
-    (least, point) => Math.min(least, dot(point, recording.up)),
-    dot(middle, recording.up),
-  );
-  const reach = Math.max(size, 1.2 * (dot(middle, recording.up) - floor));
-  const near = later.flat().filter((body) => moves(body) && length(subtract(body.position, middle)) < reach);
-  const bounds = boundsOf([low, high, ...near.flatMap(extremes)]);
-  const span = length(subtract(...bounds)) || 10;
-  return { bounds, floor, gridStep: 10 ** Math.round(Math.log10(span / 15)) };
 }

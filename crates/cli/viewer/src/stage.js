@@ -1,0 +1,175 @@
+// Shows one frame at a time: the camera, the selection, the overlays and the picture. It knows nothing of where frames
+// come from, and draws only when something has changed.
+
+import { Camera } from "viewer/camera.js";
+import { element } from "viewer/dom.js";
+import { Follower } from "viewer/follower.js";
+import { showBody } from "viewer/panel.js";
+import { Renderer } from "viewer/renderer.js";
+import { choiceOf, drawablesOf, isChosen, strokesOf } from "viewer/scene.js";
+import { surfaceOf } from "viewer/surface.js";
+
+/** @import { Body, Mesh, Recording, Sample } from "viewer/recording.js" */
+/** @import { Choice } from "viewer/scene.js" */
+/** @import { Surface } from "viewer/surface.js" */
+
+/** @typedef {Pick<Recording, "up" | "origin" | "runs" | "parting">} Setting What holds for a whole scene. */
+
+/** As a share of the camera's distance. */
+const NORMAL_LENGTH = 0.015;
+/** The grid's step is the power of ten that comes nearest to this many cells across the opening action. */
+const GRID_CELLS = 15;
+
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion)").matches;
+
+export class Stage {
+  canvas = element("canvas", HTMLCanvasElement);
+  camera = new Camera();
+  renderer = new Renderer(this.canvas, this.camera);
+  /** @type {Setting} */
+  setting = { up: this.camera.up, origin: [0, 0, 0], runs: [], parting: null };
+  /** @type {Surface[]} */
+  #surfaces = [];
+  follower = new Follower(this.setting.up, this.#surfaces, null);
+  /** @type {Body[]} */
+  #bodies = [];
+  /** @type {Sample | undefined} */
+  #sample;
+  /** @type {Choice | undefined} */
+  #choice;
+  /** The part of the canvas that the cards leave free. */
+  #free = element("free", HTMLElement);
+  #switches = [...element("overlays", HTMLElement).querySelectorAll("input")];
+  /** When the picture that is on its way was asked for, in milliseconds. @type {number | undefined} */
+  #requested;
+
+  constructor() {
+    this.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+    this.canvas.addEventListener("webglcontextrestored", () => {
+      this.renderer = new Renderer(this.canvas, this.camera);
+      this.renderer.load(this.#surfaces);
+      this.redraw();
+    });
+    const observer = new ResizeObserver(() => this.redraw());
+    for (const box of [this.canvas, this.#free]) observer.observe(box);
+  }
+
+  /**
+   * Clears the stage for a scene.
+   * @param {Setting} setting
+   */
+  open(setting) {
+    this.setting = setting;
+    this.#surfaces = [];
+    this.#choice = undefined;
+    this.follower = new Follower(setting.up, this.#surfaces, setting.parting);
+    this.camera.reset(setting.up);
+    this.addMeshes([]);
+    this.show([], undefined);
+  }
+
+  /**
+   * Their indices follow those of the meshes added before.
+   * @param {Mesh[]} meshes
+   */
+  addMeshes(meshes) {
+    for (const mesh of meshes) this.#surfaces.push(surfaceOf(mesh));
+    this.renderer.load(this.#surfaces);
+  }
+
+  /**
+   * @param {Body[]} bodies
+   * @param {Sample | undefined} sample The source of the overlays.
+   * @param {number} [seconds] The simulated time since the last frame. Without it, the camera cuts to this one.
+   */
+  show(bodies, sample, seconds) {
+    this.#bodies = bodies;
+    this.#sample = sample;
+    this.follower.see(bodies, seconds);
+    // Painting glides by the clock. This adds simulated time, so that fast playback does not outrun the camera.
+    this.follower.glide(seconds ?? Infinity);
+    this.redraw();
+  }
+
+  get overlays() {
+    return new Set(this.#switches.filter((input) => input.checked).map((input) => input.name));
+  }
+
+  set overlays(names) {
+    for (const input of this.#switches) input.checked = names.has(input.name);
+    this.redraw();
+  }
+
+  get drawables() {
+    return drawablesOf(this.#bodies, this.overlays, this.#choice, this.setting.parting);
+  }
+
+  /** Frames what is there now: the selected body, or else the action. */
+  reframe() {
+    this.camera.release();
+    this.follower.reframe();
+    this.redraw();
+  }
+
+  /** Turns on X-ray if scenery hides all the action, as a lid or a room does. */
+  uncover() {
+    this.#fit();
+    const seen = new Set(this.renderer.identify(this.drawables, this.#free.getBoundingClientRect()));
+    const { subject } = this.follower;
+    if (subject.length === 0 || subject.some(({ body }) => seen.has(body))) return;
+    this.overlays = this.overlays.add("xray");
+  }
+
+  /**
+   * The camera follows the selected body, from where it is in the picture or else from the middle.
+   * @param {Choice | undefined} choice
+   */
+  select(choice, centred = false) {
+    this.#choice = choice;
+    this.follower.track(choice, centred);
+    this.redraw();
+  }
+
+  /** @type {(x: number, y: number) => void} */
+  selectAt(x, y) {
+    this.#fit();
+    const [body] = this.renderer.identify(this.drawables, { x, y, width: 1, height: 1 });
+    this.select(body && choiceOf(body));
+  }
+
+  /** @param {1 | -1} direction */
+  selectNext(direction) {
+    const bodies = this.drawables.map((drawable) => drawable.body);
+    const place = bodies.findIndex((body) => isChosen(body, this.#choice));
+    const body = bodies.at(place < 0 ? Math.min(direction, 0) : (place + direction) % bodies.length);
+    this.camera.recentre();
+    this.select(body && choiceOf(body), true);
+  }
+
+  /** Brings the text up to date at once, and the picture at the next refresh. */
+  redraw() {
+    const chosen = this.#bodies.find((body) => isChosen(body, this.#choice));
+    showBody(this.setting, chosen);
+    if (this.#requested !== undefined) return;
+    this.#requested = performance.now();
+    requestAnimationFrame(() => this.#paint());
+  }
+
+  #fit() {
+    const [free, whole] = [this.#free, this.canvas].map((box) => box.getBoundingClientRect());
+    this.camera.fit(this.follower.shot, free, whole);
+  }
+
+  #paint() {
+    const seconds = (performance.now() - (this.#requested ?? 0)) / 1000;
+    this.#requested = undefined;
+    this.follower.glide(prefersStillness() ? Infinity : seconds);
+    this.#fit();
+    const { floor, span } = this.follower.opening;
+    const ground = { floor, gridStep: 10 ** Math.round(Math.log10(span / GRID_CELLS)) };
+    const strokes =
+      this.#sample && strokesOf(this.#sample, this.overlays, NORMAL_LENGTH * this.camera.distance);
+    this.renderer.draw(this.drawables, strokes ?? [], ground);
+    if (this.follower.isGliding) this.redraw();
+  }
+}
