@@ -42,6 +42,10 @@ export function extentOf(body, surfaces) {
   return { body, centre: inWorld(body, local.centre), radius: local.radius };
 }
 
+/** How far some spheres reach from a point. @type {(point: Vec3, spheres: Sphere[]) => number} */
+export const reachFrom = (point, spheres) =>
+  spheres.reduce((most, { centre, radius }) => Math.max(most, distance(point, centre) + radius), 0);
+
 /**
  * A sphere round some others, centred on their box. It is not the smallest, but it moves smoothly as they do.
  * @type {(spheres: Sphere[]) => Sphere}
@@ -49,9 +53,5 @@ export function extentOf(body, surfaces) {
 export function enclose(spheres) {
   const ends = spheres.flatMap(({ centre, radius }) => [-radius, radius].map((r) => add(centre, [r, r, r])));
   const { centre } = sphereRound(boundsOf(ends));
-  const radius = spheres.reduce(
-    (most, each) => Math.max(most, distance(centre, each.centre) + each.radius),
-    0,
-  );
-  return { centre, radius };
+  return { centre, radius: reachFrom(centre, spheres) };
 }

@@ -34,8 +34,8 @@ export function control(stage) {
   const deselect = () => stage.select(undefined);
 
   bindKeys([
-    { does: "Orbit", label: "W A S D", keys: orbits },
-    { does: "Pan", label: "Shift W A S D", keys: pans },
+    { does: "Orbit", label: "WASD", keys: orbits },
+    { does: "Pan", label: "Shift WASD", keys: pans },
     { does: "Zoom", label: "+ −", keys: { "+": nearer, "=": nearer, "-": farther, _: farther } },
     { does: "Frame", label: "F", keys: { f: reframe, F: reframe } },
     {

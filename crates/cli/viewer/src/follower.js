@@ -4,7 +4,7 @@
 // recording, and a step looks the same however it was reached. The shot stays at home for as long as the action does.
 
 import { actionOf, legibleReach, openingActionOf, partingActionOf } from "viewer/action.js";
-import { boxOf, enclose, extentOf } from "viewer/bounds.js";
+import { boxOf, enclose, extentOf, reachFrom } from "viewer/bounds.js";
 import { add, clamp, corners, distance, dot, mix, scale, subtract, zip } from "viewer/maths.js";
 import { isChosen } from "viewer/scene.js";
 
@@ -127,7 +127,7 @@ export class Follower {
   track(choice, centred) {
     const extent = this.#find(choice);
     const centre = centred || !extent ? EMPTY.centre : subtract(this.shot.centre, extent.centre);
-    this.#tracked = choice && extent && { choice, shot: { centre, radius: this.shot.radius } };
+    this.#tracked = choice && { choice, shot: { centre, radius: this.shot.radius } };
     this.#aim();
   }
 
@@ -162,8 +162,7 @@ export class Follower {
     const movers = extents.filter(canMove);
     const parted = this.parting ? partingActionOf(extents, this.opening, this.parting) : [];
     this.subject = parted.length > 0 || movers.length === 0 ? parted : actionOf(movers, this.opening);
-    const held = this.subject.length > 0 ? holding(this.#home, enclose(this.subject)) : this.#home;
-    this.#goal = withMargin(held, this.subject);
+    this.#goal = withMargin(holding(this.#home, this.subject), this.subject);
   }
 
   /**
@@ -192,13 +191,14 @@ export class Follower {
 /**
  * Home, moved and grown until it holds the action. It moves twice as far as it must, so that action which leaves for
  * good ends up in the middle of the picture and not at its edge.
- * @type {(home: Sphere, action: Sphere) => Sphere}
+ * @type {(home: Sphere, action: Sphere[]) => Sphere}
  */
 function holding(home, action) {
-  const gap = distance(home.centre, action.centre);
-  const radius = Math.max(home.radius, action.radius);
-  const overshoot = Math.max(gap + action.radius - radius, 0);
-  return { centre: mix(home.centre, action.centre, Math.min((2 * overshoot) / (gap || 1), 1)), radius };
+  const overshoot = reachFrom(home.centre, action) - home.radius;
+  if (overshoot <= 0) return home;
+  const middle = enclose(action).centre;
+  const centre = mix(home.centre, middle, Math.min((2 * overshoot) / distance(home.centre, middle), 1));
+  return { centre, radius: Math.max(home.radius, reachFrom(centre, action)) };
 }
 
 /** @type {(sphere: Sphere, subject: Extent[]) => Sphere} */

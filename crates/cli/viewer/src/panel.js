@@ -16,7 +16,6 @@ export function introduce({ title, runs, notes, parting }) {
   document.title = `${title} · Instep`;
   write("title", title);
   write("summary", runs.join("\n"));
-  write("count", notes.length === 1 ? "1 note" : `${notes.length} notes`);
   element("notes", HTMLElement).replaceChildren(...notes.map((note) => tagged("li", note)));
   Object.assign(element("remarks", HTMLElement), {
     hidden: notes.length === 0,
@@ -54,13 +53,19 @@ const columns = (values) =>
     )
     .join(" ");
 
+/** @type {(value: string | number[]) => HTMLElement} */
+const definition = (value) =>
+  typeof value === "string"
+    ? tagged("dd", value)
+    : Object.assign(tagged("dd", columns(value)), { className: "vector" });
+
 /** @type {(setting: Setting, body: Body | undefined) => void} */
 export function showBody({ runs, origin }, body) {
   element("body", HTMLElement).hidden = !body;
   if (!body) return;
   const { id, name, kind, mass, soft } = body.visual;
   const simulated = kind === "dynamic" || kind === "kinematic";
-  /** @type {[label: string, value: string | false][]} */
+  /** @type {[label: string, value: string | number[] | false][]} */
   const rows = [
     ["run", runs.length > 1 && (body.run === 0 ? "first" : "second")],
     ["id", String(id)],
@@ -69,13 +74,13 @@ export function showBody({ runs, origin }, body) {
     ["mass", mass !== null && `${Number(mass.toPrecision(4))} kg`],
     ["particles", !!soft && String(body.particles.length)],
     ["torn", !!body.deformation?.torn && String(body.deformation.torn)],
-    ["position", columns(add(origin, body.position))],
-    ["rotation", !soft && columns(body.rotation)],
-    ["velocity", simulated && columns(body.velocity)],
-    ["spin", simulated && !soft && columns(body.spin)],
+    ["position", add(origin, body.position)],
+    ["rotation", !soft && body.rotation],
+    ["velocity", simulated && body.velocity],
+    ["spin", simulated && !soft && body.spin],
   ];
   write("name", name);
   element("state", HTMLElement).replaceChildren(
-    ...rows.flatMap(([label, value]) => (value ? [tagged("dt", label), tagged("dd", value)] : [])),
+    ...rows.flatMap(([label, value]) => (value ? [tagged("dt", label), definition(value)] : [])),
   );
 }

@@ -20,6 +20,11 @@ const SHADOW_SIZE = 2048;
 /** @type {Record<Style, number>} */
 const OPACITY = { solid: 1, ghost: 0.45, outline: 0, sensor: 0.15 };
 const STYLES = /** @type {Style[]} */ (Object.keys(OPACITY));
+/**
+ * Ghosts stand back by this share of their distance. Where two runs have only just parted, a ghost would otherwise
+ * film over its solid in patches, and neither would have the colour that the legend gives.
+ */
+const GHOST_RECESS = 0.005;
 /** The sun's bearing and height, in radians: over the left shoulder of the first view. */
 const SUN = { yaw: -0.55, pitch: 0.9 };
 /** The position, rotation and scale of a surface that is already in the world. */
@@ -97,8 +102,9 @@ export class Renderer {
     programs.body.use(uniforms);
     this.#faces(solids);
     gl.depthMask(false);
-    this.#faces(ghosts);
     this.#faces(sensors);
+    programs.body.use({ recess: GHOST_RECESS });
+    this.#faces(ghosts);
     // The offset should not apply to lines, but with it SwiftShader draws some hidden ones.
     gl.disable(gl.POLYGON_OFFSET_FILL);
     programs.crease.use(uniforms);
@@ -125,7 +131,9 @@ export class Renderer {
       [0, 0, 0],
     );
     this.programs.id.use(this.#uniforms());
-    this.#faces(this.#instances(drawables, ["solid", "ghost"]));
+    this.#faces(this.#instances(drawables, ["solid"]));
+    this.programs.id.use({ recess: GHOST_RECESS });
+    this.#faces(this.#instances(drawables, ["ghost"]));
     const pixels = new Uint8Array(4 * width * height);
     gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
     const bodies = [undefined, ...drawables.map((drawable) => drawable.body)];
@@ -142,6 +150,7 @@ export class Renderer {
       sunMatrix: multiply(orthographic(distance, 8 * distance), viewFrom(target, sun, up)),
       shadowTexel: (2 * distance) / SHADOW_SIZE,
       range: distance,
+      recess: 0,
       screen: [canvas.clientWidth, canvas.clientHeight],
       ground: GROUND,
       haze: HAZE,

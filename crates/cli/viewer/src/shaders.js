@@ -50,6 +50,8 @@ layout(location = 4) in vec3 scale;
 layout(location = 5) in vec4 colour;
 layout(location = 6) in vec3 traits; // The id, whether it is static, whether it is a ball.
 uniform mat4 matrix;
+uniform vec3 eye;
+uniform float recess; // Adds this share to the depth, and leaves the place in the picture.
 out vec3 point, normal, local;
 flat out vec4 paint;
 flat out vec3 kind;
@@ -62,7 +64,7 @@ void main() {
   local = vertex;
   paint = colour;
   kind = traits;
-  gl_Position = matrix * vec4(point, 1);
+  gl_Position = matrix * vec4(point + recess * (point - eye), 1);
 }`;
 
 export const BODY_FRAGMENT = `${LIGHT}

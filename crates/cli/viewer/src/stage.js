@@ -9,6 +9,7 @@ import { Renderer } from "viewer/renderer.js";
 import { choiceOf, drawablesOf, isChosen, strokesOf } from "viewer/scene.js";
 import { surfaceOf } from "viewer/surface.js";
 
+/** @import { Area } from "viewer/camera.js" */
 /** @import { Body, Mesh, Recording, Sample } from "viewer/recording.js" */
 /** @import { Choice } from "viewer/scene.js" */
 /** @import { Surface } from "viewer/surface.js" */
@@ -111,13 +112,26 @@ export class Stage {
     this.redraw();
   }
 
+  /**
+   * The body at each pixel of part of the next picture, in rows from the bottom.
+   * @param {Area} area
+   */
+  identify(area, drawables = this.drawables) {
+    this.#fit();
+    return this.renderer.identify(drawables, area);
+  }
+
   /** Turns on X-ray if scenery hides all the action, as a lid or a room does. */
   uncover() {
-    this.#fit();
-    const seen = new Set(this.renderer.identify(this.drawables, this.#free.getBoundingClientRect()));
-    const { subject } = this.follower;
-    if (subject.length === 0 || subject.some(({ body }) => seen.has(body))) return;
-    this.overlays = this.overlays.add("xray");
+    const subject = new Set(this.follower.subject.map((extent) => extent.body));
+    const area = this.#free.getBoundingClientRect();
+    /** @type {(overlays: Set<string>) => boolean} */
+    const reveals = (overlays) =>
+      this.identify(area, drawablesOf(this.#bodies, overlays, undefined, null)).some(
+        (body) => body && subject.has(body),
+      );
+    const xray = this.overlays.add("xray");
+    if (!reveals(this.overlays) && reveals(xray)) this.overlays = xray;
   }
 
   /**
@@ -132,8 +146,7 @@ export class Stage {
 
   /** @type {(x: number, y: number) => void} */
   selectAt(x, y) {
-    this.#fit();
-    const [body] = this.renderer.identify(this.drawables, { x, y, width: 1, height: 1 });
+    const [body] = this.identify({ x, y, width: 1, height: 1 });
     this.select(body && choiceOf(body));
   }
 

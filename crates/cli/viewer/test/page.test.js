@@ -3,26 +3,21 @@
 import assert from "node:assert/strict";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { launch, OUT, open, run, SIZE } from "./browser.js";
+import { test } from "node:test";
+import { OUT, open, run, SIZE, view } from "./browser.js";
 
 const YARD = join(import.meta.dirname, "yard.toml");
 const LAUNDRY = join(import.meta.dirname, "laundry.toml");
 const [EYE, TARGET] = ["4,6,13", "0,0.8,0"];
 const VIEW = `eye=${EYE}&target=${TARGET}`;
 
-const browser = await launch();
-after(() => browser.close());
-
-/** @type {(name: string, ...words: string[]) => { notes: string[] }} */
-const view = (name, ...words) => run("instep", "view", ...words, "--out", `${name}.html`, "--json");
 /** @type {(step: number) => { hash: string, bodies: { name: string, position: number[] }[] }} */
 const yardAt = (step) => run("instep", "run", YARD, "--steps", String(step), "--json");
 view("yard", YARD);
 view("laundry", LAUNDRY);
 
 test("the timeline and the buttons reach each step, which has the hash that `run` prints", async () => {
-  const { page, faults, text, picture } = await open(browser, "yard");
+  const { page, faults, text, picture } = await open("yard");
   const start = await picture();
   await page.locator("#timeline").fill("60");
   assert.equal(await text("hash"), yardAt(60).hash);
@@ -42,11 +37,11 @@ test("the timeline and the buttons reach each step, which has the hash that `run
 
 /** @type {(name: string, scene: string, steps: string[]) => Promise<void>} */
 async function assertClicksPickAsRaysDo(name, scene, steps) {
-  const { page, faults } = await open(browser, name, VIEW);
+  const { page, faults } = await open(name, VIEW);
   /** @type {{ bodies: { name: string }[], soft?: { name: string }[] }} */
   const { bodies, soft = [] } = run("instep", "run", scene, "--steps", "0", "--json");
   // The panels would catch clicks that are meant for the bodies behind them.
-  await page.addStyleTag({ content: "aside, aside *, footer { pointer-events: none !important }" });
+  await page.addStyleTag({ content: ".card { pointer-events: none !important }" });
   // A click draws its own id buffer. Repainting the lit picture after each would only take time.
   await page.evaluate(() => {
     window.requestAnimationFrame = () => 0;
@@ -80,7 +75,7 @@ test("a soft body's panel counts its tears, and a comparison names it", async ()
     readFileSync(LAUNDRY, "utf8").replace("radius = 0.15", "$&\nwind = [9, 0, 0]"),
   );
   view("windy", LAUNDRY, "windy.toml");
-  const { page, faults, text, screenshot } = await open(browser, "windy", `${VIEW}&step=40&body=2`);
+  const { page, faults, text, screenshot } = await open("windy", `${VIEW}&step=40&body=2`);
   const [sheet] = run("instep", "run", LAUNDRY, "--json").soft;
   assert.equal(await page.locator("dt:text('torn') + dd").innerText(), String(sheet.torn.length));
   assert.equal(await text("parting"), "The runs part at step 0, and bodies at step 1: rope");
@@ -89,7 +84,7 @@ test("a soft body's panel counts its tears, and a comparison names it", async ()
 });
 
 test("a body's name stays text, and its state is the simulation's", async () => {
-  const { page, faults, text, screenshot } = await open(browser, "yard", `${VIEW}&step=40&body=1`);
+  const { page, faults, text, screenshot } = await open("yard", `${VIEW}&step=40&body=1`);
   const body = yardAt(40).bodies[1];
   assert.equal(await text("name"), body.name);
   assert.equal(await page.locator("img").count(), 0);
@@ -100,7 +95,7 @@ test("a body's name stays text, and its state is the simulation's", async () => 
 });
 
 test("each overlay and each gesture changes the picture", async () => {
-  const { page, faults, picture, screenshot } = await open(browser, "yard", `${VIEW}&step=120`);
+  const { page, faults, picture, screenshot } = await open("yard", `${VIEW}&step=120`);
   let before = await picture();
   /** @param {string} cause */
   const assertChanged = async (cause) => {
@@ -131,7 +126,7 @@ test("two replays open where they part, and name the body", async () => {
   run("instep", "record", YARD, "--out", "first.replay", "--json");
   run("instep", "record", "nudged.toml", "--out", "second.replay", "--json");
   view("pair", "first.replay", "second.replay");
-  const { page, faults, text, screenshot } = await open(browser, "pair", VIEW);
+  const { page, faults, text, screenshot } = await open("pair", VIEW);
   assert.equal(await text("parting"), "The runs part at step 0: body 2");
   assert.equal(await page.isVisible("#marker"), true);
   await page.locator("#timeline").fill("80");
@@ -145,7 +140,7 @@ test("two replays open where they part, and name the body", async () => {
 test("a long run keeps to its budget, says so, and still ends on its last step", async () => {
   view("long", YARD, "--steps", "1501", "--budget", "1");
   assert.ok(statSync(join(OUT, "long.html")).size <= 1e6);
-  const { page, faults, text } = await open(browser, "long");
+  const { page, faults, text } = await open("long");
   assert.match(await text("notes"), /budget of 1 MB: 1 step in \d+ is kept/);
   await page.keyboard.press("End");
   assert.equal(await text("hash"), yardAt(1501).hash);
@@ -154,7 +149,7 @@ test("a long run keeps to its budget, says so, and still ends on its last step",
 
 test("a robot moves each joint through its range", async () => {
   view("arm", join(import.meta.dirname, "arm.urdf"));
-  const { page, faults, text, screenshot } = await open(browser, "arm", "step=20");
+  const { page, faults, text, screenshot } = await open("arm", "step=20");
   assert.equal(await text("hash"), "<b>shoulder</b> +1.000");
   assert.match(await text("notes"), /missing\.stl/);
   await screenshot("swept");
