@@ -136,8 +136,12 @@ export class Renderer {
     this.#faces(this.#instances(drawables, ["ghost"]));
     const pixels = new Uint8Array(4 * width * height);
     gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-    const bodies = [undefined, ...drawables.map((drawable) => drawable.body)];
-    return Array.from(new Uint32Array(pixels.buffer), (pixel) => bodies[pixel & 0xffffff]);
+    const bodies = new Array(width * height).fill(undefined);
+    new Uint32Array(pixels.buffer).forEach((pixel, place) => {
+      const id = pixel & 0xffffff;
+      if (id > 0) bodies[place] = drawables[id - 1]?.body;
+    });
+    return bodies;
   }
 
   #uniforms() {

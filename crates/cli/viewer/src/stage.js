@@ -43,6 +43,8 @@ export class Stage {
   #switches = [...element("overlays", HTMLElement).querySelectorAll("input")];
   /** When the picture that is on its way was asked for, in milliseconds. @type {number | undefined} */
   #requested;
+  /** The seconds of simulation shown since the last picture. */
+  #simulated = 0;
 
   constructor() {
     this.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
@@ -87,8 +89,8 @@ export class Stage {
     this.#bodies = bodies;
     this.#sample = sample;
     this.follower.see(bodies, seconds);
-    // Painting glides by the clock. This adds simulated time, so that fast playback does not outrun the camera.
-    this.follower.glide(seconds ?? Infinity);
+    if (seconds === undefined) this.follower.glide(Infinity);
+    else this.#simulated += seconds;
     this.redraw();
   }
 
@@ -174,8 +176,10 @@ export class Stage {
   }
 
   #paint() {
-    const seconds = (performance.now() - (this.#requested ?? 0)) / 1000;
+    // By the faster of the two clocks, or fast playback would outrun the camera.
+    const seconds = Math.max((performance.now() - (this.#requested ?? 0)) / 1000, this.#simulated);
     this.#requested = undefined;
+    this.#simulated = 0;
     this.follower.glide(prefersStillness() ? Infinity : seconds);
     this.#fit();
     const { floor, span } = this.follower.opening;

@@ -3,11 +3,11 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
-import { after, afterEach } from "node:test";
+import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-/** @import { BrowserContextOptions, Page } from "playwright-core" */
+/** @import { Page } from "playwright-core" */
 
 export const SIZE = { width: 960, height: 600 };
 export const SCREENS = {
@@ -61,13 +61,56 @@ function launch() {
   if (!executablePath) throw new Error("Install Chromium, or name it in the variable CHROMIUM.");
   return chromium.launch({
     executablePath,
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+    args: [
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+      "--disable-gpu-compositing",
+      "--disable-quic",
+    ],
   });
 }
 
+const UNLIGHT =
+  'import("viewer/renderer.js").then(({ Renderer }) => { Renderer.prototype.draw = () => {}; })';
+
+/** Scripts to run before a page's own. The lit picture takes most of the software renderer's time. */
+export const SETUP = {
+  lit: ";",
+  /** Paints nothing. The id buffer still works. */
+  unlit: `addEventListener("DOMContentLoaded", () => ${UNLIGHT});`,
+  /** Paints a ninth of the pixels. */
+  coarse: "window.devicePixelRatio = 1 / 3;",
+  /** Time stands still, but for each frame of 16 ms that `nextFrame()` lets pass. */
+  stopped: `{
+    const due = new Map();
+    let [now, last] = [0, 0];
+    performance.now = () => now;
+    window.requestAnimationFrame = (callback) => (due.set(++last, callback), last);
+    window.cancelAnimationFrame = (id) => due.delete(id);
+    window.nextFrame = () => {
+      now += 16;
+      for (const [id, callback] of [...due]) if (due.delete(id)) callback(now);
+    };
+  }`,
+};
+
+// A new tab costs more than most tests do, so they take turns in one.
 const browser = await launch();
-afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 after(() => browser.close());
+const page = await browser.newPage({ viewport: SIZE, offline: true, hasTouch: true });
+page.setDefaultTimeout(120_000);
+let visit = { number: 0, address: "", faults: /** @type {string[]} */ ([]) };
+page.on("console", (message) => {
+  // Reading a pixel back makes the software renderer remark on its speed.
+  const matters = ["error", "warning"].includes(message.type()) && !message.text().includes("GPU stall");
+  if (matters) visit.faults.push(message.text());
+});
+page.on("pageerror", (error) => visit.faults.push(error.message));
+page.on("dialog", (dialog) => visit.faults.push(`dialog: ${dialog.message()}`));
+page.on("request", (request) => {
+  if (![visit.address, "data:"].some((start) => request.url().startsWith(start)))
+    visit.faults.push(request.url());
+});
 
 /**
  * A change is painted in the next frame, and is on the screen in the one after.
@@ -77,30 +120,25 @@ export async function painted(page) {
   for (let frame = 0; frame < 3; frame++) await page.evaluate("new Promise(requestAnimationFrame)");
 }
 
+/** @param {Page} page */
+export const stopLighting = (page) => page.evaluate(UNLIGHT);
+
 /**
- * Opens a page offline, paused. `faults` gathers its errors, dialogs and requests for anything but itself.
+ * Opens a page offline: by default unlit, and paused, since the user asks for no motion. `faults` gathers its errors,
+ * dialogs and requests for anything but itself.
  * @param {string} name
- * @param {string} fragment
- * @param {BrowserContextOptions & { prepare?: (page: Page) => Promise<unknown> }} options
  */
-export async function open(name, fragment = "", { prepare, ...options } = {}) {
-  const page = await browser.newPage({ viewport: SIZE, offline: true, reducedMotion: "reduce", ...options });
-  page.setDefaultTimeout(120_000);
-  const address = pathToFileURL(join(OUT, `${name}.html`)).href;
-  /** @type {string[]} */
-  const faults = [];
-  page.on("console", (message) => {
-    // Reading a pixel back makes the software renderer remark on its speed.
-    const matters = ["error", "warning"].includes(message.type()) && !message.text().includes("GPU stall");
-    if (matters) faults.push(message.text());
-  });
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
-  page.on("request", (request) => {
-    if (!request.url().startsWith(address) && !request.url().startsWith("data:")) faults.push(request.url());
-  });
-  await prepare?.(page);
+export async function open(name, fragment = "", { viewport = SIZE, setup = SETUP.unlit, still = true } = {}) {
+  if (visit.number > 0) await stopLighting(page);
+  await page.setViewportSize(viewport);
+  await page.emulateMedia({ reducedMotion: still ? "reduce" : "no-preference" });
+  // The query makes a second visit to a page load it afresh.
+  const number = visit.number + 1;
+  visit = { number, address: `${pathToFileURL(join(OUT, `${name}.html`))}?${number}`, faults: [] };
+  const { address, faults } = visit;
+  const script = await page.addInitScript(setup);
   await page.goto(`${address}#${fragment}`);
+  await script.dispose();
   return {
     page,
     faults,

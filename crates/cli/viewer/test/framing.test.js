@@ -4,12 +4,10 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { open, painted, SCENES, SCREENS, view, viewPush, viewText } from "./browser.js";
-import { assertFramed, boxRound, middleOf, sightings, sizeOf, unlit } from "./sight.js";
+import { open, painted, SCENES, SCREENS, SETUP, stopLighting, view, viewPush, viewText } from "./browser.js";
+import { assertFramed, boxRound, middleOf, sightings, sizeOf } from "./sight.js";
 
 /** @import { Page } from "playwright-core" */
-
-const UNLIT = { prepare: unlit };
 
 /** @type {(page: Page, key: string) => Promise<void>} */
 async function press(page, key) {
@@ -30,7 +28,7 @@ for (const file of readdirSync(SCENES).filter((file) => file.endsWith(".toml")))
   test(`every moving body of ${file} is on the screen at its last step`, async () => {
     const name = file.replace(".toml", "");
     view(name, join(SCENES, file), "--budget", "1");
-    const { page, faults } = await open(name, "", UNLIT);
+    const { page, faults } = await open(name);
     await page.keyboard.press("End");
     await assertFramedOnEveryScreen(page);
     assert.deepEqual(faults, []);
@@ -39,19 +37,20 @@ for (const file of readdirSync(SCENES).filter((file) => file.endsWith(".toml")))
 
 test("a comparison opens on the car that was pushed, far from where it set out", async () => {
   viewPush("swerve", "car", "chassis", [0, 0, 600]);
-  const { page, text } = await open("swerve", "", UNLIT);
+  const { page, text } = await open("swerve");
   assert.equal(await text("parting"), "The runs part at step 301: chassis, and 4 more");
   await assertFramedOnEveryScreen(page);
 });
 
 test("the pushed cube of a pyramid is named, and it alone has the colour that the legend gives a leader", async () => {
   viewPush("topple", "pyramid", "top", [1000, 0, 0]);
-  const { page, text, screenshot } = await open("topple");
+  const { page, text, screenshot } = await open("topple", "", { setup: SETUP.lit });
   assert.equal(await text("parting"), "The runs part at step 301: top, and 54 more");
   assert.match(await text("legend"), /Leads.*Solid.*Ghost/s);
   await painted(page);
   const top = boxRound(await sightings(page), /^top$/);
   const picture = (await screenshot("parted")).toString("base64");
+  await stopLighting(page);
   const red = await page.evaluate(async (picture) => {
     const image = Object.assign(new Image(), { src: `data:image/png;base64,${picture}` });
     await image.decode();
@@ -102,7 +101,7 @@ const DISTRACTIONS = {
 Object.entries(DISTRACTIONS).forEach(([what, scene], index) => {
   test(`the framing is not spoilt by ${what}`, async () => {
     viewText(`distraction${index}.toml`, `steps = 300\n${scene}`);
-    const { page } = await open(`distraction${index}`, "", UNLIT);
+    const { page } = await open(`distraction${index}`);
     await press(page, "End");
     await assertFramed(page, /^kept/);
   });
@@ -110,7 +109,7 @@ Object.entries(DISTRACTIONS).forEach(([what, scene], index) => {
 
 test("frames that arrive one by one, with no look ahead, are framed as well", async () => {
   viewText("arriving.toml", `steps = 300\n${DISTRACTIONS["bodies that spawn later"]}`);
-  const { page } = await open("arriving", "", UNLIT);
+  const { page } = await open("arriving");
   await page.evaluate(async () => {
     const [{ stage }, { bodiesAt }] = await Promise.all([
       import("viewer/main.js"),
@@ -122,12 +121,13 @@ test("frames that arrive one by one, with no look ahead, are framed as well", as
     for (const frame of recording.frames.keys())
       stage.show(bodiesAt(recording, frame), undefined, 1 / recording.rate);
   });
+  await painted(page);
   await assertFramed(page);
 });
 
 test("the camera follows the selected body, and the action again when the panel is closed", async () => {
   viewText("fling.toml", `steps = 300\n${DISTRACTIONS["a body flung from a stack"]}`);
-  const { page } = await open("fling", "", UNLIT);
+  const { page } = await open("fling");
   await painted(page);
   const before = boxRound(await sightings(page), /flung/);
   await page.mouse.click(...middleOf(before));
@@ -147,7 +147,7 @@ test("the user's orbit, pan and zoom last while the camera follows, until the fr
     "glider.toml",
     `steps = 300\n${PLANE}${cube("glider", [0, 0.5, 0], 'kind = "kinematic"\nvelocity = [20, 0, 0]')}`,
   );
-  const { page } = await open("glider", "step=100", UNLIT);
+  const { page } = await open("glider", "step=100");
   for (const key of ["a", "w"]) await press(page, key);
   const framed = await assertFramed(page);
   for (const key of ["Shift+A", "Shift+A", "-", "-", "-"]) await press(page, key);
@@ -161,26 +161,22 @@ test("the user's orbit, pan and zoom last while the camera follows, until the fr
 });
 
 /**
- * Plays a page by a clock that only the test advances, and gives the box round some bodies after each tick.
- * @type {(name: string, play: { from: number, speed: string, ticks: number, milliseconds: number }, names: RegExp) => Promise<import("./sight.js").Box[]>}
+ * Plays a page by a clock that only the test advances. After each few frames, it gives the box round some bodies.
+ * @param {string} name
+ * @param {{ from: number, speed: string, looks: number, frames: number }} play
+ * @param {RegExp} names
  */
-async function film(name, { from, speed, ticks, milliseconds }, names) {
-  const { page } = await open(name, `step=${from}`, {
-    viewport: SCREENS.upright,
-    reducedMotion: "no-preference",
-    async prepare(page) {
-      await unlit(page);
-      await page.clock.install({ time: 0 });
-      await page.clock.pauseAt(3_600_000);
-    },
-  });
+async function film(name, { from, speed, looks, frames }, names) {
+  const setup = SETUP.unlit + SETUP.stopped;
+  const { page } = await open(name, `step=${from}`, { viewport: SCREENS.upright, setup, still: false });
   await page.selectOption("#speed", speed);
   await page.keyboard.press("Space");
   const boxes = [];
-  for (let tick = 0; tick < ticks; tick++) {
-    await page.clock.runFor(milliseconds);
+  for (let look = 0; look < looks; look++) {
+    await page.evaluate("nextFrame();".repeat(frames));
     boxes.push(await assertFramed(page, names));
   }
+  assert.doesNotMatch(await page.innerText("#step"), new RegExp(`step +${from} `), "it did not play");
   return boxes;
 }
 
@@ -189,13 +185,12 @@ test("playback keeps up with a fast body, at the lowest speed and the highest", 
     "dart.toml",
     `steps = 600\n${PLANE}${cube("dart", [0, 0.5, 0], 'kind = "kinematic"\nvelocity = [60, 0, 0]')}`,
   );
-  for (const speed of ["0.1", "1", "16"])
-    await film("dart", { from: 0, speed, ticks: 5, milliseconds: 96 }, /dart/);
+  for (const speed of ["0.1", "1", "16"]) await film("dart", { from: 0, speed, looks: 4, frames: 8 }, /dart/);
 });
 
 test("playback glides to take in a body that spawns", async () => {
   viewText("spawn.toml", `steps = 90\n${PLANE}${STACK}${cube("late", [9, 0.5, 0], "spawn_step = 20")}`);
-  const boxes = await film("spawn", { from: 15, speed: "1", ticks: 24, milliseconds: 32 }, /^kept/);
+  const boxes = await film("spawn", { from: 15, speed: "1", looks: 12, frames: 3 }, /^kept/);
   const sizes = boxes.map(sizeOf);
   const change = Math.max(...sizes) - Math.min(...sizes);
   assert.ok(change > sizes[0] / 4, `the camera hardly moved: ${sizes}`);
@@ -207,7 +202,7 @@ test("playback glides to take in a body that spawns", async () => {
 
 test("a robot whose meshes are missing shows its whole skeleton throughout its sweep", async () => {
   view("bare", join(import.meta.dirname, "bare.urdf"));
-  const { page, faults } = await open("bare", "", UNLIT);
+  const { page, faults } = await open("bare");
   await assertFramedOnEveryScreen(page);
   const bases = new Set();
   for (const step of ["20", "60", "100", "140"]) {

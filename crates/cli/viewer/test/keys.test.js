@@ -3,13 +3,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { open, painted, view } from "./browser.js";
-import { boxRound, middleOf, sightings, sizeOf, unlit } from "./sight.js";
+import { open, painted, SETUP, view } from "./browser.js";
+import { boxRound, middleOf, sightings, sizeOf } from "./sight.js";
 
 view("keys", join(import.meta.dirname, "yard.toml"));
 
 test("keys orbit, pan and zoom, each the way that it says", async () => {
-  const { page } = await open("keys", "", { prepare: unlit });
+  const { page } = await open("keys");
   const measure = async () => {
     await painted(page);
     const seen = await sightings(page);
@@ -40,7 +40,7 @@ test("keys orbit, pan and zoom, each the way that it says", async () => {
 });
 
 test("keys select the next body, the previous and none, and the page lists them", async () => {
-  const { page, text } = await open("keys", "", { prepare: unlit });
+  const { page, text } = await open("keys");
   for (const [key, name] of [
     ["p", "hammer"],
     ["p", "ramp"],
@@ -58,9 +58,7 @@ test("keys select the next body, the previous and none, and the page lists them"
 
 /** Opens the page with no frames to come, so that playback never reaches the end and stops of itself. */
 async function openFrozen() {
-  const { page, text } = await open("keys", "step=50&body=2", {
-    prepare: (page) => page.addInitScript("window.requestAnimationFrame = () => 0"),
-  });
+  const { page, text } = await open("keys", "step=50&body=2", { setup: SETUP.stopped });
   const isPlaying = async () => (await page.getAttribute("#play", "aria-pressed")) === "true";
   return { page, text, isPlaying };
 }

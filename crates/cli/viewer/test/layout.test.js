@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { open, painted, SCREENS, view, viewPush } from "./browser.js";
-import { assertFramed, boxesOf, overlap, unlit } from "./sight.js";
+import { open, painted, SCREENS, SETUP, stopLighting, view, viewPush } from "./browser.js";
+import { assertFramed, boxesOf, overlap } from "./sight.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -44,9 +44,10 @@ async function assertTidy(page) {
 
 for (const [screen, viewport] of Object.entries(SCREENS)) {
   test(`${screen}: nothing overlaps, fingers fit, and the body's panel closes`, async () => {
-    const { page, faults, screenshot } = await open("crowded", "body=55", { viewport, hasTouch: true });
+    const { page, faults, screenshot } = await open("crowded", "body=55", { viewport, setup: SETUP.lit });
     await assertTidy(page);
     await screenshot(screen);
+    await stopLighting(page);
     await page.tap("#close");
     assert.equal(await page.isVisible("#body"), false);
     for (const control of ["#parting", "summary", "#ask"]) await page.tap(control);
@@ -55,7 +56,7 @@ for (const [screen, viewport] of Object.entries(SCREENS)) {
   });
 
   test(`${screen}: notes can be read whole beside the robot, and the timeline keeps its place`, async () => {
-    const { page } = await open("noted", "", { viewport, prepare: unlit });
+    const { page } = await open("noted", "", { viewport });
     if (!(await page.isVisible("#notes"))) await page.click("summary");
     await painted(page);
     await assertTidy(page);
@@ -81,7 +82,7 @@ for (const [screen, viewport] of Object.entries(SCREENS)) {
 
 test("a browser without WebGL2 is told so in plain words, and offered no controls", async () => {
   const { page, text } = await open("noted", "", {
-    prepare: (page) => page.addInitScript("HTMLCanvasElement.prototype.getContext = () => null"),
+    setup: "HTMLCanvasElement.prototype.getContext = () => null",
   });
   assert.equal(await text("failure"), "This page needs WebGL2, which the browser does not offer.");
   assert.equal(await page.isVisible("#play"), false);

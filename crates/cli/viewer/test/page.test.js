@@ -4,11 +4,12 @@ import assert from "node:assert/strict";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { OUT, open, run, SIZE, view } from "./browser.js";
+import { OUT, open, run, SETUP, SIZE, stopLighting, view } from "./browser.js";
 
 const YARD = join(import.meta.dirname, "yard.toml");
 const LAUNDRY = join(import.meta.dirname, "laundry.toml");
 const [EYE, TARGET] = ["4,6,13", "0,0.8,0"];
+const LIT = { setup: SETUP.lit };
 const VIEW = `eye=${EYE}&target=${TARGET}`;
 
 /** @type {(step: number) => { hash: string, bodies: { name: string, position: number[] }[] }} */
@@ -17,7 +18,7 @@ view("yard", YARD);
 view("laundry", LAUNDRY);
 
 test("the timeline and the buttons reach each step, which has the hash that `run` prints", async () => {
-  const { page, faults, text, picture } = await open("yard");
+  const { page, faults, text, picture } = await open("yard", "", { setup: SETUP.coarse });
   const start = await picture();
   await page.locator("#timeline").fill("60");
   assert.equal(await text("hash"), yardAt(60).hash);
@@ -42,10 +43,6 @@ async function assertClicksPickAsRaysDo(name, scene, steps) {
   const { bodies, soft = [] } = run("instep", "run", scene, "--steps", "0", "--json");
   // The panels would catch clicks that are meant for the bodies behind them.
   await page.addStyleTag({ content: ".card { pointer-events: none !important }" });
-  // A click draws its own id buffer. Repainting the lit picture after each would only take time.
-  await page.evaluate(() => {
-    window.requestAnimationFrame = () => 0;
-  });
   for (const step of steps) {
     await page.locator("#timeline").fill(step);
     /** @type {[x: number, y: number, name: string | null][]} */
@@ -75,7 +72,7 @@ test("a soft body's panel counts its tears, and a comparison names it", async ()
     readFileSync(LAUNDRY, "utf8").replace("radius = 0.15", "$&\nwind = [9, 0, 0]"),
   );
   view("windy", LAUNDRY, "windy.toml");
-  const { page, faults, text, screenshot } = await open("windy", `${VIEW}&step=40&body=2`);
+  const { page, faults, text, screenshot } = await open("windy", `${VIEW}&step=40&body=2`, LIT);
   const [sheet] = run("instep", "run", LAUNDRY, "--json").soft;
   assert.equal(await page.locator("dt:text('torn') + dd").innerText(), String(sheet.torn.length));
   assert.equal(await text("parting"), "The runs part at step 0, and bodies at step 1: rope");
@@ -84,7 +81,7 @@ test("a soft body's panel counts its tears, and a comparison names it", async ()
 });
 
 test("a body's name stays text, and its state is the simulation's", async () => {
-  const { page, faults, text, screenshot } = await open("yard", `${VIEW}&step=40&body=1`);
+  const { page, faults, text, screenshot } = await open("yard", `${VIEW}&step=40&body=1`, LIT);
   const body = yardAt(40).bodies[1];
   assert.equal(await text("name"), body.name);
   assert.equal(await page.locator("img").count(), 0);
@@ -95,7 +92,9 @@ test("a body's name stays text, and its state is the simulation's", async () => 
 });
 
 test("each overlay and each gesture changes the picture", async () => {
-  const { page, faults, picture, screenshot } = await open("yard", `${VIEW}&step=120`);
+  const { page, faults, picture, screenshot } = await open("yard", `${VIEW}&step=120`, {
+    setup: SETUP.coarse,
+  });
   let before = await picture();
   /** @param {string} cause */
   const assertChanged = async (cause) => {
@@ -121,15 +120,14 @@ test("each overlay and each gesture changes the picture", async () => {
   assert.deepEqual(faults, []);
 });
 
-test("two replays open where they part, and name the body", async () => {
+test("two replays name the body that parts them, and show both hashes", async () => {
   writeFileSync(join(OUT, "nudged.toml"), readFileSync(YARD, "utf8").replace("[0.5, 0, 0]", "[1.5, 0, 0]"));
   run("instep", "record", YARD, "--out", "first.replay", "--json");
   run("instep", "record", "nudged.toml", "--out", "second.replay", "--json");
   view("pair", "first.replay", "second.replay");
-  const { page, faults, text, screenshot } = await open("pair", VIEW);
+  const { page, faults, text, screenshot } = await open("pair", `${VIEW}&step=80`, LIT);
   assert.equal(await text("parting"), "The runs part at step 0: body 2");
   assert.equal(await page.isVisible("#marker"), true);
-  await page.locator("#timeline").fill("80");
   const hashes = (await text("hash")).split("\n");
   assert.equal(hashes[0], yardAt(80).hash);
   assert.notEqual(hashes[1], hashes[0]);
@@ -149,10 +147,11 @@ test("a long run keeps to its budget, says so, and still ends on its last step",
 
 test("a robot moves each joint through its range", async () => {
   view("arm", join(import.meta.dirname, "arm.urdf"));
-  const { page, faults, text, screenshot } = await open("arm", "step=20");
+  const { page, faults, text, screenshot } = await open("arm", "step=20", LIT);
   assert.equal(await text("hash"), "<b>shoulder</b> +1.000");
   assert.match(await text("notes"), /missing\.stl/);
   await screenshot("swept");
+  await stopLighting(page);
   await page.locator("#timeline").fill("140");
   assert.equal(await text("hash"), "elbow -2.000");
   assert.deepEqual(faults, []);

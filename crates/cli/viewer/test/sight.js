@@ -53,18 +53,6 @@ export const sightings = (page) =>
     }));
   });
 
-/**
- * Spares the software renderer the lit picture, which takes nearly all of its time. The id buffer still works.
- * @param {Page} page
- */
-export const unlit = (page) =>
-  page.addInitScript(() =>
-    addEventListener("DOMContentLoaded", async () => {
-      const { Renderer } = await import("viewer/renderer.js");
-      Renderer.prototype.draw = () => {};
-    }),
-  );
-
 /** @type {(page: Page, selector: string) => Promise<Box[]>} */
 export const boxesOf = (page, selector) =>
   page
