@@ -51,10 +51,10 @@ pub(super) fn record(runs: &mut [Run], megabytes: u32, bar: &ProgressBar) -> Rec
             String::new()
         };
         format!(
-            "{which}{} · {} · {} a second",
+            "{which}{} · {} · {} steps a second",
             counted(world.body_count(), "body", "bodies"),
             scalar_name(world.scalar()),
-            counted(world.settings().rate as usize, "step", "steps")
+            world.settings().rate
         )
     });
     builder.finish(Summary { title, runs: lines.collect(), rate, up, parting })

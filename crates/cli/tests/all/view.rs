@@ -95,8 +95,7 @@ shape = { sphere = { radius = 1 } }
 
 #[test]
 fn a_pushed_body_leads_the_parting_and_not_the_light_one_that_it_strikes() {
-    let parting =
-        parting(TOUCHING, "[[change]]\nstep = 3\nbody = 'boulder'\nvelocity = [5, 0, 0]");
+    let parting = parting(TOUCHING, "[[change]]\nstep = 3\nbody = 'boulder'\nvelocity = [5, 0, 0]");
     assert_eq!((&parting["bodies"], &parting["leaders"]), (&json!([0, 1]), &json!([1])));
     assert_eq!(parting["text"], "The runs part at step 4: boulder, and 1 more");
 }
@@ -131,11 +130,11 @@ fn steps_cuts_the_sweep_of_a_robot_short() {
 
 #[test]
 fn one_of_anything_is_singular() {
-    let scene = "world.rate = 1\n[[body]]\nshape = { sphere = { radius = 1 } }";
+    let scene = "[[body]]\nshape = { sphere = { radius = 1 } }";
     let post = "<robot name='post'><link name='a'/></robot>";
     let folder = folder(&[("a.toml", scene), ("a.urdf", HINGE), ("b.urdf", post)]);
     let summary = |file| recording(&folder, &[file, "--steps", "0"]).0["runs"][0].clone();
-    assert_eq!(summary("a.toml"), "1 body · fixed · 1 step a second");
+    assert_eq!(summary("a.toml"), "1 body · fixed · 60 steps a second");
     assert_eq!(summary("a.urdf"), "2 links · 1 joint");
     assert_eq!(summary("b.urdf"), "1 link · 0 joints");
     let output =

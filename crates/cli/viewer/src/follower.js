@@ -12,6 +12,7 @@ import { isChosen } from "viewer/scene.js";
 /** @import { Extent, Sphere } from "viewer/bounds.js" */
 /** @import { Vec3 } from "viewer/maths.js" */
 /** @import { Body, Parting } from "viewer/recording.js" */
+/** @import { Ground } from "viewer/renderer.js" */
 /** @import { Choice } from "viewer/scene.js" */
 /** @import { Surface } from "viewer/surface.js" */
 
@@ -23,8 +24,12 @@ const SETTLED = 1e-3;
 const MARGINS = { action: 1.08, body: 1.7 };
 /** Scenery is shown whole if that makes the shot at most this many times as wide. */
 const SCENERY_GROWTH = 3;
+/** The grid's step is the power of ten that comes nearest to this many cells across the first shot. */
+const GRID_CELLS = 15;
+/** @type {Vec3} */
+const ZERO = [0, 0, 0];
 /** The shot of a world with nothing to measure it by. @type {Sphere} */
-const EMPTY = { centre: [0, 0, 0], radius: 5 };
+const EMPTY = { centre: ZERO, radius: 5 };
 
 /** @type {(body: Body) => boolean} */
 const isDrawn = ({ visual }) => visual.parts.length > 0 || visual.soft !== undefined;
@@ -39,13 +44,18 @@ export class Follower {
   /** The bodies that the shot is of. @type {Extent[]} */
   subject = [];
   /** @type {Opening} */
-  opening;
+  #opening;
+  /** The grid that gives the scene its scale. @type {Ground} */
+  ground = { floor: 0, gridStep: 1 };
   #hasOpened = false;
   #home = EMPTY;
   #goal = EMPTY;
   /** @type {Body[]} */
   #bodies = [];
-  /** A body to follow in place of the action, and the shot relative to it. @type {{ choice: Choice, shot: Sphere } | undefined} */
+  /**
+   * A body to follow in place of the action, and the shot relative to it.
+   * @type {{ choice: Choice, shot: Sphere } | undefined}
+   */
   #tracked;
 
   /**
@@ -54,7 +64,7 @@ export class Follower {
    * @param {Parting | null} parting
    */
   constructor(up, surfaces, parting) {
-    this.opening = { up, floor: 0, span: 2 * EMPTY.radius };
+    this.#opening = { up, floor: 0, span: 2 * EMPTY.radius };
     this.surfaces = surfaces;
     this.parting = parting;
   }
@@ -69,7 +79,7 @@ export class Follower {
    * @param {Body[]} later Any bodies of other frames that the first shot should hold as well.
    */
   survey(bodies, later = []) {
-    const { up } = this.opening;
+    const { up } = this.#opening;
     const extents = this.#extentsOf([...bodies, ...later]);
     const movers = extents.filter(canMove);
     this.#hasOpened = movers.length > 0;
@@ -79,8 +89,10 @@ export class Follower {
       .filter(isDrawn)
       .flatMap((body) => corners(...boxOf(body, this.surfaces)))
       .reduce((least, corner) => Math.min(least, dot(corner, up)), dot(centre, up));
-    this.opening = { up, floor, span: 2 * (radius || EMPTY.radius) };
+    this.#opening = { up, floor, span: 2 * (radius || EMPTY.radius) };
     this.#home = this.#hasOpened ? this.#withScenery(action, bodies) : { centre, radius };
+    const width = 2 * withMargin(this.#home, []).radius;
+    this.ground = { floor, gridStep: 10 ** Math.round(Math.log10(width / GRID_CELLS)) };
   }
 
   /**
@@ -95,7 +107,7 @@ export class Follower {
     this.#aim();
     // Gliding alone would trail a fast subject. So the shot also keeps pace with as much of its goal's travel as the
     // subject's velocity explains, which leaves to the glide only the jumps, as when a body spawns or strays.
-    const velocity = this.subject.reduce((sum, { body }) => add(sum, body.velocity), EMPTY.centre);
+    const velocity = this.subject.reduce((sum, { body }) => add(sum, body.velocity), ZERO);
     const travel = zip(
       scale(velocity, seconds / (this.subject.length || 1)),
       subtract(this.#goal.centre, before.centre),
@@ -126,7 +138,7 @@ export class Follower {
    */
   track(choice, centred) {
     const extent = this.#find(choice);
-    const centre = centred || !extent ? EMPTY.centre : subtract(this.shot.centre, extent.centre);
+    const centre = centred || !extent ? ZERO : subtract(this.shot.centre, extent.centre);
     this.#tracked = choice && { choice, shot: { centre, radius: this.shot.radius } };
     this.#aim();
   }
@@ -135,7 +147,7 @@ export class Follower {
   reframe() {
     if (this.subject.length === 0) return;
     if (this.#tracked && this.#find(this.#tracked.choice)) {
-      this.#tracked.shot = { centre: EMPTY.centre, radius: MARGINS.body * this.subject[0].radius };
+      this.#tracked.shot = { centre: ZERO, radius: MARGINS.body * this.subject[0].radius };
     } else this.#home = this.#withScenery(this.subject, this.#bodies);
     this.#aim();
   }
@@ -160,8 +172,8 @@ export class Follower {
     }
     const extents = this.#extentsOf(this.#bodies);
     const movers = extents.filter(canMove);
-    const parted = this.parting ? partingActionOf(extents, this.opening, this.parting) : [];
-    this.subject = parted.length > 0 || movers.length === 0 ? parted : actionOf(movers, this.opening);
+    const parted = this.parting ? partingActionOf(extents, this.#opening, this.parting) : [];
+    this.subject = parted.length > 0 || movers.length === 0 ? parted : actionOf(movers, this.#opening);
     this.#goal = withMargin(holding(this.#home, this.subject), this.subject);
   }
 
@@ -180,8 +192,8 @@ export class Follower {
       const [low, high] = boxOf(body, this.surfaces);
       const centre = zip(zip(bare.centre, low, Math.max), high, Math.min);
       const offset = subtract(bare.centre, centre);
-      const height = dot(offset, this.opening.up);
-      const isBeneath = distance(offset, scale(this.opening.up, height)) <= bare.radius;
+      const height = dot(offset, this.#opening.up);
+      const isBeneath = distance(offset, scale(this.#opening.up, height)) <= bare.radius;
       return isBeneath && height > 0 && height <= legibleReach(action) ? [{ centre, radius: 0 }] : [];
     });
     return enclose([...action, ...context]);

@@ -60,7 +60,7 @@ export class Playback {
     this.stage.follower.glide(Infinity);
   }
 
-  /** A recording can look ahead: to bodies that spawn later, and to a robot's whole sweep, which keeps its base still. */
+  /** A recording can look ahead to bodies that spawn later, and to a robot's sweep, to keep its base still. */
   #survey() {
     const { recording, stage } = this;
     const { frames, visuals } = recording;

@@ -18,8 +18,6 @@ import { surfaceOf } from "viewer/surface.js";
 
 /** As a share of the camera's distance. */
 const NORMAL_LENGTH = 0.015;
-/** The grid's step is the power of ten that comes nearest to this many cells across the opening action. */
-const GRID_CELLS = 15;
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion)").matches;
 
@@ -182,11 +180,9 @@ export class Stage {
     this.#simulated = 0;
     this.follower.glide(prefersStillness() ? Infinity : seconds);
     this.#fit();
-    const { floor, span } = this.follower.opening;
-    const ground = { floor, gridStep: 10 ** Math.round(Math.log10(span / GRID_CELLS)) };
     const strokes =
       this.#sample && strokesOf(this.#sample, this.overlays, NORMAL_LENGTH * this.camera.distance);
-    this.renderer.draw(this.drawables, strokes ?? [], ground);
+    this.renderer.draw(this.drawables, strokes ?? [], this.follower.ground);
     if (this.follower.isGliding) this.redraw();
   }
 }
