@@ -116,6 +116,7 @@ export class Playback {
   /** @param {number} [seconds] The simulated time since the last frame shown, unless the play head has jumped. */
   #show(seconds) {
     const { player, recording } = this;
+    const shown = performance.now();
     const { step, samples } = recording.frames[player.frame];
     const sample = samples.find((run) => run !== null);
     this.stage.show(bodiesBetween(recording, player.frame, player.share), sample, seconds);
@@ -129,7 +130,6 @@ export class Playback {
 
     cancelAnimationFrame(this.#tick);
     if (!player.playing) return;
-    const shown = performance.now();
     this.#tick = requestAnimationFrame(() => {
       const elapsed = Math.min((performance.now() - shown) / 1000, LONGEST_TICK_SECONDS);
       player.advance(elapsed);
