@@ -1,15 +1,23 @@
 // Builds pages with the real binary, and opens them in a Chromium that reports every complaint and request.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
+import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-/** @import { Browser } from "playwright-core" */
+/** @import { Page } from "playwright-core" */
 
 export const SIZE = { width: 960, height: 600 };
-const TARGET = resolve(import.meta.dirname, "../../../..", process.env.CARGO_TARGET_DIR ?? "target");
+export const SCREENS = {
+  desktop: SIZE,
+  upright: { width: 390, height: 844 },
+  sideways: { width: 844, height: 390 },
+};
+const ROOT = resolve(import.meta.dirname, "../../../..");
+export const SCENES = join(ROOT, "tests/scenes");
+const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 /** Pages and screenshots stay here, to be looked at. */
 export const OUT = join(TARGET, "viewer");
 mkdirSync(OUT, { recursive: true });
@@ -24,39 +32,113 @@ const PROGRAMS = { instep: join(TARGET, "debug/instep"), picks: join(TARGET, "de
 export const run = (program, ...words) =>
   JSON.parse(execFileSync(PROGRAMS[program], words, { cwd: OUT, encoding: "utf8" }));
 
-export function launch() {
+/** @type {(name: string, ...words: string[]) => { notes: string[] }} */
+export const view = (name, ...words) => run("instep", "view", ...words, "--out", `${name}.html`, "--json");
+
+/**
+ * Writes a scene or a robot, and its page.
+ * @type {(file: string, text: string) => { notes: string[] }}
+ */
+export function viewText(file, text) {
+  writeFileSync(join(OUT, file), text);
+  return view(file.split(".")[0], file, "--budget", "1");
+}
+
+/**
+ * Writes the page that compares an example scene with itself, but for a push on one body at step 300.
+ * @type {(name: string, scene: string, body: string, impulse: number[]) => void}
+ */
+export function viewPush(name, scene, body, impulse) {
+  const path = join(SCENES, `${scene}.toml`);
+  const push = `\n[[change]]\nstep = 300\nbody = "${body}"\nimpulse = [${impulse}]\n`;
+  writeFileSync(join(OUT, `${name}.toml`), readFileSync(path, "utf8") + push);
+  view(name, path, `${name}.toml`, "--budget", "2");
+}
+
+function launch() {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (!executablePath) throw new Error("Install Chromium, or name it in the variable CHROMIUM.");
   return chromium.launch({
     executablePath,
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+    args: [
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+      "--disable-gpu-compositing",
+      "--disable-quic",
+    ],
   });
 }
 
+const UNLIGHT =
+  'import("viewer/renderer.js").then(({ Renderer }) => { Renderer.prototype.draw = () => {}; })';
+
+/** Scripts to run before a page's own. The lit picture takes most of the software renderer's time. */
+export const SETUP = {
+  lit: ";",
+  /** Paints nothing. The id buffer still works. */
+  unlit: `addEventListener("DOMContentLoaded", () => ${UNLIGHT});`,
+  /** Paints a ninth of the pixels. */
+  coarse: "window.devicePixelRatio = 1 / 3;",
+  /** Time stands still, but for each frame of 16 ms that `nextFrame()` lets pass. */
+  stopped: `{
+    const due = new Map();
+    let [now, last] = [0, 0];
+    performance.now = () => now;
+    window.requestAnimationFrame = (callback) => (due.set(++last, callback), last);
+    window.cancelAnimationFrame = (id) => due.delete(id);
+    window.nextFrame = () => {
+      now += 16;
+      for (const [id, callback] of [...due]) if (due.delete(id)) callback(now);
+    };
+  }`,
+};
+
+// A new tab costs more than most tests do, so they take turns in one.
+const browser = await launch();
+after(() => browser.close());
+const page = await browser.newPage({ viewport: SIZE, offline: true, hasTouch: true });
+page.setDefaultTimeout(120_000);
+let visit = { number: 0, address: "", faults: /** @type {string[]} */ ([]) };
+page.on("console", (message) => {
+  // Reading a pixel back makes the software renderer remark on its speed.
+  const matters = ["error", "warning"].includes(message.type()) && !message.text().includes("GPU stall");
+  if (matters) visit.faults.push(message.text());
+});
+page.on("pageerror", (error) => visit.faults.push(error.message));
+page.on("dialog", (dialog) => visit.faults.push(`dialog: ${dialog.message()}`));
+page.on("request", (request) => {
+  if (![visit.address, "data:"].some((start) => request.url().startsWith(start)))
+    visit.faults.push(request.url());
+});
+
 /**
- * Opens a page offline. `faults` gathers its errors, dialogs and requests for anything but itself.
- * @param {Browser} browser
- * @param {string} name
- * @param {string} fragment
+ * A change is painted in the next frame, and is on the screen in the one after.
+ * @param {Page} page
  */
-export async function open(browser, name, fragment = "") {
-  const page = await browser.newPage({ viewport: SIZE, offline: true, reducedMotion: "reduce" });
-  page.setDefaultTimeout(120_000);
-  const address = pathToFileURL(join(OUT, `${name}.html`)).href;
-  /** @type {string[]} */
-  const faults = [];
-  page.on("console", (message) => {
-    // Reading a pixel back makes the software renderer remark on its speed.
-    const matters = ["error", "warning"].includes(message.type()) && !message.text().includes("GPU stall");
-    if (matters) faults.push(message.text());
-  });
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
-  page.on("request", (request) => {
-    if (!request.url().startsWith(address) && !request.url().startsWith("data:")) faults.push(request.url());
-  });
+export async function painted(page) {
+  for (let frame = 0; frame < 3; frame++) await page.evaluate("new Promise(requestAnimationFrame)");
+}
+
+/** @param {Page} page */
+export const stopLighting = (page) => page.evaluate(UNLIGHT);
+
+/**
+ * Opens a page offline: by default unlit, and paused, since the user asks for no motion. `faults` gathers its errors,
+ * dialogs and requests for anything but itself.
+ * @param {string} name
+ */
+export async function open(name, fragment = "", { viewport = SIZE, setup = SETUP.unlit, still = true } = {}) {
+  if (visit.number > 0) await stopLighting(page);
+  await page.setViewportSize(viewport);
+  await page.emulateMedia({ reducedMotion: still ? "reduce" : "no-preference" });
+  // The query makes a second visit to a page load it afresh.
+  const number = visit.number + 1;
+  visit = { number, address: `${pathToFileURL(join(OUT, `${name}.html`))}?${number}`, faults: [] };
+  const { address, faults } = visit;
+  const script = await page.addInitScript(setup);
   await page.goto(`${address}#${fragment}`);
+  await script.dispose();
   return {
     page,
     faults,
@@ -66,9 +148,8 @@ export async function open(browser, name, fragment = "") {
     screenshot: (label) => page.screenshot({ path: join(OUT, `${name}-${label}.png`) }),
     /** The canvas alone, since the text around it changes too. */
     picture: async () => {
-      // A change is painted in the next frame, and is on the screen in the one after.
-      for (let frame = 0; frame < 3; frame++) await page.evaluate("new Promise(requestAnimationFrame)");
-      return page.screenshot({ clip: { x: 0, y: 120, width: SIZE.width, height: SIZE.height - 200 } });
+      await painted(page);
+      return page.screenshot({ style: ".card { opacity: 0 }" });
     },
   };
 }
