@@ -52,3 +52,7 @@ pub(super) const GREETING_TIME: Duration = Duration::from_secs(2);
 pub(super) const GREETING_BYTES: usize = 1024;
 /// How long a client may take none of a reply, before it is dropped.
 pub(super) const STALL_TIME: Duration = Duration::from_secs(30);
+/// The pages of the live view that are open at once.
+pub(super) const PAGES: usize = 8;
+/// How long one may make no call before it counts as gone, and its drag ends.
+pub(super) const PAGE_SILENCE: Duration = Duration::from_secs(4);

@@ -40,7 +40,6 @@ pub(super) struct Options {
 pub(super) struct Loaded {
     pub(super) world: World,
     pub(super) source: Source,
-    pub(super) warnings: Vec<String>,
 }
 
 /// Where the world came from.
@@ -50,6 +49,7 @@ pub(super) struct Source {
     pub(super) files: BTreeSet<PathBuf>,
     /// How many triangles and convex parts it had.
     pub(super) parts: usize,
+    pub(super) warnings: Vec<String>,
     /// What `reset` goes back to.
     pub(super) start: Checkpoint,
 }
@@ -73,11 +73,11 @@ pub(super) fn load(session: &mut Session, load: Load) -> Outcome {
     }
 
     let scalar = load.scalar.map_or(session.rules.scalar, Into::into);
-    let Loaded { world, source, warnings } = Loaded::new(path.as_deref(), scalar, &options)?;
+    let Loaded { world, source } = Loaded::new(path.as_deref(), scalar, &options)?;
     let (step, hash) = (world.view().step_count(), rows::hash(world.view()));
-    let result = Json::of(&json!({ "step": step, "hash": hash, "warnings": warnings }))?;
+    let result = Json::of(&json!({ "step": step, "hash": hash, "warnings": source.warnings }))?;
     (session.annex, session.world, session.source) = (source.start.annex.clone(), world, source);
-    (session.saves, session.events, session.drags, session.clock) = Default::default();
+    (session.saves, session.events, session.drags, session.clock, session.feeds) = Default::default();
     Ok(result)
 }
 
@@ -106,9 +106,10 @@ impl Loaded {
             path: path.map(Into::into),
             files: files.into_iter().collect(),
             parts: part_count(world.view()),
+            warnings,
             start,
         };
-        Ok(Self { world, source, warnings })
+        Ok(Self { world, source })
     }
 }
 

@@ -11,6 +11,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`stream`], [`port`] | Frame lines, on a thread for each client |
+//! | [`view`] | Does as much for the pages of the live view |
 //! | [`rpc`], [`screen`] | Open the envelope, and bound what is inside |
 //! | [`queue`] | Carries it to the world's thread, and its outcome back |
 //! | [`methods`] | Finds the method, which works on the [`session`] |
@@ -39,7 +40,9 @@ mod step;
 mod stream;
 mod token;
 mod values;
+mod view;
 
+use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -76,11 +79,17 @@ pub(crate) struct Args {
     /// The address to listen on. Nothing is encrypted, the token included
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     host: IpAddr,
+    /// Also show the world in a page, and print the link to it
+    #[arg(long)]
+    view: bool,
+    /// The port of that page. 0 is any that is free
+    #[arg(long, value_name = "PORT", default_value_t = 0, requires = "view")]
+    view_port: u16,
     /// Keep clients to the files under this folder [default: the folder given, the file's, or else
-    /// the current one; with --stdio, no limit]
+    /// the current one; with --stdio alone, no limit]
     #[arg(long, value_name = "FOLDER")]
     root: Option<PathBuf>,
-    /// Refuse a request that steps or casts rays for longer [default: 10; with --stdio, no limit]
+    /// Refuse a request that steps or casts rays for longer [default: 10; with --stdio alone, no limit]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// End a recording when it has grown to this size
@@ -95,12 +104,16 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
 pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {
     let session = open(args, console)?;
     let (server, queue) = queue::new();
+    let show = || view::serve((args.host, args.view_port).into(), server.clone());
+    let link = args.view.then(show).transpose()?;
     if args.stdio {
         Inputs::standard()?;
+        // Standard output is for replies alone.
+        link.inspect(|link| _ = writeln!(io::stderr(), "view {link}"));
         stream::serve_standard(server)?;
     } else {
         let port = Port::bind((args.host, args.port).into())?;
-        announce(&port, console)?;
+        announce(&port, link, console)?;
         port.serve(server)?;
     }
     queue.run(session, console)?;
@@ -113,12 +126,12 @@ fn open(args: &Args, console: &Console) -> anyhow::Result<Session> {
         file => (file, file.and_then(Path::parent).unwrap_or(Path::new(""))),
     };
     // The user chose this file, so it may name others anywhere.
-    let mut loaded = Loaded::new(file, console.scalar, &Options::default())?;
+    let loaded = Loaded::new(file, console.scalar, &Options::default())?;
     Inputs::new(loaded.source.files.iter().cloned().collect())?;
-    loaded.warnings.drain(..).for_each(|warning| console.warn(warning));
+    loaded.source.warnings.iter().for_each(|warning| console.warn(warning));
 
     // The one client on standard input started the server, and could open any file itself.
-    let is_shared = !args.stdio;
+    let is_shared = !args.stdio || args.view;
     let folder = Folder::open(args.root.as_deref(), folder, is_shared || args.root.is_some())?;
     let time_limit = args.time_limit.or(is_shared.then_some(limits::TIME));
     ensure!(time_limit != Some(Duration::ZERO), "--time-limit must be above 0");
@@ -126,13 +139,14 @@ fn open(args: &Args, console: &Console) -> anyhow::Result<Session> {
     Ok(Session::new(loaded, Rules { folder, scalar: console.scalar, time_limit, max_recording }))
 }
 
-fn announce(port: &Port, console: &mut Console) -> anyhow::Result<()> {
+fn announce(port: &Port, link: Option<String>, console: &mut Console) -> anyhow::Result<()> {
     let (address, token) = (port.address().context("cannot tell the port")?, port.token());
     if !address.ip().is_loopback() {
         console.warn("other machines can reach this port, and nothing on it is encrypted");
     }
     if console.json {
-        return Ok(console.json_line(&json!({ "address": address, "token": token }))?);
+        return Ok(console.json_line(&json!({ "address": address, "token": token, "view": link }))?);
     }
-    Ok(console.line(format_args!("listening on {address}\ntoken {token}"))?)
+    let link = link.map(|link| format!("\nview {link}")).unwrap_or_default();
+    Ok(console.line(format_args!("listening on {address}\ntoken {token}{link}"))?)
 }

@@ -12,6 +12,7 @@ use std::time::Duration;
 use anyhow::Context;
 
 use super::failure::Kind;
+use super::rpc::Outcome;
 use super::session::{ClientId, Session};
 use super::{clock, methods, recording, rpc};
 use crate::console::Console;
@@ -51,16 +52,6 @@ impl Server {
         Client { server: self.clone(), id }
     }
 
-    /// Has the world's thread do some work in its turn, and waits. `None` if the server has stopped.
-    pub(crate) fn with<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Session) -> T + Send + 'static,
-    ) -> Option<T> {
-        let (sender, receiver) = mpsc::sync_channel(1);
-        self.post(move |session| _ = sender.send(work(session)));
-        receiver.recv().ok()
-    }
-
     /// Ends the server, after the work that is already waiting.
     pub(crate) fn stop(&self, outcome: io::Result<()>) {
         _ = self.jobs.send(Job::Stop(outcome));
@@ -75,11 +66,17 @@ impl Client {
     /// The reply to a message, as a line with its end. Notifications have none. Other clients'
     /// requests may come between those of a batch.
     pub(crate) fn answer(&self, message: &[u8]) -> Option<Vec<u8>> {
-        let id = self.id;
-        rpc::answer(message, &mut |call| {
-            let outcome = self.server.with(move |session| methods::call(session, id, &call));
-            outcome.unwrap_or_else(|| Err(Kind::Internal.because("the server has stopped")))
-        })
+        rpc::answer(message, &mut |call| self.ask(move |it, id| methods::call(it, id, &call)))
+    }
+
+    /// Has the world's thread do some work for it, and waits.
+    pub(super) fn ask(
+        &self,
+        work: impl FnOnce(&mut Session, ClientId) -> Outcome + Send + 'static,
+    ) -> Outcome {
+        let (id, (sender, receiver)) = (self.id, mpsc::sync_channel(1));
+        self.server.post(move |session| _ = sender.send(work(session, id)));
+        receiver.recv().unwrap_or_else(|_| Err(Kind::Internal.because("the server has stopped")))
     }
 }
 

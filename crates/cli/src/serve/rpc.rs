@@ -143,6 +143,10 @@ impl Json {
         written.map(|()| json).map_err(|error| Kind::Limit.because(error))
     }
 
+    pub(super) fn into_bytes(self) -> Vec<u8> {
+        self.0
+    }
+
     /// The result of a method that has nothing to tell.
     pub(super) fn empty() -> Outcome {
         Ok(Self(b"{}".into()))

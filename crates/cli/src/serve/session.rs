@@ -17,6 +17,7 @@ use super::load::{Loaded, Source};
 use super::recording::{self, Recording};
 use super::rpc::Outcome;
 use crate::rows::SoftLog;
+use crate::view::Feed;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ClientId(pub(super) u64);
@@ -39,6 +40,7 @@ pub(crate) struct Session {
     pub(super) saves: BTreeMap<String, Checkpoint>,
     pub(super) events: Events,
     pub(super) drags: Drags,
+    pub(super) feeds: BTreeMap<ClientId, Feed>,
     pub(super) clock: Clock,
     pub(super) recording: Option<Recording>,
     /// Whose request is running.
@@ -61,7 +63,7 @@ pub(super) struct Checkpoint {
 }
 
 impl Session {
-    pub(super) fn new(Loaded { world, source, .. }: Loaded, rules: Rules) -> Self {
+    pub(super) fn new(Loaded { world, source }: Loaded, rules: Rules) -> Self {
         Self {
             annex: source.start.annex.clone(),
             rules,
@@ -70,6 +72,7 @@ impl Session {
             saves: BTreeMap::new(),
             events: Events::default(),
             drags: Drags::default(),
+            feeds: BTreeMap::new(),
             clock: Clock::default(),
             recording: None,
             caller: ClientId::default(),
@@ -137,5 +140,6 @@ impl Session {
     pub(super) fn forget(&mut self, client: ClientId) {
         self.drags.release(client);
         self.events.forget(client);
+        self.feeds.remove(&client);
     }
 }

@@ -160,27 +160,36 @@ impl PageBuilder {
         self.sampler.add(frame, pinned, self.room.saturating_sub(self.cache.size() + parting_room));
     }
 
-    pub(super) fn finish(self, Summary { title, runs, rate, up, parting }: Summary) -> Recording {
-        let Self { mut notes, cache, megabytes, .. } = self;
-        if notes.len() > MOST_NOTES {
-            let more = notes.drain(MOST_NOTES - 1..).count();
-            notes.push(format!("There are {more} more notes like these."));
-        }
-        let (frames, stride) = self.sampler.finish();
+    pub(super) fn origin(&self) -> Vec3<f64> {
+        self.origin
+    }
+
+    pub(super) fn cache(&self) -> &MeshCache {
+        &self.cache
+    }
+
+    /// A note of what has been left out, if anything has, given that one step in a `stride` is kept.
+    pub(super) fn losses(&self, stride: u64) -> Option<String> {
         let losses = [
             (stride > 1, format!("1 step in {stride} is kept")),
-            (cache.simplified, "large meshes are simplified".into()),
+            (self.cache.simplified, "large meshes are simplified".into()),
             (self.lost_bodies, "some bodies are left out".into()),
             (self.lost_marks, "overlays are incomplete".into()),
         ];
         let losses: Vec<String> =
             losses.into_iter().filter_map(|(lost, what)| lost.then_some(what)).collect();
-        if !losses.is_empty() {
-            notes.insert(
-                0,
-                format!("Thinned to fit the budget of {megabytes} MB: {}.", losses.join("; ")),
-            );
+        let (megabytes, list) = (self.megabytes, losses.join("; "));
+        (!losses.is_empty()).then(|| format!("Thinned to fit the budget of {megabytes} MB: {list}."))
+    }
+
+    pub(super) fn finish(self, Summary { title, runs, rate, up, parting }: Summary) -> Recording {
+        let losses = self.losses(self.sampler.stride());
+        let Self { mut notes, cache, .. } = self;
+        if notes.len() > MOST_NOTES {
+            let more = notes.drain(MOST_NOTES - 1..).count();
+            notes.push(format!("There are {more} more notes like these."));
         }
+        notes.splice(..0, losses);
         let (origin, MeshCache { meshes, visuals, .. }) = (self.origin.to_array(), cache);
         Recording {
             title: shortened(&title),
@@ -191,7 +200,7 @@ impl PageBuilder {
             origin,
             meshes,
             visuals,
-            frames,
+            frames: self.sampler.finish(),
             parting,
         }
     }

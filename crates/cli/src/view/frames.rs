@@ -1,11 +1,10 @@
 //! Plays one run, or two side by side.
 
 use indicatif::ProgressBar;
-use instep_interface::scalar_name;
 
 use super::builder::{PageBuilder, Summary};
 use super::comparison::Comparison;
-use super::recording::{Frame, Recording, Sample, counted, shortened};
+use super::recording::{Frame, Recording, Sample, shortened};
 use super::source::Run;
 use super::world;
 
@@ -44,18 +43,12 @@ pub(super) fn record(runs: &mut [Run], megabytes: u32, bar: &ProgressBar) -> Rec
     }
     let title = runs.iter().map(|run| run.title.as_str()).collect::<Vec<_>>().join(" and ");
     let lines = runs.iter().zip(["Solid: ", "Ghost: "]).map(|(run, style)| {
-        let world = run.world();
         let which = if runs.len() > 1 {
             format!("{style}{} · ", shortened(&run.title))
         } else {
             String::new()
         };
-        format!(
-            "{which}{} · {} · {} steps a second",
-            counted(world.body_count(), "body", "bodies"),
-            scalar_name(world.scalar()),
-            world.settings().rate
-        )
+        which + &world::summary(run.world())
     });
     builder.finish(Summary { title, runs: lines.collect(), rate, up, parting })
 }

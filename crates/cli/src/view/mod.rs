@@ -3,10 +3,12 @@
 //! `source` opens runs, `frames` plays them and `world` samples each step, with `soft` for soft bodies; `comparison`
 //! finds where two part. `robot` does as much for a robot's file, with a `skeleton` for missing meshes.
 //! The `builder` holds the samples to the size budget, with a `mesh_cache` for shapes and a `sampler` for frames.
-//! `page` then joins the `recording` to the script in `viewer/`.
+//! `page` then joins the `recording` to the script in `viewer/`. For a world that is running, a `feed` takes the
+//! place of the recording.
 
 mod builder;
 mod comparison;
+mod feed;
 mod frames;
 mod mesh_cache;
 mod model;
@@ -23,6 +25,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+pub(crate) use self::feed::{Feed, Update};
+pub(crate) use self::page::live_html;
 use self::recording::{Recording, counted};
 use self::source::{Run, Source};
 use crate::console::{Console, Verdict};

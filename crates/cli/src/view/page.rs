@@ -21,10 +21,13 @@ const MODULES: &[(&str, &str)] = &modules![
     "camera",
     "controls",
     "dom",
+    "dragging",
     "follower",
     "gestures",
     "gl",
     "keys",
+    "link",
+    "live",
     "main",
     "maths",
     "palette",
@@ -53,4 +56,11 @@ pub(super) fn template() -> String {
 /// The recording goes in last, so that nothing in it is taken for a placeholder.
 pub(super) fn html(recording: &Recording) -> String {
     template().replace("/*RECORDING*/", &script_json(recording))
+}
+
+/// The page without a recording, which asks the server that it came from for frames.
+pub(crate) fn live_html() -> String {
+    template()
+        .replace("default-src 'none';", "default-src 'none'; connect-src 'self';")
+        .replace("/*RECORDING*/", "null")
 }

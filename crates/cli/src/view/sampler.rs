@@ -39,9 +39,12 @@ impl FrameSampler {
         }
     }
 
-    /// The frames, and the stride between them.
-    pub(super) fn finish(self) -> (Vec<Frame>, u64) {
-        (self.frames.into_iter().map(|kept| kept.frame).collect(), self.stride)
+    pub(super) fn stride(&self) -> u64 {
+        self.stride
+    }
+
+    pub(super) fn finish(self) -> Vec<Frame> {
+        self.frames.into_iter().map(|kept| kept.frame).collect()
     }
 }
 
@@ -59,7 +62,7 @@ mod tests {
                 sampler.add(frame(step), pinned, room);
             }
         }
-        let (frames, stride) = sampler.finish();
+        let (stride, frames) = (sampler.stride(), sampler.finish());
         assert_eq!(
             frames.iter().map(|frame| frame.step).collect::<Vec<_>>(),
             [100, 107, 116, 132, 148, 150]

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use instep_interface::command::draw::{self, Form, Mark, Transform, Unit};
-use instep_interface::{BodyId, BodyKind, BodyState, Collider, Number, Vector, View};
+use instep_interface::{BodyId, BodyKind, BodyState, Collider, Number, Vector, View, scalar_name};
 use instep_math::{Digest, Pose, Quat, Vec3};
 
 use super::builder::{Motion, PageBuilder};
 use super::mesh_cache::MeshCache;
-use super::recording::{Part, Sample, Visual};
+use super::recording::{Part, Sample, Visual, counted};
 use super::soft::{self, Soft};
 
 /// The coordinate axis that is most nearly against gravity.
@@ -16,6 +16,12 @@ pub(super) fn up(world: View<'_>) -> Vec3<f64> {
     let gravity = wide(world.settings().gravity);
     let axis = if gravity == Vec3::ZERO { 1 } else { gravity.abs().max_position() };
     Vec3::ZERO.with(axis, if gravity.get(axis) > 0.0 { -1.0 } else { 1.0 })
+}
+
+/// A line about it.
+pub(super) fn summary(world: View<'_>) -> String {
+    let (bodies, rate) = (counted(world.body_count(), "body", "bodies"), world.settings().rate);
+    format!("{bodies} · {} · {rate} steps a second", scalar_name(world.scalar()))
 }
 
 /// A point near the action.

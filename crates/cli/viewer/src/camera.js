@@ -92,6 +92,20 @@ export class Camera {
   }
 
   /**
+   * The direction from the eye through a pixel.
+   * @type {(x: number, y: number, canvas: Area) => Vec3}
+   */
+  ray(x, y, { width, height }) {
+    const [across, upward] = [
+      (2 * x) / width - 1 - this.#lensShift[0],
+      1 - (2 * y) / height - this.#lensShift[1],
+    ];
+    const right = normalize(cross(this.up, this.back));
+    const offset = add(scale(right, (across * width) / height), scale(cross(this.back, right), upward));
+    return normalize(subtract(scale(offset, Math.tan(FIELD_OF_VIEW / 2)), this.back));
+  }
+
+  /**
    * Fits a shot into part of the canvas. The lens shifts and the camera does not turn, so orbits stay round the shot.
    * @type {(shot: Sphere, area: Area, canvas: Area) => void}
    */

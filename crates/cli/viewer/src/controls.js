@@ -4,6 +4,7 @@ import { element, onClick } from "viewer/dom.js";
 import { steer } from "viewer/gestures.js";
 import { bindKeys } from "viewer/keys.js";
 
+/** @import { Grab } from "viewer/gestures.js" */
 /** @import { Stage } from "viewer/stage.js" */
 
 /** What one press does: it orbits as a drag of so many pixels, pans by a share of the height, or zooms by a factor. */
@@ -11,8 +12,8 @@ const PRESS = { orbit: 20, pan: 0.04, zoom: 1.15 };
 /** Where each key sends the camera, rightward and upward. */
 const DIRECTIONS = { w: [0, 1], a: [-1, 0], s: [0, -1], d: [1, 0] };
 
-/** @param {Stage} stage */
-export function control(stage) {
+/** @type {(stage: Stage, grab?: Grab) => void} */
+export function control(stage, grab) {
   const { camera } = stage;
   /** @type {(move: () => void) => () => void} */
   const moving = (move) => () => {
@@ -50,7 +51,7 @@ export function control(stage) {
   onClick("close", deselect);
   onClick("ask", toggleHelp);
   element("overlays", HTMLElement).addEventListener("change", () => stage.redraw());
-  steer(stage.canvas, camera, { moved: () => stage.redraw(), clicked: (x, y) => stage.selectAt(x, y) });
+  steer(stage.canvas, camera, { moved: () => stage.redraw(), clicked: (x, y) => stage.selectAt(x, y), grab });
 }
 
 function toggleHelp() {

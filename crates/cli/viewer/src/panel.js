@@ -8,8 +8,8 @@ import { COMPARED } from "viewer/palette.js";
 /** @import { Body, Recording } from "viewer/recording.js" */
 /** @import { Setting } from "viewer/stage.js" */
 
-/** Where notes can lie open and take no room from the picture. */
-const ROOMY = "(min-width: 700px) and (min-height: 500px)";
+/** Whether a list can lie open and take no room from the picture. */
+export const isRoomy = () => matchMedia("(min-width: 700px) and (min-height: 500px)").matches;
 
 /** @param {Pick<Recording, "title" | "runs" | "notes" | "parting">} recording */
 export function introduce({ title, runs, notes, parting }) {
@@ -19,7 +19,7 @@ export function introduce({ title, runs, notes, parting }) {
   element("notes", HTMLElement).replaceChildren(...notes.map((note) => tagged("li", note)));
   Object.assign(element("remarks", HTMLElement), {
     hidden: notes.length === 0,
-    open: matchMedia(ROOMY).matches,
+    open: isRoomy(),
   });
   if (!parting) return;
   write("parting", parting.text);
@@ -39,8 +39,11 @@ function swatch(colour) {
   return cell;
 }
 
-/** @param {string} message */
-export const showFailure = (message) => write("failure", message);
+/** @param {string} message Empty when there is none. */
+export function showFailure(message) {
+  write("failure", message);
+  element("failure", HTMLElement).hidden = message === "";
+}
 
 /** @type {(values: number[]) => string} */
 const columns = (values) =>

@@ -30,6 +30,8 @@ export class Stage {
   /** @type {Surface[]} */
   #surfaces = [];
   follower = new Follower(this.setting.up, this.#surfaces, null);
+  /** While it is, the camera follows nothing. */
+  isHeld = false;
   /** @type {Body[]} */
   #bodies = [];
   /** @type {Sample | undefined} */
@@ -86,6 +88,7 @@ export class Stage {
   show(bodies, sample, seconds) {
     this.#bodies = bodies;
     this.#sample = sample;
+    if (this.isHeld) return this.redraw();
     this.follower.see(bodies, seconds);
     if (seconds === undefined) this.follower.glide(Infinity);
     else this.#simulated += seconds;
@@ -178,11 +181,11 @@ export class Stage {
     const seconds = Math.max((performance.now() - (this.#requested ?? 0)) / 1000, this.#simulated);
     this.#requested = undefined;
     this.#simulated = 0;
-    this.follower.glide(prefersStillness() ? Infinity : seconds);
+    if (!this.isHeld) this.follower.glide(prefersStillness() ? Infinity : seconds);
     this.#fit();
     const strokes =
       this.#sample && strokesOf(this.#sample, this.overlays, NORMAL_LENGTH * this.camera.distance);
     this.renderer.draw(this.drawables, strokes ?? [], this.follower.ground);
-    if (this.follower.isGliding) this.redraw();
+    if (this.follower.isGliding && !this.isHeld) this.redraw();
   }
 }

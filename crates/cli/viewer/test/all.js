@@ -4,3 +4,4 @@ import "./page.test.js";
 import "./framing.test.js";
 import "./layout.test.js";
 import "./keys.test.js";
+import "./live.test.js";

@@ -1,8 +1,10 @@
 // Builds pages with the real binary, and opens them in a Chromium that reports every complaint and request.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
@@ -53,6 +55,16 @@ export function viewPush(name, scene, body, impulse) {
   const push = `\n[[change]]\nstep = 300\nbody = "${body}"\nimpulse = [${impulse}]\n`;
   writeFileSync(join(OUT, `${name}.toml`), readFileSync(path, "utf8") + push);
   view(name, path, `${name}.toml`, "--budget", "2");
+}
+
+/**
+ * Starts `instep serve --view` on loopback, until it is stopped.
+ * @param {string[]} words
+ */
+export async function serve(...words) {
+  const server = spawn(PROGRAMS.instep, ["serve", "--view", "--json", ...words], { cwd: OUT });
+  const [banner] = await once(createInterface(server.stdout), "line");
+  return { link: /** @type {string} */ (JSON.parse(banner).view), stop: () => server.kill() };
 }
 
 function launch() {
@@ -111,6 +123,21 @@ page.on("request", (request) => {
   if (![visit.address, "data:"].some((start) => request.url().startsWith(start)))
     visit.faults.push(request.url());
 });
+
+/**
+ * Opens a link in a tab of its own, which is not offline.
+ * @param {string} link
+ */
+export async function visitLive(link, viewport = SIZE, setup = SETUP.unlit) {
+  const tab = await browser.newPage({ viewport, hasTouch: true, reducedMotion: "reduce" });
+  tab.setDefaultTimeout(120_000);
+  /** @type {string[]} */
+  const faults = [];
+  tab.on("pageerror", (error) => faults.push(error.message));
+  await tab.addInitScript(setup);
+  await tab.goto(link);
+  return { page: tab, faults };
+}
 
 /**
  * A change is painted in the next frame, and is on the screen in the one after.

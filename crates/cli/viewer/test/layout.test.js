@@ -4,43 +4,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { open, painted, SCREENS, SETUP, stopLighting, view, viewPush } from "./browser.js";
-import { assertFramed, boxesOf, overlap } from "./sight.js";
-
-/** @import { Page } from "playwright-core" */
-
-/** The least side of a touch target in WCAG 2.2, criterion 2.5.5. */
-const FINGER = 44;
-const CONTROLS = "button, select, input, summary";
+import { assertFramed, assertTidy, boxesOf } from "./sight.js";
 
 viewPush("crowded", "pyramid", "top", [1000, 0, 0]);
 const { notes } = view("noted", join(import.meta.dirname, "bare.urdf"));
-
-/** @param {Page} page */
-async function assertTidy(page) {
-  const { width, height } = page.viewportSize() ?? assert.fail();
-  for (const selector of [".card, #free", `footer :is(${CONTROLS}, output)`, "#overlays label"]) {
-    const boxes = await boxesOf(page, selector);
-    assert.ok(boxes.length > 3, selector);
-    boxes.forEach((box, i) => {
-      const where = `${selector}: ${JSON.stringify(box)}`;
-      assert.ok(
-        box.left >= 0 && box.top >= 0 && box.right <= width && box.bottom <= height,
-        `outside, ${where}`,
-      );
-      assert.ok(!boxes.slice(0, i).some((other) => overlap(box, other)), `overlapping, ${where}`);
-    });
-  }
-  for (const control of await page.locator(CONTROLS).filter({ visible: true }).all()) {
-    const [box, html] = [await control.boundingBox(), await control.evaluate((each) => each.outerHTML)];
-    assert.ok(box && Math.min(box.width, box.height) >= FINGER, `${JSON.stringify(box)}: ${html}`);
-  }
-  const clipped = await page
-    .locator(".card, output, #state")
-    .evaluateAll((all) =>
-      all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.outerHTML),
-    );
-  assert.deepEqual(clipped, []);
-}
 
 for (const [screen, viewport] of Object.entries(SCREENS)) {
   test(`${screen}: nothing overlaps, fingers fit, and the body's panel closes`, async () => {

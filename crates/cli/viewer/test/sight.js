@@ -15,6 +15,9 @@ import assert from "node:assert/strict";
 
 /** In pixels: the least target for a pointer in WCAG 2.2, criterion 2.5.8. */
 const SPECK = 24;
+/** The least side of a touch target in WCAG 2.2, criterion 2.5.5. */
+const FINGER = 44;
+const CONTROLS = "button, select, input, summary";
 
 /**
  * Every body of the page that has a shape and is not static, as the next picture shows it.
@@ -107,4 +110,34 @@ export async function assertFramed(page, names = /^/) {
     `hidden: ${where}`,
   );
   return box;
+}
+
+/**
+ * Asserts that cards and controls are on the screen, whole, apart, and large enough to touch.
+ * @param {Page} page
+ */
+export async function assertTidy(page) {
+  const { width, height } = page.viewportSize() ?? assert.fail();
+  for (const selector of [".card, #free", `footer :is(${CONTROLS}, output)`, "#overlays label"]) {
+    const boxes = await boxesOf(page, selector);
+    assert.ok(boxes.length > 3, selector);
+    boxes.forEach((box, i) => {
+      const where = `${selector}: ${JSON.stringify(box)}`;
+      assert.ok(
+        box.left >= 0 && box.top >= 0 && box.right <= width && box.bottom <= height,
+        `outside, ${where}`,
+      );
+      assert.ok(!boxes.slice(0, i).some((other) => overlap(box, other)), `overlapping, ${where}`);
+    });
+  }
+  for (const control of await page.locator(CONTROLS).filter({ visible: true }).all()) {
+    const [box, html] = [await control.boundingBox(), await control.evaluate((each) => each.outerHTML)];
+    assert.ok(box && Math.min(box.width, box.height) >= FINGER, `${JSON.stringify(box)}: ${html}`);
+  }
+  const clipped = await page
+    .locator(".card, output, #state")
+    .evaluateAll((all) =>
+      all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.outerHTML),
+    );
+  assert.deepEqual(clipped, []);
 }
