@@ -22,8 +22,8 @@ use crate::element::{Batch, Forces, Rows, Viscosity};
 use crate::magnitude::Magnitude;
 use crate::model::{Model, batch_count};
 use crate::tuning::{
-    CONTACT_MARGIN, ERROR_REDUCTION, LEAST_DAMPING, MAX_DAMPING, MAX_OFFSET, MAX_SPEED,
-    PER_FULL_SIZE, SLEEP_FRACTION,
+    CONTACT_MARGIN, ERROR_REDUCTION, LEAST_DAMPING, MAX_CLOSING, MAX_DAMPING, MAX_OFFSET,
+    MAX_PARTING, MAX_SPEED, PER_FULL_SIZE, SLEEP_FRACTION,
 };
 use crate::view::{Particle, View};
 
@@ -115,6 +115,8 @@ pub struct Member<R: Scalar> {
     pub contacts: Range<usize>,
     /// The start of those, up to the last that is coupled.
     pub(crate) coupled: Range<usize>,
+    /// Whether any of them follows something round.
+    pub(crate) has_round: bool,
     /// The rigid body that stands for it in the islands.
     pub host: u32,
     /// Whether it is ready for this step.
@@ -126,6 +128,7 @@ pub struct Member<R: Scalar> {
     /// How far a particle may stray from its foreseen path and still meet what is there, in m.
     pub margin: R,
     pub(crate) origin: Vec3<R>,
+    pub(crate) radius: R,
     /// The mean of its particles' velocities as the step begins.
     pub(crate) drift: Vec3<R>,
     /// `Δt`, in s.
@@ -151,6 +154,8 @@ pub(crate) struct Clock<R: Scalar> {
     pub(crate) count: u32,
     /// `1 / h`.
     pub(crate) rate: R,
+    /// `h`, in s.
+    pub(crate) substep: R,
     /// The part of a contact's error that a substep corrects.
     pub(crate) reduction: R,
     gravity: Vec3<R>,
@@ -172,12 +177,14 @@ impl<R: Scalar> Member<R> {
         spot: Spot { nodes: 0..0, batches: 0..0 },
         contacts: 0..0,
         coupled: 0..0,
+        has_round: false,
         host: NONE,
         is_planned: false,
         is_stepped: false,
         bounds: Aabb::ZERO,
         margin: R::ZERO,
         origin: Vec3::ZERO,
+        radius: R::ZERO,
         drift: Vec3::ZERO,
         step: R::ZERO,
         damping: R::ZERO,
@@ -187,6 +194,7 @@ impl<R: Scalar> Member<R> {
         clock: Clock {
             count: 0,
             rate: R::ZERO,
+            substep: R::ZERO,
             reduction: R::ZERO,
             gravity: Vec3::ZERO,
             loss: R::ZERO,
@@ -249,7 +257,7 @@ impl<R: Scalar> Member<R> {
         (self.is_planned, self.origin, self.step) = (true, view.origin, settings.time_step());
         (self.wind, self.clock.width) = (view.properties.wind, settings.lane_width);
         self.has_gas = self.model.gas.is_some() && !view.torn.contains(&true);
-        self.damping = damping;
+        (self.damping, self.radius) = (damping, view.properties.radius);
         for (node, particle) in nodes.iter_mut().zip(view.particles) {
             (node.position, node.velocity) = (particle.offset, particle.velocity);
             (node.travel, node.inverse_mass, node.pinned_to) =
@@ -261,19 +269,32 @@ impl<R: Scalar> Member<R> {
         }
     }
 
-    /// Takes a particle to a `target` in the world by the end of the step, whatever pulls on it. It will not
-    /// collide with the `body` that the target is on.
-    pub fn hold(&self, nodes: &mut [Node<R>], particle: u32, target: Vec3<R>, body: u32) {
+    /// The most of an error that a pin or a contact takes on, in m: what it would correct at its speed limit.
+    #[inline]
+    pub(crate) fn greatest_error(&self, is_pin: bool) -> R {
+        self.step * R::of(if is_pin { MAX_CLOSING } else { MAX_PARTING }) / R::of(ERROR_REDUCTION)
+    }
+
+    /// Keeps a particle at a `point` in the world that goes a `way` in the step, whatever pulls on it. If it is
+    /// elsewhere it closes as a pin does. It will not collide with the `body` that the point is on.
+    pub fn hold(
+        &self,
+        nodes: &mut [Node<R>],
+        particle: u32,
+        [point, way]: [Vec3<R>; 2],
+        body: u32,
+    ) {
         if let Some(node) = self.own(nodes).get_mut(particle as usize) {
-            let way = (target - self.origin - node.position)
-                .clamp_length_max(R::of(MAX_SPEED) * self.step);
-            (node.velocity, node.inverse_mass, node.pinned_to) = (way / self.step, R::ZERO, body);
+            let error = point - self.origin - node.position;
+            let way = way + error.clamp_length_max(R::of(MAX_CLOSING) * self.step);
+            let velocity = way.clamp_length_max(R::of(MAX_SPEED) * self.step) / self.step;
+            (node.velocity, node.inverse_mass, node.pinned_to) = (velocity, R::ZERO, body);
         }
     }
 
     /// Finds its bounds and its margin, once its particles are held.
     #[inline(never)]
-    pub fn survey(&mut self, nodes: &mut [Node<R>], radius: R, acceleration: Vec3<R>) {
+    pub fn survey(&mut self, nodes: &mut [Node<R>], acceleration: Vec3<R>) {
         let nodes = self.own(nodes);
         let speeds = Aabb::from_points(nodes.iter().map(|node| node.velocity));
         let ends = nodes
@@ -284,13 +305,17 @@ impl<R: Scalar> Member<R> {
             speeds.half_extents().max_element() + acceleration.abs().max_element() * self.step;
         (self.drift, self.margin) = (speeds.centre(), R::of(CONTACT_MARGIN) + stirring * self.step);
         self.bounds =
-            Aabb::from_points(ends).expanded(radius + self.margin).translated(self.origin);
+            Aabb::from_points(ends).expanded(self.radius + self.margin).translated(self.origin);
     }
 
     /// Widens its margin for something at this `velocity` that may strike it and carry it along.
     pub fn expect_blow(&mut self, velocity: Vec3<R>) {
-        let extra = R::of(CONTACT_MARGIN) + (velocity - self.drift).abs().max_element() * self.step
-            - self.margin;
+        self.allow_for((velocity - self.drift).abs().max_element() * self.step);
+    }
+
+    /// Widens its margin for this much unforeseen `travel`, in m.
+    pub fn allow_for(&mut self, travel: R) {
+        let extra = R::of(CONTACT_MARGIN) + travel - self.margin;
         if extra > R::ZERO {
             (self.margin, self.bounds) = (self.margin + extra, self.bounds.expanded(extra));
         }
@@ -313,6 +338,7 @@ impl<R: Scalar> Member<R> {
         self.clock = Clock {
             count,
             rate,
+            substep: substep.value(),
             reduction: R::of(ERROR_REDUCTION) / R::from_int(count as i32),
             gravity: self.increment / R::from_int(count as i32),
             loss: self.damping / (self.damping + rate),

@@ -238,9 +238,9 @@ impl<'a, R: Scalar, const PARTICLES: usize, const BATCHES: usize, const CONTACTS
         }
         member.begin(view, self.damping, settings, nodes, batches);
         for (pin, particle) in self.pins.iter().zip(0..) {
-            pin.iter().for_each(|&target| member.hold(nodes, particle, target, NONE));
+            pin.iter().for_each(|&target| member.hold(nodes, particle, [target, Vec3::ZERO], NONE));
         }
-        member.survey(nodes, radius, settings.gravity);
+        member.survey(nodes, settings.gravity);
 
         let surface = |_, _| Some(Surface { friction, belt: Vec3::ZERO });
         let obstacles = obstacles.iter().map(|&(shape, pose)| Obstacle {

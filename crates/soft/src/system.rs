@@ -74,7 +74,7 @@ impl<R: Scalar> System<'_, R> {
             let contacts = self.contacts.get_mut(member.contacts.clone()).unwrap_or_default();
             contacts.iter_mut().for_each(|contact| contact.start(member, self.ports));
             member.own(self.nodes).iter_mut().for_each(|node| node.marks = 0);
-            member.is_stepped = true;
+            (member.is_stepped, member.has_round) = (true, contacts.iter().any(|it| it.is_round));
         });
         for member in island_of(self.members, leader) {
             let contacts = self.contacts.get(member.contacts.clone()).unwrap_or_default();
@@ -120,13 +120,18 @@ impl<R: Scalar> System<'_, R> {
 
     /// Takes the island of a leader through one substep.
     pub(crate) fn substep(&mut self, leader: usize, is_first: bool) {
-        let Self { members, nodes, rows, batches, ports, .. } = self;
+        let Self { members, nodes, rows, batches, contacts, ports, .. } = self;
         island_of(members, leader).for_each(|member| member.advance(nodes, rows, batches));
         each_port(
             ports,
             members.get(leader).map_or(NONE, |member| member.first_port),
             Port::advance,
         );
+        for member in island_of(members, leader).filter(|member| member.has_round) {
+            let contacts = contacts.get_mut(member.contacts.clone()).unwrap_or_default();
+            let round = contacts.iter_mut().filter(|contact| contact.is_round);
+            round.for_each(|contact| contact.follow_core(member, nodes, ports));
+        }
         let coupled = island_of(members, leader).find(|member| !member.coupled.is_empty());
         let least = if is_first { COLD_SWEEPS } else { 1 };
         let most = coupled.map(|member| (SWEEPS_A_STEP / member.clock.count.max(1)).max(least));
@@ -233,11 +238,11 @@ impl<R: Scalar> Guest<R> for System<'_, R> {
             });
             for member in island_of(this.members, leader).filter(|_| ports != NONE) {
                 // From the middle of the last substep of the rigid solver's to the middle of this one.
-                let half_substep = R::HALF / member.clock.rate;
+                let half_substep = member.clock.substep * R::HALF;
                 let turn_time =
                     R::from_int(if is_first { count - 1 } else { 2 * count } as i32) * half_substep;
                 for contact in this.contacts.get_mut(member.contacts.clone()).unwrap_or_default() {
-                    contact.follow_port(this.ports, [turn_time, half_substep], is_new);
+                    contact.follow_port(this.ports, [turn_time, half_substep], [is_first, is_new]);
                 }
             }
             (0..count).for_each(|done| this.substep(leader, is_first && done == 0));

@@ -57,6 +57,9 @@ pub(crate) const MAX_PLANES: u32 = 6;
 pub(crate) const SAME_PLANE: Literal = Literal::new(0.9999);
 /// A point of a facet with more of its weight on one corner than this is that corner.
 pub(crate) const CORNER_WEIGHT: Literal = Literal::new(0.99);
+/// A particle keeps one plane on what is round and still if it goes less than this part of the radius in a step.
+/// It then loses what a friction of half as much would take.
+pub(crate) const SLOW_SLIDE: Literal = Literal::new(1.0 / 64.0);
 /// A facet that is tilted less than this from the plane of a rim, in radians, lies on it and does not roll.
 pub(crate) const LEAST_TILT: Literal = Literal::new(1.0 / 32.0);
 /// Two facets of one body may touch once they are this much nearer than they are at rest.
@@ -73,7 +76,7 @@ pub(crate) const COLD_SWEEPS: u32 = 8;
 /// The fastest that an overlap found at the start of a step parts, in m/s. The speed is kept, and
 /// would throw a body up by 3 mm.
 pub(crate) const MAX_PARTING: Literal = Literal::new(0.25);
-/// The fastest that a pin on a moving body draws its particle in, in m/s, as a joint closes.
+/// The fastest that a pin draws its particle in, in m/s, as a joint closes.
 pub(crate) const MAX_CLOSING: Literal = Literal::new(4.0);
 /// A contact whose inverse effective mass is less, in its own unit, moves nothing.
 pub(crate) const LEAST_MOBILITY: Literal = Literal::new(1.0 / 16_777_216.0);

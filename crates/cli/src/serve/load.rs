@@ -77,7 +77,8 @@ pub(super) fn load(session: &mut Session, load: Load) -> Outcome {
     let (step, hash) = (world.view().step_count(), rows::hash(world.view()));
     let result = Json::of(&json!({ "step": step, "hash": hash, "warnings": source.warnings }))?;
     (session.annex, session.world, session.source) = (source.start.annex.clone(), world, source);
-    (session.saves, session.events, session.drags, session.clock, session.feeds) = Default::default();
+    (session.saves, session.events, session.drags, session.clock, session.feeds) =
+        Default::default();
     Ok(result)
 }
 

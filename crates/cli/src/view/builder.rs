@@ -179,7 +179,8 @@ impl PageBuilder {
         let losses: Vec<String> =
             losses.into_iter().filter_map(|(lost, what)| lost.then_some(what)).collect();
         let (megabytes, list) = (self.megabytes, losses.join("; "));
-        (!losses.is_empty()).then(|| format!("Thinned to fit the budget of {megabytes} MB: {list}."))
+        (!losses.is_empty())
+            .then(|| format!("Thinned to fit the budget of {megabytes} MB: {list}."))
     }
 
     pub(super) fn finish(self, Summary { title, runs, rate, up, parting }: Summary) -> Recording {

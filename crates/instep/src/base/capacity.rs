@@ -45,7 +45,8 @@ macro_rules! __for_each_resource {
             soft_bodies SoftBodies,
             /// Particles, over all soft bodies. Inline default: none.
             particles Particles,
-            /// Their edges, triangles and tetrahedra. Inline default: one for each particle, which does for ropes.
+            /// Their edges, triangles and tetrahedra. Inline, count an edge twice and a triangle four times if it resists
+            /// bending. Inline default: one for each particle, which does for limp ropes.
             soft_elements SoftElements,
             /// Particles that are pinned. Inline default: two for each soft body.
             pins Pins,

@@ -96,7 +96,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
 
         match objects.soft.is_empty() {
             true => scratch.solver.soft.clear(),
-            false => soft::plan(objects, index, step, &mut scratch.solver.soft)?,
+            false => soft::plan(objects, index, &scratch.contacts, step, &mut scratch.solver.soft)?,
         }
 
         scratch.overlaps.clear();

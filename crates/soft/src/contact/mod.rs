@@ -3,9 +3,11 @@
 //! They are found once a step, along the paths that the velocities foretell, and solved in every substep by
 //! sequential impulses. A particle that touches only what stands still is solved exactly by a single impulse. All
 //! other contacts are *coupled*, and each substep has a [`warm_start`] from the impulses of the one before.
+//! A contact keeps its plane for the step, unless it is with something [`round`].
 
 mod plane;
 pub(crate) mod rigid;
+mod round;
 pub(crate) mod soft;
 pub(crate) mod warm_start;
 
@@ -14,9 +16,10 @@ use instep_math::spatial::Spatial;
 use instep_math::{Real, Vec3, Wide};
 use instep_solver::Scalar;
 
+use self::round::Core;
 use crate::member::{Member, NONE, Node};
 use crate::port::Port;
-use crate::tuning::{ERROR_REDUCTION, LEAST_MOBILITY, MAX_CLOSING, MAX_PARTING};
+use crate::tuning::LEAST_MOBILITY;
 
 /// A weighted sum of up to four particles, against a rigid body or nothing. Between two soft bodies the
 /// weights of one are negative. Impulses are in the unit of mass of its member.
@@ -28,6 +31,8 @@ pub struct Contact<R> {
     count: u8,
     is_pin: bool,
     is_coupled: bool,
+    /// Whether it follows its `core`.
+    pub(crate) is_round: bool,
     /// Whether friction held it in the last substep.
     is_stuck: bool,
     /// The place of its body's port, if that moves in this step. While contacts are found, their order.
@@ -61,6 +66,7 @@ pub struct Contact<R> {
     coupling: Vec3<R>,
     /// Its unit of mass in the port's.
     to_port: R,
+    core: Core<R>,
 }
 
 /// The part of a vector that is across a unit `normal`.
@@ -85,6 +91,7 @@ impl<R: Real> Contact<R> {
             count: 0,
             is_pin: false,
             is_coupled: false,
+            is_round: false,
             is_stuck: false,
             port: NONE,
             nodes: [NONE; 4],
@@ -103,10 +110,12 @@ impl<R: Real> Contact<R> {
             arm: Vec3::ZERO,
             coupling: Vec3::ZERO,
             to_port: R::ZERO,
+            core: Core::NONE,
         };
         let places = contact.nodes.iter_mut().zip(&mut contact.weights).zip(&mut contact.shares);
-        let particles = particles.into_iter().filter(|&(_, weight, _)| weight != R::ZERO);
-        for (((node, weight, inverse_mass), place), count) in particles.zip(places).zip(1..) {
+        for (((node, weight, inverse_mass), place), count) in
+            particles.into_iter().zip(places).zip(1..)
+        {
             (*place.0.0, *place.0.1, *place.1, contact.count) =
                 (node, weight, mul(weight, inverse_mass), count);
         }
@@ -222,41 +231,56 @@ impl<R: Real> Contact<R> {
         }
     }
 
-    /// Before the substeps that share one of the rigid solver's. A pin's arm turns with its body for a `time`,
-    /// as a lagging one would set a hanging body swinging. The port's mobility may be `new`.
+    /// Before the substeps that share one of the rigid solver's. The port's mobility may be `new`.
+    ///
+    /// A pin's arm turns with its body for a `time`, as a lagging one would set a hanging body swinging. A
+    /// contact's turns only about its normal, as on a turntable, since what rolls touches at ever new points.
     #[inline]
     pub(crate) fn follow_port(
         &mut self,
         ports: &[Port<R>],
         [time, half_substep]: [R; 2],
-        is_new: bool,
+        [is_first, is_new]: [bool; 2],
     ) {
         let Some(port) = ports.get(self.port as usize) else { return };
-        if self.is_pin {
-            let turn = scaled(port.velocity.angular, time).clamp_length_max(R::ONE);
+        let spin = port.velocity.angular;
+        let spin = if self.is_pin { spin } else { scaled(self.normal, dot(spin, self.normal)) };
+        if !self.is_round {
+            let turn = scaled(spin, time).clamp_length_max(R::ONE);
             let swing = cross(turn, self.arm + scaled(cross(turn, self.arm), R::HALF));
             self.arm += swing;
             self.anchor = self.anchor.zip_map(-cross(port.travel.angular, swing), add);
             // Its point curves away from the tangent that a substep follows, as in SHAKE.
-            let spin = port.velocity.angular;
-            self.belt =
+            let inward =
                 cross(scaled(spin, half_substep).clamp_length_max(R::HALF), cross(spin, self.arm));
+            match self.is_pin {
+                true => self.belt = inward,
+                false if is_first => self.belt += inward,
+                false => {}
+            }
         }
         if is_new || self.is_pin {
-            let (normal, (first, second)) = (self.normal, self.normal.any_orthonormal_pair());
-            let [along, p, q] = [normal, first, second].map(|linear| {
-                let change = port
-                    .mobility
-                    .times(Spatial { linear, angular: Vec3::ZERO }.impulse_from(self.arm));
-                scaled(change.velocity_at(self.arm).linear, self.to_port)
-            });
-            // The two tangents share an effective mass, by Gershgorin's bound.
-            let tangent = dot(p, first).max(dot(q, second)) + dot(p, second).abs();
-            self.masses =
-                [dot(along, normal), tangent].map(|rigid| inverse(self.own_mobility() + rigid));
-            (self.mobility, self.coupling) =
-                (self.own_mobility() + dot(along, normal), across(along, normal));
+            self.weigh(Some(port));
         }
+    }
+
+    /// Finds its effective masses.
+    #[inline(never)]
+    fn weigh(&mut self, port: Option<&Port<R>>) {
+        let own = self.own_mobility();
+        let Some(port) = port else {
+            (self.mobility, self.masses) = (own, [inverse(own); 2]);
+            return;
+        };
+        let (normal, (first, second)) = (self.normal, self.normal.any_orthonormal_pair());
+        let [along, p, q] = [normal, first, second].map(|linear| {
+            let impulse = Spatial { linear, angular: Vec3::ZERO }.impulse_from(self.arm);
+            scaled(port.mobility.times(impulse).velocity_at(self.arm).linear, self.to_port)
+        });
+        // The two tangents share an effective mass, by Gershgorin's bound.
+        let tangent = dot(p, first).max(dot(q, second)) + dot(p, second).abs();
+        self.masses = [dot(along, normal), tangent].map(|rigid| inverse(own + rigid));
+        (self.mobility, self.coupling) = (own + dot(along, normal), across(along, normal));
     }
 }
 
@@ -264,14 +288,11 @@ impl<R: Scalar> Contact<R> {
     /// Gets ready for its member's substeps.
     pub(crate) fn start(&mut self, member: &Member<R>, ports: &[Port<R>]) {
         if self.is_pin || self.gap() < R::ZERO {
-            // Of a large error, it takes on only what it would correct at its speed limit.
-            let speed = R::of(if self.is_pin { MAX_CLOSING } else { MAX_PARTING });
-            self.anchor =
-                self.anchor.clamp_length_max(speed * member.step / R::of(ERROR_REDUCTION));
+            self.anchor = self.anchor.clamp_length_max(member.greatest_error(self.is_pin));
         }
         self.anchor = scaled(self.anchor, member.clock.rate);
-        self.mobility = self.own_mobility();
-        (self.masses, self.port) = ([inverse(self.mobility); 2], NONE);
+        self.weigh(None);
+        self.port = NONE;
         if let Ok(place) = ports.binary_search_by_key(&self.body, |port| port.body)
             && let Some(port) = ports.get(place).filter(|port| port.handle.is_some())
         {

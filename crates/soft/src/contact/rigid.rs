@@ -4,17 +4,20 @@
 //! the shape could reach between its corners: at an edge, a corner or a tight curve.
 
 use instep_math::spatial::Spatial;
-use instep_math::{Aabb, Mat3, Pose, Ray, Real, Vec3};
+use instep_math::{Aabb, Mat3, Pose, Ray, Real, Vec3, lit};
 use instep_narrowphase::{Manifold, Proximity, cast_ray, manifold, on_convex};
-use instep_shapes::{Border, Cone, Cylinder, Part, Shape, ShapeKind, ShapeKinds, Triangle};
+use instep_shapes::{
+    Border, Capsule, Cone, Cylinder, Part, Shape, ShapeKind, ShapeKinds, Sphere, Triangle,
+};
 use instep_solver::Scalar;
 use instep_store::{Buffer, Full, sort_by_key};
 
 use super::Contact;
 use super::plane::{Plane, barycentric, weights_on};
+use super::round::{Core, Path};
 use crate::member::{Member, NONE, Node};
 use crate::shape::Elements;
-use crate::tuning::{CONTACT_MARGIN, CORNER_WEIGHT, LEAST_TILT, SAME_PLANE};
+use crate::tuning::{CONTACT_MARGIN, CORNER_WEIGHT, LEAST_TILT, SAME_PLANE, SLOW_SLIDE};
 use crate::view::{Facet, View};
 
 /// The kinds of shape that a program has code for.
@@ -75,6 +78,39 @@ fn outcode<R: Real>(path: &Aabb<R>, bounds: &Aabb<R>) -> u8 {
         u8::from(low.x > high.x) | u8::from(low.y > high.y) << 1 | u8::from(low.z > high.z) << 2
     };
     beyond(path.min, bounds.max) | beyond(bounds.min, path.max) << 3
+}
+
+/// The kinds that have edges or rims.
+const ANGULAR: ShapeKinds = {
+    use ShapeKind::{Cone, Cuboid, Cylinder, Hull, Triangle};
+    ShapeKinds::of(&[Cuboid, Hull, Cylinder, Cone, Triangle]).union(ShapeKinds::COMPOSITE)
+};
+
+/// A particle, with its weight.
+type Corner<'a, R> = (u32, R, &'a Node<R>);
+
+/// How an obstacle curves away from a contact.
+#[derive(Clone, Copy)]
+enum Curve<R> {
+    Round(Core<R>),
+    /// At most this much, in m.
+    Radius(R),
+}
+
+/// That of a part which is round where it has this outward `normal`, in the obstacle's frame.
+#[inline]
+fn core_of<R: Real>(part: &Part<'_, R>, normal: Vec3<R>) -> Option<Core<R>> {
+    let (half_height, radius, is_cut) = match part.shape {
+        Shape::Sphere(Sphere { radius }) => (R::ZERO, radius, false),
+        Shape::Capsule(Capsule { half_height, radius }) => (half_height, radius, false),
+        Shape::Cylinder(Cylinder { half_height, radius }) => (half_height, radius, true),
+        _ => return None,
+    };
+    let pose = part.placed(&Pose::IDENTITY);
+    let axis = pose.transform_vector(Vec3::Y);
+    let ends = [-half_height, half_height].map(|height| pose.position + axis * height);
+    let is_round = !is_cut || normal.dot(axis).abs() < R::of(LEAST_TILT);
+    is_round.then_some(Core { centre: Vec3::ZERO, ends, radius, is_cut })
 }
 
 /// The greatest that a convex part has where its outward `normal` is this, unless it is flat there. By Meusnier's
@@ -215,35 +251,49 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
         outcome
     }
 
-    /// Adds a contact at a `point` of the obstacle's `part`. It is the `number`th there.
+    /// Adds a contact with the obstacle's `part`, whose `point` and `normal` are in its frame. It is the `number`th there.
     fn add(
         &self,
-        particles: &[(u32, R, &Node<R>)],
+        particles: &[Corner<'_, R>],
         (part, number): (u32, u32),
         [point, normal]: [Vec3<R>; 2],
-        [gap, curve]: [R; 2],
+        (gap, curve): (R, Curve<R>),
         contacts: &mut impl Buffer<Contact<R>>,
     ) -> Result<(), Full> {
         let (normal, first) = (self.axes * normal, self.member.spot.nodes.start as u32);
         let Some(Surface { friction, belt }) = (self.obstacle.surface)(part, normal) else {
             return Ok(());
         };
+        if !self.obstacle.moves && particles.iter().all(|(.., node)| node.inverse_mass == R::ZERO) {
+            return Ok(());
+        }
+        // A belt may be a character's walk, which a core would not follow.
+        let (core, radius) = match curve {
+            Curve::Round(core) if belt == Vec3::ZERO => (Some(self.in_world(core)), R::ZERO),
+            Curve::Round(core) => (None, core.radius),
+            Curve::Radius(radius) => (None, radius),
+        };
         let particles = particles
             .iter()
+            .filter(|&&(_, weight, _)| weight != R::ZERO || core.is_some())
             .map(|&(index, weight, node)| (first + index, weight, node.inverse_mass));
-        let contact = Contact {
-            port: part.wrapping_mul(4).wrapping_add(number),
+        contacts.push(Contact {
+            port: part.wrapping_mul(8).wrapping_add(number),
             belt,
-            rolling: curve * self.member.step,
+            rolling: radius * self.member.step,
             body: if self.obstacle.moves { self.obstacle.body } else { NONE },
             arm: self.axes * point + (self.position - self.centre),
+            is_round: core.is_some(),
+            core: core.unwrap_or(Core::NONE),
             ..Contact::new(particles, normal, gap, friction)
-        };
-        if contact.body == NONE && contact.own_mobility() == R::ZERO {
-            Ok(())
-        } else {
-            contacts.push(contact)
-        }
+        })
+    }
+
+    /// A core that is in the obstacle's frame, about its centre of mass if that moves.
+    fn in_world(&self, core: Core<R>) -> Core<R> {
+        let ends = core.ends.map(|end| self.axes * end + self.position);
+        let centre = if self.obstacle.moves { self.centre } else { ends[0] };
+        Core { centre, ends: ends.map(|end| end - centre), ..core }
     }
 
     /// Adds a particle's contacts, and has it remember the nearest plane.
@@ -266,16 +316,17 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
                 (node.spare, node.height, node.part) =
                     (plane.normal, plane.start + self.radius, number);
             }
-            match plane.least() < self.member.margin {
-                true => self.add(
-                    &[(index, R::ONE, node)],
-                    (number, 0),
-                    [plane.found, plane.normal],
-                    [plane.start, R::ZERO],
-                    contacts,
-                ),
-                false => Ok(()),
+            if plane.least() >= self.member.margin {
+                return Ok(());
             }
+            let is_followed = |core: &Core<R>| {
+                let slide = path.reject_from_normalized(plane.normal).abs().max_element();
+                self.obstacle.moves || slide > core.radius * R::of(SLOW_SLIDE)
+            };
+            let core = core_of(part, plane.normal).filter(is_followed);
+            let curve = core.map_or(Curve::Radius(R::ZERO), Curve::Round);
+            let place = [plane.found, plane.normal];
+            self.add(&[(index, R::ONE, node)], (number, 0), place, (plane.start, curve), contacts)
         })?;
         // Triangles in one plane all give the same contact.
         let found = contacts.get_mut(first..).unwrap_or_default();
@@ -378,7 +429,9 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
                 || node.part != NONE && top().is_some_and(|top| top <= self.tolerance)
         };
         let is_clear = |node: &Node<R>, [own, _]: [Vec3<R>; 2]| {
-            let room = self.radius + R::of(CONTACT_MARGIN) - node.height;
+            let margin =
+                if self.obstacle.moves { self.member.margin } else { R::of(CONTACT_MARGIN) };
+            let room = self.radius + margin - node.height;
             paths.iter().all(|&[start, path]| {
                 node.spare.dot(start - own) + node.spare.dot(path).min(R::ZERO) > room
             })
@@ -416,7 +469,13 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
                 }
                 _ => false,
             };
-            if part.border.is_some_and(is_sunken) || self.is_covered(nodes, &paths, number, part) {
+            if let Some(core) = core_of(part, Vec3::ZERO).filter(|core| !core.is_cut) {
+                return self.rounded(facet, (nodes, &paths, outward), (number, core), contacts);
+            }
+            if !const { K::KINDS.intersects(ANGULAR) }
+                || part.border.is_some_and(is_sunken)
+                || self.is_covered(nodes, &paths, number, part)
+            {
                 return Ok(());
             }
             let Some(Plane { normal, found: (manifold, moved, unrounded), .. }) =
@@ -431,26 +490,89 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
                 let on_part =
                     part.pose.map_or(point.position, |pose| pose.transform_point(point.position));
                 let height = point.separation + self.radius - unrounded;
-                let weights @ [u, v, w] = weights_on(moved, on_part + normal * height);
+                let [u, v, w] = weights_on(moved, on_part + normal * height);
                 let weighted = |[p, q, r]: [Vec3<R>; 3]| p + (q - p) * v + (r - p) * w;
                 // With the tolerance, a facet that is only just not covered has nothing to bear.
                 let gap = normal.dot(weighted(corners) - on_part) - self.radius + self.tolerance;
                 let plane =
                     Plane::new(normal, gap, R::ZERO, weighted(paths.map(|[_, path]| path)), ());
-                if u.max(v).max(w) < R::of(CORNER_WEIGHT) && plane.least() < self.member.margin {
-                    let ([i, j, k], [p, q, r], [u, v, w]) = (facet.padded(), nodes, weights);
-                    self.add(
-                        &[(i, u, p), (j, v, q), (k, w, r)],
-                        (number, place),
-                        [on_part, normal],
-                        [gap, self.radius + radius_of_curvature::<R, K>(part, normal)],
-                        contacts,
-                    )?;
+                let ([i, j, k], [p, q, r]) = (facet.padded(), nodes);
+                let mut all = [(i, u, p), (j, v, q), (k, w, r)];
+                sort_by_key(&mut all[..], |&(_, weight, _)| (-weight).order_key());
+                // An edge may run over the side of a cylinder.
+                let is_edge = all[2].1 == R::ZERO && all[0].0 != all[1].0;
+                let (corners, curve) = match core_of(part, normal).filter(|_| is_edge) {
+                    Some(core) => (&all[..2], Curve::Round(core)),
+                    None if all[0].1 >= R::of(CORNER_WEIGHT) => continue,
+                    None => (
+                        &all[..],
+                        Curve::Radius(self.radius + radius_of_curvature::<R, K>(part, normal)),
+                    ),
+                };
+                if plane.least() < self.member.margin {
+                    self.add(corners, (number, place), [on_part, normal], (gap, curve), contacts)?;
                 }
             }
             Ok(())
         })?;
         sort_by_key(contacts.get_mut(first..).unwrap_or_default(), |contact| contact.port);
+        Ok(())
+    }
+
+    /// Adds a facet's contacts with a sphere or a capsule: each end of its core against the facet, and the
+    /// core against each edge. There are none if the facet is so small that its corners keep it out.
+    #[inline(never)]
+    #[allow(clippy::type_complexity, reason = "it takes them apart")]
+    fn rounded(
+        &self,
+        facet: &Facet,
+        (nodes, paths, outward): ([&Node<R>; 3], &[Path<R>; 3], Vec3<R>),
+        (part, core): (u32, Core<R>),
+        contacts: &mut impl Buffer<Contact<R>>,
+    ) -> Result<(), Full> {
+        // The middle of a triangle with edges `L` is under its corners' sphere by at most `L² / (6 r)`.
+        let ([[a, _], [b, _], [c, _]], most) = (*paths, core.radius * lit!(R, 6));
+        let is_short = |edge: &Vec3<R>| edge.length_squared_wide() <= most.wide_mul(self.tolerance);
+        if [b - a, c - b, a - c].iter().all(is_short) {
+            return Ok(());
+        }
+        let ([first, second], count) = (core.ends, facet.corners().len());
+        let features = [
+            ([first; 2], 0, count),
+            ([second; 2], 0, count),
+            (core.ends, 0, 2),
+            (core.ends, 1, 2),
+            (core.ends, 2, 2),
+        ];
+        let needed = if first == second { 1 } else { 2 * count - 1 };
+        for ((ends, from, count), number) in features.into_iter().zip(0..).take(needed) {
+            let (core, mut corners) = (Core { ends, ..core }, facet.padded());
+            let (mut nodes, mut paths) = (nodes, *paths);
+            for _ in 0..from {
+                fn rolled<T: Copy>([a, b, c]: [T; 3]) -> [T; 3] {
+                    [b, c, a]
+                }
+                (corners, nodes, paths) = (rolled(corners), rolled(nodes), rolled(paths));
+            }
+            let own = paths.get(..count).unwrap_or_default();
+            let Some(Plane { normal, start, found: (point, [u, v, w]), .. }) =
+                core.plane(own, self.tolerance, R::ZERO)
+            else {
+                continue;
+            };
+            let least = core.clearance(normal, own.iter().map(|&[start, path]| start + path));
+            if start.min(least - self.tolerance) < self.member.margin
+                && normal.dot(outward) <= R::ZERO
+            {
+                let ([i, j, k], [p, q, r]) = (corners, nodes);
+                let corners = [(i, u, p), (j, v, q), (k, w, r)];
+                let (corners, place) = (
+                    corners.get(..count).unwrap_or_default(),
+                    [point + normal * core.radius, normal],
+                );
+                self.add(corners, (part, number), place, (start, Curve::Round(core)), contacts)?;
+            }
+        }
         Ok(())
     }
 

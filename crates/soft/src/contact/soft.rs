@@ -363,6 +363,7 @@ impl<R: Real> Terms<R> {
         let particles = corners
             .iter()
             .zip(plane.found)
+            .filter(|&(_, weight)| weight != R::ZERO)
             .map(|(corner, weight)| (corner.node, weight, corner.inverse_mass));
         let contact = Contact {
             body: self.other,

@@ -38,11 +38,12 @@ use crate::member::Node;
 use crate::properties::Properties;
 use crate::shape::{Elements, RestShape};
 
-/// How many batches hold the elements of any `bodies` soft bodies that have so many `elements` in all.
+/// How many batches hold any `bodies` soft bodies that have so many `elements` in all. Springs that resist bending
+/// count among those: up to one more for each edge of a rope, and three for each triangle of cloth.
 pub const fn batches_needed(elements: usize, bodies: usize) -> usize {
-    // Cloth that resists bending has three springs besides each triangle, and each body may leave two batches part empty.
+    // Each body may leave two batches part empty.
     let part_empty = if LANES > 1 { bodies.saturating_mul(2) } else { 0 };
-    (elements.saturating_mul(4) / LANES).saturating_add(part_empty)
+    (elements / LANES).saturating_add(part_empty)
 }
 
 /// Room for a particle in the lanes: its motion, the force that stretches it, and the force that bends it.

@@ -8,7 +8,7 @@ instep::inline_storage! {
     struct Roomy { bodies: 24, colliders: 48, contacts: 200, overlaps: 100, joints: 8, characters: 16, exclusions: 100,
         materials: 144, material_blocks: 48, height_tiles: 48, collisions: 400, waters: 3,
         vehicles: 3, wheels: 15,
-        soft_bodies: 2, particles: 24, soft_elements: 40, pins: 12, soft_contacts: 2000, soft_facets: 40 }
+        soft_bodies: 2, particles: 24, soft_elements: 160, pins: 12, soft_contacts: 2000, soft_facets: 40 }
 }
 
 fn assert_thorough(tally: Tally) {

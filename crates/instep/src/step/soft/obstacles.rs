@@ -2,7 +2,7 @@
 
 use instep_math::spatial::Spatial;
 use instep_math::{Aabb, Real, Vec3};
-use instep_soft::parts::{Obstacle, Surface};
+use instep_soft::parts::{MAX_SPEED, Obstacle, Surface};
 use instep_solver::{BodyKind, Scalar};
 
 use crate::base::id::BodyId;
@@ -13,11 +13,14 @@ use crate::index::filter::pair_filter;
 use crate::index::scene::{Placed, scene};
 use crate::state::Objects;
 use crate::state::bodies::velocities_between;
+use crate::state::contacts::ContactPair;
 use crate::state::soft::SoftRecord;
 
 pub(super) struct Obstacles<'a, R: Scalar, S: Storage> {
     pub(super) objects: &'a Objects<R, S>,
     pub(super) index: &'a Index<R, S>,
+    /// The contacts that are planned between them.
+    pairs: &'a [ContactPair],
     /// In seconds.
     pub(super) step: R,
     /// No point of any body is foreseen to go further, in m. The tree holds them where they start.
@@ -46,12 +49,17 @@ pub(super) fn material<R: Real>(record: &SoftRecord<R>) -> Material<R> {
 impl<'a, R: Scalar, S: Storage> Obstacles<'a, R, S> {
     /// With everything where it is.
     pub(super) fn still(objects: &'a Objects<R, S>, index: &'a Index<R, S>) -> Self {
-        Self { objects, index, step: R::ZERO, furthest: R::ZERO }
+        Self { objects, index, pairs: &[], step: R::ZERO, furthest: R::ZERO }
     }
 
     /// Over the coming `step`.
-    pub(super) fn ahead(objects: &'a Objects<R, S>, index: &'a Index<R, S>, step: R) -> Self {
-        let near = Self { step, ..Self::still(objects, index) };
+    pub(super) fn ahead(
+        objects: &'a Objects<R, S>,
+        index: &'a Index<R, S>,
+        pairs: &'a [ContactPair],
+        step: R,
+    ) -> Self {
+        let near = Self { pairs, step, ..Self::still(objects, index) };
         let travel = |id| {
             let (shift, swing) = near.displacement(id, near.velocity(id));
             shift.abs().max_element() + swing
@@ -76,12 +84,33 @@ impl<'a, R: Scalar, S: Storage> Obstacles<'a, R, S> {
             (None, Ok((_, character))) if body.kind == BodyKind::Kinematic => {
                 [character.velocity, Vec3::ZERO]
             }
-            _ => [solver_body.velocity(), solver_body.angular_velocity()],
+            _ => {
+                let forced = solver_body.velocity() + solver_body.acceleration() * self.step;
+                [forced.clamp_length_max(R::of(MAX_SPEED)), solver_body.angular_velocity()]
+            }
         };
         Spatial { linear, angular }
     }
 
-    /// The part of that which the solver does not know of: a character's walk.
+    /// The furthest that a blow between two rigid bodies could throw one of them in the step, beyond what is
+    /// foreseen, if that could take it into a `region`. A blow changes a speed by at most twice that of closing.
+    pub(super) fn recoil(&self, region: &Aabb<R>) -> R {
+        let of_pair = |pair: &ContactPair| {
+            let ids = pair.colliders.map(|collider| collider.body());
+            let [a, b] = ids.map(|id| self.displacement(id, self.velocity(id)));
+            let travel = ((a.0 - b.0).abs().max_element() + a.1 + b.1) * R::TWO;
+            let reaches = |id| {
+                let is_thrown = self.objects.bodies.get(id)?.kind == BodyKind::Dynamic;
+                let body = self.objects.solver_body(id).filter(|_| is_thrown)?;
+                let (centre, reach) = (body.pose().position, body.mass().reach + travel);
+                Aabb::new(centre, centre).expanded(reach).overlaps(region).then_some(travel)
+            };
+            reaches(ids[0]).or(reaches(ids[1]))
+        };
+        self.pairs.iter().filter_map(of_pair).fold(R::ZERO, R::max)
+    }
+
+    /// The part of a body's velocity that the solver does not know of: a character's walk.
     fn pace(&self, id: BodyId) -> Vec3<R> {
         let is_walking = self
             .objects

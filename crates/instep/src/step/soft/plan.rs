@@ -18,6 +18,7 @@ use crate::base::storage::Storage;
 use crate::index::Index;
 use crate::index::filter::pair_filter;
 use crate::state::Objects;
+use crate::state::contacts::ContactPair;
 use crate::state::soft::SoftRecord;
 use crate::step::solve::at_least;
 
@@ -27,16 +28,18 @@ impl<S: Storage> Kinds for KindsOf<S> {
     const KINDS: ShapeKinds = S::SHAPES;
 }
 
-/// The `step` is in seconds.
+/// The `pairs` are the contacts that are planned between rigid bodies, and the `step` is in seconds.
 #[inline(never)]
 pub(in crate::step) fn plan<R: Scalar, S: Storage>(
     objects: &Objects<R, S>,
     index: &Index<R, S>,
+    pairs: &[ContactPair],
     step: R,
     scratch: &mut SoftScratch<R, S>,
 ) -> Result<(), Error> {
     scratch.lay_out(objects)?;
-    let (obstacles, records) = (Obstacles::ahead(objects, index, step), &objects.soft.records);
+    let (obstacles, records) =
+        (Obstacles::ahead(objects, index, pairs, step), &objects.soft.records);
     // The awake ones first, since those that sleep may be in their way.
     for is_awake in [true, false] {
         for (record, place) in records.iter().zip(0..) {
@@ -98,6 +101,7 @@ impl<R: Scalar, S: Storage> SoftScratch<R, S> {
                     .members
                     .iter()
                     .any(|other| is_awake(other.host) && other.bounds.overlaps(&region))
+                || obstacles.recoil(&region) > R::ZERO
                 || obstacles.near(record, region).any(|found| is_awake(found.body())))
     }
 
@@ -121,10 +125,10 @@ impl<R: Scalar, S: Storage> SoftScratch<R, S> {
         );
         for each in objects.soft.pins_of(record.body) {
             match each.pin.body.map(|id| Mount::of(id, each.pin.anchor, objects)) {
-                None => member.hold(nodes, each.pin.particle, each.pin.anchor, NONE),
+                None => member.hold(nodes, each.pin.particle, [each.pin.anchor, Vec3::ZERO], NONE),
                 Some(Some(Mount { id, centre, arm, is_dynamic: false })) => {
                     let velocity = obstacles.velocity(id).scaled(step);
-                    let arm = if velocity.angular == Vec3::ZERO {
+                    let turned = if velocity.angular == Vec3::ZERO {
                         arm
                     } else {
                         Quat::from_scaled_axis(velocity.angular) * arm
@@ -132,18 +136,15 @@ impl<R: Scalar, S: Storage> SoftScratch<R, S> {
                     member.hold(
                         nodes,
                         each.pin.particle,
-                        centre + velocity.linear + arm,
+                        [centre + arm, velocity.linear + (turned - arm)],
                         id.index(),
                     );
                 }
                 _ => {}
             }
         }
-        member.survey(
-            nodes,
-            record.properties.radius,
-            settings.gravity * host.gravity_scale() + host.acceleration(),
-        );
+        member.survey(nodes, settings.gravity * host.gravity_scale() + host.acceleration());
+        member.allow_for(obstacles.recoil(&member.bounds));
         let pinned_to = objects.soft.pins_of(record.body).iter().filter_map(|each| each.pin.body);
         pinned_to.for_each(|body| member.expect_blow(obstacles.velocity(body).linear));
         obstacles

@@ -1,5 +1,10 @@
 //! Energy and momentum, between soft bodies and rigid ones.
 
+use std::f64::consts::PI;
+
+use instep::math::Quat;
+use instep::shapes::Shape;
+use instep::soft::Elements;
 use instep::{Body, Joint, Material};
 
 use super::*;
@@ -7,6 +12,8 @@ use super::*;
 laws! {
     nothing_gains_energy_in_a_heap,
     a_crate_does_not_bounce_on_rugs,
+    a_trampoline_holds_a_heavy_load_and_gives_back_no_more,
+    a_rope_runs_freely_over_a_smooth_pulley,
     what_hangs_from_a_rope_gains_no_energy,
     a_collision_keeps_momentum_and_gains_no_energy,
     a_spinning_body_keeps_its_angular_momentum,
@@ -69,6 +76,62 @@ fn a_crate_does_not_bounce_on_rugs<R: Scalar>(dice: &mut Dice) {
     // A hop of 13 mm, or a hundredth of the blow's energy.
     assert!(rebound < (0.1 * speed).max(0.5), "{rebound} m/s, from {speed}");
     assert!(stage.state(falling).position.y > 0.2);
+}
+
+/// The cloth is coarse, and wraps the load under thousands of times its own weight.
+fn a_trampoline_holds_a_heavy_load_and_gives_back_no_more<R: Scalar>(dice: &mut Dice) {
+    let mut stage = Stage::<R>::new(G);
+    let (size, mass) = (dice.range(0.1, 0.25), dice.size(5.0, 200.0));
+    let body =
+        weighing(dice.size(0.3, 2.0)).with_stretch_stiffness(real(dice.size(100.0, 1000.0) * mass));
+    let body = body.with_friction(real(dice.choose([0.0, 0.5])));
+    let cloth = stage.add_soft(&square(2.0, dice.count(6, 10) as u32), body);
+    stage.pin_where(cloth, |point| point.abs().max_element() > 0.999);
+    let at = vector(dice.range(-0.1, 0.1), dice.range(0.6, 2.0), dice.range(-0.1, 0.1));
+    let load = Body::dynamic(super::contacts::any_solid::<R>(dice, size).with_mass(real(mass)));
+    let load = stage.add(load.at(at).rotated(dice.rotation()));
+    let start = stage.energy_with_soft();
+    for (energy, position, lowest) in stage.watch(1.3, |stage| {
+        (stage.energy_with_soft(), stage.state(load).position, stage.lowest(cloth))
+    }) {
+        assert!(energy - start <= 0.002 * G * mass, "{} J gained, by {mass} kg", energy - start);
+        assert!(
+            position.y > lowest || position.with(1, 0.0).abs().max_element() > 1.0,
+            "{position:?}"
+        );
+    }
+}
+
+/// Atwood's machine: `a = g (m₂ - m₁) / (m₁ + m₂ + m)`, while the rope's own weight is still in balance.
+fn a_rope_runs_freely_over_a_smooth_pulley<R: Scalar>(dice: &mut Dice) {
+    let (radius, masses) = (dice.size(0.1, 0.4), [5.0, dice.range(6.0, 10.0)]);
+    let mut stage = Stage::<R>::new(G).at_rate(dice.rate());
+    let pulley = dice
+        .choose([Shape::cylinder(R::HALF, real(radius)), Shape::capsule(R::HALF, real(radius))]);
+    let pulley = Body::stationary(instep::Collider::from(pulley).with_friction(R::ZERO));
+    stage.add(pulley.rotated(Quat::from_rotation_x(R::FRAC_PI_2)));
+    let (reach, count) = (radius + 0.02, ((3.0 + PI * radius) / dice.range(0.04, 0.08)) as u32);
+    let point = |index: u32| {
+        let along = (f64::from(index) / f64::from(count) - 0.5) * (3.0 + PI * reach);
+        let angle = (along / reach).clamp(-PI / 2.0, PI / 2.0);
+        vector(reach * angle.sin(), reach * angle.cos() - (along - angle * reach).abs(), 0.0)
+    };
+    let (points, edges): (Vec<_>, Vec<_>) =
+        ((0..=count).map(point).collect(), (0..count).map(|index| [index, index + 1]).collect());
+    let body = weighing(0.1).with_radius(real(0.02)).with_friction(R::ZERO);
+    let body = body.with_stretch_stiffness(real(2e4)).with_max_substeps(256);
+    let rope = stage.add_soft(&SoftShape::new(&points, Elements::Edges(&edges)).unwrap(), body);
+    let weights = [(0, masses[0]), (count, masses[1])].map(|(end, mass)| {
+        let weight =
+            Body::dynamic(ball(0.03).with_mass(real(mass))).at(point(end) - vector(0.0, 0.03, 0.0));
+        let weight = stage.add(weight);
+        stage.0.pin(rope, end, Some(weight)).unwrap();
+        weight
+    });
+    stage.watch(0.7, |_| ());
+    let [light, heavy] = weights.map(|weight| stage.state(weight).position.y);
+    let acceleration = G * (masses[1] - masses[0]) / (masses[0] + masses[1] + 0.1);
+    assert_within((light - heavy) / 2.0, acceleration * 0.7 * 0.7 / 2.0, 0.1);
 }
 
 fn what_hangs_from_a_rope_gains_no_energy<R: Scalar>(dice: &mut Dice) {

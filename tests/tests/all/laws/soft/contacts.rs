@@ -1,6 +1,6 @@
 //! What soft bodies touch, and what holds them.
 
-use instep::math::{Pose, Quat};
+use instep::math::{Pose, Quat, Vec2};
 use instep::shapes::{Geometry, Shape};
 use instep::{Body, Character, Collider, Joint, Material};
 
@@ -10,6 +10,7 @@ laws! {
     a_hammock_carries_any_shape_and_comes_to_rest,
     cloth_hangs_on_any_shape_without_sinking_in,
     a_small_body_does_not_slip_between_particles,
+    what_is_struck_or_forced_in_a_step_does_not_cross_cloth,
     nothing_crosses_a_thin_floor_at_any_speed,
     friction_on_a_slope_is_coulombs,
     a_light_body_holds_on_a_tilted_jelly,
@@ -18,11 +19,13 @@ laws! {
     cloth_catches_a_jelly_and_a_rope_catches_a_rope,
     cloth_with_self_contact_piles_up_and_without_it_lies_flat,
     a_conveyor_carries_cloth,
+    cloth_keeps_its_place_on_a_turntable,
+    cloth_comes_to_rest_on_bumpy_ground,
     a_character_parts_a_curtain,
 }
 
 /// One of each kind of shape that can move, which reaches about this far.
-fn any_solid<R: Real>(dice: &mut Dice, size: f64) -> Collider<R> {
+pub(super) fn any_solid<R: Real>(dice: &mut Dice, size: f64) -> Collider<R> {
     match dice.count(0, 6) {
         0..=2 => dice.lump(size),
         3 => Shape::capsule(real(size / 2.0), real(size / 2.0)).into(),
@@ -110,6 +113,26 @@ fn a_small_body_does_not_slip_between_particles<R: Scalar>(dice: &mut Dice) {
             height.y > floor || height.x.abs().max(height.z.abs()) > 1.0,
             "{height:?}, under {floor}"
         );
+    }
+}
+
+fn what_is_struck_or_forced_in_a_step_does_not_cross_cloth<R: Scalar>(dice: &mut Dice) {
+    let mut stage = Stage::<R>::new(0.0).with_sleep();
+    let cloth = trampoline(&mut stage, dice.count(4, 10) as u32, 2.0);
+    let (speed, x, z) = (dice.size(3.0, 25.0), dice.range(-0.2, 0.2), dice.range(-0.2, 0.2));
+    let pebble = Body::dynamic(dice.lump::<R>(0.03).with_mass(real(0.2)));
+    let pebble = stage.add(pebble.at(vector(x, dice.range(0.05, 0.1), z)));
+    stage.watch(dice.choose([0.0, 1.0]), |_| ());
+    if dice.choose([false, true]) {
+        stage.0.apply_force(pebble, vector(0.0, -0.2 * speed * stage.rate(), 0.0)).unwrap();
+    } else {
+        let cue =
+            Body::dynamic(ball(0.1).with_mass(R::HALF)).at(vector(x, dice.range(0.3, 0.7), z));
+        stage.add(cue.with_velocity(vector(0.0, -speed, 0.0)));
+    }
+    for (at, floor) in stage.watch(0.3, |stage| (stage.state(pebble).position, stage.lowest(cloth)))
+    {
+        assert!(at.y > floor || at.x.abs().max(at.z.abs()) > 1.0, "{at:?}, under {floor}");
     }
 }
 
@@ -283,6 +306,29 @@ fn a_conveyor_carries_cloth<R: Scalar>(dice: &mut Dice) {
         weighing(1.0).with_stretch_stiffness(real(100.0)).at(vector(0.0, 0.02, 0.0)),
     );
     assert_within(stage.after(cloth, 1.5).velocity.x, speed, 0.01);
+}
+
+fn cloth_keeps_its_place_on_a_turntable<R: Scalar>(dice: &mut Dice) {
+    let mut stage = Stage::<R>::new(G);
+    let table = Body::kinematic(drum(0.1, 1.0)).at(vector(0.0, -0.1, 0.0));
+    stage.add(table.with_angular_velocity(vector(0.0, dice.signed(0.3, 1.5), 0.0)));
+    let body = weighing(1.0).with_stretch_stiffness(real(1000.0)).at(vector(0.5, 0.005, 0.0));
+    let cloth = stage.add_soft(&square(0.5, 4), body);
+    let [early, late] = [1.0, 3.0].map(|seconds| stage.after(cloth, seconds).position.length());
+    assert!((late - early).abs() < 0.001, "from {early} to {late}");
+}
+
+fn cloth_comes_to_rest_on_bumpy_ground<R: Scalar>(dice: &mut Dice) {
+    let (mut stage, bump) = (Stage::<R>::new(G).with_sleep(), dice.range(0.03, 0.15));
+    let heights: Vec<R> = (0..81).map(|_| real(dice.range(-bump, bump))).collect();
+    let ground = Geometry::height_field(heights, 9, Vec2::splat(real(0.25)));
+    stage.add(Body::stationary(ground.unwrap()));
+    let body = weighing(0.2).with_stretch_stiffness(real(300.0)).with_damping(real(4.0));
+    let cloth =
+        stage.add_soft(&square(1.0, dice.count(4, 8) as u32), body.at(vector(0.02, 0.2, 0.03)));
+    let is_asleep = (0..12).any(|_| stage.after(cloth, 0.5).is_asleep);
+    let fastest = greatest(stage.soft(cloth).velocities().map(|each| each.length().to_f64()));
+    assert!(is_asleep, "{fastest} m/s, on bumps of {bump} m");
 }
 
 fn a_character_parts_a_curtain<R: Scalar>(dice: &mut Dice) {
