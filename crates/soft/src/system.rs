@@ -99,10 +99,6 @@ impl<R: Scalar> System<'_, R> {
     }
 
     fn warm_start(&mut self, leader: usize) {
-        for member in island_of(self.members, leader) {
-            let contacts = self.contacts.get(member.coupled.clone()).unwrap_or_default();
-            Contact::damp_all_rolling(contacts, self.nodes, self.ports);
-        }
         let repeat = |this: &mut Self, factors| {
             for member in island_of(this.members, leader) {
                 let contacts = this.contacts.get_mut(member.coupled.clone()).unwrap_or_default();
@@ -154,6 +150,11 @@ impl<R: Scalar> System<'_, R> {
             if change < R::of(SETTLED) {
                 break;
             }
+        }
+        // Last, as the elements' forces are only now in balance with those of the contacts.
+        for member in island_of(members, leader) {
+            let contacts = contacts.get(member.coupled.clone()).unwrap_or_default();
+            Contact::damp_all_rolling(contacts, nodes, ports);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Contacts with a sphere, a capsule or the side of a cylinder, which find their point afresh in each substep.
 //!
-//! Such a shape is all that lies within a radius of its *core*, a point or a segment. Cloth wraps round it and rope
-//! runs over it far faster than a plane that was chosen once a step could follow. A facet would dip in and be pushed
+//! Such a shape is all that lies within a radius of its *core*, a point or a segment. So is a corner or an edge of a
+//! mesh, with a radius of nothing. Cloth wraps round it and rope runs over it far faster than a plane that was chosen once a step could follow. A facet would dip in and be pushed
 //! out again against its whole load, which is a gain of energy, and a particle would leave along its tangent, which
 //! is a loss.
 
@@ -17,7 +17,7 @@ use crate::member::{Member, Node};
 use crate::port::Port;
 
 /// In world axes, as the step begins.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Core<R> {
     /// What it turns about, from the soft body's origin.
     pub(super) centre: Vec3<R>,
