@@ -97,6 +97,6 @@ pub mod parts {
     pub use crate::member::{Member, NONE, Node, Outcome, Spot};
     pub use crate::port::Port;
     pub use crate::system::System;
-    pub use crate::tuning::{MAX_OFFSET, MAX_SPEED};
+    pub use crate::tuning::{MAX_COORDINATE, MAX_OFFSET, MAX_SPEED};
     pub use crate::view::{Facet, Particle, RayHit, View, tear};
 }

@@ -7,7 +7,7 @@ pub const MAX_PARTICLES: usize = 1 << 18;
 /// The most edges, triangles or tetrahedra of one soft body.
 pub const MAX_ELEMENTS: usize = 1 << 20;
 /// The furthest that a point at rest may be from the origin on an axis, in m: a world's own bound.
-pub(crate) const MAX_COORDINATE: Literal = Literal::new(1_000_000.0);
+pub const MAX_COORDINATE: Literal = Literal::new(1_000_000.0);
 /// The longest side of a soft body at rest, in m, as of any body that moves.
 pub(crate) const MAX_SIZE: Literal = Literal::new(250.0);
 /// The shortest edge, in m.

@@ -5,6 +5,7 @@ use instep_math::{Aabb, Hashed, Pose, Quat, Ray, Real, Vec3, Wide, hashed_fields
 use instep_narrowphase::cast_ray;
 use instep_shapes::Shape;
 
+use crate::magnitude::Magnitude;
 use crate::properties::Properties;
 use crate::shape::{Binding, Elements, RestShape, Side};
 
@@ -99,6 +100,21 @@ impl<'a, R: Real> View<'a, R> {
     #[inline]
     pub fn is_torn(&self, element: u32) -> bool {
         self.torn.get(element as usize) == Some(&true)
+    }
+
+    /// That of its centre of mass.
+    pub fn velocity(&self) -> Vec3<R> {
+        let measures = self.shape.simplices().map(|simplex| simplex.measure());
+        let largest = measures.clone().fold(Magnitude::ZERO, Magnitude::max);
+        let (mut total, mut sum) = (R::ZERO, Vec3::ZERO);
+        for (corners, measure) in self.shape.elements().iter().zip(measures) {
+            let share = (measure / largest).value().scale_pow2(-2);
+            for particle in corners.iter().filter_map(|&corner| self.particles.get(corner as usize))
+            {
+                (total, sum) = (total + share, sum + particle.velocity * share);
+            }
+        }
+        sum / total
     }
 
     /// Its surface, without what is torn and with what that has laid bare.

@@ -10,22 +10,25 @@ use crate::Trace;
 
 pub(super) const CASES: &[Case] = cases![rope, jelly_on_cloth, balloon];
 
-/// The firmware's: a rope swings a ball onto a floor.
+/// The firmware's: a rope swings a ball and wraps round a peg, as in Galileo's pendulum.
 fn rope<R: Scalar>(trace: &mut Trace) {
     let mut world = World::<R>::new();
-    world.add(Body::stationary(Shape::plane(Vec3::Y)).at(Vec3::NEG_Y)).unwrap();
+    world.add(Body::stationary(Shape::sphere(lit!(0.125))).at(Vec3::NEG_Y * R::HALF)).unwrap();
     let ball = Body::dynamic(Shape::sphere(lit!(0.0625))).with_mass(lit!(0.25));
     let ball = world.add(ball.at(Vec3::X * lit!(1.25))).unwrap();
     let shape = SoftShape::rope(Vec3::ZERO, Vec3::X * lit!(1.1875), 19).unwrap();
-    let rope = world
-        .add_soft(&shape, SoftBody::new(lit!(0.25)).with_stretch_stiffness(lit!(200)))
-        .unwrap();
+    let rope = SoftBody::new(lit!(0.25)).with_stretch_stiffness(lit!(200));
+    let rope = world.add_soft(&shape, rope.with_radius(lit!(0.02))).unwrap();
     world.pin(rope, 0, None).unwrap();
     world.pin(rope, 19, Some(ball)).unwrap();
-    advance(&mut world, trace, 30);
-    assert_near(world.body(ball).unwrap().position().y, lit!(0.0625 - 1.0), lit!(0.002));
-    // It then rolls over its rope.
-    advance(&mut world, trace, 30);
+    advance(&mut world, trace, 60);
+    // It has swung up on the far side, on what is left of the rope below the peg.
+    let position = world.body(ball).unwrap().position();
+    assert!(
+        position.x < R::ZERO && (lit!(-0.75)..lit!(0.25)).contains(&position.y),
+        "{position:?}"
+    );
+    assert!(position.distance(Vec3::NEG_Y * R::HALF) < lit!(0.8), "{position:?}");
 }
 
 /// A jelly lands on stiff cloth that lies over a box, in a wind.

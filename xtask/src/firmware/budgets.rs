@@ -35,7 +35,7 @@ const STACK: Build = Build {
 const ROPE: Build = Build {
     program: "rope",
     profile: "small",
-    flash: 256 * KB,
+    flash: 320 * KB,
     mean_instructions: UNLIMITED,
     golden_case: Some("rope"),
     ..STACK

@@ -1,4 +1,4 @@
-//! A rope of 20 particles swings a ball onto a floor, stepped for a second in a `static`.
+//! A rope of 20 particles swings a ball and wraps round a peg, stepped for a second in a `static`.
 
 #![no_std]
 #![no_main]
@@ -15,9 +15,9 @@ const PARTICLES: usize = 20;
 instep::inline_storage! {
     struct Room {
         bodies: 3, pairs: 1, contacts: 1,
-        soft_bodies: 1, particles: PARTICLES, soft_elements: PARTICLES - 1, pins: 2, soft_contacts: 16, soft_facets: 0,
+        soft_bodies: 1, particles: PARTICLES, soft_elements: PARTICLES - 1, pins: 2, soft_contacts: 12, soft_facets: 0,
     }
-    shapes: [Sphere, Plane]
+    shapes: [Sphere]
 }
 
 /// The rest shape stays in flash: particles 1/16 m apart along X, and an edge from each to the next.
@@ -38,11 +38,11 @@ const ROPE: RestShape<Fixed> =
 // Kept out of `main`, so that its stack is free again before the first step.
 #[inline(never)]
 fn build(world: &mut World<Fixed, Room>) -> Result<BodyId, Error> {
-    world.add(Body::stationary(Shape::plane(Vec3::Y)).at(Vec3::NEG_Y))?;
+    world.add(Body::stationary(Shape::sphere(lit!(0.125))).at(Vec3::NEG_Y * Fixed::HALF))?;
     let ball = Body::dynamic(Shape::sphere(lit!(0.0625))).with_mass(lit!(0.25));
     let ball = world.add(ball.at(Vec3::X * lit!(1.25)))?;
     let rope = SoftBody::new(lit!(0.25)).with_stretch_stiffness(lit!(200));
-    let rope = world.add_soft(&SoftShape::constant(ROPE)?, rope)?;
+    let rope = world.add_soft(&SoftShape::constant(ROPE)?, rope.with_radius(lit!(0.02)))?;
     world.pin(rope, 0, None)?;
     world.pin(rope, PARTICLES as u32 - 1, Some(ball))?;
     Ok(ball)

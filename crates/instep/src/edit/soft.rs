@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use instep_math::{Aabb, Pose, Quat, Real, Vec3};
 use instep_shapes::MassProperties;
-use instep_soft::parts::{MAX_OFFSET, MAX_SPEED, Particle};
+use instep_soft::parts::{MAX_COORDINATE, MAX_OFFSET, MAX_SPEED, Particle};
 use instep_soft::{Properties, SoftShape};
 use instep_solver::{BodyKind, Locks, Scalar};
 use instep_store::Buffer;
@@ -18,6 +18,7 @@ use crate::base::error::{Error, reserved};
 use crate::base::id::BodyId;
 use crate::base::storage::Storage;
 use crate::definitions::{Body, Layers, Mass, Pin, SoftBody};
+use crate::state::Objects;
 use crate::state::soft::{PinRecord, SoftBodies, SoftRecord};
 
 /// The shape in a change. A replay stores only its fingerprint.
@@ -218,8 +219,15 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
             _ if self.objects.soft.is_empty() => Ok(None),
             Change::EditBody(id, E::Pose(_) | E::Velocity(_))
             | Change::Push(id, P::Impulse(_) | P::Velocity(_)) => {
-                let host = self.objects.soft.get(id).ok().and(self.objects.solver_body(id));
-                Ok(host.map(|host| Before(id, host.pose(), host.velocity())))
+                let Objects { soft, solver_bodies, .. } = &*self.objects;
+                let before = |(record, host): (_, &instep_solver::Body<R>)| match change {
+                    // Particles may have been set since the host last had their mean.
+                    Change::EditBody(_, E::Velocity(_)) => {
+                        Before(id, host.pose(), soft.view(record, solver_bodies).velocity())
+                    }
+                    _ => Before(id, host.pose(), host.velocity()),
+                };
+                Ok(soft.get(id).ok().zip(self.objects.solver_body(id)).map(before))
             }
             Change::Push(_, P::Force(_) | P::Acceleration(_)) => Ok(None),
             Change::EditBody(id, E::AngularVelocity(_) | E::Kind(_) | E::Mass(_) | E::Locks(_))
@@ -233,7 +241,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         }
     }
 
-    /// Does to a soft body's particles what an edit has done to its host.
+    /// Does to a soft body's particles, and to its pins on the world, what an edit has done to its host.
     pub(super) fn follow_host(
         &mut self,
         Before(id, pose, velocity): Before<R>,
@@ -250,6 +258,14 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         for Particle { offset, velocity: own } in particles {
             *offset = turned(*offset).clamp(-limit, limit);
             *own = (turned(*own - velocity) + velocity + kick).clamp_length_max(R::of(MAX_SPEED));
+        }
+        let pins = self.objects.soft.pins.iter_mut().filter(|each| each.soft == id && now != pose);
+        for pin in pins.map(|each| &mut each.pin).filter(|pin| pin.body.is_none()) {
+            let (anchor, limit) = (
+                now.position + turned(pin.anchor - pose.position),
+                Vec3::splat(R::of(MAX_COORDINATE)),
+            );
+            pin.anchor = anchor.clamp(-limit, limit);
         }
         self.resettle_soft(id)
     }

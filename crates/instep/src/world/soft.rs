@@ -100,8 +100,8 @@ impl<R: Scalar, S: Storage> World<R, S> {
 
     /// Pins a particle at an `anchor` in a rigid body's frame, or in the world. Call it again to drag the particle.
     ///
-    /// It gets there within the next step, or if the body is dynamic, at up to 4 m/s. It does not collide with
-    /// that body, and it is let go if that is removed.
+    /// It moves with that point, and closes any gap at up to 4 m/s. It does not collide with that
+    /// body, and it is let go if that is removed.
     pub fn pin_at(
         &mut self,
         id: BodyId,

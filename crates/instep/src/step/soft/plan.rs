@@ -57,6 +57,7 @@ pub(in crate::step) fn plan<R: Scalar, S: Storage>(
 }
 
 impl<R: Scalar, S: Storage> SoftScratch<R, S> {
+    #[inline(never)]
     fn lay_out(&mut self, objects: &Objects<R, S>) -> Result<(), Error> {
         let Self { members, nodes, rows, batches, contacts, ports, .. } = self;
         let (soft, settings, mut last) = (&objects.soft, objects.rules.settings(), Spot::default());
@@ -82,6 +83,7 @@ impl<R: Scalar, S: Storage> SoftScratch<R, S> {
     }
 
     /// Whether anything in this step could wake a soft body that is not awake, so that it would need contacts.
+    #[inline(never)]
     fn may_wake(&self, record: &SoftRecord<R>, obstacles: &Obstacles<'_, R, S>) -> bool {
         let Obstacles { objects, index, .. } = obstacles;
         let Some(host) = objects.bodies.get(record.body).filter(|host| host.enabled) else {
@@ -106,6 +108,7 @@ impl<R: Scalar, S: Storage> SoftScratch<R, S> {
     }
 
     /// Reads a soft body's state, holds its pinned particles, and finds how far it may reach.
+    #[inline(never)]
     fn begin(
         &mut self,
         record: &SoftRecord<R>,
@@ -155,6 +158,7 @@ impl<R: Scalar, S: Storage> SoftScratch<R, S> {
     }
 
     /// What stands still comes last, and so has the last word: a particle that is crushed stays above its floor.
+    #[inline(never)]
     fn find_contacts(
         &mut self,
         record: &SoftRecord<R>,

@@ -1,13 +1,13 @@
 //! A facet against [cores](Core): a point against the whole of it, and a segment against each of its edges.
 
-use instep_math::{Aabb, Vec3, lit};
+use instep_math::{Aabb, Real, Vec3, lit};
 use instep_shapes::{Border, Triangle};
 use instep_solver::Scalar;
 use instep_store::{Buffer, Full};
 
-use super::{Curve, Kinds, Search};
+use super::{Curve, Kinds, Search, rolled};
 use crate::contact::Contact;
-use crate::contact::plane::Plane;
+use crate::contact::plane::{Plane, barycentric};
 use crate::contact::round::{Core, Path};
 use crate::member::Node;
 use crate::view::Facet;
@@ -21,16 +21,17 @@ pub(super) struct Placed<'a, R> {
     pub(super) outward: Vec3<R>,
 }
 
-/// Whether some particles have got past a core, given their nearest point's normal and distance from it.
-type Crossing<'a, R> = &'a dyn Fn(&[Path<R>], Vec3<R>, R) -> bool;
+/// Whether some particles have got past a core, given its nearest point, the way to them, and their distance.
+type Crossing<'a, R> = &'a dyn Fn(&[Path<R>], [Vec3<R>; 2], R) -> bool;
 
-/// The three, from the one at a `place` on.
-fn rolled<T: Copy>([a, b, c]: [T; 3], place: u32) -> [T; 3] {
-    match place {
-        0 => [a, b, c],
-        1 => [b, c, a],
-        _ => [c, a, b],
-    }
+/// Whether a segment goes through a triangle.
+fn pierces<R: Real>([start, end]: [Vec3<R>; 2], triangle @ [a, b, c]: [Vec3<R>; 3]) -> bool {
+    let normal = (b - a).try_unit_cross(c - a).unwrap_or(Vec3::ZERO);
+    let [from, to] = [start, end].map(|point| normal.dot(point - a));
+    (from < R::ZERO) != (to < R::ZERO)
+        && barycentric(triangle, start.lerp(end, from / (from - to)))
+            .iter()
+            .all(|&weight| weight >= R::ZERO)
 }
 
 impl<R: Scalar, K: Kinds> Search<'_, R, K> {
@@ -73,17 +74,19 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
             {
                 continue;
             }
-            // What is just under a ridge, with a corner still outside, has cut through it.
-            let is_crossed = |paths: &[Path<R>], normal: Vec3<R>, depth: R| {
-                let top = normal.dot(start).min(normal.dot(end)) + depth + depth;
-                let stands_out = |&[point, _]: &Path<R>| {
-                    let beside = (end - start).cross(wing - start).normalize_or_zero();
-                    let sides = [(front, wing), (beside, own)];
-                    sides.iter().any(|&(face, inner)| {
-                        face.dot(point - start) * face.dot(inner - start) < R::ZERO
-                    })
-                };
-                normal.dot(own).min(normal.dot(wing)) > top && paths.iter().any(stands_out)
+            let is_crossed = |paths: &[Path<R>], [point, normal]: [Vec3<R>; 2], depth: R| {
+                // How far the surface goes on past the particles, which is more than they have cut off.
+                let is_beyond = |far: Vec3<R>| normal.dot(far - point) > depth + depth;
+                match *paths {
+                    [[a, _], [b, _]] => {
+                        let is_cut = |far| pierces([a, b], [start, end, far]);
+                        is_beyond(own) && is_beyond(wing) && (is_cut(own) || is_cut(wing))
+                    }
+                    [[a, _], [b, _], [c, _]] => {
+                        (is_beyond(start) || is_beyond(end)) && pierces([start, end], [a, b, c])
+                    }
+                    _ => false,
+                }
             };
             let core = Core { ends: [start, end], ..Core::NONE };
             self.against(placed, (part, 5 * edge), core, &is_crossed, contacts)?;
@@ -116,7 +119,7 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
             let is_within = [u, v, w].iter().take(count).all(|&weight| weight > R::ZERO)
                 && (ends[0] == ends[1]) == (count == 3)
                 && (count == 3 || !ends.contains(&point));
-            if is_within && is_crossed(paths, normal, gap + self.tolerance) {
+            if is_within && is_crossed(paths, [point, normal], gap + self.tolerance) {
                 (normal, gap) = (-normal, -gap - self.tolerance * R::TWO);
             }
             let least = core.clearance(normal, paths.iter().map(|&[start, path]| start + path));

@@ -108,6 +108,15 @@ fn core_of<R: Real>(part: &Part<'_, R>, normal: Vec3<R>) -> Option<Core<R>> {
     is_round.then_some(Core { centre: Vec3::ZERO, ends, radius, is_cut })
 }
 
+/// The three, from the one at a `place` on.
+fn rolled<T: Copy>([a, b, c]: [T; 3], place: u32) -> [T; 3] {
+    match place {
+        0 => [a, b, c],
+        1 => [b, c, a],
+        _ => [c, a, b],
+    }
+}
+
 /// Of the contacts from the `first` on, drops each that `is_like` an earlier one.
 #[inline]
 fn drop_repeats<R: Real>(

@@ -1,12 +1,12 @@
 //! A particle against the parts of an obstacle.
 
 use instep_math::{Aabb, Vec3};
-use instep_narrowphase::on_convex;
-use instep_shapes::{Border, Part, Shape, Triangle};
+use instep_narrowphase::{closest_on_triangle, on_convex};
+use instep_shapes::{Border, Fold, Part, Shape, Triangle};
 use instep_solver::Scalar;
 use instep_store::{Buffer, Full, sort_by_key};
 
-use super::{Curve, Kinds, Search, core_of, drop_repeats};
+use super::{Curve, Kinds, Search, core_of, drop_repeats, rolled};
 use crate::contact::Contact;
 use crate::contact::plane::{Plane, barycentric};
 use crate::contact::round::Core;
@@ -89,8 +89,26 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
             Plane::new(front * height.signum(), height.abs() - self.radius, R::ZERO, path, ());
         let landing = face.start.saturating_div(face.start - face.end).clamp(R::ZERO, R::ONE);
         let rounding = R::ONE.scale_pow2(-12);
+        // Its plane goes on under the far side of a valley, and so can guard the way down from there.
+        let is_in_valley = |point: Vec3<R>, edge: u32| {
+            let ([from, to, own], [wing, ..]) = (rolled(corners, edge), rolled(border.wings, edge));
+            let [fold, ..] = rolled(border.edges, edge);
+            let across = (to - from).try_unit_cross(wing - from).unwrap_or(Vec3::ZERO);
+            let [own, point] = [own, point].map(|each| across.dot(each - from) >= R::ZERO);
+            !fold.is_exposed(height >= R::ZERO) && (fold == Fold::Flat || own == point)
+        };
+        let is_near = |point: Vec3<R>| {
+            closest_on_triangle(corners, point).distance(point) < self.radius + self.member.margin
+        };
         for point in [start + path * landing, start] {
-            if barycentric(corners, point).iter().all(|&weight| weight >= -rounding) {
+            // The weight of each corner is negative past the edge across from it, which is the next but one.
+            let [a, b, c] = barycentric(corners, point).map(|weight| weight < -rounding);
+            let mut passed = [c, a, b].into_iter().zip(0..).filter(|&(is_past, _)| is_past);
+            if !(a || b || c)
+                || face.start > -self.tolerance * R::HALF
+                    && passed.all(|(_, edge)| is_in_valley(start, edge))
+                    && is_near(point)
+            {
                 let Plane { normal, start, end, .. } = face;
                 return Some(Plane {
                     normal,
@@ -102,7 +120,6 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
         }
         border.edges.iter().any(|fold| fold.is_exposed(height >= R::ZERO)).then_some(())?;
         let plane = self.nearest(part, [start, path])?;
-        // The weight of each corner is nothing on the edge across from it, which is the next but one.
         let [a, b, c] = barycentric(corners, plane.found);
         let is_hidden = |(weight, wing): (R, Vec3<R>)| {
             weight < rounding && plane.normal.dot(wing - plane.found) > self.tolerance * R::HALF

@@ -13,6 +13,7 @@ laws! {
     a_pin_follows_a_kinematic_body_and_lets_go_with_its_speed,
     a_sleeper_wakes_for_whatever_would_move_it,
     edits_of_the_body_act_on_every_particle,
+    a_placed_rope_takes_its_pins_and_follows_a_placed_hook_gently,
     layers_and_exclusions_let_things_through,
     a_ray_finds_what_brute_force_finds,
     results_follow_from_the_state_alone,
@@ -142,6 +143,26 @@ fn edits_of_the_body_act_on_every_particle<R: Scalar>(dice: &mut Dice) {
     let expected = Vec3::X + (impulse + force / RATE) / mass - Vec3::Y * (G / 2.0 / RATE);
     assert!(stage.soft(id).velocities().all(|velocity| wide(velocity).distance(expected) < 1e-3));
     assert!(stage.state(id).velocity.distance(expected) < 1e-3);
+}
+
+fn a_placed_rope_takes_its_pins_and_follows_a_placed_hook_gently<R: Scalar>(dice: &mut Dice) {
+    let (mut stage, way) = (Stage::<R>::new(0.0), dice.direction() * dice.size(0.5, 100.0));
+    let hook = stage.add(Body::stationary(ball(0.01)));
+    let shape = SoftShape::rope(Vec3::ZERO, Vec3::NEG_Y, 4).unwrap();
+    let rope = stage.add_soft(&shape, weighing(1.0).with_stretch_stiffness(real(1000.0)));
+    for (point, particle) in stage.points(rope).into_iter().zip(0..) {
+        stage.0.set_particle(rope, particle, point.map(real), Vec3::X).unwrap();
+    }
+    stage.0.set_velocity(rope, Vec3::ZERO).unwrap();
+    let (holder, speed) = dice.choose([(None, 0.0), (Some(hook), 4.0)]);
+    stage.0.pin(rope, 0, holder).unwrap();
+    let placed = holder.unwrap_or(rope);
+    let position = stage.state(placed).position + way;
+    stage.0.set_pose(placed, Pose::from_position(position.map(real))).unwrap();
+    stage.0.step().unwrap();
+    let velocity = wide(stage.soft(rope).velocities().next().unwrap());
+    assert!(velocity.distance(way.normalize() * speed) < 0.01, "{velocity:?}");
+    assert!(stage.state(rope).velocity.length() < speed + 0.01);
 }
 
 fn layers_and_exclusions_let_things_through<R: Scalar>(dice: &mut Dice) {
