@@ -15,7 +15,7 @@ const PARTICLES: usize = 20;
 instep::inline_storage! {
     struct Room {
         bodies: 3, pairs: 1, contacts: 1,
-        soft_bodies: 1, particles: PARTICLES, soft_elements: PARTICLES - 1, pins: 2, soft_contacts: 12, soft_facets: 0,
+        soft_bodies: 1, particles: PARTICLES, soft_elements: PARTICLES - 1, pins: 2, soft_contacts: 16, soft_facets: 0,
     }
     shapes: [Sphere]
 }

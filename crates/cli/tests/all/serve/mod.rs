@@ -7,6 +7,7 @@ mod editing;
 mod protocol;
 mod reading;
 mod saving;
+mod view;
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
