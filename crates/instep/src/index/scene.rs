@@ -19,7 +19,8 @@ use crate::state::colliders::Colliders;
 const FEW_COLLIDERS: usize = 32;
 
 /// Colliders found by one walk of the tree. A region with more takes one walk for each batch.
-const BATCH: usize = 32;
+/// Firmware needs the stack more than the speed.
+const BATCH: usize = if cfg!(target_os = "none") { 4 } else { 32 };
 
 /// Sorts after every real entry.
 const VACANT: (ColliderId, u32) = (ColliderId::from_bits(u64::MAX), u32::MAX);

@@ -147,13 +147,7 @@ impl<R: Scalar, S: Storage> SoftScratch<R, S> {
             }
         }
         member.survey(nodes, settings.gravity * host.gravity_scale() + host.acceleration());
-        member.allow_for(obstacles.recoil(&member.bounds));
-        let pinned_to = objects.soft.pins_of(record.body).iter().filter_map(|each| each.pin.body);
-        pinned_to.for_each(|body| member.expect_blow(obstacles.velocity(body).linear));
-        obstacles
-            .near(record, member.bounds)
-            .filter(|found| found.moves)
-            .for_each(|found| member.expect_blow(found.velocity.linear));
+        expect_blows(member, record, obstacles);
         Some(())
     }
 
@@ -225,6 +219,23 @@ impl<R: Scalar, S: Storage> SoftScratch<R, S> {
         member.contacts = first..contacts.len();
         Ok(())
     }
+}
+
+/// Widens a soft body's margin for all that may strike it or pull it.
+#[inline(never)]
+fn expect_blows<R: Scalar, S: Storage>(
+    member: &mut Member<R>,
+    record: &SoftRecord<R>,
+    obstacles: &Obstacles<'_, R, S>,
+) {
+    member.allow_for(obstacles.recoil(&member.bounds));
+    let pinned_to =
+        obstacles.objects.soft.pins_of(record.body).iter().filter_map(|each| each.pin.body);
+    pinned_to.for_each(|body| member.expect_blow(obstacles.velocity(body).linear));
+    obstacles
+        .near(record, member.bounds)
+        .filter(|found| found.moves)
+        .for_each(|found| member.expect_blow(found.velocity.linear));
 }
 
 /// Where a pin is on an enabled body.
