@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind};
 use std::path::{self, Path, PathBuf};
 use std::sync::OnceLock;
 
-/// How many parts at the end of a path may be missing. Each costs a pass over the whole path.
+/// How many parts at the end of a path may be missing, and how many may be `..`. Each costs a pass over the whole path.
 const MAX_MISSING: usize = 64;
 
 /// Without links or `..`.
@@ -29,12 +29,16 @@ pub fn check(path: &Path) -> io::Result<()> {
     let Some(root) = ROOT.get() else { return Ok(()) };
     // What does not exist lies where the nearest folder above it does. A link to nothing could lead anywhere.
     let path = path::absolute(Path::new(".").join(path))?;
-    let existing =
-        path.ancestors().take(MAX_MISSING).find(|above| above.symlink_metadata().is_ok());
-    match existing.map(Path::canonicalize) {
-        Some(Ok(real)) if real.starts_with(root) => Ok(()),
-        _ => Err(io::Error::new(ErrorKind::PermissionDenied, "it is outside the server's folder")),
+    let is_inside = |path: &Path| {
+        let existing = path.ancestors().take(MAX_MISSING).find(|it| it.symlink_metadata().is_ok());
+        matches!(existing.map(Path::canonicalize), Some(Ok(real)) if real.starts_with(root))
+    };
+    // A way that leaves and comes back would tell what lies outside.
+    let mut turns = path.ancestors().filter(|above| above.ends_with(".."));
+    if is_inside(&path) && turns.clone().nth(MAX_MISSING).is_none() && turns.all(is_inside) {
+        return Ok(());
     }
+    Err(io::Error::new(ErrorKind::PermissionDenied, "it is outside the server's folder"))
 }
 
 /// Also refuses a pipe or a device, which could keep a reader waiting for ever.

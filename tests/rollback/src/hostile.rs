@@ -32,11 +32,11 @@ pub fn laundry() -> World {
         SoftShape::block(vec3!(0.2, 0.2, 0.2), [1; 3]),
     ];
     for (shape, holder) in shapes.into_iter().zip([None, Some(peg), None]) {
-        let body = SoftBody::new(real!(20)).with_max_substeps(4).with_tear_strain(real!(0.01));
+        let body = SoftBody::new(real!(20)).with_max_substeps(4).with_tear_strain(real!(0.001));
         let id = world.add_soft(&shape.unwrap(), body).unwrap();
         world.pin(id, 0, holder).unwrap();
     }
-    (0..10).for_each(|_| world.step().unwrap());
+    (0..30).for_each(|_| world.step().unwrap());
     assert!(world.soft_bodies().any(|soft| soft.torn().next().is_some()));
     world
 }

@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 
 use super::failure::{Failure, Kind};
-use super::recording;
-use super::rpc::Outcome;
+use super::rpc::{Json, Outcome};
 use super::saves::moment;
 use super::session::Session;
 use super::values::Nothing;
@@ -24,6 +23,8 @@ pub(super) struct Clock {
     /// When the next step is due, unless it is paused.
     due: Option<Instant>,
     speed: f64,
+    /// The step count at which it pauses.
+    until: Option<u64>,
     /// The refused step that paused it.
     fault: Option<Failure>,
 }
@@ -32,9 +33,10 @@ pub(super) struct Clock {
 #[serde(deny_unknown_fields)]
 pub(super) struct Run {
     speed: Option<f64>,
+    until: Option<u64>,
 }
 
-pub(super) fn run(session: &mut Session, Run { speed }: Run) -> Outcome {
+pub(super) fn run(session: &mut Session, Run { speed, until }: Run) -> Outcome {
     let speed = speed.unwrap_or(1.0);
     if !SPEEDS.contains(&speed) {
         let (least, most) = SPEEDS.into_inner();
@@ -43,7 +45,7 @@ pub(super) fn run(session: &mut Session, Run { speed }: Run) -> Outcome {
     let first = Instant::now() + period(session, speed);
     // So a client that keeps calling this does not keep the step from coming.
     let due = session.clock.due.map_or(first, |due| due.min(first));
-    session.clock = Clock { due: Some(due), speed, fault: None };
+    session.clock = Clock { due: Some(due), speed, until, fault: None };
     moment(session)
 }
 
@@ -55,16 +57,23 @@ pub(super) fn pause(session: &mut Session, Nothing {}: Nothing) -> Outcome {
 /// Takes a step if one is due. Returns the time until the next, unless it is paused.
 pub(super) fn tick(session: &mut Session, console: &Console) -> Option<Duration> {
     let (due, now) = (session.clock.due?, Instant::now());
+    if session.clock.until.is_some_and(|until| session.view().step_count() >= until) {
+        session.clock.due = None;
+        return None;
+    }
     if now < due {
         return Some(due - now);
     }
-    if let Err(error) = session.advance() {
-        console.warn(format_args!("paused: {error}"));
-        (session.clock.due, session.clock.fault) = (None, Some(error.into()));
+    let outcome = session.atomically(0, |session| {
+        session.advance()?;
+        Json::empty()
+    });
+    session.events.settle(outcome.is_ok());
+    if let Err(failure) = outcome {
+        console.warn(format_args!("paused: {failure}"));
+        (session.clock.due, session.clock.fault) = (None, Some(failure));
         return None;
     }
-    session.events.settle(true);
-    recording::confirm(session, 0);
     let next = now - (now - due).min(MAX_LAG) + period(session, session.clock.speed);
     session.clock.due = Some(next);
     Some(next.saturating_duration_since(Instant::now()))
@@ -83,6 +92,11 @@ impl Clock {
         self.speed
     }
 
+    /// For when the world has left the state in which it was refused.
+    pub(super) fn forget_fault(&mut self) {
+        self.fault = None;
+    }
+
     pub(super) fn fault(&self) -> Option<&Failure> {
         self.fault.as_ref()
     }
@@ -90,6 +104,6 @@ impl Clock {
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { due: None, speed: 1.0, fault: None }
+        Self { due: None, speed: 1.0, until: None, fault: None }
     }
 }

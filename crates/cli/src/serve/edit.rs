@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use instep_import::live::{Additions, Change};
+use instep_import::live::{Additions, Allowance, Change};
 use instep_interface::command::serve;
 use serde_json::json;
 
@@ -12,8 +12,13 @@ use super::rpc::{Json, Outcome};
 use super::session::Session;
 
 pub(super) fn add(session: &mut Session, additions: Additions) -> Outcome {
+    let room = limits::ADDED_PARTS + session.source.parts;
+    let parts = room as i64 - serve::part_count(session.view()) as i64;
+    let allowance = Allowance { parts, deadline: session.deadline() };
     let (names, folder) = (Arc::make_mut(&mut session.annex.names), session.rules.folder.root());
-    let added = serve::add(&mut session.world, names, &additions, folder)?;
+    let added = serve::add(&mut session.world, names, &additions, (folder, allowance));
+    let added = added.map_err(|error| session.check_time().err().unwrap_or(error.into()))?;
+    let names = &session.annex.names;
     let parts = serve::part_count(session.world.view()).saturating_sub(session.source.parts);
     within(parts, limits::ADDED_PARTS, "added triangles and convex parts")?;
     let bodies =

@@ -21,7 +21,7 @@ pub(super) const STEPS: u32 = 100_000;
 pub(super) const CHANGES: usize = 1 << 20;
 /// Its rays.
 pub(super) const RAYS: usize = 1 << 14;
-/// How long it may step or cast rays, by default, while other clients may be waiting.
+/// How long a message may step, add or cast rays, by default, while other clients may be waiting.
 pub(super) const TIME: Duration = Duration::from_secs(10);
 
 /// How far the world may grow: as a scene's, with a bound on what a scene's file bounds by its size.
@@ -32,7 +32,7 @@ pub(super) const WORLD: Capacity = {
     ceiling
 };
 /// The triangles and convex parts that it may have beyond its scene's. No ceiling counts geometry.
-pub(super) const ADDED_PARTS: usize = 1 << 24;
+pub(super) const ADDED_PARTS: usize = 1 << 22;
 pub(super) const SAVES: usize = 256;
 /// The bytes of all the saved states' buffers.
 pub(super) const SAVED_BYTES: usize = 1 << 30;
@@ -54,5 +54,5 @@ pub(super) const GREETING_BYTES: usize = 1024;
 pub(super) const STALL_TIME: Duration = Duration::from_secs(30);
 /// The pages of the live view that are open at once.
 pub(super) const PAGES: usize = 8;
-/// How long one may make no call before it counts as gone, and its drag ends.
+/// How long one may make no call before it counts as gone, and its drag ends. Its connections last as long.
 pub(super) const PAGE_SILENCE: Duration = Duration::from_secs(4);

@@ -79,6 +79,7 @@ pub(super) fn load(session: &mut Session, load: Load) -> Outcome {
     (session.annex, session.world, session.source) = (source.start.annex.clone(), world, source);
     (session.saves, session.events, session.drags, session.clock, session.feeds) =
         Default::default();
+    session.loads += 1;
     Ok(result)
 }
 

@@ -37,13 +37,19 @@ const METHODS: &[(&str, Method)] = &[
     ("release", |session, params| simple(session, params, drag::release)),
 ];
 
-pub(super) fn call(session: &mut Session, client: ClientId, call: &Call) -> Outcome {
+/// The time limit runs from when the call's message `began`.
+pub(super) fn call(
+    session: &mut Session,
+    client: ClientId,
+    call: &Call,
+    began: Instant,
+) -> Outcome {
     let Some((_, method)) = METHODS.iter().find(|(name, _)| *name == call.method) else {
         let names = Vec::from_iter(METHODS.iter().map(|(name, _)| *name)).join(", ");
         let cause = format_args!("unknown method `{}`, expected one of {names}", call.method);
         return Err(Kind::NoMethod.because(cause));
     };
-    (session.caller, session.began) = (client, Instant::now());
+    (session.caller, session.began) = (client, began);
     let outcome = method(session, &call.params);
     session.events.settle(outcome.is_ok());
     outcome

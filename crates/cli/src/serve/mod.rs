@@ -89,7 +89,7 @@ pub(crate) struct Args {
     /// the current one; with --stdio alone, no limit]
     #[arg(long, value_name = "FOLDER")]
     root: Option<PathBuf>,
-    /// Refuse a request that steps or casts rays for longer [default: 10; with --stdio alone, no limit]
+    /// Refuse a request or a batch that steps, adds or casts rays for longer [default: 10; with --stdio alone, no limit]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// End a recording when it has grown to this size

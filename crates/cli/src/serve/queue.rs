@@ -4,10 +4,10 @@
 //! are clients. Replies are written by the clients' own threads.
 
 use std::io;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
@@ -66,7 +66,11 @@ impl Client {
     /// The reply to a message, as a line with its end. Notifications have none. Other clients'
     /// requests may come between those of a batch.
     pub(crate) fn answer(&self, message: &[u8]) -> Option<Vec<u8>> {
-        rpc::answer(message, &mut |call| self.ask(move |it, id| methods::call(it, id, &call)))
+        let began = Arc::new(OnceLock::new());
+        rpc::answer(message, &mut |call| {
+            let began = Arc::clone(&began);
+            self.ask(move |it, id| methods::call(it, id, &call, *began.get_or_init(Instant::now)))
+        })
     }
 
     /// Has the world's thread do some work for it, and waits.

@@ -9,7 +9,7 @@ use instep_interface::{Code, Error, KEYFRAME_INTERVAL, World};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::failure::{Failure, Kind};
+use super::failure::{Failure, Kind, within};
 use super::folder::Folder;
 use super::rpc::{Json, Outcome};
 use super::saves::moment;
@@ -20,9 +20,14 @@ use crate::output::Output;
 use crate::reading::has_extension;
 use crate::signals::Hold;
 
+/// About what a push or a drive takes in a replay.
+const CHANGE_BYTES: usize = 32;
+
 pub(super) struct Recording {
     path: PathBuf,
     bytes: Vec<u8>,
+    /// The steps from one keyframe to the next, or 0.
+    interval: u64,
     /// About how many more wait in the world for the next step.
     waiting: usize,
     /// Why it takes no more steps, once it does not.
@@ -51,8 +56,10 @@ pub(super) fn start(session: &mut Session, Start { path, keyframes }: Start) -> 
     }
     let path = writable(session, &path)?;
     let hold = Hold::new().map_err(|error| Kind::Internal.because(error))?;
-    session.world.start_recording(keyframes.map_or(KEYFRAME_INTERVAL, |steps| steps.0.into()))?;
-    session.recording = Some(Recording { path, bytes: Vec::new(), waiting: 0, ended: None, hold });
+    let interval = keyframes.map_or(KEYFRAME_INTERVAL, |steps| steps.0.into());
+    session.world.start_recording(interval)?;
+    session.recording =
+        Some(Recording { path, bytes: Vec::new(), interval, waiting: 0, ended: None, hold });
     confirm(session, 0);
     moment(session)
 }
@@ -78,6 +85,18 @@ pub(super) fn confirm(session: &mut Session, size: usize) {
     } else if recording.bytes.len() + recording.waiting > rules.max_recording {
         recording.end(world, format!("it reached the limit of {} MiB", rules.max_recording >> 20));
     }
+}
+
+/// Refuses `steps`, each with so many `changes`, that alone would outgrow a recording. Its limit is otherwise
+/// looked at only between requests.
+pub(super) fn check_room(session: &Session, steps: u32, changes: usize) -> Result<(), Failure> {
+    let Some(Recording { interval, ended: None, .. }) = session.recording else { return Ok(()) };
+    let keyframes = match u64::from(steps).checked_div(interval) {
+        Some(count @ 2..) => session.view().to_bytes().len().saturating_mul(count as usize),
+        _ => 0,
+    };
+    let bytes = keyframes.saturating_add(steps as usize * changes * CHANGE_BYTES);
+    within(bytes, session.rules.max_recording, "bytes recorded by one request")
 }
 
 pub(super) fn is_interrupted(session: &Session) -> bool {

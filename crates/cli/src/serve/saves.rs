@@ -42,6 +42,7 @@ pub(super) fn reset(session: &mut Session, Nothing {}: Nothing) -> Outcome {
 /// Events and drags belong to the time that was left, and their ids may now mean other bodies.
 fn start_afresh(session: &mut Session) -> Outcome {
     (session.events, session.drags) = Default::default();
+    session.clock.forget_fault();
     recording::confirm(session, memory(session.view()));
     moment(session)
 }

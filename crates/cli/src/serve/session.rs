@@ -35,6 +35,7 @@ pub(super) struct Rules {
 pub(crate) struct Session {
     pub(super) rules: Rules,
     pub(super) source: Source,
+    pub(super) loads: u64,
     pub(super) world: World,
     pub(super) annex: Annex,
     pub(super) saves: BTreeMap<String, Checkpoint>,
@@ -45,7 +46,7 @@ pub(crate) struct Session {
     pub(super) recording: Option<Recording>,
     /// Whose request is running.
     pub(super) caller: ClientId,
-    /// When it began.
+    /// When its message began to run.
     pub(super) began: Instant,
 }
 
@@ -68,6 +69,7 @@ impl Session {
             annex: source.start.annex.clone(),
             rules,
             source,
+            loads: 0,
             world,
             saves: BTreeMap::new(),
             events: Events::default(),
@@ -127,11 +129,19 @@ impl Session {
         Ok(())
     }
 
-    /// Refuses a request that has kept the others waiting too long.
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        self.began.checked_add(self.rules.time_limit?)
+    }
+
+    /// Refuses a request whose message has kept the others waiting too long, or that keeps Ctrl-C waiting.
     pub(super) fn check_time(&self) -> Result<(), Failure> {
+        if recording::is_interrupted(self) {
+            return Err(Kind::Internal.because("the server is stopping"));
+        }
         match self.rules.time_limit.filter(|&limit| self.began.elapsed() > limit) {
-            Some(limit) => Err(Kind::TimedOut
-                .because(format_args!("a request may take up to {limit:?}: ask for less at once"))),
+            Some(limit) => Err(Kind::TimedOut.because(format_args!(
+                "a request or a batch may take up to {limit:?}: ask for less at once"
+            ))),
             None => Ok(()),
         }
     }

@@ -5,10 +5,10 @@ use instep_interface::command::serve;
 use serde::Deserialize;
 
 use super::failure::{Failure, within};
-use super::limits;
 use super::read::{self, Read};
 use super::rpc::Outcome;
 use super::session::Session;
+use super::{limits, recording};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,6 +29,7 @@ pub(super) fn step(session: &mut Session, Step { steps, change, repeat, read }: 
     if repeat {
         within(change.len().saturating_mul(steps as usize), limits::CHANGES, "repeated changes")?;
     }
+    recording::check_room(session, steps, if repeat { change.len() } else { 0 })?;
     apply(session, &change)?;
     for step in 0..steps {
         if step > 0 {
@@ -37,7 +38,11 @@ pub(super) fn step(session: &mut Session, Step { steps, change, repeat, read }: 
         }
         session.advance()?;
     }
-    read::read(session, read)
+    read::read(session, read).inspect(|_| {
+        if steps > 0 {
+            session.clock.forget_fault();
+        }
+    })
 }
 
 fn apply(session: &mut Session, changes: &[Change]) -> Result<(), Failure> {

@@ -57,7 +57,7 @@ pub(super) fn serve(address: SocketAddr, server: Server) -> anyhow::Result<Strin
     })?;
     oxhttp::Server::new(move |request| site.respond(request))
         .bind(address)
-        .with_global_timeout(limits::STALL_TIME)
+        .with_global_timeout(limits::PAGE_SILENCE)
         .with_max_concurrent_connections(limits::CONNECTIONS)
         .spawn()
         .with_context(failed)?;
@@ -121,6 +121,8 @@ fn reply(status: StatusCode, kind: &'static str, body: impl Into<Body>) -> Respo
 struct Frame<'a> {
     #[serde(flatten)]
     update: Update<'a>,
+    /// How many worlds have been loaded, which tells a new one from a fresh feed of the same.
+    loads: u64,
     path: Option<String>,
     warnings: &'a [String],
     running: bool,
@@ -129,9 +131,10 @@ struct Frame<'a> {
 }
 
 fn frame(session: &mut Session, client: ClientId) -> Outcome {
-    let Session { feeds, world, annex, source, clock, rules, .. } = session;
+    let Session { feeds, world, annex, source, clock, rules, loads, .. } = session;
     Json::of(&Frame {
         update: feeds.entry(client).or_default().next(world.view(), &annex.names),
+        loads: *loads,
         path: source.path.as_deref().map(|path| rules.folder.spell(path)),
         warnings: &source.warnings,
         running: clock.is_running(),

@@ -22,6 +22,7 @@ pub(crate) struct Feed(Option<Sent>);
 
 struct Sent {
     builder: PageBuilder,
+    up: [f64; 3],
     meshes: usize,
     visuals: usize,
     hash: Option<u64>,
@@ -54,15 +55,18 @@ struct Setting {
 
 impl Feed {
     pub(crate) fn next(&mut self, world: View<'_>, names: &Directory) -> Update<'_> {
-        self.0.take_if(|sent| sent.full.is_some_and(|full| sent.builder.cache().size() > full));
-        let Sent { builder, meshes, visuals, hash, full } = self.0.get_or_insert_with(|| {
+        let up = world::up(world).to_array();
+        self.0.take_if(|sent| {
+            let (size, was_empty) = (sent.builder.cache().size(), sent.visuals == 0);
+            sent.up != up
+                || sent.full.is_some_and(|full| size > full)
+                || was_empty && world.body_count() > 0
+        });
+        let Sent { builder, meshes, visuals, hash, full, .. } = self.0.get_or_insert_with(|| {
             let builder = PageBuilder::new(MEGABYTES, 1, 0, world::centre(world));
-            Sent { builder, meshes: 0, visuals: 0, hash: None, full: None }
+            Sent { builder, up, meshes: 0, visuals: 0, hash: None, full: None }
         });
-        let setting = hash.is_none().then(|| Setting {
-            up: world::up(world).to_array(),
-            origin: builder.origin().to_array(),
-        });
+        let setting = hash.is_none().then(|| Setting { up, origin: builder.origin().to_array() });
         let (now, mut ids) = (world.hash(), Vec::new());
         let sample = (hash.replace(now) != Some(now)).then(|| {
             let name = |id: BodyId| {

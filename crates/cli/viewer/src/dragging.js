@@ -25,7 +25,7 @@ export function grip(live, x, y) {
   const target = () => add(eye, scale(aim, depth / dot(aim, back)));
 
   // Were the camera to follow the body, the target would run ahead of both.
-  stage.isHeld = true;
+  stage.hold(true);
   const takeHold = async () => {
     const [hit] = (await link.call("read", { rays: [{ origin: eye, direction: pressed }] })).rays;
     // The body may have moved since it was drawn, or lie behind an outline. It is then held by its middle.
@@ -40,15 +40,18 @@ export function grip(live, x, y) {
       aim = through(x, y);
       if (!hasMoved) live.request(takeHold);
       hasMoved = true;
+      live.isPulling = true;
       if (isQueued) return;
       isQueued = true;
       live.request(() => {
         isQueued = false;
-        return link.call("drag", { target: target() });
+        // A reset or a load ends the drag, which is no fault.
+        return link.call("drag", { target: target() }).catch(() => {});
       });
     },
     release() {
-      stage.isHeld = false;
+      stage.hold(false);
+      live.isPulling = false;
       if (hasMoved) live.request(() => link.call("release"));
     },
   };

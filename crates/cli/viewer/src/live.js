@@ -22,6 +22,7 @@ import { bodiesOf } from "viewer/recording.js";
  * @property {number} rate
  * @property {string} summary
  * @property {string | null} losses
+ * @property {number} loads
  * @property {string | null} path
  * @property {string[]} warnings
  * @property {boolean} running
@@ -31,8 +32,16 @@ import { bodiesOf } from "viewer/recording.js";
 
 /** In milliseconds: between looks at a world that stands still, and between tries of a server that refused. */
 const PAUSES = { idle: 50, refused: 1000 };
+/** A world that has not changed for so many milliseconds is not being stepped by anyone. */
+const STILL = 500;
 
 export class Live {
+  /** Whether the user is dragging a body. */
+  isPulling = false;
+  /** When the world last changed, in milliseconds. */
+  #changed = 0;
+  /** What tells the scene on the stage from another. */
+  #scene = "";
   /** @type {Visual[]} */
   #visuals = [];
   /** @type {number[]} */
@@ -79,7 +88,16 @@ export class Live {
     return this.#ids.find((id) => id % 2 ** 32 === index) ?? index;
   }
 
-  #run = () => this.link.call("run", { speed: Number(this.#speed.value) || this.#last?.speed });
+  /** @param {number} [until] */
+  #run(until) {
+    return this.link.call("run", { speed: Number(this.#speed.value), until });
+  }
+
+  /** Runs a scene for as long as its file says. @param {string} path */
+  async #choose(path) {
+    await this.link.call("load", { path });
+    await this.#run((await this.link.call("status")).steps || undefined);
+  }
 
   #bind() {
     const { link } = this;
@@ -124,7 +142,7 @@ export class Live {
     const items = scenes.map((path) => {
       const button = tagged("button", path);
       button.addEventListener("click", () => {
-        this.request(() => this.link.call("load", { path }).then(this.#run));
+        this.request(() => this.#choose(path));
         this.#browser.open = isRoomy();
       });
       return button;
@@ -137,19 +155,25 @@ export class Live {
   #show(frame) {
     const { stage } = this;
     const { setting, sample, step } = frame;
+    const scene = JSON.stringify([setting, frame.loads]);
+    const isNew = setting !== null && scene !== this.#scene;
     if (setting) {
       this.#visuals = [];
-      stage.open({ ...setting, runs: [], parting: null });
+      this.#scene = scene;
+      stage.forgetMeshes();
+      if (isNew) stage.open({ ...setting, runs: [], parting: null });
     }
+    if (isNew) this.#refusal = "";
     this.#visuals = this.#visuals.concat(frame.visuals);
     if (frame.meshes.length > 0) stage.addMeshes(frame.meshes);
     if (sample) {
       const steps = setting || !this.#last ? -1 : step - this.#last.step;
       this.#ids = frame.ids;
+      this.#changed = performance.now();
       stage.show(bodiesOf(sample, this.#visuals, 0), sample, steps < 0 ? undefined : steps / frame.rate);
       write("hash", sample.caption);
     }
-    if (setting) stage.uncover();
+    if (isNew) stage.uncover();
     if (!this.#last) followAddress(stage);
     this.#caption(frame);
     this.#last = frame;
@@ -164,10 +188,16 @@ export class Live {
       for (const button of element("scenes", HTMLElement).children)
         button.ariaCurrent = String(button.textContent === path);
     }
-    if (running && (speed !== last?.speed || !last.running)) this.#speed.value = String(speed);
+    if (running && (speed !== last?.speed || !last.running)) {
+      const isListed = [...this.#speed.options].some((option) => Number(option.value) === speed);
+      if (!isListed) this.#speed.add(new Option(`${speed}×`, String(speed)));
+      this.#speed.value = String(speed);
+    }
     write("summary", summary);
     write("step", `step ${step}`);
     element("play", HTMLElement).ariaPressed = String(running);
-    showFailure(this.#refusal || (fault ? `Paused: ${fault.message}` : ""));
+    const isStill = !running && performance.now() - this.#changed > STILL;
+    const hint = this.isPulling && isStill ? "The world is paused. Run it to pull a body." : "";
+    showFailure(this.#refusal || (fault ? `Paused: ${fault.message}` : hint));
   }
 }

@@ -31,7 +31,7 @@ export class Stage {
   #surfaces = [];
   follower = new Follower(this.setting.up, this.#surfaces, null);
   /** While it is, the camera follows nothing. */
-  isHeld = false;
+  #isHeld = false;
   /** @type {Body[]} */
   #bodies = [];
   /** @type {Sample | undefined} */
@@ -54,7 +54,9 @@ export class Stage {
       this.redraw();
     });
     const observer = new ResizeObserver(() => this.redraw());
-    for (const box of [this.canvas, this.#free]) observer.observe(box);
+    // The free part can move without changing size, but only as a column does.
+    for (const box of [this.canvas, this.#free, ...document.querySelectorAll(".column")])
+      observer.observe(box);
   }
 
   /**
@@ -65,10 +67,23 @@ export class Stage {
     this.setting = setting;
     this.#surfaces = [];
     this.#choice = undefined;
+    this.#isHeld = false;
     this.follower = new Follower(setting.up, this.#surfaces, setting.parting);
     this.camera.reset(setting.up);
     this.addMeshes([]);
     this.show([], undefined);
+  }
+
+  /** Drops the meshes, and keeps the camera and the selection. A frame must follow before the next picture. */
+  forgetMeshes() {
+    this.#surfaces.length = 0;
+    this.#bodies = [];
+  }
+
+  /** @param {boolean} isHeld */
+  hold(isHeld) {
+    this.#isHeld = isHeld;
+    this.show(this.#bodies, this.#sample, 0);
   }
 
   /**
@@ -88,7 +103,7 @@ export class Stage {
   show(bodies, sample, seconds) {
     this.#bodies = bodies;
     this.#sample = sample;
-    if (this.isHeld) return this.redraw();
+    if (this.#isHeld) return this.redraw();
     this.follower.see(bodies, seconds);
     if (seconds === undefined) this.follower.glide(Infinity);
     else this.#simulated += seconds;
@@ -181,11 +196,11 @@ export class Stage {
     const seconds = Math.max((performance.now() - (this.#requested ?? 0)) / 1000, this.#simulated);
     this.#requested = undefined;
     this.#simulated = 0;
-    if (!this.isHeld) this.follower.glide(prefersStillness() ? Infinity : seconds);
+    if (!this.#isHeld) this.follower.glide(prefersStillness() ? Infinity : seconds);
     this.#fit();
     const strokes =
       this.#sample && strokesOf(this.#sample, this.overlays, NORMAL_LENGTH * this.camera.distance);
     this.renderer.draw(this.drawables, strokes ?? [], this.follower.ground);
-    if (this.follower.isGliding && !this.isHeld) this.redraw();
+    if (this.follower.isGliding && !this.#isHeld) this.redraw();
   }
 }

@@ -118,6 +118,24 @@ for (const [screen, viewport] of Object.entries(SCREENS)) {
   });
 }
 
+test("the view outlasts a hidden tab, and a drag in a paused world is explained", async (context) => {
+  const { page, call } = await start(context, TABLE);
+  const [x, y] = middleOf(boxRound(await sightings(page)));
+  await page.mouse.click(x, y);
+  await page.keyboard.press("+");
+  const before = boxRound(await sightings(page));
+  // A lost frame makes the page a new client, as a long silence does.
+  await page.route("**/frame?*", (route) => route.abort(), { times: 1 });
+  await page.getByText("The server does not answer.").waitFor();
+  await call("step");
+  await reach(page, 1);
+  assert.deepEqual([boxRound(await sightings(page)), await page.innerText("#name")], [before, "crate"]);
+
+  await page.mouse.down();
+  await page.mouse.move(x + 40, y);
+  await page.getByText("The world is paused.").waitFor();
+});
+
 test("a click selects a body and leaves the world as it was, and the page says when its server is gone", async (context) => {
   const { page, call, stop } = await start(context, TABLE);
   await call("step", { steps: 200 });

@@ -5,6 +5,7 @@ mod soft;
 
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use instep_math::{Pose, Real, Vec2};
 use instep_shapes::{Geometry, Plane, Shape};
@@ -81,12 +82,39 @@ pub struct ShapeLoader<R: Real> {
     built: Vec<Built<R>>,
     /// Indices into `built`, by the text of the descriptions.
     known: BTreeMap<String, usize>,
+    pub(crate) allowance: Allowance,
+}
+
+/// What may yet be spent on building shapes. One shape is always finished.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Allowance {
+    /// Triangles and convex parts.
+    pub parts: i64,
+    pub deadline: Option<Instant>,
+}
+
+impl Allowance {
+    const ANY: Self = Self { parts: i64::MAX, deadline: None };
+
+    pub(crate) fn check(&self) -> Result<(), ImportError> {
+        if self.parts < 0 {
+            return Err(ImportError::new("the world may have no more triangles and convex parts"));
+        }
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
+        if is_late { Err(ImportError::new("the time is up")) } else { Ok(()) }
+    }
 }
 
 impl<R: Real> ShapeLoader<R> {
     /// A loader that takes paths to be relative to `folder`.
     pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), built: Vec::new(), known: BTreeMap::new() }
+        Self {
+            folder: folder.to_owned(),
+            built: Vec::new(),
+            known: BTreeMap::new(),
+            allowance: Allowance::ANY,
+        }
     }
 
     /// Builds and checks a shape.
@@ -158,7 +186,10 @@ impl<R: Real> ShapeLoader<R> {
         let index = match self.known.entry(format!("{spec:?}")) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(place) => {
-                self.built.push(spec.load(&self.folder)?);
+                self.allowance.check()?;
+                let built = spec.load(&self.folder)?;
+                self.allowance.parts -= i64::from(built.geometry.shape().part_count());
+                self.built.push(built);
                 *place.insert(self.built.len() - 1)
             }
         };

@@ -5,18 +5,18 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use instep_import::live::{Added, Additions, Change, Directory};
+use instep_import::live::{Added, Additions, Allowance, Change, Directory};
 
 use crate::{Error, View, World};
 
-/// Adds objects, whose paths are relative to `folder`, and enters their names.
+/// Adds objects, whose paths are relative to a folder, and enters their names.
 pub fn add(
     world: &mut World,
     names: &mut Directory,
     additions: &Additions,
-    folder: &Path,
+    source: (&Path, Allowance),
 ) -> Result<Added, Error> {
-    Ok(dispatch!(&mut world.state, |state| additions.apply(folder, names, &mut state.world))?)
+    Ok(dispatch!(&mut world.state, |state| additions.apply(source, names, &mut state.world))?)
 }
 
 /// Makes one change.

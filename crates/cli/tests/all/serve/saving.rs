@@ -151,3 +151,43 @@ fn a_step_that_is_refused_in_real_time_pauses_the_world_and_says_why() {
     let status = client.status();
     assert_eq!([&status["step"], &status["fault"]["code"]], [3, 401]);
 }
+
+#[test]
+fn one_request_cannot_outgrow_a_recording() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut client = stdio(&[CARTPOLE, "--max-recording", "1"]);
+    client
+        .call("start_recording", json!({ "path": folder.path().join("a.replay"), "keyframes": 1 }));
+    client.refused(-32002, "step", json!({ "steps": 20_000 }));
+}
+
+#[test]
+fn real_time_stops_where_it_is_told_and_a_refused_step_of_it_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = folder.path().join("two.toml");
+    let body =
+        |name| format!("[[body]]\nname = '{name}'\nshape = {{ sphere = {{ radius = 1 }} }}\n");
+    let push = |name| format!("[[change]]\nstep = 5\nbody = '{name}'\nimpulse = [1000, 0, 0]\n");
+    std::fs::write(&scene, [body("a"), body("b"), push("a"), push("b")].concat()).unwrap();
+    let mut client = stdio(&[text(&scene)]);
+    client.call("run", json!({ "speed": 100, "until": 5 }));
+    eventually(|| client.status()["running"] == false);
+    client.call("change", json!({ "body": "b", "remove": true }));
+    let before = client.call("run", json!({}));
+    eventually(|| client.status()["fault"].is_object());
+    assert_eq!([&before["step"], &before["hash"]], [&json!(5), &client.status()["hash"]]);
+    client.call("reset", json!({}));
+    assert!(client.status()["fault"].is_null());
+}
+
+#[test]
+fn the_time_limit_holds_for_a_whole_batch_and_within_an_add() {
+    let mut client = stdio(&[CARTPOLE, "--time-limit", "0.05"]);
+    let steps = [100_000, 2].map(|steps| request("step", json!({ "steps": steps })));
+    let replies = client.exchange(json!(steps).to_string());
+    assert_eq!([&replies[0]["error"]["code"], &replies[1]["error"]["code"]], [-32003; 2]);
+
+    let sheet = json!({ "corner": [0, 0, 0], "sides": [[1, 0, 0], [0, 0, 1]], "cells": [60, 60] });
+    let soft = vec![json!({ "shape": { "sheet": sheet }, "mass": 1 }); 250];
+    client.refused(-32003, "add", json!({ "soft": soft }));
+}

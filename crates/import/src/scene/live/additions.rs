@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use instep::{BodyId, ColliderId, Heap, JointId, Scalar, World};
 use serde::Deserialize;
 
-use super::{Directory, Label, Refusal};
+use super::{Allowance, Directory, Label, Refusal};
 use crate::ShapeLoader;
 use crate::scene::body::BodySpec;
 use crate::scene::collider::ColliderSpec;
@@ -59,7 +59,7 @@ impl Additions {
     #[inline(never)]
     pub fn apply<R: Scalar>(
         &self,
-        folder: &Path,
+        (folder, allowance): (&Path, Allowance),
         names: &mut Directory,
         world: &mut World<R, Heap>,
     ) -> Result<Added, Refusal> {
@@ -73,6 +73,7 @@ impl Additions {
             names,
             world,
         };
+        adder.shapes.allowance = allowance;
         adder.add(self)?;
         list_meshes(&self.body, &self.soft, folder, &mut adder.added.files);
         self.collider.iter().for_each(|it| it.shape.list_files(folder, &mut adder.added.files));
@@ -118,6 +119,7 @@ impl<R: Scalar> Adder<'_, R> {
 
     fn soft(&mut self, spec: &SoftSpec) -> Result<(), Fault> {
         check_at_once(None, spec.spawn_step)?;
+        self.shapes.allowance.check()?;
         let index = self.bodies.take(1, &|index| self.world.body_at(index).is_some());
         let assembly = spec.build(self.folder, self.names, index, &mut Totals::default())?;
         let id = spec.add_to(self.names, self.world, &assembly)?;
@@ -127,6 +129,7 @@ impl<R: Scalar> Adder<'_, R> {
     fn robot(&mut self, spec: &RobotSpec) -> Result<(), Fault> {
         let is_scripted = spec.pose.iter().any(|pose| pose.step.0 > 0);
         check_rules(&[("pose", is_scripted, "in a running world, only step 0 may have a pose")])?;
+        self.shapes.allowance.check()?;
         let model = spec.read(self.folder)?;
         let counts = [model.body_names().count(), model.world_joint_names().count()];
         let first_indices = [

@@ -15,6 +15,7 @@ use super::Scene;
 use super::change::ChangeSpec;
 use super::names::Names;
 pub use super::names::{Directory, Label};
+pub use crate::shape::Allowance;
 pub use crate::value::{LEAST_QUOTED, Whole};
 
 /// Why a table was refused.
