@@ -3,6 +3,7 @@
 //! The soft bodies of an island share their substeps: as many as the stiffest needs, rounded up to a whole
 //! number for each of the island's own. Stiffness raises those too, as far as they may go.
 
+use instep_math::bounded::scaled;
 use instep_math::spatial::Spatial;
 use instep_math::{Real, Vec3, Wide};
 use instep_solver::support::{Bodies, Guest};
@@ -156,6 +157,30 @@ impl<R: Scalar> System<'_, R> {
             let contacts = contacts.get(member.coupled.clone()).unwrap_or_default();
             Contact::damp_all_rolling(contacts, nodes, ports);
         }
+    }
+
+    /// Where a rigid `body` may end a step that has taken it this far, in m, without crossing a soft body. Its
+    /// contacts have seen only the way that the solver took it, and not what an impact has added since.
+    #[inline(never)]
+    pub fn allowed_shift(&self, body: u32, shift: Vec3<R>) -> Vec3<R> {
+        let port = self.ports.iter().find(|port| port.body == body);
+        let own = || {
+            self.members.iter().flat_map(|member| {
+                let contacts = self.contacts.get(member.contacts.clone()).unwrap_or_default();
+                contacts
+                    .iter()
+                    .filter(|it| it.body == body && !it.is_pin)
+                    .map(move |it| (member, it))
+            })
+        };
+        let (Some(port), Some((first, _))) = (port, own().next()) else { return shift };
+        let seen = scaled(port.travel.linear, first.clock.substep);
+        let share = own().fold(R::ONE, |share, (member, contact)| {
+            let gap = contact.last_gap(member, self.nodes, self.ports).max(R::ZERO);
+            let closing = contact.normal.dot(shift - seen);
+            if closing * share > gap { gap / closing } else { share }
+        });
+        if share < R::ONE { seen.lerp(shift, share) } else { shift }
     }
 
     /// For each island under way: its leader, its first port, and how many substeps it takes to one of the

@@ -266,6 +266,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         solve::break_joints(editor!(state, **index), &mut state.events);
         let SolverScratch { supports, soft, .. } = &mut scratch.solver;
         if !state.objects.soft.is_empty() {
+            soft::hold_back(&mut state.objects, soft, &scratch.legs);
             soft::conclude(&mut state.objects, index, soft, &mut state.events);
         }
         if !supports.proxies.is_empty() {

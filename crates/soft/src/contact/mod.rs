@@ -29,7 +29,7 @@ use crate::tuning::LEAST_MOBILITY;
 pub struct Contact<R> {
     /// How many nodes it has.
     count: u8,
-    is_pin: bool,
+    pub(crate) is_pin: bool,
     is_coupled: bool,
     /// Whether it follows its `core`.
     pub(crate) is_round: bool,
@@ -40,7 +40,7 @@ pub struct Contact<R> {
     /// Among those of all bodies.
     nodes: [u32; 4],
     /// Out of what it is against.
-    normal: Vec3<R>,
+    pub(crate) normal: Vec3<R>,
     /// The travel at which it has no error: where it touches, and has not slipped. In metres until it starts.
     anchor: Vec3<R>,
     /// How fast that moves, in m/s: with a conveyor, or for a pin toward its body's axis of spin.
@@ -300,6 +300,16 @@ impl<R: Scalar> Contact<R> {
                 (place as u32, member.model.mass.doubled(-port.exponent).value());
         }
         self.is_coupled = self.count != 1 || self.port != NONE;
+    }
+
+    /// How far it is from touching as the step ends, in m.
+    pub(crate) fn last_gap(&self, member: &Member<R>, nodes: &[Node<R>], ports: &[Port<R>]) -> R {
+        if !member.is_stepped {
+            return self.gap();
+        }
+        let rigid = ports.get(self.port as usize).map(|port| port.travel);
+        let error = self.relative(nodes, |node| node.travel, rigid) - self.anchor;
+        mul(dot(error, self.normal), member.clock.substep)
     }
 
     /// Ties a particle to a point on a dynamic `body`, which is at an `arm` from its `centre` of mass.

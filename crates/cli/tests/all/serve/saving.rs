@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use super::{CARTPOLE, Client, ball, eventually, run, stdio, text, verified_steps};
+use super::{CARTPOLE, Client, ball, eventually, request, run, stdio, text, verified_steps};
 
 const SCRIPTED: &str = "tests/scenes/platform_level.toml";
 

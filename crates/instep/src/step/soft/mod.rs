@@ -7,12 +7,13 @@ mod plan;
 
 use instep_math::{Pose, Vec3};
 use instep_soft::parts::{Batch, Contact, Leaf, Member, Node, Port, Rows, System, TreeNodes, tear};
-use instep_solver::{Scalar, Settings};
+use instep_solver::{BodyKind, Scalar, Settings};
 use instep_store::Buffer;
 
 use self::obstacles::Obstacles;
 pub(super) use self::plan::plan;
 use super::sleep::wake_if_moved;
+use super::sweep::{Leg, is_jointed};
 use crate::base::error::reserved;
 use crate::base::storage::Storage;
 use crate::base::table::table;
@@ -96,6 +97,31 @@ pub(super) fn wake_across<R: Scalar, S: Storage>(
         scratch.ties().chain(pinned.clone()).for_each(|pair| wake_if_moved(pair, &mut waker));
         if count_awake(waker.awake) == before {
             break;
+        }
+    }
+}
+
+/// Stops each body that an impact has flung at a soft body where it meets that. It keeps its velocity.
+#[inline(never)]
+pub(super) fn hold_back<R: Scalar, S: Storage>(
+    objects: &mut Objects<R, S>,
+    scratch: &mut SoftScratch<R, S>,
+    legs: &[Leg<R>],
+) {
+    let settings = objects.rules.settings();
+    let Some(system) = scratch.system(&settings) else { return };
+    for index in system.ports.iter().map(|port| port.body) {
+        if legs.get(index as usize).is_some_and(|leg| leg.is_struck)
+            && let Some(record) = objects.bodies.at(index).filter(|it| !is_jointed::<R, S>(it))
+            && let Some(body) = objects.solver_bodies.get_mut(index as usize)
+            && body.kind() == BodyKind::Dynamic
+        {
+            let (start, end) = (record.centre().position, body.pose());
+            let (shift, allowed) =
+                (end.position - start, system.allowed_shift(index, end.position - start));
+            if allowed != shift {
+                body.set_pose(Pose::new(start + allowed, end.rotation));
+            }
         }
     }
 }

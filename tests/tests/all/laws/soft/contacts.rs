@@ -118,7 +118,7 @@ fn a_small_body_does_not_slip_between_particles<R: Scalar>(dice: &mut Dice) {
 
 fn what_is_struck_or_forced_in_a_step_does_not_cross_cloth<R: Scalar>(dice: &mut Dice) {
     let mut stage = Stage::<R>::new(0.0).with_sleep();
-    let cloth = trampoline(&mut stage, dice.count(4, 10) as u32, 2.0);
+    let cloth = trampoline(&mut stage, dice.count(4, 10) as u32, 10.0);
     let (speed, x, z) = (dice.size(3.0, 25.0), dice.range(-0.2, 0.2), dice.range(-0.2, 0.2));
     let pebble = Body::dynamic(dice.lump::<R>(0.03).with_mass(real(0.2)));
     let pebble = stage.add(pebble.at(vector(x, dice.range(0.05, 0.1), z)));
@@ -126,8 +126,11 @@ fn what_is_struck_or_forced_in_a_step_does_not_cross_cloth<R: Scalar>(dice: &mut
     if dice.choose([false, true]) {
         stage.0.apply_force(pebble, vector(0.0, -0.2 * speed * stage.rate(), 0.0)).unwrap();
     } else {
-        let cue =
-            Body::dynamic(ball(0.1).with_mass(R::HALF)).at(vector(x, dice.range(0.3, 0.7), z));
+        let cue = Body::dynamic(ball(0.1).with_mass(real(dice.size(0.2, 3.0)))).at(vector(
+            x,
+            dice.range(0.3, 0.7),
+            z,
+        ));
         stage.add(cue.with_velocity(vector(0.0, -speed, 0.0)));
     }
     for (at, floor) in stage.watch(0.3, |stage| (stage.state(pebble).position, stage.lowest(cloth)))
