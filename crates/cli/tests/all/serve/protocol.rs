@@ -157,6 +157,6 @@ fn added_geometry_has_a_limit() {
     let strip =
         json!({ "kind": "static", "enabled": false, "shape": { "mesh": { "path": mesh } } });
     let mut client = stdio(&[]);
-    client.call("add", json!({ "body": vec![strip; 4_096] }));
+    client.call("add", json!({ "body": vec![strip; 1_024] }));
     client.refused(-32002, "add", json!({ "body": [ball("more", [0.0; 3])] }));
 }
