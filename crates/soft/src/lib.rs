@@ -58,6 +58,8 @@
 //! | Symplectic Euler, in substeps | `member.rs` |
 //! | Wind, and the gas in a closed surface | `air.rs` |
 //! | Contacts and pins as sequential impulses | `contact/` |
+//! | The warm start, and its line search | `contact/warm_start.rs` |
+//! | Contacts that follow a sphere, a capsule or a ridge | `contact/round.rs` |
 //! | Sharing the rigid solver's substeps | `system.rs`, `port.rs` |
 
 #![no_std]

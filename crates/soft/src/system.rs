@@ -135,28 +135,29 @@ impl<R: Scalar> System<'_, R> {
         if most.is_some() {
             self.warm_start(leader);
         }
-        let Self { members, nodes, contacts, ports, .. } = self;
         for sweep in 0..most.unwrap_or(1) {
-            let mut change = R::ZERO;
-            for member in island_of(members, leader) {
-                let contacts = contacts.get_mut(member.contacts.clone()).unwrap_or_default();
-                change = change.max(Contact::sweep(
-                    contacts,
-                    nodes,
-                    ports,
-                    member.clock.reduction,
-                    sweep == 0,
-                ));
-            }
-            if change < R::of(SETTLED) {
+            if self.sweep(leader, sweep == 0) < R::of(SETTLED) {
                 break;
             }
         }
-        // Last, as the elements' forces are only now in balance with those of the contacts.
-        for member in island_of(members, leader) {
-            let contacts = contacts.get(member.coupled.clone()).unwrap_or_default();
-            Contact::damp_all_rolling(contacts, nodes, ports);
+        // Only now are the elements' forces in balance with the contacts', which must then have the last word.
+        let mut has_rolled = false;
+        for member in island_of(self.members, leader) {
+            let contacts = self.contacts.get(member.coupled.clone()).unwrap_or_default();
+            has_rolled |= Contact::damp_all_rolling(contacts, self.nodes, self.ports);
         }
+        if has_rolled {
+            self.sweep(leader, false);
+        }
+    }
+
+    /// Solves each contact of an island once, and returns the most that it changed a speed by.
+    fn sweep(&mut self, leader: usize, is_first: bool) -> R {
+        let Self { members, nodes, contacts, ports, .. } = self;
+        island_of(members, leader).fold(R::ZERO, |most, member| {
+            let contacts = contacts.get_mut(member.contacts.clone()).unwrap_or_default();
+            most.max(Contact::sweep(contacts, nodes, ports, member.clock.reduction, is_first))
+        })
     }
 
     /// Where a rigid `body` may end a step that has taken it this far, in m, without crossing a soft body. Its
@@ -268,7 +269,11 @@ impl<R: Scalar> Guest<R> for System<'_, R> {
                 let turn_time =
                     R::from_int(if is_first { count - 1 } else { 2 * count } as i32) * half_substep;
                 for contact in this.contacts.get_mut(member.contacts.clone()).unwrap_or_default() {
-                    contact.follow_port(this.ports, [turn_time, half_substep], [is_first, is_new]);
+                    contact.follow_port(
+                        (this.nodes, this.ports),
+                        [turn_time, half_substep],
+                        [is_first, is_new],
+                    );
                 }
             }
             (0..count).for_each(|done| this.substep(leader, is_first && done == 0));

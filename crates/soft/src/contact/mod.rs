@@ -31,6 +31,8 @@ pub struct Contact<R> {
     count: u8,
     pub(crate) is_pin: bool,
     is_coupled: bool,
+    /// Whether it is with a polyhedron, whose corners and faces turn with it.
+    is_faceted: bool,
     /// Whether it follows its `core`.
     pub(crate) is_round: bool,
     /// Whether friction held it in the last substep.
@@ -91,6 +93,7 @@ impl<R: Real> Contact<R> {
             count: 0,
             is_pin: false,
             is_coupled: false,
+            is_faceted: false,
             is_round: false,
             is_stuck: false,
             port: NONE,
@@ -233,21 +236,33 @@ impl<R: Real> Contact<R> {
 
     /// Before the substeps that share one of the rigid solver's. The port's mobility may be `new`.
     ///
-    /// A pin's arm turns with its body for a `time`, as a lagging one would set a hanging body swinging. A
-    /// contact's turns only about its normal, as on a turntable, since what rolls touches at ever new points.
+    /// The arm of a pin or of a polyhedron's corner turns with its body for a `time`, as a lagging one would not keep
+    /// angular momentum. Any other turns only about its normal, since what rolls touches at ever new points.
     #[inline]
     pub(crate) fn follow_port(
         &mut self,
-        ports: &[Port<R>],
+        (nodes, ports): (&[Node<R>], &[Port<R>]),
         [time, half_substep]: [R; 2],
         [is_first, is_new]: [bool; 2],
     ) {
         let Some(port) = ports.get(self.port as usize) else { return };
         let spin = port.velocity.angular;
-        let spin = if self.is_pin { spin } else { scaled(self.normal, dot(spin, self.normal)) };
+        let is_material = self.is_pin || self.is_faceted;
+        let spin = if is_material { spin } else { scaled(self.normal, dot(spin, self.normal)) };
         if !self.is_round {
             let turn = scaled(spin, time).clamp_length_max(R::ONE);
-            let swing = cross(turn, self.arm + scaled(cross(turn, self.arm), R::HALF));
+            let swing_of = |arm| cross(turn, arm + scaled(cross(turn, arm), R::HALF));
+            let mut swing = swing_of(self.arm);
+            if self.is_faceted && self.count == 1 {
+                // A particle slides on a face, which turns.
+                let error =
+                    self.relative(nodes, |node| node.travel, Some(port.travel)) - self.anchor;
+                let slip = self.relative(nodes, |node| node.velocity, Some(port.velocity));
+                let normal = (self.normal + swing_of(self.normal)).normalize_or(self.normal);
+                self.anchor -= swing_of(error);
+                (self.normal, self.traction) = (normal, across(self.traction, normal));
+                swing += scaled(across(slip, normal), time);
+            }
             self.arm += swing;
             self.anchor = self.anchor.zip_map(-cross(port.travel.angular, swing), add);
             // Its point curves away from the tangent that a substep follows, as in SHAKE.
@@ -259,7 +274,7 @@ impl<R: Real> Contact<R> {
                 false => {}
             }
         }
-        if is_new || self.is_pin {
+        if is_new || is_material {
             self.weigh(Some(port));
         }
     }

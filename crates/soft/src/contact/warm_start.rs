@@ -87,14 +87,18 @@ impl<R: Real> Contact<R> {
         }
     }
 
+    /// Returns whether any could roll.
     pub(crate) fn damp_all_rolling(
         contacts: &[Self],
         nodes: &mut [Node<R>],
         ports: &mut [Port<R>],
-    ) {
+    ) -> bool {
+        let mut has_any = false;
         for contact in contacts.iter().filter(|each| each.is_loaded() && each.rolling > R::ZERO) {
             contact.damp_rolling(nodes, ports.get_mut(contact.port as usize));
+            has_any = true;
         }
+        has_any
     }
 
     /// A facet that rocks on a curve of radius `R` under a load `N` has the restoring torque `N R θ`, because

@@ -133,7 +133,7 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
                     None if all[0].1 >= R::of(CORNER_WEIGHT) => continue,
                     None => (
                         &all[..],
-                        Curve::Radius(self.radius + radius_of_curvature::<R, K>(part, normal)),
+                        Curve::of(part, self.radius + radius_of_curvature::<R, K>(part, normal)),
                     ),
                 };
                 if plane.least() < self.member.margin {

@@ -90,6 +90,19 @@ enum Curve<R> {
     Round(Core<R>),
     /// At most this much, in m.
     Radius(R),
+    /// The same, where it is a polyhedron.
+    Faceted(R),
+}
+
+impl<R: Real> Curve<R> {
+    /// That of a part where it is not followed as round.
+    #[inline]
+    fn of(part: &Part<'_, R>, radius: R) -> Self {
+        match part.shape.kind() {
+            ShapeKind::Cuboid | ShapeKind::Hull | ShapeKind::Triangle => Self::Faceted(radius),
+            _ => Self::Radius(radius),
+        }
+    }
 }
 
 /// That of a part which is round where it has this outward `normal`, in the obstacle's frame.
@@ -279,7 +292,7 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
         let (core, radius) = match curve {
             Curve::Round(core) if belt == Vec3::ZERO => (Some(self.in_world(core)), R::ZERO),
             Curve::Round(core) => (None, core.radius),
-            Curve::Radius(radius) => (None, radius),
+            Curve::Radius(radius) | Curve::Faceted(radius) => (None, radius),
         };
         let particles = particles
             .iter()
@@ -291,6 +304,7 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
             rolling: radius * self.member.step,
             body: if self.obstacle.moves { self.obstacle.body } else { NONE },
             arm: self.axes * point + (self.position - self.centre),
+            is_faceted: matches!(curve, Curve::Faceted(_)),
             is_round: core.is_some(),
             core: core.unwrap_or(Core::NONE),
             ..Contact::new(particles, normal, gap, friction)

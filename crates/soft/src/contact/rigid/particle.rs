@@ -42,7 +42,7 @@ impl<R: Scalar, K: Kinds> Search<'_, R, K> {
                 self.obstacle.moves || slide > core.radius * R::of(SLOW_SLIDE)
             };
             let core = core_of(part, plane.normal).filter(is_followed);
-            let curve = core.map_or(Curve::Radius(R::ZERO), Curve::Round);
+            let curve = core.map_or(Curve::of(part, R::ZERO), Curve::Round);
             let place = [plane.found, plane.normal];
             self.add(&[(index, R::ONE, node)], (number, 0), place, (plane.start, curve), contacts)
         })?;

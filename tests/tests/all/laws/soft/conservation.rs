@@ -220,7 +220,7 @@ fn a_collision_keeps_momentum_and_gains_no_energy<R: Scalar>(dice: &mut Dice) {
 
 fn a_spinning_body_keeps_its_angular_momentum<R: Scalar>(dice: &mut Dice) {
     let (reach, mass, spin) =
-        (dice.size(0.05, 2.0), dice.size(0.01, 500.0), dice.direction() * dice.size(1.0, 5.0));
+        (dice.size(0.05, 2.0), dice.size(0.01, 1000.0), dice.direction() * dice.size(1.0, 5.0));
     let mut stage = Stage::<R>::new(0.0).at_rate(dice.rate());
     let (shape, body) = dice.soft(reach, mass);
     let id = stage.add_soft(&shape, body.with_internal_damping(real(dice.choose([0.0, 1e-4]))));

@@ -46,7 +46,8 @@ impl Dice {
             1 => (square(1.4 * reach, self.count(3, 6) as u32), thin(stiffness / side)),
             2 => (SoftShape::ball(real(reach), 1).unwrap(), thin(stiffness / side)),
             _ => {
-                let solid = body.with_youngs_modulus(real(stiffness / (reach * reach)));
+                let solid =
+                    body.with_youngs_modulus(real((stiffness / (reach * reach)).clamp(1.0, 1e9)));
                 (
                     cube(0.55 * reach, self.count(1, 3) as u32),
                     solid.with_poisson_ratio(real(self.range(0.0, 0.45))),
