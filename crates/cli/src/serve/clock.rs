@@ -84,6 +84,10 @@ fn period(session: &Session, speed: f64) -> Duration {
 }
 
 impl Clock {
+    pub(super) fn due(&self) -> Option<Instant> {
+        self.due
+    }
+
     pub(super) fn is_running(&self) -> bool {
         self.due.is_some()
     }

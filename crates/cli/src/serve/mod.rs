@@ -2,7 +2,7 @@
 //!
 //! # Invariants
 //!
-//! - One thread owns the world, and takes requests from one queue. It never waits for a client.
+//! - Requests take turns at the world, in one order. None waits for a client during its turn.
 //! - A refused request changes nothing, in the world or in its recording.
 //! - All that a client can make the server hold is bounded by [`limits`].
 //!
@@ -13,7 +13,7 @@
 //! | [`stream`], [`port`] | Frame lines, on a thread for each client |
 //! | [`view`] | Does as much for the pages of the live view |
 //! | [`rpc`], [`screen`] | Open the envelope, and bound what is inside |
-//! | [`queue`] | Carries it to the world's thread, and its outcome back |
+//! | [`queue`] | Gives it its turn |
 //! | [`methods`] | Finds the method, which works on the [`session`] |
 
 mod clock;
@@ -102,8 +102,7 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
 }
 
 pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {
-    let session = open(args, console)?;
-    let (server, queue) = queue::new();
+    let (server, main_loop) = queue::new(open(args, console)?);
     let show = || view::serve((args.host, args.view_port).into(), server.clone());
     let link = args.view.then(show).transpose()?;
     if args.stdio {
@@ -116,7 +115,7 @@ pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict>
         announce(&port, link, console)?;
         port.serve(server)?;
     }
-    queue.run(session, console)?;
+    main_loop.run(console)?;
     Ok(Verdict::Done)
 }
 

@@ -12,13 +12,14 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::net::{SocketAddr, TcpListener};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
 
 use anyhow::Context;
 use oxhttp::model::header::{AUTHORIZATION, CACHE_CONTROL, CONTENT_TYPE, X_FRAME_OPTIONS};
 use oxhttp::model::{Body, HeaderValue, Method, Request, Response, StatusCode};
+use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::failure::{Failure, Kind, within};
@@ -50,7 +51,7 @@ pub(super) fn serve(address: SocketAddr, server: Server) -> anyhow::Result<Strin
     thread::Builder::new().spawn(move || {
         loop {
             thread::sleep(limits::PAGE_SILENCE / 4);
-            watched.pages().retain(|_, (client, heard)| {
+            watched.pages.lock().retain(|_, (client, heard)| {
                 Arc::strong_count(client) > 1 || heard.elapsed() < limits::PAGE_SILENCE
             });
         }
@@ -96,16 +97,12 @@ impl Site {
     }
 
     fn client(&self, page: u64) -> Result<Arc<Client>, Failure> {
-        let mut pages = self.pages();
+        let mut pages = self.pages.lock();
         let known = pages.remove(&page).map(|(client, _)| client);
         within(pages.len() + 1, limits::PAGES, "open pages")?;
         let client = known.unwrap_or_else(|| Arc::new(self.server.connect()));
         pages.insert(page, (Arc::clone(&client), Instant::now()));
         Ok(client)
-    }
-
-    fn pages(&self) -> MutexGuard<'_, BTreeMap<u64, (Arc<Client>, Instant)>> {
-        self.pages.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

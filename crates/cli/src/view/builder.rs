@@ -1,7 +1,7 @@
 //! Turns bodies and marks into samples, and divides the page's size budget among its contents.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use instep_math::{Pose, Vec3};
 
@@ -50,7 +50,7 @@ pub(super) struct PageBuilder {
     origin: Vec3<f64>,
     cache: MeshCache,
     /// What the mesh of each soft visual is written with, by its key. Frames hold only how they differ.
-    first_facets: HashMap<u64, Rc<[[u32; 3]]>>,
+    first_facets: HashMap<u64, Arc<[[u32; 3]]>>,
     sampler: FrameSampler,
     notes: Vec<String>,
     lost_bodies: bool,
@@ -122,7 +122,7 @@ impl PageBuilder {
         visual: impl FnOnce() -> Visual,
     ) {
         let first =
-            Rc::clone(self.first_facets.entry(key).or_insert_with(|| soft.facets[..].into()));
+            Arc::clone(self.first_facets.entry(key).or_insert_with(|| soft.facets[..].into()));
         let deformation = soft.deformation(&first, self.origin);
         let (size, before) = (size_of(&deformation), sample.bodies.size());
         sample.soft_size += size;
