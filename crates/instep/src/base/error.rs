@@ -10,7 +10,7 @@ use crate::base::id::{BodyId, ColliderId, JointId, MAX_INDEX};
 
 /// Why a world refused a call. The world is as it was before that call.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "defmt", derive(defmt::Format), defmt(bound()))]
 #[non_exhaustive]
 pub enum Error {
     /// A buffer is too small, or has reached its ceiling.
