@@ -102,10 +102,20 @@ impl Loaded {
         };
         world.set_ceiling(limits::WORLD);
         let names = Arc::new(Directory::of(world.scene().map(Arc::as_ref)));
+        Self::of(world, names, path.map(Into::into), files, warnings)
+    }
+
+    pub(super) fn of(
+        world: World,
+        names: Arc<Directory>,
+        path: Option<PathBuf>,
+        files: Vec<PathBuf>,
+        warnings: Vec<String>,
+    ) -> Result<Self, Failure> {
         let annex = Annex { names, imus: Default::default(), soft: Default::default() };
         let start = Checkpoint { snapshot: world.snapshot()?, annex };
         let source = Source {
-            path: path.map(Into::into),
+            path,
             files: files.into_iter().collect(),
             parts: part_count(world.view()),
             warnings,

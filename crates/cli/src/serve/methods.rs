@@ -37,6 +37,9 @@ const METHODS: &[(&str, Method)] = &[
     ("release", |session, params| simple(session, params, drag::release)),
 ];
 
+/// All that may be asked of an embedded server. Its program keeps ids and files to itself.
+const EMBEDDED: [&str; 8] = ["step", "read", "scenes", "status", "run", "pause", "drag", "release"];
+
 /// The time limit runs from when the call's message `began`.
 pub(super) fn call(
     session: &mut Session,
@@ -49,6 +52,10 @@ pub(super) fn call(
         let cause = format_args!("unknown method `{}`, expected one of {names}", call.method);
         return Err(Kind::NoMethod.because(cause));
     };
+    if session.rules.is_embedded && !EMBEDDED.contains(&&*call.method) {
+        let cause = format_args!("only the program that shows this world can `{}`", call.method);
+        return Err(Kind::Forbidden.because(cause));
+    }
     (session.caller, session.began) = (client, began);
     let outcome = method(session, &call.params);
     session.events.settle(outcome.is_ok());

@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use parking_lot::{FairMutex, Mutex};
+use parking_lot::{FairMutex, FairMutexGuard, MappedFairMutexGuard, Mutex};
 
 use super::failure::Kind;
 use super::rpc::Outcome;
@@ -60,6 +60,11 @@ impl Server {
         Client { server: self.clone(), id }
     }
 
+    /// Waits for a turn at the session, unless the server has stopped.
+    pub(super) fn turn(&self) -> Option<MappedFairMutexGuard<'_, Session>> {
+        FairMutexGuard::try_map(self.shared.session.lock(), Option::as_mut).ok()
+    }
+
     /// Ends the server, after the work that is already waiting.
     pub(crate) fn stop(&self, outcome: io::Result<()>) {
         *self.shared.ending.lock() = Some(outcome);
@@ -79,9 +84,8 @@ impl Client {
 
     /// Does some work on the session, in its turn.
     pub(super) fn ask(&self, work: impl FnOnce(&mut Session, ClientId) -> Outcome) -> Outcome {
-        let mut turn = self.server.shared.session.lock();
-        let session =
-            turn.as_mut().ok_or_else(|| Kind::Internal.because("the server has stopped"))?;
+        let stopped = || Kind::Internal.because("the server has stopped");
+        let session = &mut *self.server.turn().ok_or_else(stopped)?;
         let schedule = |session: &Session| (session.clock.due(), session.recording.is_some());
         let (before, outcome) = (schedule(session), work(session, self.id));
         if schedule(session) != before {

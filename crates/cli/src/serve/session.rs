@@ -30,6 +30,8 @@ pub(super) struct Rules {
     pub(super) time_limit: Option<Duration>,
     /// In bytes.
     pub(super) max_recording: usize,
+    /// Whether the world belongs to the program that the server runs in.
+    pub(super) is_embedded: bool,
 }
 
 pub(crate) struct Session {
