@@ -44,6 +44,7 @@ mod error;
 mod imu;
 mod number;
 mod objects;
+mod queries;
 mod replay;
 mod view;
 mod world;
@@ -72,6 +73,7 @@ pub use self::objects::geometry::{Geometry, Shape};
 pub use self::objects::joint::{
     Coupling, Freedom, Joint, JointKind, JointState, Motor, Mount, Pd, Spring, Target,
 };
+pub use self::objects::query::{Closest, ContactPoint, Separation};
 pub use self::objects::ray::{Hit, Ray};
 pub use self::objects::settings::Settings;
 pub use self::objects::soft::{Pin, SoftBody, SoftHit, SoftProperties, SoftState};

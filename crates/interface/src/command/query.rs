@@ -10,11 +10,8 @@ use instep::narrowphase::{QueryError, cast_ray, contact, epa, project_point};
 use instep::shapes::Geometry;
 use instep_import::{PlacedShape, ShapeLoader};
 
+use crate::queries::POLYTOPE_SLOTS;
 use crate::{Code, Error};
-
-/// Vertices of EPA's polytope. Cylinders and cones on one axis use them all, and are then right to
-/// about 1e-5 of their radius.
-const POLYTOPE_SLOTS: usize = 1024;
 
 /// Answers queries in one scalar, and keeps the meshes that it has built.
 pub struct Queries(per_scalar!(Workspace));

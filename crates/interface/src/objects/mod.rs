@@ -8,6 +8,7 @@ pub(crate) mod collider;
 pub(crate) mod event;
 pub(crate) mod geometry;
 pub(crate) mod joint;
+pub(crate) mod query;
 pub(crate) mod ray;
 pub(crate) mod settings;
 pub(crate) mod soft;
