@@ -1,0 +1,1 @@
+"""3D collision detection, physics and robot kinematics with the same bits on every machine."""
