@@ -287,6 +287,14 @@ impl From<ParseRealError> for Error {
     }
 }
 
+impl From<instep::ik::Error> for Error {
+    #[cold]
+    fn from(error: instep::ik::Error) -> Self {
+        let is_length = matches!(error, instep::ik::Error::WrongLength { .. });
+        Self::new(if is_length { Code::WrongLength } else { Code::InvalidQuery }, &error)
+    }
+}
+
 /// Implements `From` for errors of which every one has the same code.
 macro_rules! with_one_code {
     ($($source:ty => $code:ident,)*) => {$(
@@ -305,5 +313,4 @@ with_one_code! {
     instep_decompose::DecomposeError => InvalidShape,
     instep::narrowphase::QueryError => InvalidQuery,
     instep::ccd::SweepError => InvalidQuery,
-    instep::ik::Error => InvalidQuery,
 }

@@ -31,7 +31,8 @@
 //! | Soft bodies | [`SoftForm`], [`Elements`], [`SoftShape`], [`SoftBody`], [`SoftProperties`], [`SoftState`], [`Pin`], [`SoftHit`] |
 //! | Changing a body | [`BodyEdit`], [`Push`], [`Blast`] |
 //! | Reading | [`View`], [`BodyState`], [`JointState`], [`CharacterState`], [`VehicleState`], [`BodyContact`], [`Imu`], [`Event`], [`Ray`] |
-//! | Saving | [`Snapshot`], [`World::start_recording`], [`Replay`], [`Player`] |
+//! | Robots in no world | [`Model`], [`Robot`], [`Goal`], [`Solution`] |
+//! | Saving | [`Snapshot`], [`Bookmark`], [`World::start_recording`], [`Replay`], [`Player`] |
 
 #[macro_use]
 mod scalar;
@@ -46,6 +47,7 @@ mod number;
 mod objects;
 mod queries;
 mod replay;
+mod robot;
 mod view;
 mod world;
 
@@ -56,7 +58,7 @@ pub use instep::{
     BodyId, BodyKind, Capacity, ColliderId, Combine, FORMAT_VERSION, Falloff, Filter, JointId,
     Layers, Locks, Overlap, SIMULATION_VERSION, Tear,
 };
-pub use instep_import::{SCENE_CEILING, Scene};
+pub use instep_import::{Model, SCENE_CEILING, Scene};
 pub use instep_replay::{
     Cause, Comparison, Difference, Drift, Frame, KEYFRAME_INTERVAL, Parting, Verdict,
 };
@@ -81,6 +83,7 @@ pub use self::objects::soft_shape::{SoftForm, SoftShape};
 pub use self::objects::vehicle::{Tyre, Vehicle, VehicleState, Wheel, WheelState};
 pub use self::objects::water::{Submerged, Water};
 pub use self::replay::{Player, Replay};
+pub use self::robot::{Goal, Limits, Orientation, Robot, Solution};
 pub use self::scalar::{libm_fingerprint, scalar_name};
 pub use self::view::{MOTION_LENGTH, View};
-pub use self::world::{PARTICLE_LENGTH, Snapshot, World};
+pub use self::world::{Bookmark, PARTICLE_LENGTH, Snapshot, World};

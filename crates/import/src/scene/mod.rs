@@ -203,6 +203,18 @@ impl Scene {
         files
     }
 
+    /// What [`parse`](Self::parse) was given.
+    #[doc(hidden)]
+    pub fn source(&self) -> (&str, &Path) {
+        (&self.text, &self.path)
+    }
+
+    /// One more than the highest index of its rigid and soft bodies.
+    #[doc(hidden)]
+    pub fn body_index_end(&self) -> u32 {
+        self.first_soft + self.spec.soft.len() as u32
+    }
+
     /// The error for a world of this scene that refuses the step with this number.
     #[doc(hidden)]
     pub fn step_error(&self, number: u64, error: instep::Error) -> ImportError {

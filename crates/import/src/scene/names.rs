@@ -128,6 +128,19 @@ impl Names {
         }
     }
 
+    /// Gives an object a name, in place of any that it has and of any other holder.
+    pub(super) fn rename(&mut self, id: u64, name: String) {
+        self.forget(id);
+        if let Some(holder) = self.by_name.insert(name.clone(), id) {
+            self.by_id.remove(&holder);
+        }
+        self.by_id.insert(id, name);
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = (u64, &str)> {
+        self.by_id.iter().map(|(&id, name)| (id, name.as_str()))
+    }
+
     pub(super) fn named_ids(&self) -> impl Iterator<Item = u64> {
         self.by_id.keys().copied()
     }

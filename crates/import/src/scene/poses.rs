@@ -190,6 +190,15 @@ impl<R: Scalar> RobotDriver<R> {
         Ok(())
     }
 
+    /// Takes the motors to be aimed already at where they should be at this step count.
+    pub(super) fn skip_to(&mut self, step: u64) {
+        self.commanded = self.values_at(step);
+    }
+
+    pub(super) fn is_finished(&self, now: u64) -> bool {
+        self.loop_from.is_none() && self.poses.iter().all(|(step, _)| *step <= now)
+    }
+
     fn values_at(&self, step: u64) -> Vec<R> {
         let (end, last) = &self.poses[self.poses.len() - 1];
         let step = match self.loop_from {

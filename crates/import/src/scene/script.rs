@@ -46,6 +46,50 @@ impl<R: Scalar> Script<R> {
         self.play(scene, world, now).map_err(|fault| scene.locate(fault.after(now)))
     }
 
+    /// Whether it will never change its world again.
+    pub fn is_finished(&self, scene: &Scene, now: u64) -> bool {
+        let Schedule { pending, running, .. } = &self.schedule;
+        pending.is_empty()
+            && running.iter().all(|&item| scene.spec.change[item].steps().end <= now)
+            && self.robots.iter().all(|robot| robot.is_finished(now))
+    }
+
+    /// Whether a rigid or a soft body is still to spawn.
+    pub fn has_late_bodies(&self) -> bool {
+        self.schedule.pending.values().any(|due| due.bodies.len() + due.soft.len() > 0)
+    }
+
+    /// What a refusal may have left of the step that is due: the rigid and the soft bodies still to
+    /// add, and the place in the file of the refused change, counted from 1.
+    pub fn remainder(&self, now: u64) -> [usize; 3] {
+        let [bodies, soft] = self
+            .schedule
+            .pending
+            .get(&now)
+            .map_or([0; 2], |due| [due.bodies.len(), due.soft.len()]);
+        let refused = self.schedule.refused.filter(|&(step, _)| step == now);
+        [bodies, soft, refused.map_or(0, |(_, item)| item + 1)]
+    }
+
+    /// Takes a new script to where one was at a step count, with its [`remainder`](Self::remainder).
+    #[inline(never)]
+    pub fn skip_to(&mut self, scene: &Scene, now: u64, [bodies, soft, refused]: [usize; 3]) {
+        let schedule = &mut self.schedule;
+        let to_come = schedule.pending.split_off(&now);
+        for due in std::mem::replace(&mut schedule.pending, to_come).into_values() {
+            schedule.running.extend(due.changes);
+        }
+        schedule.update_running(scene, &[], now);
+        if let Some(due) = schedule.pending.get_mut(&now) {
+            due.bodies.drain(..due.bodies.len().saturating_sub(bodies));
+            due.soft.drain(..due.soft.len().saturating_sub(soft));
+        }
+        schedule.refused = refused.checked_sub(1).map(|item| (now, item));
+        // Robots are driven before the changes are made.
+        let aimed_at = now.saturating_add(u64::from(refused > 0));
+        self.robots.iter_mut().for_each(|robot| robot.skip_to(aimed_at));
+    }
+
     fn fill(scene: &Scene, world: &mut World<R, Heap>) -> Result<Self, Fault> {
         let spec = &scene.spec;
         world.set_ceiling(SCENE_CEILING);

@@ -1,16 +1,15 @@
-//! The kinematics and dynamics of a robot that is in no world.
+//! What `instep robot` asks of a robot: answers by link, with the joints that mimic others.
 //!
 //! Joint values are in the order of [`Model::joint_names`], and links are named by their indices.
 
-use instep::ik::{self, Link, Search, Tip, Twist};
+use instep::ik::{self, Tip, Twist};
 use instep::math::{Pose, Quat, Real, ScalarKind, Vec3};
-use instep_import::{ImportError, MAX_LINKS, Model};
+use instep_import::{ImportError, Model};
 
 use crate::mirror::{Erase, ToGeneric};
-use crate::{Code, Error, Geometry, Number};
+use crate::robot::{Generic, LinkList, explained, forward_dynamics, search};
+use crate::{Error, Geometry, Number};
 
-type LinkList<R> = Vec<Link<R>>;
-type Generic<'a, R> = ik::Robot<'a, R, MAX_LINKS>;
 type Boxed<'a, R> = Box<Generic<'a, R>>;
 
 /// A robot's links in a scalar, for a [`Robot`] to borrow.
@@ -167,14 +166,11 @@ fn inverse<R: Real>(
     if let Some(tolerance) = given.tolerance.map(real) {
         goal = goal.within(tolerance, tolerance);
     }
-    let mut search = Search::new(robot, [goal.for_tip(Tip::new(given.link))], seed)?;
-    if stays_near {
-        search = search.resting_at(robot, seed)?;
-    }
-    let outcome = search.run(robot, max_iterations)?;
+    let goal = goal.for_tip(Tip::new(given.link));
+    let (outcome, values) = search(robot, goal, seed, stays_near, max_iterations)?;
     Ok(Solution {
         solved: outcome.solved,
-        by_link: robot.link_values(search.joints())?.map(R::to_f64).collect(),
+        by_link: robot.link_values(&values)?.map(R::to_f64).collect(),
         iterations: outcome.iterations,
         position_error: outcome.position_error.to_f64(),
         rotation_error: outcome.rotation_error.to_f64(),
@@ -196,13 +192,7 @@ fn accelerations<R: Real>(
                 efforts[joint].saturating_add(ratio.saturating_mul(effort.to_generic()?));
         }
     }
-    let mut found = vec![R::ZERO; efforts.len()];
-    let mut result = robot.accelerations(values, speeds, &efforts, &mut found);
-    if result == Err(ik::Error::Coupled) {
-        let mut scratch = vec![R::ZERO; found.len().pow(2)];
-        result = robot.coupled_accelerations(values, speeds, &efforts, &mut scratch, &mut found);
-    }
-    result.map_err(|error| explained(model, error))?;
+    let found = forward_dynamics(model, robot, [values, speeds, &efforts])?;
     let of_link = |link| robot.driver(link).map_or(R::ZERO, |(joint, ratio)| ratio * found[joint]);
     Ok((0..robot.links().len()).map(|link| of_link(link).to_f64()).collect())
 }
@@ -210,12 +200,6 @@ fn accelerations<R: Real>(
 #[inline(never)]
 fn widened<R: Real>(values: &[R]) -> Vec<f64> {
     values.iter().map(|value| value.to_f64()).collect()
-}
-
-/// An error with names in place of indices.
-#[cold]
-fn explained(model: &Model, error: ik::Error) -> Error {
-    Error::new(Code::InvalidQuery, &model.explain(error))
 }
 
 /// As [`instep_import::LinkShape`].

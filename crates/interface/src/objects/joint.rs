@@ -124,6 +124,16 @@ pub enum JointKind {
     General([Freedom; 6]),
 }
 
+impl JointKind {
+    /// The one axis of a hinge, a slider or a distance joint.
+    pub fn freedom_mut(&mut self) -> Option<&mut Freedom> {
+        match self {
+            Self::Hinge(freedom) | Self::Slider(freedom) | Self::Distance(freedom) => Some(freedom),
+            _ => None,
+        }
+    }
+}
+
 impl<R: Real> FromGeneric<instep::JointKind<R>> for JointKind {
     #[inline(never)]
     fn from_generic(generic: &instep::JointKind<R>) -> Self {

@@ -2,6 +2,7 @@
 
 #[macro_use]
 mod edit;
+mod motors;
 mod recording;
 mod snapshot;
 mod soft;
@@ -18,7 +19,7 @@ use instep::{Capacity, Heap, Scalar};
 use instep_import::{SCENE_CEILING, Scene, Script};
 use instep_replay::Tape;
 
-pub use self::snapshot::Snapshot;
+pub use self::snapshot::{Bookmark, Snapshot};
 pub use self::soft::PARTICLE_LENGTH;
 use crate::{Error, View};
 
@@ -78,6 +79,15 @@ impl World {
     /// The scene that it came from, which has the names of its bodies and joints.
     pub fn scene(&self) -> Option<&Arc<Scene>> {
         self.scene.as_ref()
+    }
+
+    /// While its scene has bodies still to spawn, an index for a new body that none of them will need.
+    pub fn unreserved_body_index(&self) -> Option<u32> {
+        let first = self.scene.as_ref()?.body_index_end();
+        dispatch!(&self.state, |state| {
+            state.script.as_ref().filter(|script| script.has_late_bodies())?;
+            (first..).find(|&index| state.world.body_at(index).is_none())
+        })
     }
 
     /// The numbers that it computes in.

@@ -17,6 +17,10 @@ pub struct Snapshot {
     changes_made: bool,
 }
 
+/// How far a scene's script has come within the step that is due, as plain numbers to store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bookmark(pub [usize; 4]);
+
 type Boxed<R> = Box<Saved<R>>;
 
 struct Saved<R: Scalar> {
@@ -43,6 +47,14 @@ impl<R: Scalar> Saved<R> {
         geometry.map_or(Ok(()), |bytes| set.import(bytes))?;
         let snapshot = instep::Snapshot::decode_within(state, &set, ceiling)?;
         Ok(Box::new(Self { snapshot, script: None }))
+    }
+
+    #[inline(never)]
+    fn resume(&mut self, scene: &Scene, now: u64, remainder: [usize; 3]) -> Result<(), Error> {
+        let mut script = Script::start(scene, &mut instep::World::new())?;
+        script.skip_to(scene, now, remainder);
+        self.script = Some(script);
+        Ok(())
     }
 
     #[inline(never)]
@@ -106,6 +118,31 @@ impl Snapshot {
         let scalar = Header::of(state)?.scalar;
         let saved = in_scalar!(scalar, |R| Saved::<R>::decode(state, geometry, ceiling)?);
         Ok(Self { saved, scene: None, changes_made: false })
+    }
+
+    /// Its scene and its place there, which bytes lack. `None` if the scene has nothing left to do.
+    pub fn bookmark(&self) -> Option<(&Arc<Scene>, Bookmark)> {
+        let (scene, now) = (self.scene.as_ref()?, self.view().step_count());
+        let [bodies, soft, refused] = dispatch!(&self.saved, |saved| {
+            saved.script.as_ref().filter(|script| !script.is_finished(scene, now))?.remainder(now)
+        });
+        Some((scene, Bookmark([self.changes_made.into(), bodies, soft, refused])))
+    }
+
+    /// Gives one that was read from bytes its scene again, to go on from its [`bookmark`](Self::bookmark).
+    ///
+    /// # Errors
+    /// As [`World::from_scene`].
+    pub fn resume(&mut self, scene: Arc<Scene>, bookmark: Bookmark) -> Result<(), Error> {
+        let Bookmark([changes_made, remainder @ ..]) = bookmark;
+        let now = self.view().step_count();
+        let (next, remainder) = match changes_made {
+            0 => (now, remainder),
+            _ => (now.saturating_add(1), [usize::MAX, usize::MAX, 0]),
+        };
+        dispatch!(&mut self.saved, |saved| saved.resume(&scene, next, remainder))?;
+        (self.scene, self.changes_made) = (Some(scene), changes_made != 0);
+        Ok(())
     }
 
     /// The saved world, to read and query.

@@ -3,6 +3,7 @@
 mod errors;
 mod numbers;
 mod parity;
+mod robot;
 mod saving;
 
 use std::path::Path;

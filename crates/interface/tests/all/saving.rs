@@ -114,3 +114,41 @@ fn a_recording_verifies_plays_and_is_recorded_again() {
         assert_eq!((parting.step, parting.cause), (11, Cause::Inputs));
     }
 }
+
+/// The world that another process would make from a snapshot's bytes and its bookmark.
+fn through_bytes(world: &World) -> World {
+    let saved = world.snapshot().unwrap();
+    let geometry = saved.view().geometry_to_bytes().unwrap();
+    let mut copy = Snapshot::from_bytes(&saved.view().to_bytes(), Some(&geometry)).unwrap();
+    if let Some((scene, bookmark)) = saved.bookmark() {
+        copy.resume(scene.clone(), bookmark).unwrap();
+    }
+    World::from_snapshot(&copy).unwrap()
+}
+
+#[test]
+fn a_bookmark_resumes_a_script_at_any_step_and_after_any_refusal() {
+    let ball = "[[body]]\nshape = { sphere = { radius = 0.5 } }\n";
+    let late = format!("{ball}spawn_step = 2\n").repeat(3);
+    let push = "[[change]]\nstep = 1\nuntil = 5\nbody = \"first\"\nimpulse = [50, 0, 0]";
+    let crowd = scene(&format!("{ball}name = \"first\"\n{late}{push}"));
+    let new = || World::from_scene(crowd.clone(), ScalarKind::Fixed).unwrap();
+    let finish = |mut world: World| {
+        (world.view().step_count()..8).for_each(|_| world.step().unwrap());
+        assert!(world.snapshot().unwrap().bookmark().is_none());
+        world.view().hash()
+    };
+    let (expected, mut world) = (finish(new()), new());
+    for _ in 0..7 {
+        assert_eq!(finish(through_bytes(&world)), expected);
+        world.step().unwrap();
+    }
+    // The first stops half way through the spawns, and the second after all of that step's changes.
+    for ceiling in [|it: &mut Capacity| it.bodies = 2, |it: &mut Capacity| it.contacts = 2] {
+        let (mut world, mut low) = (new(), SCENE_CEILING);
+        ceiling(&mut low);
+        world.set_ceiling(low);
+        assert!((0..3).any(|_| world.step().is_err()));
+        assert_eq!(finish(through_bytes(&world)), expected);
+    }
+}

@@ -31,15 +31,49 @@ pub struct Refusal {
 impl Directory {
     /// That of a world which has just been built from a scene, or of an empty one.
     pub fn of(scene: Option<&Scene>) -> Self {
-        let mut names = scene.map_or_else(
-            || Self { bodies: Names::empty("body"), joints: Names::empty("joint") },
-            |scene| scene.names.clone(),
-        );
+        let Some(scene) = scene else { return Self::reserving([0; 2]) };
+        let mut names = scene.names.clone();
         // A scene's bodies may spawn late, so its indices are never given to others.
-        let soft_end = scene.map_or(0, |scene| scene.first_soft + scene.spec.soft.len() as u32);
-        names.bodies.reserved = Some(soft_end);
+        names.bodies.reserved = Some(scene.body_index_end());
         names.joints.reserved = Some(names.joints.end());
         names
+    }
+
+    /// One without names, that sets aside this many indices of bodies and of joints.
+    pub fn reserving([bodies, joints]: [u32; 2]) -> Self {
+        let mut names = Self { bodies: Names::empty("body"), joints: Names::empty("joint") };
+        (names.bodies.reserved, names.joints.reserved) = (Some(bodies), Some(joints));
+        names
+    }
+
+    /// How many indices of bodies and of joints it sets aside.
+    pub fn reserved(&self) -> [u32; 2] {
+        [self.bodies.reserved, self.joints.reserved].map(Option::unwrap_or_default)
+    }
+
+    /// Every body that has a name, whether or not it is there.
+    pub fn body_names(&self) -> impl Iterator<Item = (BodyId, &str)> {
+        self.bodies.entries().map(|(id, name)| (BodyId::from_bits(id), name))
+    }
+
+    /// Likewise every joint.
+    pub fn joint_names(&self) -> impl Iterator<Item = (JointId, &str)> {
+        self.joints.entries().map(|(id, name)| (JointId::from_bits(id), name))
+    }
+
+    /// Names a body. Any other that had the name loses it.
+    pub fn name_body(&mut self, id: BodyId, name: String) {
+        self.bodies.rename(id.to_bits(), name);
+    }
+
+    /// Likewise a joint.
+    pub fn name_joint(&mut self, id: JointId, name: String) {
+        self.joints.rename(id.to_bits(), name);
+    }
+
+    /// Frees a body's name.
+    pub fn forget_body(&mut self, id: BodyId) {
+        self.bodies.forget(id.to_bits());
     }
 
     /// The id that a label stands for, whether or not that body is there.
@@ -88,7 +122,7 @@ impl Change {
         change.check(names, &|_| true)?;
         change.apply(names, world)?;
         if let (true, (Some(body), _)) = (change.removes(), change.subjects(names)?) {
-            Arc::make_mut(names).bodies.forget(body.to_bits());
+            Arc::make_mut(names).forget_body(body);
         }
         Ok(())
     }

@@ -81,6 +81,7 @@ macro_rules! in_every_scalar {
 }
 
 // After the macros, which it uses.
+mod queries;
 mod soft;
 
 in_every_scalar!(
