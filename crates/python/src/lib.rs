@@ -1,5 +1,20 @@
 //! The extension module behind the Python package `instep`.
+//!
+//! # Invariants
+//!
+//! - The same calls give the same bits as on [`instep_interface::World`].
+//! - A refused call raises an exception that names the cause, and changes nothing.
+//! - No argument causes a panic, or an allocation of a size that has not been checked.
+//!
+//! # Contents
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `api` | `import instep` |
+//! | `pybullet` | `import instep.pybullet` |
+//! | `host`, `camera` | The live view and the camera, which both have |
 
+mod api;
 mod camera;
 mod host;
 mod pybullet;
@@ -8,5 +23,6 @@ use pyo3::prelude::*;
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    api::register(module)?;
     pybullet::register(module)
 }
