@@ -1,0 +1,121 @@
+"""The stubs, the docstrings, the manual and the examples."""
+
+import copy
+import doctest
+import http.server
+import os
+import re
+import subprocess
+import sys
+import threading
+
+import cartpole_env
+import gymnasium
+import instep
+import pytest
+import ray_rollouts
+from gymnasium.utils.env_checker import check_env
+from support import KEYWORDS, ROOT, SCENES, yard
+
+KINDS = {"swing": "ball", "twist": "ball", "freedoms": "general"}
+
+
+def test_the_stub_matches_the_module(tmp_path):
+    (tmp_path / "allowed").write_text(r"instep\._native\.(__all__|pybullet.*)")
+    arguments = ["instep._native", "--allowlist", "allowed", "--ignore-unused-allowlist"]
+    done = subprocess.run(
+        [sys.executable, "-m", "mypy.stubtest", *arguments],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize(
+    ("keywords", "call"),
+    [
+        ("Settings", lambda w, k: w.update_settings(**k)),
+        ("CharacterBody", lambda w, k: w.add_character(instep.Capsule(1, 1), **k)),
+        ("Collider", lambda w, k: w.update_collider(0, **k)),
+        ("Vehicle", lambda w, k: w.update_vehicle("car", **k)),
+        ("Wheel", lambda w, k: w.update_wheel("car", 0, **k)),
+        ("SoftBody", lambda w, k: w.add_soft(instep.Balloon(1, 0), 1, **k)),
+        ("Water", lambda w, k: w.set_water(0, [(0, 0, 0), (1, 1, 1)], **k)),
+        ("Blast", lambda w, k: w.apply_blast((0, 0, 0), 1, 1, **k)),
+        ("Filter", lambda w, k: w.closest_point((0, 0, 0), **k)),
+        ("Joint", lambda w, k: w.add_joint(KINDS.get(*k, "hinge"), (0, 1), **k)),
+    ],
+)
+def test_each_keyword_in_the_stubs_is_read(keywords, call):
+    world = yard()
+    for name in KEYWORDS[keywords]:
+        with pytest.raises(TypeError, match=f"^{name}: "):
+            call(world, {name: object()})
+
+
+def test_all_that_is_public_has_a_docstring():
+    public = [getattr(instep, name) for name in instep.__all__]
+    classes = [it for it in public if isinstance(it, type)]
+    members = [getattr(it, name) for it in classes for name in vars(it) if name[0] != "_"]
+    methods = [it for it in members if callable(it) or hasattr(it, "__get__")]
+    assert len(methods) > 150 and [it for it in classes + methods if not it.__doc__] == []
+    assert doctest.testmod(instep) == (0, 5)
+
+
+def test_the_manual_runs(tmp_path, monkeypatch):
+    for folder in ("robots", "tests"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    monkeypatch.chdir(tmp_path)
+    text, scope = (ROOT / "docs/python.md").read_text(encoding="utf-8"), {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), scope)  # noqa: S102
+    assert scope["verdict"] and scope["twin"].hash() == scope["world"].hash()
+
+
+def test_the_environment_passes_check_env_and_can_be_solved():
+    env = gymnasium.make("InstepCartPole-v0").unwrapped
+    check_env(env)
+    seen, _ = env.reset(seed=1)
+    idle, outcomes = copy.deepcopy(env), []
+    for _ in range(cartpole_env.MAX_STEPS):
+        seen, _, has_failed, is_cut_off, _ = env.step(cartpole_env.balance(seen))
+        outcomes.append((has_failed, is_cut_off))
+    assert outcomes[-2:] == [(False, False), (False, True)] and abs(seen[1]) < 0.01
+    assert any(idle.step([0])[2] for _ in range(cartpole_env.MAX_STEPS))
+
+
+def test_ray_workers_reach_the_hashes_of_this_process_and_ask_nothing_of_the_network(tmp_path):
+    asked = []
+
+    class Proxy(http.server.BaseHTTPRequestHandler):
+        def parse_request(self):
+            asked.append(self.raw_requestline)
+            return False
+
+    (tmp_path / "junk.replay").write_bytes(b"not a replay at all")
+    scene = SCENES / "quadruped.toml"
+    arguments = [ray_rollouts.__file__, scene, tmp_path, "--rollouts", "3"]
+    with http.server.HTTPServer(("127.0.0.1", 0), Proxy) as proxy:
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{proxy.server_port}"
+        proxies = {"http_proxy": address, "https_proxy": address, "no_proxy": "127.0.0.1,localhost"}
+        done = subprocess.run(
+            [sys.executable, *arguments],
+            env=os.environ | proxies,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        proxy.shutdown()
+    world = instep.World.load(scene)
+    world.step(30)
+    hashes = [ray_rollouts.rollout(world, seed, 120)[0] for seed in range(3)]
+    expected = [f"seed {seed}: {each:016x}" for seed, each in enumerate(hashes)]
+    expected += [f"{seed}.replay: verified, 120 steps" for seed in range(3)]
+    *lines, junk = [
+        it for it in done.stdout.splitlines() if it.startswith("seed") or ".replay" in it
+    ]
+    assert lines == expected, done.stderr
+    assert "WRONG_FILE_KIND" in junk and done.returncode == 1
+    assert len(set(hashes)) == 3 and asked == []

@@ -1,0 +1,105 @@
+"""The GIL, Ctrl-C, and threads that share a world."""
+
+import copy
+import signal
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import instep
+import pytest
+from instep import World
+from support import SCENES, floored, refused
+
+FOR_EVER = 10**15
+
+
+def busy_world():
+    world = floored(sleep=False)
+    for level in range(8):
+        world.add_body(instep.Cuboid((0.5, 0.5, 0.5)), position=(0, level + 0.5, 0))
+    return world
+
+
+@pytest.mark.parametrize("threads", [None, 1, 2, 10**9])
+def test_many_worlds_step_as_each_would_alone(threads):
+    worlds = [World.load(SCENES / "ragdoll.toml") for _ in range(5)]
+    for count, world in enumerate(worlds):
+        world.step(count)
+    judges = copy.deepcopy(worlds)
+    instep.step_all(worlds, 20, threads=threads)
+    for judge in judges:
+        judge.step(20)
+    assert [world.hash() for world in worlds] == [judge.hash() for judge in judges]
+
+
+def test_a_world_that_refuses_is_named_and_the_others_go_on():
+    ball = "[[body]]\nname = 'a'\nshape = { sphere = { radius = 1 } }\n"
+    removal = "[[change]]\nstep = {}\nbody = 'a'\nremove = true\n"
+    worlds = [World(), World.parse(ball + removal.format(2) + removal.format(3)), World()]
+    with pytest.raises(instep.Error, match=r"worlds\[1\]"):
+        instep.step_all(worlds, 5)
+    assert [world.step_count for world in worlds] == [5, 3, 5]
+
+
+@pytest.mark.parametrize(
+    "run", [lambda world: world.step(FOR_EVER), lambda world: instep.step_all([world], FOR_EVER)]
+)
+def test_another_thread_runs_during_a_long_step_and_ctrl_c_ends_it(run):
+    world, judge = busy_world(), busy_world()
+
+    def interrupt():
+        while world.step_count == 0:
+            time.sleep(0.001)
+        signal.raise_signal(signal.SIGINT)
+
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        run(world)
+    judge.step(world.step_count)
+    assert world.hash() == judge.hash()
+
+
+def test_ctrl_c_ends_verifying():
+    world = busy_world()
+    world.start_recording()
+    start = time.process_time()
+    while time.process_time() < start + 0.4:
+        world.step(100)
+    replay = instep.Replay(world.finish_recording())
+    threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+    start = time.process_time()
+    with pytest.raises(KeyboardInterrupt):
+        replay.verify()
+    assert time.process_time() < start + 0.25
+
+
+def test_threads_that_share_worlds_take_turns():
+    first, second, judge = busy_world(), busy_world(), busy_world()
+    hashes = {}
+    for _ in range(240):
+        judge.step()
+        hashes[judge.step_count] = judge.hash()
+
+    def work(order):
+        for _ in range(20):
+            instep.step_all(order, 2)
+            first.step()
+            saved = first.snapshot()
+            assert saved.hash() == hashes[saved.step_count]
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(work, [[first, second], [second, first]] * 2))
+    assert (first.hash(), second.hash()) == (hashes[240], hashes[160])
+
+
+@pytest.mark.parametrize("run", [World.step, lambda world: instep.step_all([World(), world])])
+def test_a_call_within_a_call_is_refused(run):
+    world = busy_world()
+
+    class Meddler:
+        def __float__(self):
+            return run(world)
+
+    with refused(world, RuntimeError, "already within a call"):
+        world.set_gravity_scale(1, Meddler())
