@@ -15,14 +15,14 @@ use crate::confinement::exists;
 const PACKAGE_DEPTH: usize = 3;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Finder {
+pub struct Finder {
     search_path: Vec<PathBuf>,
     /// The folders at or under the search path, by name: the nearest first.
     folders: Arc<OnceLock<BTreeMap<OsString, Vec<PathBuf>>>>,
 }
 
 impl Finder {
-    pub(crate) fn new(search_path: Vec<PathBuf>) -> Self {
+    pub fn new(search_path: Vec<PathBuf>) -> Self {
         Self { search_path, folders: Arc::default() }
     }
 

@@ -33,7 +33,8 @@
 
 #[doc(hidden)]
 pub mod confinement;
-mod description;
+#[doc(hidden)]
+pub mod description;
 mod error;
 #[doc(hidden)]
 pub mod export;

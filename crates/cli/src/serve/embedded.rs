@@ -17,6 +17,9 @@ use super::session::{Rules, Session};
 use super::{limits, view};
 use crate::console::{Console, Options};
 
+/// All that pages may call, with those that pass time first. The program keeps ids and files to itself.
+const METHODS: [&str; 8] = ["step", "run", "pause", "read", "scenes", "status", "drag", "release"];
+
 /// A server on a loopback port, to which a world is lent. Its pages can watch, run and drag.
 pub struct LiveView {
     server: Server,
@@ -33,7 +36,8 @@ impl LiveView {
         let loaded =
             Loaded::of(World::new(scalar), Arc::clone(names), None, Vec::new(), Vec::new())?;
         let (folder, time_limit) = (Folder::open(None, Path::new("/"), false)?, Some(limits::TIME));
-        let rules = Rules { folder, scalar, time_limit, max_recording: 0, is_embedded: true };
+        let rules =
+            Rules { folder, scalar, time_limit, max_recording: 0, embedded: Some(&METHODS) };
         let (server, main_loop) = queue::new(Session::new(loaded, rules));
         let link = view::serve((Ipv4Addr::LOCALHOST, port).into(), server.clone())?;
         thread::Builder::new().spawn(move || main_loop.run(&Console::new(Options::default())))?;
@@ -71,6 +75,11 @@ impl Turn<'_> {
     pub fn parts(&mut self) -> (&mut World, &mut Arc<Directory>) {
         let Session { world, annex, .. } = &mut *self.0;
         (world, &mut annex.names)
+    }
+
+    /// Stops pages from stepping, for a program that has work of its own to do in each step.
+    pub fn keep_time(&mut self) {
+        self.0.rules.embedded = Some(&METHODS[2..]);
     }
 
     /// Takes a step, with the pull of whatever a page is dragging.

@@ -30,8 +30,8 @@ pub(super) struct Rules {
     pub(super) time_limit: Option<Duration>,
     /// In bytes.
     pub(super) max_recording: usize,
-    /// Whether the world belongs to the program that the server runs in.
-    pub(super) is_embedded: bool,
+    /// If the world belongs to the program that the server runs in: the methods that others may call.
+    pub(super) embedded: Option<&'static [&'static str]>,
 }
 
 pub(crate) struct Session {

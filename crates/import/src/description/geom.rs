@@ -12,21 +12,23 @@ use crate::finder::Finder;
 use crate::{ImportError, MeshData};
 
 /// The low end of [`instep::Quantity::Thickness`].
-pub(crate) const LEAST_THICKNESS: f64 = 1e-3;
+pub const LEAST_THICKNESS: f64 = 1e-3;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Geom {
+pub struct Geom {
     /// In its part's frame.
-    pub(crate) pose: Pose<f64>,
-    pub(crate) form: Form,
-    pub(crate) surface: Surface,
-    pub(crate) filter: Filter,
+    pub pose: Pose<f64>,
+    pub form: Form,
+    pub surface: Surface,
+    pub filter: Filter,
+    /// Red, green, blue and opacity.
+    pub colour: Option<[f64; 4]>,
 }
 
 /// Round forms lie along Z, and are centred on the origin.
 #[derive(Clone, Debug)]
 #[rustfmt::skip]
-pub(crate) enum Form {
+pub enum Form {
     Sphere { radius: f64 },
     Box { size: Vec3<f64> },
     Cylinder { radius: f64, length: f64 },
@@ -41,53 +43,53 @@ pub(crate) enum Form {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct MeshFile {
+pub struct MeshFile {
     /// As it is written, in the file `named_in`.
-    pub(crate) address: String,
-    pub(crate) named_in: Option<PathBuf>,
+    pub address: String,
+    pub named_in: Option<PathBuf>,
     /// The frame, within the file's own, that the vertices are taken into before they are scaled.
-    pub(crate) frame: Option<Pose<f64>>,
-    pub(crate) scale: [f64; 3],
+    pub frame: Option<Pose<f64>>,
+    pub scale: [f64; 3],
     /// Whether it keeps its triangles on a body that never moves.
-    pub(crate) is_concave: bool,
+    pub is_concave: bool,
 }
 
 /// What a file says of a material.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Surface {
-    pub(crate) friction: Option<(f64, Combine)>,
-    pub(crate) restitution: Option<f64>,
+pub struct Surface {
+    pub friction: Option<(f64, Combine)>,
+    pub restitution: Option<f64>,
 }
 
 /// MuJoCo's `contype` and `conaffinity`: two shapes meet if either one's kind has a bit of the
 /// other's affinity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Filter {
-    pub(crate) kind: u32,
-    pub(crate) affinity: u32,
+pub struct Filter {
+    pub kind: u32,
+    pub affinity: u32,
 }
 
 impl Filter {
-    pub(crate) const NONE: Self = Self { kind: 0, affinity: 0 };
+    pub const NONE: Self = Self { kind: 0, affinity: 0 };
     const ALL: Self = Self { kind: u32::MAX, affinity: u32::MAX };
 
-    pub(crate) fn meets(self, other: Self) -> bool {
+    pub fn meets(self, other: Self) -> bool {
         self.kind & other.affinity != 0 || other.kind & self.affinity != 0
     }
 
     /// Meets whatever either does.
-    pub(crate) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self { kind: self.kind | other.kind, affinity: self.affinity | other.affinity }
     }
 }
 
 impl Geom {
-    pub(crate) fn new(pose: Pose<f64>, form: Form) -> Self {
-        Self { pose, form, surface: Surface::default(), filter: Filter::ALL }
+    pub fn new(pose: Pose<f64>, form: Form) -> Self {
+        Self { pose, form, surface: Surface::default(), filter: Filter::ALL, colour: None }
     }
 
     /// Where the shape that Instep makes of it is: Instep lays round ones along Y.
-    pub(crate) fn shape_pose(&self) -> Pose<f64> {
+    pub fn shape_pose(&self) -> Pose<f64> {
         let mut pose = self.pose;
         if matches!(self.form, Form::Cylinder { .. } | Form::Capsule { .. } | Form::Cone { .. }) {
             pose.rotation *= Quat::from_rotation_x(f64::FRAC_PI_2);
@@ -98,7 +100,7 @@ impl Geom {
 
 impl Form {
     /// The shape, unless it needs tables. `real` converts each length.
-    pub(crate) fn primitive<R: Real>(
+    pub fn primitive<R: Real>(
         &self,
         real: fn(f64) -> Result<R, ImportError>,
     ) -> Result<Option<Shape<'static, R>>, ImportError> {
@@ -120,7 +122,7 @@ impl Form {
     }
 
     /// The vertices, and any triangles, of a form that is not a [`primitive`](Self::primitive).
-    pub(crate) fn mesh(&self, finder: &Finder) -> Result<MeshData, ImportError> {
+    pub fn mesh(&self, finder: &Finder) -> Result<MeshData, ImportError> {
         Ok(match self {
             Self::Mesh(file) => file.load(finder)?,
             Self::Points(points) => MeshData::clone(points),
@@ -130,7 +132,7 @@ impl Form {
     }
 
     /// Its width along each axis, if that is known without a mesh.
-    pub(crate) fn size(&self) -> Option<Vec3<f64>> {
+    pub fn size(&self) -> Option<Vec3<f64>> {
         let round = |radius: f64, length| Vec3::new(2.0 * radius, 2.0 * radius, length);
         Some(match *self {
             Self::Sphere { radius } => Vec3::splat(2.0 * radius),
@@ -146,7 +148,7 @@ impl Form {
 
     /// The same, with each width that is zero or under `least` made [`LEAST_THICKNESS`].
     #[must_use]
-    pub(crate) fn thickened(&self, least: f64) -> Self {
+    pub fn thickened(&self, least: f64) -> Self {
         let is_thin = |width: f64| width == 0.0 || (0.0..least).contains(&width);
         let width = |width| if is_thin(width) { LEAST_THICKNESS } else { width };
         let half = |radius: f64| width(2.0 * radius) / 2.0;
@@ -167,7 +169,7 @@ impl Form {
 }
 
 impl MeshFile {
-    pub(crate) fn locate(&self, finder: &Finder) -> Result<PathBuf, ImportError> {
+    pub fn locate(&self, finder: &Finder) -> Result<PathBuf, ImportError> {
         finder.locate(&self.address, self.named_in.as_deref())
     }
 

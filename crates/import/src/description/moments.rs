@@ -11,13 +11,13 @@ use crate::finder::Finder;
 use crate::{ImportError, MeshData, value};
 
 /// In kg/m³. It is the default of every format, and of a collider.
-pub(crate) const WATER_DENSITY: f64 = 1000.0;
+pub const WATER_DENSITY: f64 = 1000.0;
 
 /// A link's mass is stored as about two to this power, which leaves `Fixed` 42 bits below it.
 const MASS_BITS: i32 = 10;
 
 /// A mass in kg, with a tensor in kg·m² about the origin and axes of `frame`.
-pub(crate) fn inertia(mass: f64, tensor: Mat3<f64>, frame: &Pose<f64>) -> Inertia<f64> {
+pub fn inertia(mass: f64, tensor: Mat3<f64>, frame: &Pose<f64>) -> Inertia<f64> {
     if mass == 0.0 && tensor == Mat3::ZERO {
         return Inertia::ZERO;
     }
@@ -32,26 +32,26 @@ pub(crate) fn inertia(mass: f64, tensor: Mat3<f64>, frame: &Pose<f64>) -> Inerti
 
 /// The zeroth, first and second moments of mass about an origin, in SI units.
 #[derive(Clone, Copy)]
-pub(crate) struct Moments {
-    pub(crate) mass: f64,
+pub struct Moments {
+    pub mass: f64,
     first: Vec3<f64>,
-    pub(crate) tensor: Mat3<f64>,
+    pub tensor: Mat3<f64>,
 }
 
 impl Moments {
-    pub(crate) const ZERO: Self = Self { mass: 0.0, first: Vec3::ZERO, tensor: Mat3::ZERO };
+    pub const ZERO: Self = Self { mass: 0.0, first: Vec3::ZERO, tensor: Mat3::ZERO };
 
     /// `tensor` is about the centre.
-    pub(crate) fn new(mass: f64, centre: Vec3<f64>, tensor: Mat3<f64>) -> Self {
+    pub fn new(mass: f64, centre: Vec3<f64>, tensor: Mat3<f64>) -> Self {
         Self { mass, first: centre * mass, tensor: tensor + point_tensor(mass, centre) }
     }
 
-    pub(crate) fn written(inertia: &Inertia<f64>) -> Self {
+    pub fn written(inertia: &Inertia<f64>) -> Self {
         let Inertia { mass, centre, tensor, exponent, .. } = *inertia;
         Self::new(mass.scale_pow2(exponent), centre, tensor.scale_pow2(exponent))
     }
 
-    pub(crate) fn filling<R: Real>(solid: &Solid<R>, density: f64) -> Self {
+    pub fn filling<R: Real>(solid: &Solid<R>, density: f64) -> Self {
         let (volume, exponent) = solid.scaled_volume();
         let mass = volume.to_f64().scale_pow2(exponent) * density;
         let moments = solid.radii.map(R::to_f64).map(|radius| mass * radius * radius);
@@ -60,7 +60,7 @@ impl Moments {
     }
 
     /// A shape at 1 kg/m³, in its part's frame. One without a volume has no mass.
-    pub(crate) fn of_geom(geom: &Geom, finder: &Finder) -> Result<Self, ImportError> {
+    pub fn of_geom(geom: &Geom, finder: &Finder) -> Result<Self, ImportError> {
         let own = match (&geom.form, geom.form.thickened(0.0).primitive(value::real::<f64>)?) {
             (_, Some(shape)) => {
                 shape.solid().map_or(Self::ZERO, |solid| Self::filling(&solid, 1.0))
@@ -77,7 +77,7 @@ impl Moments {
     }
 
     /// What a mesh encloses at 1 kg/m³, or its hull if it is open.
-    pub(crate) fn of_mesh(mesh: &MeshData) -> Result<Self, ImportError> {
+    pub fn of_mesh(mesh: &MeshData) -> Result<Self, ImportError> {
         let points = mesh.points::<f64>()?;
         let solid = |geometry: Geometry<f64>| geometry.shape().solid();
         let found =
@@ -87,34 +87,34 @@ impl Moments {
         Ok(found.map_or(Self::ZERO, |solid| Self::filling(&solid, 1.0)))
     }
 
-    pub(crate) fn add(&mut self, other: &Self) {
+    pub fn add(&mut self, other: &Self) {
         self.mass += other.mass;
         self.first += other.first;
         self.tensor += other.tensor;
     }
 
     #[must_use]
-    pub(crate) fn times(&self, factor: f64) -> Self {
+    pub fn times(&self, factor: f64) -> Self {
         let Self { mass, first, tensor } = *self;
         Self { mass: mass * factor, first: first * factor, tensor: tensor.mul_scalar(factor) }
     }
 
     #[must_use]
-    pub(crate) fn transformed(&self, frame: &Pose<f64>) -> Self {
+    pub fn transformed(&self, frame: &Pose<f64>) -> Self {
         let back = Mat3::from_quat(frame.rotation.conjugate());
         let tensor = back.transpose_mul(&(self.central_tensor() * back));
         Self::new(self.mass, frame.transform_point(self.centre()), tensor)
     }
 
-    pub(crate) fn centre(&self) -> Vec3<f64> {
+    pub fn centre(&self) -> Vec3<f64> {
         if self.mass > 0.0 { self.first / self.mass } else { Vec3::ZERO }
     }
 
-    pub(crate) fn central_tensor(&self) -> Mat3<f64> {
+    pub fn central_tensor(&self) -> Mat3<f64> {
         self.tensor - point_tensor(self.mass, self.centre())
     }
 
-    pub(crate) fn to_inertia(self) -> Inertia<f64> {
+    pub fn to_inertia(self) -> Inertia<f64> {
         inertia(self.mass, self.central_tensor(), &Pose::from_position(self.centre()))
     }
 }

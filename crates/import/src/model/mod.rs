@@ -21,7 +21,7 @@ pub use self::plan::Placement;
 pub(crate) use self::plan::{Plan, PlannedBody};
 pub use self::rig::Rig;
 pub use self::solids::LinkShape;
-use crate::description::{Deferred, Dynamics, quoted};
+use crate::description::{Deferred, Description, Dynamics, quoted};
 use crate::finder::Finder;
 use crate::read::Reader;
 use crate::{ImportError, ReadOptions};
@@ -129,10 +129,8 @@ impl Model {
 
     /// A model that may be too large for kinematics.
     pub(crate) fn load_unchecked(path: &Path, options: &ReadOptions) -> Result<Self, ImportError> {
-        let finder = Finder::new(options.search_path.clone());
-        let description = Reader::new(options, &finder).load(path);
-        let model = description.and_then(|description| Self::assemble(description, finder));
-        model.map_err(|error| error.or_in_file(path))
+        let (description, finder) = Description::load(path, options)?;
+        Self::assemble(description, finder).map_err(|error| error.or_in_file(path))
     }
 
     /// What kinematics asks of each link alone. What stands in a world may be at any distance.

@@ -6,12 +6,11 @@ use instep_shapes::{Geometry, Shape};
 
 use super::Model;
 use super::scalar::{mass_to_scalar, pose_to_scalar};
-use super::solids::Purpose;
 use crate::ImportError;
-use crate::description::{Geom, LEAST_THICKNESS, Moments, Surface, WATER_DENSITY};
+use crate::description::{
+    Geom, HULL_VERTICES, LEAST_THICKNESS, Moments, Purpose, Surface, WATER_DENSITY,
+};
 
-/// Vertices in the hull of a link's mesh: within about a hundredth of its size.
-const HULL_VERTICES: usize = 64;
 /// In metres. The low end of [`instep::Quantity::MovingSize`].
 const LEAST_MOVING_SIZE: f64 = 0.01;
 /// The high end of [`instep::Quantity::Friction`]. Gazebo's ground has 100, to mean no limit.

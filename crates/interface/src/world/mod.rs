@@ -2,6 +2,7 @@
 
 #[macro_use]
 mod edit;
+mod motors;
 mod recording;
 mod snapshot;
 mod soft;

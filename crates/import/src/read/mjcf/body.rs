@@ -199,6 +199,7 @@ impl<'e> Mjcf<'_, '_, 'e> {
         context: Context<'e>,
     ) -> Result<Moments, ImportError> {
         let frame = context.frame * self.compiler.pose(self.reader, &Styled::plain(element))?;
+        self.description.parts[context.part].remarks.inertial_frame = Some(frame);
         let mass = self.reader.number(element, "mass")?.unwrap_or(0.0);
         let [xx, yy, zz] = self.reader.numbers(element, "diaginertia")?.unwrap_or_default();
         let entries =

@@ -11,7 +11,7 @@ use super::body::Context;
 use super::compiler::{from_z, quaternion};
 use super::defaults::{MAIN, Styled};
 use super::{Mjcf, beside};
-use crate::description::{Filter, Form, Geom, MeshFile, Moments, WATER_DENSITY};
+use crate::description::{Filter, Form, Geom, MeshFile, Moments, WATER_DENSITY, remark};
 use crate::read::check_count;
 use crate::xml::Element;
 use crate::{ImportError, MeshData};
@@ -61,6 +61,7 @@ impl<'e> Mjcf<'_, '_, 'e> {
         let (pose, length) = self.placed(&styled)?;
         let Some(form) = self.form(&styled, length)? else { return Ok(()) };
         let mut geom = Geom::new(context.frame * pose, form);
+        geom.colour = remark(styled.text("rgba").ok().flatten());
 
         let mut number = |key, default| {
             Ok::<_, ImportError>(styled.number(self.reader, key)?.unwrap_or(default))

@@ -6,7 +6,9 @@ use instep_math::{Mat3, Pose, Vec3};
 
 use super::{Context, Sdf, field, flag, text, truth};
 use crate::ImportError;
-use crate::description::{Filter, Form, Geom, MeshFile, Moments, Surface, WATER_DENSITY, inertia};
+use crate::description::{
+    Filter, Form, Geom, MeshFile, Moments, Surface, WATER_DENSITY, inertia, remark,
+};
 use crate::xml::Element;
 
 /// Of a link's inertia, in the order of [`Reader::tensor`](crate::read::Reader::tensor), with their defaults.
@@ -82,7 +84,9 @@ impl<'e> Sdf<'_, '_, 'e> {
         }
         let (mass, tensor) =
             (self.number(inertial, "mass")?.unwrap_or(1.0), self.reader.tensor(inertial, entries));
-        Ok(inertia(mass, tensor, &self.pose_on(node, inertial, context)?))
+        let frame = self.pose_on(node, inertial, context)?;
+        self.nodes[node].part.remarks.inertial_frame = Some(frame);
+        Ok(inertia(mass, tensor, &frame))
     }
 
     /// Where an element within a link is on that link.
@@ -151,7 +155,8 @@ impl<'e> Sdf<'_, '_, 'e> {
         }
         let geom = Geom::new(self.pose_on(node, shape, context)?, form);
         let filter = filter(shape)?.unwrap_or(geom.filter);
-        Ok(Some(Geom { surface: Surface { friction, restitution }, filter, ..geom }))
+        let colour = remark(text(shape, "material/diffuse"));
+        Ok(Some(Geom { surface: Surface { friction, restitution }, filter, colour, ..geom }))
     }
 }
 

@@ -39,11 +39,11 @@ pub(super) fn span(
     for node in (1..nodes.len()).filter(|&node| is_placed[node]) {
         hang(&mut nodes, [WORLD, node], Vec::new());
     }
-    loop {
+    for rank in 0.. {
         if let Some(index) = best_edge(&edges, &is_placed) {
             let Edge { ends, joints } = edges.remove(index).starting_from(&is_placed, &nodes);
             hang(&mut nodes, ends, joints);
-            is_placed[ends[1]] = true;
+            (is_placed[ends[1]], nodes[ends[1]].part.remarks.rank) = (true, rank);
         } else if let Some(node) = is_placed.iter().position(|is_placed| !is_placed) {
             let root = topmost(node, &edges);
             let motion =

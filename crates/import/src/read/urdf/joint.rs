@@ -14,6 +14,7 @@ impl Urdf<'_, '_> {
         &mut self,
         element: &'e Element,
         name: &str,
+        rank: usize,
     ) -> Result<Edge<'e>, ImportError> {
         let mut end = |tag: &str| {
             let end = self.reader.only(element, tag);
@@ -41,7 +42,14 @@ impl Urdf<'_, '_> {
                 )));
             }
         };
-        Ok(Edge { element, name: name.to_owned(), ends, origin: self.origin(element)?, joints })
+        Ok(Edge {
+            element,
+            name: name.to_owned(),
+            rank,
+            ends,
+            origin: self.origin(element)?,
+            joints,
+        })
     }
 
     fn fixed(&mut self, element: &Element, name: &str) -> Joint {

@@ -1,11 +1,13 @@
 //! A `<link>`: its mass and its shapes.
 
+use std::collections::BTreeMap;
+
 use instep_ik::Inertia;
-use instep_math::{Mat3, Vec3};
+use instep_math::{Mat3, Pose, Vec3};
 
 use super::Urdf;
 use crate::ImportError;
-use crate::description::{Form, Geom, MeshFile, Part, inertia};
+use crate::description::{Form, Geom, MeshFile, Part, inertia, remark};
 use crate::read::numbers::Field;
 use crate::xml::Element;
 
@@ -15,8 +17,16 @@ impl Urdf<'_, '_> {
     pub(super) fn link(&mut self, link: &Element, name: &str) -> Result<Part, ImportError> {
         let mut part = Part::new(name);
         if let Some(inertial) = self.reader.only(link, "inertial") {
-            part.inertia = self.inertial(inertial)?;
+            let frame = self.origin(inertial)?;
+            part.inertia = self.inertial(inertial, &frame)?;
+            part.remarks.inertial_frame = Some(frame);
         }
+        let value = |tag| remark(text(link.child("contact")?.child(tag)?, "value")).map(|[it]| it);
+        let remarks = &mut part.remarks;
+        remarks.lateral_friction = value("lateral_friction");
+        remarks.rolling_friction = value("rolling_friction");
+        remarks.spinning_friction = value("spinning_friction");
+        remarks.restitution = value("restitution");
         for (tag, geoms) in [("collision", &mut part.collisions), ("visual", &mut part.visuals)] {
             for shape in link.all(tag) {
                 self.reader.count_shape(shape)?;
@@ -27,7 +37,11 @@ impl Urdf<'_, '_> {
     }
 
     /// What it leaves out is zero.
-    fn inertial(&mut self, inertial: &Element) -> Result<Inertia<f64>, ImportError> {
+    fn inertial(
+        &mut self,
+        inertial: &Element,
+        frame: &Pose<f64>,
+    ) -> Result<Inertia<f64>, ImportError> {
         let (mut mass, mut tensor) = (0.0, Mat3::ZERO);
         if let Some(element) = self.reader.only(inertial, "mass") {
             mass = self.reader.number(element, "value")?.unwrap_or_default();
@@ -39,7 +53,7 @@ impl Urdf<'_, '_> {
             }
             tensor = self.reader.tensor(element, entries);
         }
-        Ok(inertia(mass, tensor, &self.origin(inertial)?))
+        Ok(inertia(mass, tensor, frame))
     }
 
     fn geom(&mut self, shape: &Element) -> Result<Geom, ImportError> {
@@ -76,6 +90,22 @@ impl Urdf<'_, '_> {
                 is_concave: shape.attribute("concave")?.is_some_and(|text| text != "no"),
             }),
         };
-        Ok(Geom::new(self.origin(shape)?, form))
+        let named = |material| self.colours.get(text(material, "name")?).copied();
+        let colour = shape.child("material").and_then(|it| colour(it).or_else(|| named(it)));
+        Ok(Geom { colour, ..Geom::new(self.origin(shape)?, form) })
     }
+}
+
+/// Those of the materials that have a name, wherever they are defined.
+pub(super) fn colours(robot: &Element) -> BTreeMap<String, [f64; 4]> {
+    let materials = robot.descendants().filter(|element| element.tag == "material");
+    materials.filter_map(|it| Some((text(it, "name")?.to_owned(), colour(it)?))).collect()
+}
+
+fn colour(material: &Element) -> Option<[f64; 4]> {
+    remark(text(material.child("color")?, "rgba"))
+}
+
+pub(super) fn text<'e>(element: &'e Element, key: &str) -> Option<&'e str> {
+    element.attribute(key).ok().flatten()
 }

@@ -1,10 +1,12 @@
 //! URDF, as urdfdom reads it, with Bullet's spherical joints, planes and concave meshes.
 //!
-//! Materials, transmissions and vendors' tags are never looked at, so they cannot get a robot refused.
+//! Materials, transmissions and vendors' tags are never judged, so they cannot get a robot refused.
 
 mod joint;
 mod link;
 mod tree;
+
+use std::collections::BTreeMap;
 
 use instep_math::{Pose, Quat};
 
@@ -23,13 +25,16 @@ struct Urdf<'a, 'b> {
     reader: &'a mut Reader<'b>,
     /// Major and minor. 1.1 adds quaternions, and from 1.2 a limit that is left out is none.
     version: (u32, u32),
+    /// By the name of their material.
+    colours: BTreeMap<String, [f64; 4]>,
 }
 
 pub(super) fn read(reader: &mut Reader<'_>, robot: &Element) -> Result<Description, ImportError> {
     let name = reader.optional_name(robot)?.unwrap_or_default().to_owned();
     let version = robot.attribute("version")?.and_then(|version| version.trim().split_once('.'));
     let version = version.and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
-    let mut urdf = Urdf { reader, version: version.unwrap_or((1, 0)) };
+    let mut urdf =
+        Urdf { reader, version: version.unwrap_or((1, 0)), colours: link::colours(robot) };
     let call = urdf.pass_over_xacro(robot)?;
     let blame_xacro = |call: &Element| call.error(format!("<{:.64}>: {XACRO}", call.tag));
 
@@ -47,7 +52,9 @@ pub(super) fn read(reader: &mut Reader<'_>, robot: &Element) -> Result<Descripti
             "joint" => {
                 check_count(element, edges.len() + 1, MAX_PARTS, "joints")?;
                 let name = urdf.reader.name(element)?;
-                edges.push(urdf.edge(element, name).map_err(|error| about(name, error))?);
+                edges.push(
+                    urdf.edge(element, name, edges.len()).map_err(|error| about(name, error))?,
+                );
             }
             "deformable" => urdf.reader.leave_out(element),
             _ => {}

@@ -4,14 +4,17 @@ use std::collections::BTreeMap;
 
 use instep_math::Pose;
 
+use super::link::text;
 use crate::ImportError;
-use crate::description::{Joint, Part, quoted};
+use crate::description::{Joint, Part, quoted, remark};
 use crate::xml::Element;
 
 /// A `<joint>`, which may stand for several.
 pub(super) struct Edge<'a> {
     pub(super) element: &'a Element,
     pub(super) name: String,
+    /// Its place among the file's joints.
+    pub(super) rank: usize,
     /// The names of its parent and its child.
     pub(super) ends: [&'a str; 2],
     pub(super) origin: Pose<f64>,
@@ -54,6 +57,8 @@ pub(super) fn join(
         if let Some(((edge, _), parent)) = above[link].zip(parent) {
             (part.parent, part.origin, part.joints) =
                 (Some(parent), edge.origin, edge.joints.clone());
+            let limit = |key| remark(text(edge.element.child("limit")?, key)).map(|[it]| it);
+            (part.remarks.rank, part.remarks.limits) = (edge.rank, ["lower", "upper"].map(limit));
             part.robot = if part.is_floating() { parts.len() } else { parts[parent].robot };
         }
         children[link].sort();
