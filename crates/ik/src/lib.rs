@@ -85,6 +85,8 @@ pub use error::Error;
 pub use goal::{Goal, Outcome, Weights};
 pub use inertia::Inertia;
 pub use kinematics::Twist;
+#[doc(hidden)]
+pub use linear::solve_positive_definite;
 pub use link::{JointKind, Limits, Link, Mimic};
 pub use losses::{Geared, Losses};
 pub use motion::Move;

@@ -100,6 +100,12 @@ pub(crate) fn try_substitute<R: Real>(factors: &[R], vector: &mut [R]) -> Option
     Some(())
 }
 
+/// Turns a right-hand side into the solution, and spoils the matrix. `None` if that is singular.
+pub fn solve_positive_definite<R: Real>(matrix: &mut [R], vector: &mut [R]) -> Option<()> {
+    factor(matrix, vector.len(), Pivots::Plain).ok()?;
+    try_substitute(matrix, vector)
+}
+
 /// A row of back substitution: takes off what the entries after it account for, saturating.
 #[inline(always)]
 fn less_solved<R: Real>(mut sum: R::Wide, factors: &[R], row: usize, solved: &[R]) -> R {

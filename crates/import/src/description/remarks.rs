@@ -1,6 +1,6 @@
 //! What a file says that Instep's own models have no use for, and PyBullet's have.
 
-use instep_math::Pose;
+use instep_math::{Pose, Vec3};
 
 /// Of a part. None of it can get a file refused.
 #[derive(Clone, Copy, Debug, Default)]
@@ -9,6 +9,8 @@ pub struct Remarks {
     pub rank: usize,
     /// The frame that its `<inertial>` is written in, if it has one.
     pub inertial_frame: Option<Pose<f64>>,
+    /// In MJCF: the middle of its last geom that runs between two points.
+    pub middle: Option<Vec3<f64>>,
     /// The `lower` and `upper` of its joint in URDF, as they are written.
     pub limits: [Option<f64>; 2],
     /// These four are from Bullet's `<contact>`.

@@ -93,6 +93,7 @@ impl<'e> Mjcf<'_, '_, 'e> {
             self.masses[context.part].add(&moments);
         }
         let part = &mut self.description.parts[context.part];
+        part.remarks.middle = length.map(|_| geom.pose.position).or(part.remarks.middle);
         part.visuals.extend((group < FIRST_HIDDEN_GROUP).then(|| Ok(geom.clone())));
         part.collisions.extend((geom.filter != Filter::NONE).then_some(Ok(geom)));
         Ok(())

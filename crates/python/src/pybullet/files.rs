@@ -1,0 +1,302 @@
+//! The trees that PyBullet makes of a URDF, SDFormat or MJCF file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use instep_import::ReadOptions;
+use instep_import::description::{
+    self as file, Deferred, Description, Finder, Form, Geom, Moments, Motion, Part, WATER_DENSITY,
+};
+use instep_math::{Pose, Vec3};
+
+use super::refusal::{Outcome, Refusal};
+use super::shape::{CYLINDER, MESH, Shape};
+use super::tree::{Joint, JointKind, Link, MAX_LINKS, SelfCollision, Tree};
+
+const INERTIA_FROM_FILE: i32 = 2;
+const SELF_COLLISION: i32 = 8;
+const EXCLUDE_ALL_PARENTS: i32 = 32;
+const IMPLICIT_CYLINDER: i32 = 128;
+const INCLUDE_PARENT: i32 = 8192;
+const MAINTAIN_LINK_ORDER: i32 = 131_072;
+const MERGE_FIXED_LINKS: i32 = 524_288;
+const IGNORE_VISUAL_SHAPES: i32 = 1_048_576;
+const IGNORE_COLLISION_SHAPES: i32 = 2_097_152;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Format {
+    Urdf,
+    Sdf,
+    Mjcf,
+}
+
+struct Reader {
+    description: Description,
+    finder: Finder,
+    format: Format,
+    flags: i32,
+    scale: f64,
+}
+
+/// Each body of a file, with the pose of its base's link.
+pub(super) fn read(
+    path: &Path,
+    options: &ReadOptions,
+    format: Format,
+    flags: i32,
+    scale: f64,
+) -> Outcome<Vec<(Tree, Pose<f64>)>> {
+    require!(scale > 0.0, "`globalScaling` must be above 0");
+    require!(flags & MERGE_FIXED_LINKS == 0, "Instep does not support `URDF_MERGE_FIXED_LINKS`");
+    let (description, finder) = Description::load(path, options)?;
+    let reader = Reader { description, finder, format, flags, scale };
+    reader.trees().map_err(|refusal| refusal.about(path.display()))
+}
+
+/// As the flags of `loadURDF` ask.
+pub(super) fn self_collision(flags: i32) -> SelfCollision {
+    match [SELF_COLLISION, EXCLUDE_ALL_PARENTS, INCLUDE_PARENT].map(|flag| flags & flag != 0) {
+        [false, ..] => SelfCollision::None,
+        [_, true, _] => SelfCollision::ExceptAncestors,
+        [_, _, true] => SelfCollision::All,
+        _ => SelfCollision::ExceptParents,
+    }
+}
+
+impl Reader {
+    fn trees(&self) -> Outcome<Vec<(Tree, Pose<f64>)>> {
+        let Description { parts, is_world, loops, .. } = &self.description;
+        if let Some(closing) = loops.first() {
+            let name = &closing.joint.name;
+            return Err(refusal!("joint {name:?} closes a loop: use `createConstraint` for it"));
+        }
+        if !is_world {
+            return Ok(vec![self.tree(0)?]);
+        }
+        let mut trees = Vec::new();
+        for geom in &parts[0].collisions {
+            let (mut geom, mut part) = (geom.clone()?, Part::new("world"));
+            let pose = std::mem::replace(&mut geom.pose, Pose::IDENTITY);
+            part.collisions.push(Ok(geom));
+            let mut link = self.link(&part, 0, Joint::fixed(String::new(), Pose::IDENTITY))?;
+            link.weigh(0.0, true);
+            trees.push((Tree::new(self.description.name.clone(), vec![link], true)?, pose));
+        }
+        let mut tops = Vec::from_iter((0..parts.len()).filter(|&it| self.is_child(it, 0)));
+        while let Some(&top) = tops.first() {
+            let (mut tree, pose) = self.tree(top)?;
+            // The links of a static model each hang from the world.
+            let is_sibling = |part: &mut usize| parts[*part].robot == parts[top].robot;
+            let siblings: Vec<_> = tops.extract_if(.., is_sibling).skip(1).collect();
+            for sibling in siblings {
+                if parts[sibling].is_floating() || !tree.is_fixed() {
+                    trees.push(self.tree(sibling)?);
+                } else {
+                    let from_base = self.scaled(parts[top].origin).inverse();
+                    self.add(&mut tree.links, sibling, 0, from_base)?;
+                }
+            }
+            trees.push((tree, pose));
+        }
+        Ok(trees)
+    }
+
+    fn is_child(&self, part: usize, parent: usize) -> bool {
+        let part = &self.description.parts[part];
+        part.parent == Some(parent) && !part.is_marker
+    }
+
+    fn tree(&self, root: usize) -> Outcome<(Tree, Pose<f64>)> {
+        let (part, no_joint) =
+            (&self.description.parts[root], Joint::fixed(String::new(), Pose::IDENTITY));
+        let (mut links, pose) = (Vec::new(), self.scaled(part.origin));
+        let is_held =
+            |joint: &file::Joint| !matches!(joint.motion, Motion::Floating | Motion::Fixed);
+        if part.joints.iter().any(is_held) {
+            links.push(Link::new(format!("link{}_1", root - 1), 0, no_joint));
+            self.add(&mut links, root, 0, pose.inverse())?;
+        } else {
+            links.push(self.link(part, 0, no_joint)?);
+            // To Bullet, a body of MJCF that has no joint is free.
+            if root > 0 && !part.is_floating() && self.format != Format::Mjcf {
+                links[0].weigh(0.0, true);
+            }
+            self.add_children(&mut links, root)?;
+        }
+        let model = part.name.rsplit_once("::").map_or(&*self.description.name, |(name, _)| name);
+        let mut tree = Tree::new(model.to_owned(), links, true)?;
+        tree.self_collision = self_collision(self.flags);
+        Ok((tree, pose))
+    }
+
+    /// The part's own link is the last so far.
+    fn add_children(&self, links: &mut Vec<Link>, part: usize) -> Outcome {
+        let (parts, parent) = (&self.description.parts, links.len() - 1);
+        let mut children = Vec::from_iter((0..parts.len()).filter(|&it| self.is_child(it, part)));
+        children.sort_by_key(|&child| parts[child].remarks.rank);
+        children.into_iter().try_for_each(|child| self.add(links, child, parent, Pose::IDENTITY))
+    }
+
+    /// Adds a part and all that hangs from it. `before` is what its origin is from, on the link `parent`.
+    ///
+    /// A link has one joint, at its origin. So in MJCF, and wherever a part has another arrangement, each joint
+    /// carries a link without mass, and the part is fixed to the last.
+    fn add(
+        &self,
+        links: &mut Vec<Link>,
+        index: usize,
+        mut parent: usize,
+        before: Pose<f64>,
+    ) -> Outcome {
+        require!(links.len() < MAX_LINKS, "a body may have {MAX_LINKS} links");
+        let part = &self.description.parts[index];
+        let mut origin = before * self.scaled(part.origin);
+        let joint = match &part.joints[..] {
+            [joint]
+                if self.format != Format::Mjcf && joint.anchor.length() < f64::EPSILON.sqrt() =>
+            {
+                self.joint(part, joint, origin)?
+            }
+            joints => {
+                for joint in joints {
+                    let anchor = Pose::from_position(joint.anchor * self.scale);
+                    let name = format!("link{}_{}", part.robot.saturating_sub(1), links.len() + 1);
+                    links.push(Link::new(name, parent, self.joint(part, joint, origin * anchor)?));
+                    (parent, origin) = (links.len() - 1, anchor.inverse());
+                }
+                Joint::fixed(format!("jointfix_{index}_{}", links.len()), origin)
+            }
+        };
+        let is_in_order =
+            self.flags & MAINTAIN_LINK_ORDER == 0 || part.remarks.rank + 1 == links.len();
+        require!(
+            is_in_order,
+            "`URDF_MAINTAIN_LINK_ORDER` needs joints that are listed depth first"
+        );
+        links.push(self.link(part, parent, joint)?);
+        self.add_children(links, index)
+    }
+
+    fn joint(&self, part: &Part, given: &file::Joint, origin: Pose<f64>) -> Outcome<Joint> {
+        let name = short(&given.name);
+        let (kind, unit) = match given.motion {
+            Motion::Fixed => (JointKind::Fixed, 1.0),
+            Motion::Revolute | Motion::Continuous => (JointKind::Revolute, 1.0),
+            Motion::Prismatic => (JointKind::Prismatic, self.scale),
+            Motion::Ball(None) => (JointKind::Spherical, 1.0),
+            Motion::Ball(Some(_)) => {
+                return Err(refusal!(
+                    "Instep does not support the limits of spherical joint {name:?}"
+                ));
+            }
+            Motion::Floating => return Err(refusal!("joint {name:?} floats, and only a base can")),
+        };
+        let mut joint = Joint::new(name, kind, origin, given.axis);
+        if kind == JointKind::Fixed {
+            return Ok(joint);
+        }
+        // Limits that are the wrong way round are none.
+        let [lower, upper] = match (self.format, part.remarks.limits) {
+            (Format::Urdf, [lower, upper]) => [lower.unwrap_or(0.0), upper.unwrap_or(-1.0)],
+            _ if given.range != file::Joint::UNLIMITED => given.range,
+            (Format::Mjcf, _) => [1.0, 0.0],
+            _ => [0.0, -1.0],
+        };
+        let (lower, upper) = (lower * unit, upper * unit);
+        let is_limited = matches!(given.motion, Motion::Revolute | Motion::Prismatic);
+        joint.range = (is_limited && lower <= upper).then_some([lower, upper]);
+        joint.reported[2..4].copy_from_slice(&[lower, upper]);
+        if self.format != Format::Mjcf {
+            let [effort, speed] =
+                [given.effort, given.speed].map(|limit| if limit < f64::MAX { limit } else { 0.0 });
+            joint.damping = given.dynamics.damping;
+            joint.reported = [joint.damping, given.dynamics.friction, lower, upper, effort, speed];
+        }
+        Ok(joint)
+    }
+
+    fn link(&self, part: &Part, parent: usize, joint: Joint) -> Outcome<Link> {
+        let mut link = Link::new(short(&part.name), parent, joint);
+        let about = |refusal: Refusal| refusal.about(format_args!("link {:?}", part.name));
+        for geom in part.collisions.iter().filter(|_| self.flags & IGNORE_COLLISION_SHAPES == 0) {
+            link.solids.push(self.solid(geom).map_err(about)?);
+        }
+        let visuals = part.visuals.iter().filter(|_| self.flags & IGNORE_VISUAL_SHAPES == 0);
+        link.visuals.extend(visuals.flatten().map(|geom| self.shape(geom.clone())));
+
+        let (remarks, surface) = (part.remarks, &mut link.surface);
+        if let (Format::Mjcf, Some(Ok(last))) = (self.format, part.collisions.last()) {
+            surface.friction = last.surface.friction.map_or(surface.friction, |(it, _)| it);
+            link.filter = Some([last.filter.kind, last.filter.affinity]);
+        }
+        surface.friction = remarks.lateral_friction.unwrap_or(surface.friction);
+        surface.restitution = remarks.restitution.unwrap_or(0.0);
+        surface.rolling_friction = remarks.rolling_friction.unwrap_or(0.0);
+        surface.spinning_friction = remarks.spinning_friction.unwrap_or(0.0);
+        self.weigh(part, &mut link).map_err(about)?;
+        Ok(link)
+    }
+
+    fn weigh(&self, part: &Part, link: &mut Link) -> Outcome {
+        let (mass, tensor) = match (part.remarks.inertial_frame, self.format) {
+            (Some(frame), _) => {
+                link.inertial = self.scaled(frame);
+                let written = Moments::written(&part.inertia).transformed(&frame.inverse());
+                (written.mass, written.central_tensor())
+            }
+            (None, Format::Mjcf) => {
+                link.inertial.position = part.remarks.middle.unwrap_or(Vec3::ZERO);
+                let mut volume = 0.0;
+                for geom in part.visuals.iter().flatten() {
+                    volume += Moments::of_geom(geom, &self.finder)?.mass;
+                }
+                link.weigh(WATER_DENSITY * volume, true);
+                return Ok(());
+            }
+            (None, _) if part.name == "world" => return Ok(()),
+            (None, _) => (1.0, instep_math::Mat3::IDENTITY),
+        };
+        link.weigh(mass, true);
+        if self.flags & INERTIA_FROM_FILE != 0 && mass > 0.0 {
+            let (moments, axes) = tensor.symmetric_eigen();
+            (link.moments, link.inertial.rotation) = (moments, link.inertial.rotation * axes);
+        }
+        Ok(())
+    }
+
+    fn solid(&self, geom: &Deferred) -> Outcome<Shape> {
+        let mut shape = self.shape(geom.clone()?);
+        // Bullet makes a prism of such a cylinder, which shows in its inertia.
+        if shape.kind == CYLINDER && self.flags & IMPLICIT_CYLINDER == 0 {
+            (shape.kind, shape.dimensions) = (MESH, Vec3::ONE);
+        }
+        shape.loaded()
+    }
+
+    fn shape(&self, mut geom: Geom) -> Shape {
+        let scale = self.scale;
+        geom.pose = self.scaled(geom.pose);
+        match &mut geom.form {
+            Form::Sphere { radius } => *radius *= scale,
+            Form::Box { size } | Form::Ellipsoid { radii: size } => *size *= scale,
+            Form::Cylinder { radius, length }
+            | Form::Capsule { radius, length }
+            | Form::Cone { radius, length } => {
+                (*radius, *length) = (*radius * scale, *length * scale)
+            }
+            Form::Mesh(file) => file.scale = file.scale.map(|factor| factor * scale),
+            Form::Points(mesh) => *mesh = Arc::new((**mesh).clone().scaled([scale; 3])),
+            Form::Plane { .. } => {}
+        }
+        Shape::new(geom, &self.finder)
+    }
+
+    fn scaled(&self, pose: Pose<f64>) -> Pose<f64> {
+        Pose::new(pose.position * self.scale, pose.rotation)
+    }
+}
+
+/// A name of SDFormat, without those of the models that it is in.
+fn short(name: &str) -> String {
+    name.rsplit("::").next().unwrap_or(name).to_owned()
+}

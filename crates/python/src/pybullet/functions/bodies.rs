@@ -1,0 +1,244 @@
+//! Loading, making, listing and removing bodies.
+
+use std::path::PathBuf;
+
+use instep_math::{Pose, Vec3};
+use pyo3::prelude::*;
+
+use crate::pybullet::arguments::{
+    Amount, Finite, Flag, Ignored, List, Rotation, Vector, column, pose,
+};
+use crate::pybullet::client::with;
+use crate::pybullet::files::{self, Format};
+use crate::pybullet::refusal::Outcome;
+use crate::pybullet::simulation::{Shelf, Simulation};
+use crate::pybullet::tree::{Joint, JointKind, Link, MAX_LINKS, Tree};
+use crate::pybullet::value::Value;
+
+/// `URDF_USE_IMPLICIT_CYLINDER`, which MJCF always has.
+const IMPLICIT_CYLINDER: i32 = 128;
+
+exports!(
+    loadURDF,
+    loadSDF,
+    loadMJCF,
+    createMultiBody,
+    removeBody,
+    getNumBodies,
+    getBodyUniqueId,
+    getBodyInfo,
+);
+
+/// Adds a robot with the frame of its base's link at a pose, and returns its id.
+#[pyfunction]
+#[pyo3(signature = (fileName, basePosition=None, baseOrientation=None, useMaximalCoordinates=None,
+    useFixedBase=Flag(false), flags=0, globalScaling=Finite(1.0), physicsClientId=0))]
+fn loadURDF(
+    fileName: PathBuf,
+    basePosition: Option<Vector>,
+    baseOrientation: Option<Rotation>,
+    useMaximalCoordinates: Ignored<'_>,
+    useFixedBase: Flag,
+    flags: i32,
+    globalScaling: Finite,
+    physicsClientId: i32,
+) -> Outcome<i32> {
+    let _ = useMaximalCoordinates;
+    with(physicsClientId, |it| {
+        let (path, options) = (it.shelf.find(&fileName), it.shelf.read_options());
+        let mut trees = files::read(&path, &options, Format::Urdf, flags, globalScaling.0)?;
+        require!(trees.len() == 1, "{} has {} bodies, not one", path.display(), trees.len());
+        trees[0].1 = pose(basePosition, baseOrientation);
+        if useFixedBase.0 {
+            trees[0].0.links[0].weigh(0.0, true);
+        }
+        Ok(it.add(trees).map_err(|refusal| refusal.about(path.display()))?[0])
+    })
+}
+
+/// Adds each model of an SDFormat file, and returns their ids.
+#[pyfunction]
+#[pyo3(signature = (sdfFileName, useMaximalCoordinates=None, globalScaling=Finite(1.0), physicsClientId=0))]
+fn loadSDF(
+    sdfFileName: PathBuf,
+    useMaximalCoordinates: Ignored<'_>,
+    globalScaling: Finite,
+    physicsClientId: i32,
+) -> Outcome<Value> {
+    let _ = useMaximalCoordinates;
+    with(physicsClientId, |it| load(it, sdfFileName, Format::Sdf, 0, globalScaling.0))
+}
+
+/// Adds each geom and each body of an MJCF file's world, and returns their ids.
+#[pyfunction]
+#[pyo3(signature = (mjcfFileName, flags=0, useMultiBody=None, physicsClientId=0))]
+fn loadMJCF(
+    mjcfFileName: PathBuf,
+    flags: i32,
+    useMultiBody: Ignored<'_>,
+    physicsClientId: i32,
+) -> Outcome<Value> {
+    let _ = useMultiBody;
+    with(physicsClientId, |it| load(it, mjcfFileName, Format::Mjcf, flags | IMPLICIT_CYLINDER, 1.0))
+}
+
+fn load(
+    it: &mut Simulation<'_>,
+    name: PathBuf,
+    format: Format,
+    flags: i32,
+    scale: f64,
+) -> Outcome<Value> {
+    let path = it.shelf.find(&name);
+    let trees = files::read(&path, &it.shelf.read_options(), format, flags, scale)?;
+    Ok(it.add(trees).map_err(|refusal| refusal.about(path.display()))?.into_iter().collect())
+}
+
+/// Makes a body of shapes, and returns its id; or with `batchPositions`, a tuple of ids.
+///
+/// In `linkParentIndices`, 0 is the base and 1 the first link given. Links are then numbered depth first.
+#[pyfunction]
+#[pyo3(signature = (baseMass=Amount(0.0), baseCollisionShapeIndex=-1, baseVisualShapeIndex=-1,
+    basePosition=None, baseOrientation=None, baseInertialFramePosition=None,
+    baseInertialFrameOrientation=None, linkMasses=None, linkCollisionShapeIndices=None,
+    linkVisualShapeIndices=None, linkPositions=None, linkOrientations=None,
+    linkInertialFramePositions=None, linkInertialFrameOrientations=None, linkParentIndices=None,
+    linkJointTypes=None, linkJointAxis=None, useMaximalCoordinates=None, flags=0,
+    batchPositions=None, physicsClientId=0))]
+fn createMultiBody(
+    baseMass: Amount,
+    baseCollisionShapeIndex: i32,
+    baseVisualShapeIndex: i32,
+    basePosition: Option<Vector>,
+    baseOrientation: Option<Rotation>,
+    baseInertialFramePosition: Option<Vector>,
+    baseInertialFrameOrientation: Option<Rotation>,
+    linkMasses: Option<List<Amount>>,
+    linkCollisionShapeIndices: Option<List<i32>>,
+    linkVisualShapeIndices: Option<List<i32>>,
+    linkPositions: Option<List<Vector>>,
+    linkOrientations: Option<List<Rotation>>,
+    linkInertialFramePositions: Option<List<Vector>>,
+    linkInertialFrameOrientations: Option<List<Rotation>>,
+    linkParentIndices: Option<List<usize>>,
+    linkJointTypes: Option<List<i32>>,
+    linkJointAxis: Option<List<Vector>>,
+    useMaximalCoordinates: Ignored<'_>,
+    flags: i32,
+    batchPositions: Option<List<Vector>>,
+    physicsClientId: i32,
+) -> Outcome<Value> {
+    let _ = useMaximalCoordinates;
+    let masses = linkMasses.map(|masses| masses.0).unwrap_or_default();
+    let count = masses.len();
+    require!(count < MAX_LINKS, "a body may have {MAX_LINKS} links, not {}", count + 1);
+    let solids = column("linkCollisionShapeIndices", linkCollisionShapeIndices, count)?;
+    let visuals = column("linkVisualShapeIndices", linkVisualShapeIndices, count)?;
+    let positions = column("linkPositions", linkPositions, count)?;
+    let rotations = column("linkOrientations", linkOrientations, count)?;
+    let centres = column("linkInertialFramePositions", linkInertialFramePositions, count)?;
+    let axes = column("linkInertialFrameOrientations", linkInertialFrameOrientations, count)?;
+    let parents = column("linkParentIndices", linkParentIndices, count)?;
+    let kinds = column("linkJointTypes", linkJointTypes, count)?;
+    let directions = column("linkJointAxis", linkJointAxis, count)?;
+
+    with(physicsClientId, |it| {
+        let mut base = Link::new("link0".into(), 0, Joint::fixed(String::new(), Pose::IDENTITY));
+        base.inertial = pose(baseInertialFramePosition, baseInertialFrameOrientation);
+        let shapes = [baseCollisionShapeIndex, baseVisualShapeIndex];
+        let mut links = vec![furnished(base, baseMass, shapes, it.shelf)?];
+        for item in 0..count {
+            let missing = || refusal!("links need `linkParentIndices` and `linkJointTypes`");
+            let (parent, kind) = parents[item].zip(kinds[item]).ok_or_else(missing)?;
+            let origin = pose(positions[item], rotations[item]);
+            let joint = joint(item + 1, kind, origin, directions[item])?;
+            let mut link = Link::new(format!("link{}", item + 1), parent, joint);
+            link.inertial = pose(centres[item], axes[item]);
+            let shapes = [solids[item], visuals[item]].map(|index| index.unwrap_or(-1));
+            links.push(furnished(link, masses[item], shapes, it.shelf)?);
+        }
+        let mut tree = Tree::new(String::new(), depth_first(&links)?, false)?;
+        tree.self_collision = files::self_collision(flags);
+        let copy = |position| (tree.clone(), pose(position, baseOrientation));
+        Ok(match &batchPositions {
+            Some(batch) => {
+                it.add(batch.iter().copied().map(Some).map(copy).collect())?.into_iter().collect()
+            }
+            None => it.add(vec![copy(basePosition)])?[0].into(),
+        })
+    })
+}
+
+fn furnished(
+    mut link: Link,
+    mass: Amount,
+    [solid, visual]: [i32; 2],
+    shelf: &Shelf,
+) -> Outcome<Link> {
+    (link.solids, link.visuals) = (shelf.solid(solid)?.to_vec(), shelf.visual(visual)?.to_vec());
+    link.weigh(mass.0, false);
+    Ok(link)
+}
+
+fn joint(number: usize, kind: i32, origin: Pose<f64>, axis: Option<Vector>) -> Outcome<Joint> {
+    use JointKind::{Fixed, Prismatic, Revolute, Spherical};
+    let known = [Revolute, Prismatic, Spherical, Fixed].into_iter().find(|&it| it as i32 == kind);
+    let kind =
+        known.ok_or_else(|| refusal!("Instep does not support {kind} in `linkJointTypes`"))?;
+    let axis = axis.and_then(|axis| axis.0.try_normalize());
+    require!(axis.is_some() || !kind.has_one_axis(), "joint {number} has no `linkJointAxis`");
+    let mut joint = Joint::new(format!("joint{number}"), kind, origin, axis.unwrap_or(Vec3::X));
+    if kind != Fixed {
+        joint.reported[2] = 1.0;
+    }
+    Ok(joint)
+}
+
+fn depth_first(given: &[Link]) -> Outcome<Vec<Link>> {
+    let (mut links, mut pending) = (Vec::new(), vec![(0, 0)]);
+    while let Some((index, parent)) = pending.pop() {
+        let children = (1..given.len()).rev().filter(|&child| given[child].parent == index);
+        pending.extend(children.map(|child| (child, links.len())));
+        links.push(Link { parent, ..given[index].clone() });
+    }
+    require!(links.len() == given.len(), "`linkParentIndices` must join every link to the base");
+    Ok(links)
+}
+
+/// Removes a body, with its constraints.
+#[pyfunction]
+#[pyo3(signature = (bodyUniqueId, physicsClientId=0))]
+fn removeBody(bodyUniqueId: i32, physicsClientId: i32) -> Outcome {
+    with(physicsClientId, |it| it.remove(bodyUniqueId))
+}
+
+/// Rigid and soft.
+#[pyfunction]
+#[pyo3(signature = (physicsClientId=0))]
+fn getNumBodies(physicsClientId: i32) -> Outcome<usize> {
+    with(physicsClientId, |it| Ok(it.books.multibodies.len() + it.books.softs.len()))
+}
+
+/// The id of the body at a place from 0 to `getNumBodies() - 1`.
+#[pyfunction]
+#[pyo3(signature = (serialIndex, physicsClientId=0))]
+fn getBodyUniqueId(serialIndex: usize, physicsClientId: i32) -> Outcome<i32> {
+    with(physicsClientId, |it| {
+        let mut ids = Vec::from_iter(it.books.multibodies.keys().chain(it.books.softs.keys()));
+        ids.sort_unstable();
+        ids.get(serialIndex).map(|id| **id).ok_or_else(|| refusal!("no body is at {serialIndex}"))
+    })
+}
+
+/// The name of a body's base, and its own.
+#[pyfunction]
+#[pyo3(signature = (bodyUniqueId, physicsClientId=0))]
+fn getBodyInfo(bodyUniqueId: i32, physicsClientId: i32) -> Outcome<Value> {
+    with(physicsClientId, |it| {
+        if let Ok(soft) = it.books.soft(bodyUniqueId) {
+            return Ok(row![&*soft.name, &*soft.name]);
+        }
+        let tree = &it.books.multibody(bodyUniqueId)?.tree;
+        Ok(row![&*tree.links[0].name, &*tree.name])
+    })
+}
