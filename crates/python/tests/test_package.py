@@ -21,7 +21,7 @@ KINDS = {"swing": "ball", "twist": "ball", "freedoms": "general"}
 
 
 def test_the_stub_matches_the_module(tmp_path):
-    (tmp_path / "allowed").write_text(r"instep\._native\.(__all__|pybullet.*)")
+    (tmp_path / "allowed").write_text(r"instep\._native\.(__all__|_pybullet)")
     arguments = ["instep._native", "--allowlist", "allowed", "--ignore-unused-allowlist"]
     done = subprocess.run(
         [sys.executable, "-m", "mypy.stubtest", *arguments],

@@ -1,14 +1,32 @@
-//! Driving many joints in one call.
+//! What a controller does to a joint in every step, without copying all of its definition.
 
 use instep::math::Pose;
 use instep::solver::JointDef;
-use instep::{Heap, JointId, JointKind, Motor, Scalar};
+use instep::{Heap, JointId, JointKind, Scalar};
 
 use super::World;
-use crate::mirror::ToGeneric;
-use crate::{Code, Error, Target};
+use crate::mirror::{Erase, ToGeneric};
+use crate::{Code, Error, Motor, Number, Target, View};
 
+/// # Motors
 impl World {
+    /// Replaces the motor of a hinge, a slider or a distance joint, or takes it away.
+    ///
+    /// # Errors
+    /// [`Code::InvalidQuery`] for any other kind of joint.
+    pub fn set_motor(&mut self, id: JointId, motor: Option<Motor>) -> Result<(), Error> {
+        dispatch!(&mut self.state, |state| {
+            let mut kind = state.world.joint(id)?.definition().kind;
+            let (JointKind::Hinge(axis) | JointKind::Slider(axis) | JointKind::Distance(axis)) =
+                &mut kind
+            else {
+                return Err(Error::new(Code::InvalidQuery, &"the joint has not just one axis"));
+            };
+            axis.motor = motor.to_generic()?;
+            Ok(state.world.update_joint(id, |joint| joint.kind = kind)?)
+        })
+    }
+
     /// Gives the motors of hinges, sliders and distance joints new targets. Each keeps its limits of
     /// force and speed, and a joint without a motor gets one that has none.
     ///
@@ -16,6 +34,16 @@ impl World {
     /// If a joint is gone or of another kind, or a target is out of range. No motor has then changed.
     pub fn drive_joints(&mut self, targets: &[(JointId, Target)]) -> Result<(), Error> {
         dispatch!(&mut self.state, |state| drive_joints(&mut state.world, targets))
+    }
+}
+
+impl View<'_> {
+    /// The [position](crate::JointState::position) and the speed of a joint.
+    pub fn joint_motion(self, id: JointId) -> Result<[Number; 2], Error> {
+        dispatch!(self.0, |world| {
+            let joint = world.joint(id)?;
+            Ok([joint.position(), joint.speed()].erase())
+        })
     }
 }
 
@@ -33,7 +61,7 @@ fn drive_joints<R: Scalar>(
             let message = format_args!("{id} is not a hinge, a slider or a distance joint");
             return Err(Error::new(Code::WrongJointKind, &message));
         };
-        freedom.motor.get_or_insert(Motor::new(target, R::MAX)).target = target;
+        freedom.motor.get_or_insert(instep::Motor::new(target, R::MAX)).target = target;
         JointDef::new(joint.kind, [Pose::IDENTITY; 2]).validate().map_err(instep::Error::Solver)?;
         edits.push((id, joint));
     }
