@@ -27,6 +27,8 @@ pub struct Joint {
     pub range: [f64; 2],
     pub speed: f64,
     pub effort: f64,
+    /// The `lower` and the `upper` of URDF, whether or not they count.
+    pub written_range: [Option<f64>; 2],
     pub dynamics: Dynamics,
     pub mimic: Option<Mimic>,
 }
@@ -80,6 +82,7 @@ impl Joint {
             range: Self::UNLIMITED,
             speed: f64::MAX,
             effort: f64::MAX,
+            written_range: [None; 2],
             dynamics: Dynamics::default(),
             mimic: None,
         }

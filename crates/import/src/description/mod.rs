@@ -2,6 +2,7 @@
 //! is assembled from it. It is not public API: only the stand-in for PyBullet, which makes other bodies of the same
 //! files, reads it too.
 
+mod finder;
 mod geom;
 mod geometry;
 mod joint;
@@ -13,13 +14,13 @@ use std::path::{Path, PathBuf};
 use instep_ik::Inertia;
 use instep_math::{Pose, Vec3};
 
+pub use self::finder::Finder;
 pub use self::geom::{Filter, Form, Geom, LEAST_THICKNESS, MeshFile, Surface};
 pub use self::geometry::{HULL_VERTICES, Purpose};
 pub use self::joint::{Actuator, Dynamics, Joint, Mimic, Motion, Spring};
 pub use self::moments::{Moments, WATER_DENSITY, inertia};
-pub use self::remarks::Remarks;
 pub(crate) use self::remarks::remark;
-pub use crate::finder::Finder;
+pub use self::remarks::{Contact, MjcfGeom, Remarks};
 use crate::read::Reader;
 use crate::{ImportError, ReadOptions};
 

@@ -7,7 +7,7 @@ use instep_math::{Mat3, Pose, Real, Vec3};
 use instep_shapes::{Geometry, Solid};
 
 use super::{Form, Geom};
-use crate::finder::Finder;
+use crate::description::Finder;
 use crate::{ImportError, MeshData, value};
 
 /// In kg/m³. It is the default of every format, and of a collider.

@@ -12,8 +12,8 @@ use instep_math::{Pose, Vec3};
 use super::layout::{BodyLayout, JointLayout, Span};
 use super::{Details, MAX_LINKS, Model};
 use crate::ImportError;
+use crate::description::Finder;
 use crate::description::{Description, Dynamics, Joint, Loop, Mimic, Motion, Part};
-use crate::finder::Finder;
 
 const AXES: [Vec3<f64>; 3] = [Vec3::X, Vec3::Y, Vec3::Z];
 /// In metres. An anchor this near to its part's origin was taken from one frame to another and back.

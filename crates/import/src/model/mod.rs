@@ -21,8 +21,8 @@ pub use self::plan::Placement;
 pub(crate) use self::plan::{Plan, PlannedBody};
 pub use self::rig::Rig;
 pub use self::solids::LinkShape;
+use crate::description::Finder;
 use crate::description::{Deferred, Description, Dynamics, quoted};
-use crate::finder::Finder;
 use crate::read::Reader;
 use crate::{ImportError, ReadOptions};
 

@@ -12,8 +12,8 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use crate::description::Finder;
 use crate::description::{Description, Motion};
-use crate::finder::Finder;
 use crate::xml::Element;
 use crate::{ImportError, file};
 

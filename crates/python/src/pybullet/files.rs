@@ -1,16 +1,17 @@
 //! The trees that PyBullet makes of a URDF, SDFormat or MJCF file.
 
+use std::f64::consts::PI;
 use std::path::Path;
 use std::sync::Arc;
 
 use instep_import::ReadOptions;
 use instep_import::description::{
-    self as file, Deferred, Description, Finder, Form, Geom, Moments, Motion, Part, WATER_DENSITY,
+    self as file, Description, Finder, Form, Geom, MjcfGeom, Moments, Motion, Part, WATER_DENSITY,
 };
-use instep_math::{Pose, Vec3};
+use instep_math::{Mat3, Pose, Vec3};
 
 use super::refusal::{Outcome, Refusal};
-use super::shape::{CYLINDER, MESH, Shape};
+use super::shape::{CAPSULE, CYLINDER, MARGIN, MESH, Shape};
 use super::tree::{Joint, JointKind, Link, MAX_LINKS, SelfCollision, Tree};
 
 const INERTIA_FROM_FILE: i32 = 2;
@@ -23,9 +24,12 @@ const MERGE_FIXED_LINKS: i32 = 524_288;
 const IGNORE_VISUAL_SHAPES: i32 = 1_048_576;
 const IGNORE_COLLISION_SHAPES: i32 = 2_097_152;
 
+/// In metres: Bullet's margin on a capsule that runs between two points.
+const SPAN_MARGIN: f64 = 0.04;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
-    Urdf,
+    Urdf { is_fixed: bool },
     Sdf,
     Mjcf,
 }
@@ -74,13 +78,13 @@ impl Reader {
             return Ok(vec![self.tree(0)?]);
         }
         let mut trees = Vec::new();
-        for geom in &parts[0].collisions {
-            let (mut geom, mut part) = (geom.clone()?, Part::new("world"));
-            let pose = std::mem::replace(&mut geom.pose, Pose::IDENTITY);
-            part.collisions.push(Ok(geom));
-            let mut link = self.link(&part, 0, Joint::fixed(String::new(), Pose::IDENTITY))?;
-            link.weigh(0.0, true);
-            trees.push((Tree::new(self.description.name.clone(), vec![link], true)?, pose));
+        for written in &parts[0].remarks.geoms {
+            let mut part = Part::new(written.name.as_deref().unwrap_or("anonymous"));
+            part.remarks.geoms.push(written.clone());
+            let mut link =
+                self.link(&part, 0, Joint::fixed(String::new(), Pose::IDENTITY), true)?;
+            link.inertial = Pose::IDENTITY;
+            trees.push((Tree::new(self.description.name.clone(), vec![link])?, Pose::IDENTITY));
         }
         let mut tops = Vec::from_iter((0..parts.len()).filter(|&it| self.is_child(it, 0)));
         while let Some(&top) = tops.first() {
@@ -109,22 +113,27 @@ impl Reader {
     fn tree(&self, root: usize) -> Outcome<(Tree, Pose<f64>)> {
         let (part, no_joint) =
             (&self.description.parts[root], Joint::fixed(String::new(), Pose::IDENTITY));
-        let (mut links, pose) = (Vec::new(), self.scaled(part.origin));
-        let is_held =
-            |joint: &file::Joint| !matches!(joint.motion, Motion::Floating | Motion::Fixed);
-        if part.joints.iter().any(is_held) {
+        let (mut links, mut pose) = (Vec::new(), self.scaled(part.origin));
+        let is_mjcf = self.format == Format::Mjcf;
+        let is_held = |joint: &file::Joint| is_mjcf || joint.motion != Motion::Fixed;
+        if !part.is_floating() && part.joints.iter().any(is_held) {
             links.push(Link::new(format!("link{}_1", root - 1), 0, no_joint));
-            self.add(&mut links, root, 0, pose.inverse())?;
+            self.add(&mut links, root, 0, Pose::IDENTITY)?;
+            pose = Pose::IDENTITY;
         } else {
-            links.push(self.link(part, 0, no_joint)?);
-            // To Bullet, a body of MJCF that has no joint is free.
-            if root > 0 && !part.is_floating() && self.format != Format::Mjcf {
-                links[0].weigh(0.0, true);
-            }
+            // To Bullet, a body of MJCF that has no joint is free, and has its centre of mass at its `pos`.
+            let is_welded = root > 0 && !part.is_floating() && !is_mjcf;
+            let is_fixed = is_welded || self.format == Format::Urdf { is_fixed: true };
+            links.push(self.link(part, 0, no_joint, is_fixed)?);
+            pose = if is_mjcf { pose * links[0].inertial.inverse() } else { pose };
             self.add_children(&mut links, root)?;
         }
-        let model = part.name.rsplit_once("::").map_or(&*self.description.name, |(name, _)| name);
-        let mut tree = Tree::new(model.to_owned(), links, true)?;
+        let mut name = &self.description.name;
+        // In SDFormat, it puts the base at the pose of its model.
+        if let Some((model, within)) = &part.remarks.model {
+            (name, pose) = (model, pose * self.scaled(*within).inverse());
+        }
+        let mut tree = Tree::new(name.clone(), links)?;
         tree.self_collision = self_collision(self.flags);
         Ok((tree, pose))
     }
@@ -139,7 +148,7 @@ impl Reader {
 
     /// Adds a part and all that hangs from it. `before` is what its origin is from, on the link `parent`.
     ///
-    /// A link has one joint, at its origin. So in MJCF, and wherever a part has another arrangement, each joint
+    /// A link has one joint, at its origin. So in MJCF, and wherever a part has several, each joint
     /// carries a link without mass, and the part is fixed to the last.
     fn add(
         &self,
@@ -152,16 +161,12 @@ impl Reader {
         let part = &self.description.parts[index];
         let mut origin = before * self.scaled(part.origin);
         let joint = match &part.joints[..] {
-            [joint]
-                if self.format != Format::Mjcf && joint.anchor.length() < f64::EPSILON.sqrt() =>
-            {
-                self.joint(part, joint, origin)?
-            }
+            [joint] if self.format != Format::Mjcf => self.joint(joint, origin)?,
             joints => {
                 for joint in joints {
                     let anchor = Pose::from_position(joint.anchor * self.scale);
                     let name = format!("link{}_{}", part.robot.saturating_sub(1), links.len() + 1);
-                    links.push(Link::new(name, parent, self.joint(part, joint, origin * anchor)?));
+                    links.push(Link::new(name, parent, self.joint(joint, origin * anchor)?));
                     (parent, origin) = (links.len() - 1, anchor.inverse());
                 }
                 Joint::fixed(format!("jointfix_{index}_{}", links.len()), origin)
@@ -173,22 +178,17 @@ impl Reader {
             is_in_order,
             "`URDF_MAINTAIN_LINK_ORDER` needs joints that are listed depth first"
         );
-        links.push(self.link(part, parent, joint)?);
+        links.push(self.link(part, parent, joint, false)?);
         self.add_children(links, index)
     }
 
-    fn joint(&self, part: &Part, given: &file::Joint, origin: Pose<f64>) -> Outcome<Joint> {
+    fn joint(&self, given: &file::Joint, origin: Pose<f64>) -> Outcome<Joint> {
         let name = short(&given.name);
         let (kind, unit) = match given.motion {
             Motion::Fixed => (JointKind::Fixed, 1.0),
             Motion::Revolute | Motion::Continuous => (JointKind::Revolute, 1.0),
             Motion::Prismatic => (JointKind::Prismatic, self.scale),
-            Motion::Ball(None) => (JointKind::Spherical, 1.0),
-            Motion::Ball(Some(_)) => {
-                return Err(refusal!(
-                    "Instep does not support the limits of spherical joint {name:?}"
-                ));
-            }
+            Motion::Ball(_) => (JointKind::Spherical, 1.0),
             Motion::Floating => return Err(refusal!("joint {name:?} floats, and only a base can")),
         };
         let mut joint = Joint::new(name, kind, origin, given.axis);
@@ -196,15 +196,23 @@ impl Reader {
             return Ok(joint);
         }
         // Limits that are the wrong way round are none.
-        let [lower, upper] = match (self.format, part.remarks.limits) {
-            (Format::Urdf, [lower, upper]) => [lower.unwrap_or(0.0), upper.unwrap_or(-1.0)],
+        let [lower, upper] = match (self.format, given.written_range) {
+            (Format::Urdf { .. }, [lower, upper]) => [lower.unwrap_or(0.0), upper.unwrap_or(-1.0)],
             _ if given.range != file::Joint::UNLIMITED => given.range,
             (Format::Mjcf, _) => [1.0, 0.0],
             _ => [0.0, -1.0],
         };
         let (lower, upper) = (lower * unit, upper * unit);
-        let is_limited = matches!(given.motion, Motion::Revolute | Motion::Prismatic);
-        joint.range = (is_limited && lower <= upper).then_some([lower, upper]);
+        match given.motion {
+            Motion::Revolute | Motion::Prismatic if lower <= upper => {
+                joint.ranges[0] = Some([lower, upper])
+            }
+            // No swing is wider than half a turn.
+            Motion::Ball(Some(widths)) => {
+                joint.ranges = widths.map(|it| (it < PI).then_some([-it, it]))
+            }
+            _ => {}
+        }
         joint.reported[2..4].copy_from_slice(&[lower, upper]);
         if self.format != Format::Mjcf {
             let [effort, speed] =
@@ -215,60 +223,86 @@ impl Reader {
         Ok(joint)
     }
 
-    fn link(&self, part: &Part, parent: usize, joint: Joint) -> Outcome<Link> {
+    fn link(&self, part: &Part, parent: usize, joint: Joint, is_fixed: bool) -> Outcome<Link> {
         let mut link = Link::new(short(&part.name), parent, joint);
         let about = |refusal: Refusal| refusal.about(format_args!("link {:?}", part.name));
-        for geom in part.collisions.iter().filter(|_| self.flags & IGNORE_COLLISION_SHAPES == 0) {
-            link.solids.push(self.solid(geom).map_err(about)?);
+        match self.format {
+            Format::Mjcf => self.add_geoms(part, &mut link),
+            _ => self.add_shapes(part, &mut link),
         }
-        let visuals = part.visuals.iter().filter(|_| self.flags & IGNORE_VISUAL_SHAPES == 0);
-        link.visuals.extend(visuals.flatten().map(|geom| self.shape(geom.clone())));
-
-        let (remarks, surface) = (part.remarks, &mut link.surface);
-        if let (Format::Mjcf, Some(Ok(last))) = (self.format, part.collisions.last()) {
-            surface.friction = last.surface.friction.map_or(surface.friction, |(it, _)| it);
-            link.filter = Some([last.filter.kind, last.filter.affinity]);
+        .map_err(about)?;
+        if let Some(frame) = part.remarks.inertial_frame {
+            link.inertial = self.scaled(frame);
         }
-        surface.friction = remarks.lateral_friction.unwrap_or(surface.friction);
-        surface.restitution = remarks.restitution.unwrap_or(0.0);
-        surface.rolling_friction = remarks.rolling_friction.unwrap_or(0.0);
-        surface.spinning_friction = remarks.spinning_friction.unwrap_or(0.0);
-        self.weigh(part, &mut link).map_err(about)?;
+        if !is_fixed {
+            self.weigh(part, &mut link).map_err(about)?;
+        }
         Ok(link)
     }
 
-    fn weigh(&self, part: &Part, link: &mut Link) -> Outcome {
-        let (mass, tensor) = match (part.remarks.inertial_frame, self.format) {
-            (Some(frame), _) => {
-                link.inertial = self.scaled(frame);
-                let written = Moments::written(&part.inertia).transformed(&frame.inverse());
-                (written.mass, written.central_tensor())
+    fn add_shapes(&self, part: &Part, link: &mut Link) -> Outcome {
+        for geom in part.collisions.iter().filter(|_| self.flags & IGNORE_COLLISION_SHAPES == 0) {
+            link.solids.push(self.solid(geom.clone()?)?);
+        }
+        let visuals = part.visuals.iter().filter(|_| self.flags & IGNORE_VISUAL_SHAPES == 0);
+        link.visuals.extend(visuals.flatten().map(|geom| self.shape(geom.clone())));
+        link.margin = MARGIN;
+
+        let (contact, surface) = (part.remarks.contact, &mut link.surface);
+        surface.friction = contact.lateral_friction.unwrap_or(surface.friction);
+        surface.restitution = contact.restitution.unwrap_or(0.0);
+        surface.rolling_friction = contact.rolling_friction.unwrap_or(0.0);
+        surface.spinning_friction = contact.spinning_friction.unwrap_or(0.0);
+        surface.softness = [contact.damping, contact.stiffness].map(|it| it.unwrap_or(-1.0));
+        Ok(())
+    }
+
+    /// In MJCF the last geom speaks for the link: for its filter, its friction and its centre of mass.
+    fn add_geoms(&self, part: &Part, link: &mut Link) -> Outcome {
+        for MjcfGeom { geom, friction, is_span, .. } in &part.remarks.geoms {
+            let mut shape = self.solid(geom.clone())?;
+            if *is_span {
+                link.inertial.position = geom.pose.position;
+                shape.margin = if shape.kind == CAPSULE { SPAN_MARGIN } else { shape.margin };
             }
-            (None, Format::Mjcf) => {
-                link.inertial.position = part.remarks.middle.unwrap_or(Vec3::ZERO);
-                let mut volume = 0.0;
-                for geom in part.visuals.iter().flatten() {
-                    volume += Moments::of_geom(geom, &self.finder)?.mass;
-                }
-                link.weigh(WATER_DENSITY * volume, true);
-                return Ok(());
-            }
-            (None, _) if part.name == "world" => return Ok(()),
-            (None, _) => (1.0, instep_math::Mat3::IDENTITY),
-        };
-        link.weigh(mass, true);
-        if self.flags & INERTIA_FROM_FILE != 0 && mass > 0.0 {
-            let (moments, axes) = tensor.symmetric_eigen();
-            (link.moments, link.inertial.rotation) = (moments, link.inertial.rotation * axes);
+            link.solids.push(shape);
+            link.surface.friction = friction.unwrap_or(link.surface.friction);
+            link.filter = Some([geom.filter.kind, geom.filter.affinity]);
         }
         Ok(())
     }
 
-    fn solid(&self, geom: &Deferred) -> Outcome<Shape> {
-        let mut shape = self.shape(geom.clone()?);
-        // Bullet makes a prism of such a cylinder, which shows in its inertia.
+    fn weigh(&self, part: &Part, link: &mut Link) -> Outcome {
+        let (mass, tensor) = match part.remarks.inertial_frame {
+            Some(frame) => {
+                let written = Moments::written(&part.inertia).transformed(&frame.inverse());
+                (written.mass, Some(written.central_tensor()))
+            }
+            None if self.format == Format::Mjcf => {
+                let volumes =
+                    part.remarks.geoms.iter().map(|it| Moments::of_geom(&it.geom, &self.finder));
+                let volume = volumes.map(|it| Ok(it?.mass)).sum::<Outcome<f64>>()?;
+                (WATER_DENSITY * volume, None)
+            }
+            None if part.name == "world" => (0.0, None),
+            None => (1.0, Some(Mat3::IDENTITY)),
+        };
+        link.weigh(mass);
+        if let Some(tensor) = tensor.filter(|_| self.flags & INERTIA_FROM_FILE != 0) {
+            let (moments, axes) = tensor.symmetric_eigen();
+            (link.moments, link.inertial.rotation) = (moments, link.inertial.rotation * axes);
+        }
+        link.moments *= part.remarks.contact.inertia_scaling.unwrap_or(1.0);
+        Ok(())
+    }
+
+    fn solid(&self, geom: Geom) -> Outcome<Shape> {
+        let mut shape = self.shape(geom);
+        // Bullet makes a prism of such a cylinder, and puts the hulls of an OBJ file in a shape of their own.
         if shape.kind == CYLINDER && self.flags & IMPLICIT_CYLINDER == 0 {
-            (shape.kind, shape.dimensions) = (MESH, Vec3::ONE);
+            (shape.kind, shape.dimensions, shape.margin) = (MESH, Vec3::ONE, 2.0 * MARGIN);
+        } else if shape.file.to_ascii_lowercase().ends_with(".obj") {
+            shape.margin += MARGIN;
         }
         shape.loaded()
     }

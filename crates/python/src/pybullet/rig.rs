@@ -154,15 +154,18 @@ impl Rig {
             return Ok(());
         }
         let tree::Link { parent, joint: ref given, .. } = tree.links[link];
-        let mut freedom = Freedom::default();
         let near = |end: f64| end.clamp(-FURTHEST_LIMIT, FURTHEST_LIMIT).into();
-        freedom.limits = given.range.map(|range| range.map(near));
-        freedom.damping = given.damping.into();
+        let [freedom, second, third] = given.ranges.map(|range| {
+            let mut freedom = Freedom::default();
+            (freedom.limits, freedom.damping) =
+                (range.map(|it| it.map(near)), given.damping.into());
+            freedom
+        });
         let (kind, axis) = match given.kind {
             tree::JointKind::Revolute => (JointKind::Hinge(freedom), given.axis),
             tree::JointKind::Prismatic => (JointKind::Slider(freedom), given.axis),
             tree::JointKind::Spherical => {
-                let axes = [locked(), locked(), locked(), freedom, freedom, freedom];
+                let axes = [locked(), locked(), locked(), freedom, second, third];
                 (JointKind::General(axes), Vec3::X)
             }
             tree::JointKind::Fixed => (JointKind::Fixed, Vec3::X),

@@ -55,7 +55,7 @@ def test_a_contact_is_reported_from_the_side_of_the_body_asked_about(both):
         return (
             *p.getContactPoints(body),
             *p.getContactPoints(plane, body),
-            *p.getContactPoints(bodyB=plane),
+            *p.getContactPoints(bodyB=body),
             *p.getContactPoints(bodyA=body, bodyB=plane, linkIndexA=-1, linkIndexB=-1),
         )
 

@@ -132,7 +132,8 @@ def test_created_shapes_report_their_inertia_and_dimensions(agree, kind, offset)
 def test_collision_shapes_are_reported_in_the_inertial_frame(agree, tmp_path):
     shapes = collision(BOX, "0 0.2 0", "0.1 0 0") + collision(SPHERE, "0.5 0 0")
     path = urdf(tmp_path, link("base", inertial(3, xyz="0.1 0 0", rpy="0 0 0.5") + shapes))
-    agree(lambda p: p.getCollisionShapeData(p.loadURDF(path, *POSE), -1))
+    # PyBullet leaves the body's id of all but the first shape uninitialised.
+    agree(lambda p: [row[2:] for row in p.getCollisionShapeData(p.loadURDF(path, *POSE), -1)])
 
 
 @pytest.mark.parametrize("name", TREES)

@@ -7,7 +7,7 @@ use instep_math::{Mat3, Pose, Vec3};
 use super::{Context, Sdf, field, flag, text, truth};
 use crate::ImportError;
 use crate::description::{
-    Filter, Form, Geom, MeshFile, Moments, Surface, WATER_DENSITY, inertia, remark,
+    Contact, Filter, Form, Geom, MeshFile, Moments, Surface, WATER_DENSITY, inertia, remark,
 };
 use crate::xml::Element;
 
@@ -63,6 +63,7 @@ impl<'e> Sdf<'_, '_, 'e> {
         collisions.retain(|geom| !geom.as_ref().is_ok_and(|geom| geom.filter == Filter::NONE));
         let part = &mut self.nodes[node].part;
         (part.inertia, part.collisions, part.visuals) = (inertia, collisions, visuals);
+        part.remarks.contact = Contact::of(link);
         part.gravity_scale = f64::from(flag(link, "gravity")?.unwrap_or(true));
         part.self_collides |= flag(link, "self_collide")?.unwrap_or(false);
         Ok(())

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use instep_math::Pose;
 
-use super::link::text;
 use crate::ImportError;
-use crate::description::{Joint, Part, quoted, remark};
+use crate::description::{Joint, Part, quoted};
 use crate::xml::Element;
 
 /// A `<joint>`, which may stand for several.
@@ -57,8 +56,7 @@ pub(super) fn join(
         if let Some(((edge, _), parent)) = above[link].zip(parent) {
             (part.parent, part.origin, part.joints) =
                 (Some(parent), edge.origin, edge.joints.clone());
-            let limit = |key| remark(text(edge.element.child("limit")?, key)).map(|[it]| it);
-            (part.remarks.rank, part.remarks.limits) = (edge.rank, ["lower", "upper"].map(limit));
+            part.remarks.rank = edge.rank;
             part.robot = if part.is_floating() { parts.len() } else { parts[parent].robot };
         }
         children[link].sort();

@@ -46,12 +46,10 @@ fn loadURDF(
     let _ = useMaximalCoordinates;
     with(physicsClientId, |it| {
         let (path, options) = (it.shelf.find(&fileName), it.shelf.read_options());
-        let mut trees = files::read(&path, &options, Format::Urdf, flags, globalScaling.0)?;
+        let format = Format::Urdf { is_fixed: useFixedBase.0 };
+        let mut trees = files::read(&path, &options, format, flags, globalScaling.0)?;
         require!(trees.len() == 1, "{} has {} bodies, not one", path.display(), trees.len());
         trees[0].1 = pose(basePosition, baseOrientation);
-        if useFixedBase.0 {
-            trees[0].0.links[0].weigh(0.0, true);
-        }
         Ok(it.add(trees).map_err(|refusal| refusal.about(path.display()))?[0])
     })
 }
@@ -157,7 +155,7 @@ fn createMultiBody(
             let shapes = [solids[item], visuals[item]].map(|index| index.unwrap_or(-1));
             links.push(furnished(link, masses[item], shapes, it.shelf)?);
         }
-        let mut tree = Tree::new(String::new(), depth_first(&links)?, false)?;
+        let mut tree = Tree::new(String::new(), depth_first(&links)?)?;
         tree.self_collision = files::self_collision(flags);
         let copy = |position| (tree.clone(), pose(position, baseOrientation));
         Ok(match &batchPositions {
@@ -176,7 +174,7 @@ fn furnished(
     shelf: &Shelf,
 ) -> Outcome<Link> {
     (link.solids, link.visuals) = (shelf.solid(solid)?.to_vec(), shelf.visual(visual)?.to_vec());
-    link.weigh(mass.0, false);
+    link.weigh(mass.0);
     Ok(link)
 }
 
@@ -188,9 +186,7 @@ fn joint(number: usize, kind: i32, origin: Pose<f64>, axis: Option<Vector>) -> O
     let axis = axis.and_then(|axis| axis.0.try_normalize());
     require!(axis.is_some() || !kind.has_one_axis(), "joint {number} has no `linkJointAxis`");
     let mut joint = Joint::new(format!("joint{number}"), kind, origin, axis.unwrap_or(Vec3::X));
-    if kind != Fixed {
-        joint.reported[2] = 1.0;
-    }
+    joint.reported[2] = 1.0;
     Ok(joint)
 }
 

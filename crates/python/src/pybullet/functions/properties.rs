@@ -83,14 +83,15 @@ fn getJointInfo(bodyUniqueId: i32, jointIndex: i32, physicsClientId: i32) -> Out
     })
 }
 
-/// A link's mass, friction, moments of inertia, inertial frame, restitution, and rolling and spinning friction; -1 for
-/// the damping and the stiffness of its contacts; its body's type; and Bullet's usual margin.
+/// A link's mass, friction, moments of inertia, inertial frame, restitution, and rolling and spinning friction; the
+/// damping and the stiffness that its file gives its contacts, or -1; its body's type; and Bullet's usual margin.
 #[pyfunction]
 #[pyo3(signature = (bodyUniqueId, linkIndex, physicsClientId=0))]
 fn getDynamicsInfo(bodyUniqueId: i32, linkIndex: i32, physicsClientId: i32) -> Outcome<Value> {
     read(physicsClientId, bodyUniqueId, |tree| {
         let Link { mass, moments, inertial, surface, .. } = tree.links[tree.link(linkIndex)?];
-        let Surface { friction, restitution, rolling_friction, spinning_friction } = surface;
+        let Surface { friction, restitution, rolling_friction, spinning_friction, softness } =
+            surface;
         Ok(row![
             mass,
             friction,
@@ -100,8 +101,8 @@ fn getDynamicsInfo(bodyUniqueId: i32, linkIndex: i32, physicsClientId: i32) -> O
             restitution,
             rolling_friction,
             spinning_friction,
-            -1.0,
-            -1.0,
+            softness[0],
+            softness[1],
             MULTIBODY,
             MARGIN,
         ])
@@ -167,7 +168,7 @@ fn changeDynamics(
         it.books.multibody_mut(bodyUniqueId)?.edit(it.world, |tree| {
             let place = tree.link(linkIndex)?;
             let link = &mut tree.links[place];
-            given(mass).into_iter().for_each(|mass| link.weigh(mass, tree.is_from_file));
+            given(mass).into_iter().for_each(|mass| link.weigh(mass));
             if let Some(Vector(moments)) = localInertiaDiagonal {
                 require!(
                     moments.min_element() >= 0.0,
@@ -189,7 +190,7 @@ fn changeDynamics(
             }
             if let Some((Finite(lower), Finite(upper))) = jointLowerLimit.zip(jointUpperLimit) {
                 require!(link.joint.kind.has_one_axis(), "only a joint with one axis has limits");
-                link.joint.range = (lower <= upper).then_some([lower, upper]);
+                link.joint.ranges[0] = (lower <= upper).then_some([lower, upper]);
             }
             tree.max_speed = maxJointVelocity.map(|speed| speed.0).or(tree.max_speed);
             Ok(())
