@@ -39,7 +39,6 @@ mod error;
 #[doc(hidden)]
 pub mod export;
 mod file;
-mod finder;
 mod mesh;
 mod model;
 mod read;

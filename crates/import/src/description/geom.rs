@@ -8,7 +8,7 @@ use instep::Combine;
 use instep_math::{Pose, Quat, Real, Vec3};
 use instep_shapes::Shape;
 
-use crate::finder::Finder;
+use crate::description::Finder;
 use crate::{ImportError, MeshData};
 
 /// The low end of [`instep::Quantity::Thickness`].

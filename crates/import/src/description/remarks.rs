@@ -1,23 +1,62 @@
 //! What a file says that Instep's own models have no use for, and PyBullet's have.
 
-use instep_math::{Pose, Vec3};
+use instep_math::Pose;
+
+use super::Geom;
+use crate::xml::Element;
 
 /// Of a part. None of it can get a file refused.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Remarks {
     /// Siblings in this order are as their joints stand in the file.
     pub rank: usize,
+    /// The name of the SDFormat model that it is in, and its own `<pose>` there.
+    pub model: Option<(String, Pose<f64>)>,
     /// The frame that its `<inertial>` is written in, if it has one.
     pub inertial_frame: Option<Pose<f64>>,
-    /// In MJCF: the middle of its last geom that runs between two points.
-    pub middle: Option<Vec3<f64>>,
-    /// The `lower` and `upper` of its joint in URDF, as they are written.
-    pub limits: [Option<f64>; 2],
-    /// These four are from Bullet's `<contact>`.
+    pub contact: Contact,
+    /// All of them, whether or not they collide or are drawn.
+    pub geoms: Vec<MjcfGeom>,
+}
+
+/// Bullet's `<contact>`, in a link of URDF or SDFormat.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Contact {
     pub lateral_friction: Option<f64>,
     pub rolling_friction: Option<f64>,
     pub spinning_friction: Option<f64>,
     pub restitution: Option<f64>,
+    pub inertia_scaling: Option<f64>,
+    pub damping: Option<f64>,
+    pub stiffness: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct MjcfGeom {
+    pub geom: Geom,
+    pub name: Option<String>,
+    /// Its sliding friction, whatever its `condim` is.
+    pub friction: Option<f64>,
+    /// Whether it is given by the two points that it runs between.
+    pub is_span: bool,
+}
+
+impl Contact {
+    pub(crate) fn of(link: &Element) -> Self {
+        let value = |tag| {
+            let element = link.child("contact")?.child(tag)?;
+            remark(element.attribute("value").ok()?.or(Some(element.text()))).map(|[it]| it)
+        };
+        Self {
+            lateral_friction: value("lateral_friction"),
+            rolling_friction: value("rolling_friction"),
+            spinning_friction: value("spinning_friction"),
+            restitution: value("restitution"),
+            inertia_scaling: value("inertia_scaling"),
+            damping: value("damping"),
+            stiffness: value("stiffness"),
+        }
+    }
 }
 
 /// The first numbers of a text, if they are there and finite.

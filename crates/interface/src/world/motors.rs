@@ -1,32 +1,14 @@
-//! What a controller does to a joint in every step, without copying all of its definition.
+//! What a controller does to joints in every step, without copying all of their definitions.
 
 use instep::math::Pose;
 use instep::solver::JointDef;
-use instep::{Heap, JointId, JointKind, Scalar};
+use instep::{Freedom, Heap, JointId, JointKind, Scalar};
 
 use super::World;
 use crate::mirror::{Erase, ToGeneric};
 use crate::{Code, Error, Motor, Number, Target, View};
 
-/// # Motors
 impl World {
-    /// Replaces the motor of a hinge, a slider or a distance joint, or takes it away.
-    ///
-    /// # Errors
-    /// [`Code::InvalidQuery`] for any other kind of joint.
-    pub fn set_motor(&mut self, id: JointId, motor: Option<Motor>) -> Result<(), Error> {
-        dispatch!(&mut self.state, |state| {
-            let mut kind = state.world.joint(id)?.definition().kind;
-            let (JointKind::Hinge(axis) | JointKind::Slider(axis) | JointKind::Distance(axis)) =
-                &mut kind
-            else {
-                return Err(Error::new(Code::InvalidQuery, &"the joint has not just one axis"));
-            };
-            axis.motor = motor.to_generic()?;
-            Ok(state.world.update_joint(id, |joint| joint.kind = kind)?)
-        })
-    }
-
     /// Gives the motors of hinges, sliders and distance joints new targets. Each keeps its limits of
     /// force and speed, and a joint without a motor gets one that has none.
     ///
@@ -34,6 +16,15 @@ impl World {
     /// If a joint is gone or of another kind, or a target is out of range. No motor has then changed.
     pub fn drive_joints(&mut self, targets: &[(JointId, Target)]) -> Result<(), Error> {
         dispatch!(&mut self.state, |state| drive_joints(&mut state.world, targets))
+    }
+
+    /// Replaces the motor of one such joint, or takes it away.
+    pub fn set_motor(&mut self, id: JointId, motor: Option<Motor>) -> Result<(), Error> {
+        change!(self, |world| {
+            let mut kind = world.joint(id)?.definition().kind;
+            only_axis(id, &mut kind)?.motor = motor.to_generic()?;
+            world.update_joint(id, |joint| joint.kind = kind)
+        })
     }
 }
 
@@ -47,6 +38,16 @@ impl View<'_> {
     }
 }
 
+fn only_axis<R: Scalar>(id: JointId, kind: &mut JointKind<R>) -> Result<&mut Freedom<R>, Error> {
+    match kind {
+        JointKind::Hinge(axis) | JointKind::Slider(axis) | JointKind::Distance(axis) => Ok(axis),
+        _ => {
+            let message = format_args!("{id} is not a hinge, a slider or a distance joint");
+            Err(Error::new(Code::WrongJointKind, &message))
+        }
+    }
+}
+
 #[inline(never)]
 fn drive_joints<R: Scalar>(
     world: &mut instep::World<R, Heap>,
@@ -55,13 +56,8 @@ fn drive_joints<R: Scalar>(
     let mut edits = Vec::new();
     for &(id, target) in targets {
         let (mut joint, target) = (world.joint(id)?.definition(), target.to_generic()?);
-        let (JointKind::Hinge(freedom) | JointKind::Slider(freedom) | JointKind::Distance(freedom)) =
-            &mut joint.kind
-        else {
-            let message = format_args!("{id} is not a hinge, a slider or a distance joint");
-            return Err(Error::new(Code::WrongJointKind, &message));
-        };
-        freedom.motor.get_or_insert(instep::Motor::new(target, R::MAX)).target = target;
+        let motor = &mut only_axis(id, &mut joint.kind)?.motor;
+        motor.get_or_insert(instep::Motor::new(target, R::MAX)).target = target;
         JointDef::new(joint.kind, [Pose::IDENTITY; 2]).validate().map_err(instep::Error::Solver)?;
         edits.push((id, joint));
     }

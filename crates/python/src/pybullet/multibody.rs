@@ -239,6 +239,13 @@ impl Multibody {
             return Ok(([Vec3::ZERO; 2], effort));
         }
         let (anchor, centre) = (self.rig.frame(world, link)?.pose, self.centre(world, link)?.pose);
+        // PyBullet leaves out what the motor gives along the joint's axis.
+        let given = anchor.transform_vector(own.joint.axis * joint.effort.to_f64());
+        let (force, torque) = match own.joint.kind {
+            JointKind::Revolute => (force, torque - given),
+            JointKind::Prismatic => (force - given, torque),
+            _ => (force, torque),
+        };
         let torque = torque + (anchor.position - centre.position).cross(force);
         Ok(([force, torque].map(|vector| centre.inverse_transform_vector(vector)), effort))
     }

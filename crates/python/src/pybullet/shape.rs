@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use instep_import::description::{Finder, Form, Geom, HULL_VERTICES, LEAST_THICKNESS, Purpose};
 use instep_interface::command::forms::geometries;
 use instep_interface::{Geometry, ScalarKind};
-use instep_math::{Aabb, Mat3, Pose, Vec3};
+use instep_math::{Aabb, Mat3, Pose, Quat, Vec3};
 
 use super::refusal::Outcome;
 
@@ -32,6 +32,8 @@ pub(super) struct Shape {
     pub(super) file: String,
     /// Whether it keeps its triangles on a body that does not move.
     pub(super) is_concave: bool,
+    /// In metres: what Bullet adds to its bounds, on each side, when it is one part of several.
+    pub(super) margin: f64,
     finder: Finder,
     /// As hulls, and as triangles.
     built: Arc<[OnceLock<Outcome<Vec<Geometry>>>; 2]>,
@@ -54,7 +56,8 @@ impl Shape {
             _ => (MESH, Vec3::ONE),
         };
         let (finder, built) = (finder.clone(), Arc::default());
-        Self { geom, kind, dimensions, file, is_concave, finder, built }
+        let margin = if kind == MESH { 2.0 * MARGIN } else { 0.0 };
+        Self { geom, kind, dimensions, file, is_concave, margin, finder, built }
     }
 
     /// One that no [`Form`] describes.
@@ -100,16 +103,13 @@ impl Shape {
 ///
 /// Bullet has the true ones only for a lone box, sphere or cylinder in that very frame. Otherwise it takes those of
 /// the box round the shapes, with its margins, as if that were centred there. Programs are tuned to these values.
-pub(super) fn unit_moments(
-    shapes: &[Shape],
-    inertial: &Pose<f64>,
-    is_from_file: bool,
-) -> Vec3<f64> {
+/// `outer` is the margin round them all.
+pub(super) fn unit_moments(shapes: &[Shape], inertial: &Pose<f64>, outer: f64) -> Vec3<f64> {
     // Ixx = (y² + z²) / 12
     let of_box = |size: Vec3<f64>| size.map(|side| (size.length_squared() - side * side) / 12.0);
-    let outer = if is_from_file { MARGIN } else { 0.0 };
     if let [shape] = shapes
-        && is_same(&shape.geom.pose, inertial)
+        && shape.geom.pose == *inertial
+        && inertial.rotation == Quat::IDENTITY
     {
         let Vec3 { x: length, y: radius, .. } = shape.dimensions;
         let across = length * length / 12.0 + radius * radius / 4.0;
@@ -121,23 +121,17 @@ pub(super) fn unit_moments(
         };
     }
     let boxes = shapes.iter().map(|shape| {
-        let margin = match (shape.kind, &shape.geom.form) {
-            (MESH, Form::Points(_)) => 2.0 * MARGIN + outer,
-            (MESH, _) => 2.0 * MARGIN,
-            _ => 0.0,
-        };
         let (own, place) = (shape.bounds(), inertial.inv_mul(&shape.geom.pose));
-        let turn =
-            if shape.kind == SPHERE { Mat3::IDENTITY } else { Mat3::from_quat(place.rotation) };
-        let half = turn.abs() * (own.half_extents() + Vec3::splat(margin));
+        // The bounds of a round shape are its own, and those of any other are of its turned box.
+        let is_round = shape.kind == SPHERE || shape.kind == CAPSULE && shape.margin > 0.0;
+        let radius = Vec3::splat(if is_round { shape.dimensions.y } else { 0.0 });
+        let core = own.half_extents() - radius;
+        let margin = Vec3::splat(shape.margin);
+        let turn = Mat3::from_quat(place.rotation).abs();
+        let half = if is_round { turn * core + radius + margin } else { turn * (core + margin) };
         let centre = place.transform_point(own.centre());
         Aabb::new(centre - half, centre + half)
     });
     let size = boxes.reduce(|a, b| a.union(&b)).map_or(Vec3::ZERO, |bounds| bounds.size());
     of_box(size + Vec3::splat(2.0 * outer))
-}
-
-/// Whether two frames were written alike.
-fn is_same(a: &Pose<f64>, b: &Pose<f64>) -> bool {
-    a.position == b.position && a.rotation == b.rotation
 }

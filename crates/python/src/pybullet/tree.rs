@@ -26,7 +26,6 @@ pub(super) struct Tree {
     pub(super) damping: [f64; 2],
     /// Of each joint, if one is set.
     pub(super) max_speed: Option<f64>,
-    pub(super) is_from_file: bool,
 }
 
 /// Which links of one tree meet.
@@ -50,6 +49,8 @@ pub(super) struct Link {
     pub(super) inertial: Pose<f64>,
     pub(super) moments: Vec3<f64>,
     pub(super) solids: Vec<Shape>,
+    /// In metres: what Bullet adds round them all, for their inertia.
+    pub(super) margin: f64,
     pub(super) visuals: Vec<Shape>,
     pub(super) surface: Surface,
     /// Its collision group and mask, unless they are the defaults.
@@ -62,6 +63,8 @@ pub(super) struct Surface {
     pub(super) restitution: f64,
     pub(super) rolling_friction: f64,
     pub(super) spinning_friction: f64,
+    /// The damping and the stiffness that a file gives its contacts. They are only reported.
+    pub(super) softness: [f64; 2],
 }
 
 #[derive(Clone)]
@@ -72,8 +75,8 @@ pub(super) struct Joint {
     pub(super) origin: Pose<f64>,
     /// Of unit length, in the link's frame.
     pub(super) axis: Vec3<f64>,
-    /// The limits that hold.
-    pub(super) range: Option<[f64; 2]>,
+    /// The limits that hold: on its one axis, or about X, Y and Z.
+    pub(super) ranges: [Option<[f64; 2]>; 3],
     pub(super) damping: f64,
     pub(super) has_sensor: bool,
     /// Its damping, friction, lower and upper limit, effort and speed, as `getJointInfo` gives them.
@@ -117,7 +120,7 @@ pub(super) struct State {
 }
 
 impl Tree {
-    pub(super) fn new(name: String, links: Vec<Link>, is_from_file: bool) -> Outcome<Self> {
+    pub(super) fn new(name: String, links: Vec<Link>) -> Outcome<Self> {
         require!(
             links.len() <= MAX_LINKS,
             "a body may have {MAX_LINKS} links, not {}",
@@ -130,7 +133,6 @@ impl Tree {
             has_pair_filters: false,
             damping: [DAMPING; 2],
             max_speed: None,
-            is_from_file,
         })
     }
 
@@ -207,21 +209,23 @@ impl Link {
             inertial: Pose::IDENTITY,
             moments: Vec3::ZERO,
             solids: Vec::new(),
+            margin: 0.0,
             visuals: Vec::new(),
             surface: Surface {
                 friction: FRICTION,
                 restitution: 0.0,
                 rolling_friction: 0.0,
                 spinning_friction: 0.0,
+                softness: [-1.0; 2],
             },
             filter: None,
         }
     }
 
     /// Sets its mass, and takes its inertia from its shapes.
-    pub(super) fn weigh(&mut self, mass: f64, is_from_file: bool) {
+    pub(super) fn weigh(&mut self, mass: f64) {
         self.mass = mass;
-        self.moments = unit_moments(&self.solids, &self.inertial, is_from_file) * mass;
+        self.moments = unit_moments(&self.solids, &self.inertial, self.margin) * mass;
     }
 
     /// A link without visual shapes shows those that it collides with.
@@ -247,7 +251,16 @@ impl Joint {
     /// One without limits or losses.
     pub(super) fn new(name: String, kind: JointKind, origin: Pose<f64>, axis: Vec3<f64>) -> Self {
         let reported = [0.0, 0.0, 0.0, -1.0, 0.0, 0.0];
-        Self { name, kind, origin, axis, range: None, damping: 0.0, has_sensor: false, reported }
+        Self {
+            name,
+            kind,
+            origin,
+            axis,
+            ranges: [None; 3],
+            damping: 0.0,
+            has_sensor: false,
+            reported,
+        }
     }
 
     pub(super) fn fixed(name: String, origin: Pose<f64>) -> Self {

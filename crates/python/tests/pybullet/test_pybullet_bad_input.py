@@ -71,11 +71,11 @@ UNSUPPORTED = [
         (BALL, -1),
         {"mass": 9, "anisotropicFriction": (1, 0.1, 1)},
     ),
-    (
-        "STABLE_PD_CONTROL|controlMode",
-        "setJointMotorControl2",
-        (ARM, 0, instep.pybullet.STABLE_PD_CONTROL),
-    ),
+    ("contactStiffness", "changeDynamics", (BALL, -1), {"mass": 9, "contactStiffness": 100}),
+    ("globalCFM", "setPhysicsEngineParameter", (0.01,), {"globalCFM": 0.1}),
+    ("MERGE_FIXED", "loadURDF", ("r2d2.urdf",), {"flags": instep.pybullet.URDF_MERGE_FIXED_LINKS}),
+    ("saveBullet", "saveBullet", ("world.bullet",)),
+    ("controlMode", "setJointMotorControl2", (ARM, 0, 9)),
     (
         "JOINT_PLANAR|jointType",
         "createConstraint",

@@ -60,7 +60,7 @@ CALLS = [
     ("removeConstraint", {"userConstraintUniqueId": 1}),
     ("rayTest", {"rayFromPosition": Z, "rayToPosition": ZERO}),
     ("rayTestBatch", {"rayFromPositions": [Z], "rayToPositions": [ZERO], "numThreads": 0}),
-    ("getOverlappingObjects", {"aabbMin": (8, 8, 8), "aabbMax": (9, 9, 9)}),
+    ("getOverlappingObjects", {"aabbMin": (-99, -99, -99), "aabbMax": (-98, -98, -98)}),
     ("getQuaternionFromEuler", {"eulerAngles": Z}),
     ("invertTransform", {"position": Z, "orientation": IDENTITY}),
     (

@@ -19,8 +19,9 @@ def states(p, body):
         yield rng, *scatter(p, body, rng)
 
 
+# PyBullet does not normalise an axis of MJCF, so the ant's ankles turn faster than their joints say.
 @pytest.mark.parametrize("fixed", [True, False])
-@pytest.mark.parametrize("name", [*URDFS, *TREES, "sdf", "mjcf/ant", "mjcf/hopper"])
+@pytest.mark.parametrize("name", [*URDFS, *TREES, "sdf", "mjcf/walker2d", "mjcf/hopper"])
 def test_links_have_the_same_poses_and_velocities(agree, name, fixed):
     def scenario(p):
         if name in URDFS:

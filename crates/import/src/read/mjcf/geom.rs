@@ -11,7 +11,7 @@ use super::body::Context;
 use super::compiler::{from_z, quaternion};
 use super::defaults::{MAIN, Styled};
 use super::{Mjcf, beside};
-use crate::description::{Filter, Form, Geom, MeshFile, Moments, WATER_DENSITY, remark};
+use crate::description::{Filter, Form, Geom, MeshFile, MjcfGeom, Moments, WATER_DENSITY, remark};
 use crate::read::check_count;
 use crate::xml::Element;
 use crate::{ImportError, MeshData};
@@ -93,7 +93,12 @@ impl<'e> Mjcf<'_, '_, 'e> {
             self.masses[context.part].add(&moments);
         }
         let part = &mut self.description.parts[context.part];
-        part.remarks.middle = length.map(|_| geom.pose.position).or(part.remarks.middle);
+        part.remarks.geoms.push(MjcfGeom {
+            geom: geom.clone(),
+            name: element.attribute("name").ok().flatten().map(Into::into),
+            friction: remark(styled.text("friction")?).map(|[sliding]| sliding),
+            is_span: length.is_some(),
+        });
         part.visuals.extend((group < FIRST_HIDDEN_GROUP).then(|| Ok(geom.clone())));
         part.collisions.extend((geom.filter != Filter::NONE).then_some(Ok(geom)));
         Ok(())

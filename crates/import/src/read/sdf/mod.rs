@@ -222,12 +222,13 @@ impl<'e> Sdf<'_, '_, 'e> {
         place: Place<'e>,
         context: &Context,
     ) -> Result<usize, ImportError> {
-        let node = self.nodes.len();
+        let (node, pose) = (self.nodes.len(), place.pose);
         check_count(element, node, MAX_PARTS, "links")?;
         let frame = self.frames.add_link(element, &part.name, &context.scope, place, node)?;
         // ROS and Bullet anchor a robot with a link of this name.
         let is_static = context.is_static || part.name == "world";
         part.name.insert_str(0, &context.scope.prefix);
+        part.remarks.model = context.scope.prefix.strip_suffix("::").map(|it| (it.into(), pose));
         (part.robot, part.self_collides) = (context.robot, context.self_collides);
         self.nodes.push(Node { part, frame, pose: Pose::IDENTITY, is_static, is_massless: false });
         Ok(node)

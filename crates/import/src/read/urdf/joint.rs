@@ -106,6 +106,7 @@ impl Urdf<'_, '_> {
         (joint.speed, joint.effort) =
             (Joint::limit(number("velocity")?), Joint::limit(number("effort")?));
         let (lower, upper) = (number("lower")?, number("upper")?);
+        joint.written_range = [lower, upper];
         match joint.motion {
             // Bullet reads these three as how far it turns each way about X, Y and Z.
             Motion::Ball(_) => {

@@ -7,7 +7,7 @@ use instep_math::{Mat3, Pose, Vec3};
 
 use super::Urdf;
 use crate::ImportError;
-use crate::description::{Form, Geom, MeshFile, Part, inertia, remark};
+use crate::description::{Contact, Form, Geom, MeshFile, Part, inertia, remark};
 use crate::read::numbers::Field;
 use crate::xml::Element;
 
@@ -21,12 +21,7 @@ impl Urdf<'_, '_> {
             part.inertia = self.inertial(inertial, &frame)?;
             part.remarks.inertial_frame = Some(frame);
         }
-        let value = |tag| remark(text(link.child("contact")?.child(tag)?, "value")).map(|[it]| it);
-        let remarks = &mut part.remarks;
-        remarks.lateral_friction = value("lateral_friction");
-        remarks.rolling_friction = value("rolling_friction");
-        remarks.spinning_friction = value("spinning_friction");
-        remarks.restitution = value("restitution");
+        part.remarks.contact = Contact::of(link);
         for (tag, geoms) in [("collision", &mut part.collisions), ("visual", &mut part.visuals)] {
             for shape in link.all(tag) {
                 self.reader.count_shape(shape)?;
@@ -106,6 +101,6 @@ fn colour(material: &Element) -> Option<[f64; 4]> {
     remark(text(material.child("color")?, "rgba"))
 }
 
-pub(super) fn text<'e>(element: &'e Element, key: &str) -> Option<&'e str> {
+fn text<'e>(element: &'e Element, key: &str) -> Option<&'e str> {
     element.attribute(key).ok().flatten()
 }
