@@ -261,9 +261,11 @@ impl Reader {
     fn add_geoms(&self, part: &Part, link: &mut Link) -> Outcome {
         for MjcfGeom { geom, friction, is_span, .. } in &part.remarks.geoms {
             let mut shape = self.solid(geom.clone())?;
-            if *is_span {
-                link.inertial.position = geom.pose.position;
-                shape.margin = if shape.kind == CAPSULE { SPAN_MARGIN } else { shape.margin };
+            link.inertial.position = if *is_span { geom.pose.position } else { Vec3::ZERO };
+            shape.is_span = *is_span && shape.kind == CAPSULE;
+            let is_bare = part.remarks.geoms.len() == 1 && geom.pose.position == Vec3::ZERO;
+            if shape.is_span && !is_bare {
+                shape.margin = SPAN_MARGIN;
             }
             link.solids.push(shape);
             link.surface.friction = friction.unwrap_or(link.surface.friction);

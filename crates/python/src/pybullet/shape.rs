@@ -34,6 +34,8 @@ pub(super) struct Shape {
     pub(super) is_concave: bool,
     /// In metres: what Bullet adds to its bounds, on each side, when it is one part of several.
     pub(super) margin: f64,
+    /// Whether it is a capsule between two points, which to Bullet is never in the inertial frame.
+    pub(super) is_span: bool,
     finder: Finder,
     /// As hulls, and as triangles.
     built: Arc<[OnceLock<Outcome<Vec<Geometry>>>; 2]>,
@@ -57,7 +59,7 @@ impl Shape {
         };
         let (finder, built) = (finder.clone(), Arc::default());
         let margin = if kind == MESH { 2.0 * MARGIN } else { 0.0 };
-        Self { geom, kind, dimensions, file, is_concave, margin, finder, built }
+        Self { geom, kind, dimensions, file, is_concave, margin, is_span: false, finder, built }
     }
 
     /// One that no [`Form`] describes.
@@ -108,6 +110,7 @@ pub(super) fn unit_moments(shapes: &[Shape], inertial: &Pose<f64>, outer: f64) -
     // Ixx = (y² + z²) / 12
     let of_box = |size: Vec3<f64>| size.map(|side| (size.length_squared() - side * side) / 12.0);
     if let [shape] = shapes
+        && !shape.is_span
         && shape.geom.pose == *inertial
         && inertial.rotation == Quat::IDENTITY
     {
@@ -123,7 +126,7 @@ pub(super) fn unit_moments(shapes: &[Shape], inertial: &Pose<f64>, outer: f64) -
     let boxes = shapes.iter().map(|shape| {
         let (own, place) = (shape.bounds(), inertial.inv_mul(&shape.geom.pose));
         // The bounds of a round shape are its own, and those of any other are of its turned box.
-        let is_round = shape.kind == SPHERE || shape.kind == CAPSULE && shape.margin > 0.0;
+        let is_round = shape.kind == SPHERE || shape.is_span;
         let radius = Vec3::splat(if is_round { shape.dimensions.y } else { 0.0 });
         let core = own.half_extents() - radius;
         let margin = Vec3::splat(shape.margin);

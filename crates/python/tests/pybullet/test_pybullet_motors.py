@@ -240,7 +240,7 @@ def test_a_spherical_motor_turns_to_its_target(agree):
     agree(scenario, 1e-3)  # The fixed point is the target.
 
 
-@pytest.mark.parametrize("name", ["tree0", "tree3", "kuka"])
+@pytest.mark.parametrize("name", ["tree3", "kuka"])
 def test_a_force_sensor_reads_the_load_in_the_childs_inertial_frame(both, name):
     def scenario(p):
         p.setGravity(0, 0, -G)
@@ -257,3 +257,22 @@ def test_a_force_sensor_reads_the_load_in_the_childs_inertial_frame(both, name):
 
     got, expected = both(scenario)
     same(got, expected, 0.01 * np.abs(expected).max())  # Statics, to what Bullet's solver leaves.
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_force_sensor_on_a_hinge_or_a_weld_reads_the_weight_beyond_it(ours, seed):
+    """Statics is the judge. On the first of these trees, PyBullet is 5% short of it."""
+    ours.setGravity(0, 0, -G)
+    body = robot(ours, f"tree{seed}")
+    links, held = range(ours.getNumJoints(body)), movable(ours, body)
+    ours.setJointMotorControlArray(body, held, ours.POSITION_CONTROL, [0.0] * len(held))
+    for j in links:
+        ours.enableJointForceTorqueSensor(body, j)
+    ours.run(10)
+    beyond = [ours.getDynamicsInfo(body, j)[0] for j in links] + [0]
+    for j in reversed(links):
+        info = ours.getJointInfo(body, j)
+        beyond[info[16]] += beyond[j]
+        if info[2] != ours.JOINT_PRISMATIC:
+            force = ours.getJointState(body, j)[2][:3]
+            same(ours.rotateVector(ours.getLinkState(body, j)[1], force), (0.0, 0.0, G * beyond[j]))

@@ -27,7 +27,7 @@ type Numbers = Option<List<Finite>>;
 
 exports!(calculateInverseKinematics, calculateInverseKinematics2);
 
-/// Where a link's own frame should be, in the world.
+/// Where a link's own frame should be.
 struct Goal {
     link: i32,
     position: Vec3<f64>,
@@ -136,31 +136,19 @@ fn solve(client: i32, body: i32, goals: &[Goal], options: &Options) -> Outcome<V
         };
         let base = state.base.pose;
         let local = |goal: &Goal| {
+            body.tree.link(goal.link)?;
             let rotation = goal.rotation.map(|it| base.rotation.inv_mul(it));
-            Ok((
-                Tip::new(body.tree.link(goal.link)?),
-                base.inverse_transform_point(goal.position),
-                rotation,
-            ))
+            Ok(Goal { position: base.inverse_transform_point(goal.position), rotation, ..*goal })
         };
-        descend(
-            &model,
-            &goals.iter().map(local).collect::<Outcome<Vec<_>>>()?,
-            options,
-            &mut values,
-        )?;
+        let goals = goals.iter().map(local).collect::<Outcome<Vec<_>>>()?;
+        descend(&model, &goals, options, &mut values)?;
         Ok(values.into_iter().collect())
     })
 }
 
 /// Each step is `(JᵀJ + D)⁻¹ (Jᵀe + D n)`, for an error `e`, a damping `D`, and a motion `n` that is wanted of the null
 /// space.
-fn descend(
-    model: &Model<'_>,
-    goals: &[(Tip<f64>, Vec3<f64>, Option<Quat<f64>>)],
-    options: &Options,
-    values: &mut [f64],
-) -> Outcome {
+fn descend(model: &Model<'_>, goals: &[Goal], options: &Options, values: &mut [f64]) -> Outcome {
     let count = values.len();
     let null_space = match options
         .null_space
@@ -185,7 +173,8 @@ fn descend(
             (matrix[joint * (count + 1)], step[joint]) = (damping(joint), damping(joint) * wanted);
         }
         let (posture, mut squared_error) = (model.posture(values)?, 0.0);
-        for &(tip, position, rotation) in goals {
+        for &Goal { link, position, rotation } in goals {
+            let tip = Tip::new((link + 1) as usize);
             let pose = posture.pose(tip)?;
             posture.jacobian(tip, &mut columns)?;
             let (gap, turn) = (
