@@ -2,7 +2,7 @@
 
 use instep::math::Pose;
 use instep::solver::JointDef;
-use instep::{Freedom, Heap, JointId, JointKind, Scalar};
+use instep::{Change, Freedom, Heap, JointId, JointKind, Scalar};
 
 use super::World;
 use crate::mirror::{Erase, ToGeneric};
@@ -21,20 +21,22 @@ impl World {
     /// Replaces the motor of one such joint, or takes it away.
     pub fn set_motor(&mut self, id: JointId, motor: Option<Motor>) -> Result<(), Error> {
         change!(self, |world| {
-            let mut kind = world.joint(id)?.definition().kind;
-            only_axis(id, &mut kind)?.motor = motor.to_generic()?;
-            world.update_joint(id, |joint| joint.kind = kind)
+            let mut joint = world.joint(id)?.definition();
+            only_axis(id, &mut joint.kind)?.motor = motor.to_generic()?;
+            world.apply(&Change::SetJoint(id, joint))
         })
     }
 }
 
 impl View<'_> {
-    /// The [position](crate::JointState::position) and the speed of a joint.
-    pub fn joint_motion(self, id: JointId) -> Result<[Number; 2], Error> {
-        dispatch!(self.0, |world| {
-            let joint = world.joint(id)?;
-            Ok([joint.position(), joint.speed()].erase())
-        })
+    /// The [position](crate::JointState::position) of a joint.
+    pub fn joint_position(self, id: JointId) -> Result<Number, Error> {
+        Ok(dispatch!(self.0, |world| world.joint(id)?.position().erase()))
+    }
+
+    /// The rate of that.
+    pub fn joint_speed(self, id: JointId) -> Result<Number, Error> {
+        Ok(dispatch!(self.0, |world| world.joint(id)?.speed().erase()))
     }
 }
 

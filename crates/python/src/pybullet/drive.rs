@@ -1,9 +1,10 @@
 //! PyBullet's motors, as a world's.
 
-use instep_interface::{Motor, Pd, Target};
+use instep_interface::{JointId, Motor, Pd, Target, View};
 use instep_math::{Quat, Real, Vec3};
 
 use super::arguments::LARGEST;
+use super::refusal::Outcome;
 use super::tree::{Coordinate, JointKind};
 
 /// In m/s or rad/s. No joint of PyBullet goes faster.
@@ -50,20 +51,30 @@ impl Drive {
         self.max_impulse.x == 0.0
     }
 
-    /// For a joint with one axis, in the coming step.
-    pub(super) fn motor(&self, now: &Coordinate, step: f64) -> Option<Motor> {
+    /// For a joint with one axis, in the coming step. To measure the joint is much of the cost, so that is done only as
+    /// the law needs.
+    pub(super) fn motor(
+        &self,
+        world: View<'_>,
+        joint: JointId,
+        step: f64,
+    ) -> Outcome<Option<Motor>> {
         if self.is_off() {
             let effort = Target::Effort(self.effort.x.clamp(-LARGEST, LARGEST).into());
-            return (self.effort.x != 0.0).then(|| Motor::new(effort, LARGEST.into()));
+            return Ok((self.effort.x != 0.0).then(|| Motor::new(effort, LARGEST.into())));
         }
-        let speed = self.wanted(Vec3::X * (self.target.position - now.position), now, step).x;
-        Some(self.on_axis(0, self.target.position, speed, step))
+        let ([kp, kd], goal) = (self.gains, self.target.position);
+        let error = if kp == 0.0 { 0.0 } else { goal - world.joint_position(joint)?.to_f64() };
+        let speed = if kd == 1.0 { 0.0 } else { world.joint_speed(joint)?.to_f64() };
+        let wanted = self.wanted(Vec3::X * error, Vec3::X * speed, step);
+        Ok(Some(self.on_axis(0, goal, wanted.x, step)))
     }
 
     /// For the twist and the two swings of a spherical joint.
     pub(super) fn motors(&self, now: &Coordinate, step: f64) -> [Option<Motor>; 3] {
         let error = now.rotation.inv_mul(self.target.rotation).to_scaled_axis();
-        let next = now.rotation * Quat::from_scaled_axis(self.wanted(error, now, step) * step);
+        let next =
+            now.rotation * Quat::from_scaled_axis(self.wanted(error, now.speed, step) * step);
         let (from, goal) = (twist_and_swing(now.rotation), twist_and_swing(self.target.rotation));
         let mut change = twist_and_swing(next) - from;
         change.x -= (change.x / f64::TAU).round() * f64::TAU;
@@ -74,9 +85,9 @@ impl Drive {
     }
 
     /// The speed that a servo asks for.
-    fn wanted(&self, error: Vec3<f64>, now: &Coordinate, step: f64) -> Vec3<f64> {
+    fn wanted(&self, error: Vec3<f64>, speed: Vec3<f64>, step: f64) -> Vec3<f64> {
         let ([kp, kd], most) = (self.gains, self.max_speed.min(MAX_SPEED));
-        let speed = error * (kp / step) + now.speed * (1.0 - kd) + self.target.speed * kd;
+        let speed = error * (kp / step) + speed * (1.0 - kd) + self.target.speed * kd;
         speed.map(|part| part.clamp(-most, most))
     }
 

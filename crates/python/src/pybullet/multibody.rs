@@ -146,8 +146,8 @@ impl Multibody {
         let Some(id) = self.rig.joint(link).filter(|_| joint.kind != JointKind::Fixed) else {
             return Ok(());
         };
-        let now = self.coordinate(world.view(), link)?;
         if joint.kind == JointKind::Spherical {
+            let now = self.coordinate(world.view(), link)?;
             let mut definition = world.view().joint(id)?.definition;
             if let WorldJoint::General(axes) = &mut definition.kind {
                 (axes[3..].iter_mut().zip(drive.motors(&now, step)))
@@ -156,7 +156,7 @@ impl Multibody {
             world.set_joint(id, &definition)?;
             return self.exert(world, link, drive.effort);
         }
-        let motor = drive.motor(&now, step);
+        let motor = drive.motor(world.view(), id, step)?;
         if motor != self.motors[link] {
             world.set_motor(id, motor)?;
             self.motors[link] = motor;

@@ -221,7 +221,8 @@ impl Rig {
                 Coordinate { rotation, speed, ..Coordinate::ZERO }
             }
             (_, Some(id)) => {
-                let [position, speed] = world.joint_motion(id)?.map(Number::to_f64);
+                let [position, speed] =
+                    [world.joint_position(id)?, world.joint_speed(id)?].map(Number::to_f64);
                 Coordinate { position, speed: Vec3::X * speed, ..Coordinate::ZERO }
             }
         })

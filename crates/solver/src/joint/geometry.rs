@@ -68,6 +68,15 @@ impl<R: Real> JointKind<R> {
         }
     }
 
+    /// Whether its kind alone locks an axis at zero. That is quicker to ask than the [`freedom`](Self::freedom).
+    #[inline]
+    pub(crate) fn welds(&self, axis: usize) -> bool {
+        match self {
+            Self::Hinge(_) | Self::Slider(_) => axis != self.main_axis(),
+            _ => false,
+        }
+    }
+
     /// The axis that [`Joint::position`](super::Joint::position) reads.
     pub(crate) const fn main_axis(&self) -> usize {
         if matches!(self, Self::Slider(_) | Self::Distance(_)) { 0 } else { TWIST }
@@ -133,8 +142,11 @@ impl Chart {
     };
 
     pub(crate) fn of<R: Real>(kind: &JointKind<R>) -> Self {
-        let (mut roles, mut at_zero) = ([Role::Free; 6], [false; 6]);
+        let (mut roles, mut at_zero) = ([Role::Locked; 6], [true; 6]);
         for (axis, (role, at_zero)) in roles.iter_mut().zip(&mut at_zero).enumerate() {
+            if kind.welds(axis) {
+                continue;
+            }
             let freedom = kind.freedom(axis);
             *at_zero = freedom.limits == Some([R::ZERO; 2]);
             *role = match freedom.limits {

@@ -170,7 +170,9 @@ impl<R: Scalar> JointState<R> {
             coordinate.defect = mul(joint.memory.curvatures[axis], clock.substep * R::HALF);
             coordinate.coasting = rates[axis] - coordinate.defect;
             coordinate.rate = rates[axis] + coordinate.defect;
-            if self.chart.roles[axis] == Role::Locked {
+            if def.kind.welds(axis) {
+                coordinate.datum = R::ZERO;
+            } else if self.chart.roles[axis] == Role::Locked {
                 coordinate.datum = def.kind.freedom(axis).limits.map_or(R::ZERO, |[at, _]| at);
             }
         }
