@@ -64,13 +64,14 @@ def test_all_that_is_public_has_a_docstring():
     assert doctest.testmod(instep) == (0, 5)
 
 
-def test_the_manual_runs(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["docs/python.md", "README.md"])
+def test_the_manual_runs(tmp_path, monkeypatch, page):
     for folder in ("robots", "tests"):
         (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
-    text, scope = (ROOT / "docs/python.md").read_text(encoding="utf-8"), {}
+    text, scope = (ROOT / page).read_text(encoding="utf-8"), {}
     exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), scope)  # noqa: S102
-    assert scope["verdict"] and scope["twin"].hash() == scope["world"].hash()
+    assert scope.get("verdict", True) and scope["twin"].hash() == scope["world"].hash()
 
 
 def test_the_environment_passes_check_env_and_can_be_solved():

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use instep_import::MeshData;
 use instep_import::description::{Finder, Form, Geom, MeshFile};
 use instep_interface::Number;
-use instep_math::{Pose, Quat, Real, Vec3};
+use instep_math::{Pose, Quat, Vec3};
 use pyo3::prelude::*;
 
 use super::number;
@@ -101,20 +101,20 @@ impl Recipe {
         Ok(Form::Points(Arc::new(mesh.scaled(scale))))
     }
 
-    /// It is centred on its origin, in height too. A world's lies in X and Z, so its rows run the other way.
+    /// It is centred on its origin, in height too. A world's has Y up, so its columns are turned to Y and its rows to X.
     fn height_field(&self, it: &Simulation<'_>) -> Outcome<Shape> {
         let missing = || refusal!("Instep supports a height field only from `heightfieldData`");
-        let ((given, columns), scale) = (self.heights.as_ref().ok_or_else(missing)?, self.scale());
+        let ((given, along_x), scale) = (self.heights.as_ref().ok_or_else(missing)?, self.scale());
         let [low, high] =
             [f64::min, f64::max].map(|end| given.iter().copied().reduce(end).unwrap_or(0.0));
-        let heights =
-            given.rchunks(*columns).flatten().map(|it| (it - (low + high) / 2.0) * scale.z);
+        let rows = (0..*along_x).flat_map(|x| given.iter().skip(x).step_by(*along_x));
+        let heights = rows.map(|height| (height - (low + high) / 2.0) * scale.z);
         let field = instep_interface::Shape::HeightField {
             heights: &Vec::from_iter(heights.map(Number::from)),
-            columns: *columns,
-            spacing: [scale.x, scale.y].map(Number::from),
+            columns: given.len() / along_x,
+            spacing: [scale.y, scale.x].map(Number::from),
         };
-        let upright = self.pose * Pose::from_rotation(Quat::from_rotation_x(f64::FRAC_PI_2));
+        let upright = self.pose * Pose::from_rotation(Quat::new(0.5, 0.5, 0.5, 0.5));
         let geom = Geom::new(upright, Form::Points(Arc::default()));
         let shape = Shape::new(geom, &Finder::default());
         Ok(shape.built_as(HEIGHTFIELD, field.build(it.world.scalar())?))
