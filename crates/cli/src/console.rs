@@ -21,7 +21,7 @@ pub(crate) enum Verdict {
     BadInput,
 }
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub(crate) struct Options {
     /// The numbers to compute in. A replay or a snapshot brings its own
@@ -33,10 +33,9 @@ pub(crate) struct Options {
 }
 
 /// A value of `--scalar`.
-#[derive(Clone, Copy, Default, clap::ValueEnum, Deserialize)]
+#[derive(Clone, Copy, clap::ValueEnum, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum ScalarName {
-    #[default]
     Fixed,
     F32,
     F64,

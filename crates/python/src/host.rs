@@ -35,14 +35,17 @@ impl Host {
         }
     }
 
-    /// Starts the live view, unless it is running, and returns the link to it.
-    pub(crate) fn show(&mut self, port: u16) -> PyResult<&str> {
-        let view = match self.view.take() {
-            Some(view) => view,
-            None => LiveView::start(&mut self.world, &self.names, port)
-                .map_err(|error| PyOSError::new_err(format!("{error:#}")))?,
-        };
-        Ok(self.view.insert(view).link())
+    /// Starts the live view, or moves it to another port, and returns the link to it. Port 0 is any.
+    pub(crate) fn show(&mut self, port: u16) -> PyResult<String> {
+        if let Some(view) = self.view.as_ref().filter(|view| [0, view.port()].contains(&port)) {
+            return Ok(view.link().to_owned());
+        }
+        let mut access = self.access();
+        let (world, names) = access.parts();
+        let view = LiveView::start(world, names, port)
+            .map_err(|error| PyOSError::new_err(format!("{error:#}")))?;
+        drop(access);
+        Ok(self.view.insert(view).link().to_owned())
     }
 
     pub(crate) fn hide(&mut self) {

@@ -3,26 +3,27 @@
 use std::mem::{replace, swap};
 use std::net::Ipv4Addr;
 use std::path::Path;
+use std::process;
 use std::sync::Arc;
-use std::thread;
 
 use instep_import::live::Directory;
 use instep_interface::{Error, World};
-use parking_lot::MappedFairMutexGuard;
+use parking_lot::{MappedFairMutexGuard, Mutex};
 
 use super::folder::Folder;
+use super::limits;
 use super::load::Loaded;
 use super::queue::{self, Server};
 use super::session::{Rules, Session};
-use super::{limits, view};
-use crate::console::{Console, Options};
+use super::view::Listener;
 
-/// All that pages may call, with those that pass time first. The program keeps ids and files to itself.
-const METHODS: [&str; 8] = ["step", "run", "pause", "read", "scenes", "status", "drag", "release"];
+/// Those whose views have ended, for later ones. Each is with the id of its process, as a fork has none of its threads.
+static IDLE: Mutex<Vec<(u32, Arc<Listener>)>> = Mutex::new(Vec::new());
 
-/// A server on a loopback port, to which a world is lent. Its pages can watch, run and drag.
+/// A server on a loopback port, to which a world is lent. Its pages can watch and drag.
 pub struct LiveView {
     server: Server,
+    listener: (u32, Arc<Listener>),
     link: String,
 }
 
@@ -36,12 +37,19 @@ impl LiveView {
         let loaded =
             Loaded::of(World::new(scalar), Arc::clone(names), None, Vec::new(), Vec::new())?;
         let (folder, time_limit) = (Folder::open(None, Path::new("/"), false)?, Some(limits::TIME));
-        let rules =
-            Rules { folder, scalar, time_limit, max_recording: 0, embedded: Some(&METHODS) };
-        let (server, main_loop) = queue::new(Session::new(loaded, rules));
-        let link = view::serve((Ipv4Addr::LOCALHOST, port).into(), server.clone())?;
-        thread::Builder::new().spawn(move || main_loop.run(&Console::new(Options::default())))?;
-        let live = Self { server, link };
+        let rules = Rules { folder, scalar, time_limit, max_recording: 0, is_embedded: true };
+        // Nothing runs in real time, so the loop has no work.
+        let (server, _) = queue::new(Session::new(loaded, rules));
+
+        let suits = |(owner, it): &mut (u32, Arc<Listener>)| {
+            *owner == process::id() && [0, it.address.port()].contains(&port)
+        };
+        let idle = IDLE.lock().extract_if(.., suits).next();
+        let listener = match idle {
+            Some(listener) => listener,
+            None => (process::id(), Arc::new(Listener::bind((Ipv4Addr::LOCALHOST, port).into())?)),
+        };
+        let live = Self { link: listener.1.show(server.clone())?, server, listener };
         swap(live.turn().parts().0, world);
         Ok(live)
     }
@@ -51,12 +59,17 @@ impl LiveView {
         &self.link
     }
 
-    /// Waits for the pages' requests that came first.
-    pub fn turn(&self) -> Turn<'_> {
-        Turn(self.server.turn().expect("only dropping it stops the server"))
+    /// The port in that address.
+    pub fn port(&self) -> u16 {
+        self.listener.1.address.port()
     }
 
-    /// Stops serving, and gives the world back.
+    /// Waits for the pages' requests that came first.
+    pub fn turn(&self) -> Turn<'_> {
+        Turn(self.server.turn().expect("only its loop stops a server"))
+    }
+
+    /// Ends the view, and gives the world back.
     pub fn close(self) -> (World, Arc<Directory>) {
         let mut turn = self.turn();
         let (world, names) = turn.parts();
@@ -66,7 +79,8 @@ impl LiveView {
 
 impl Drop for LiveView {
     fn drop(&mut self) {
-        self.server.stop(Ok(()));
+        self.listener.1.hide();
+        IDLE.lock().push(self.listener.clone());
     }
 }
 
@@ -75,11 +89,6 @@ impl Turn<'_> {
     pub fn parts(&mut self) -> (&mut World, &mut Arc<Directory>) {
         let Session { world, annex, .. } = &mut *self.0;
         (world, &mut annex.names)
-    }
-
-    /// Stops pages from stepping, for a program that has work of its own to do in each step.
-    pub fn keep_time(&mut self) {
-        self.0.rules.embedded = Some(&METHODS[2..]);
     }
 
     /// Takes a step, with the pull of whatever a page is dragging.

@@ -71,7 +71,7 @@ pub(super) fn scenes(session: &mut Session, Nothing {}: Nothing) -> Outcome {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
     let walk = WalkDir::new(&folder.scenes).sort_by_file_name().into_iter().filter_entry(is_shown);
-    let mut entries = walk.take_while(|_| session.rules.embedded.is_none()).flatten();
+    let mut entries = walk.take_while(|_| !session.rules.is_embedded).flatten();
     let files = entries.by_ref().take(limits::LISTED).filter(|entry| entry.file_type().is_file());
     let scenes =
         files.map(DirEntry::into_path).filter(|it| has_extension(it, "toml") || is_model(it));

@@ -37,6 +37,9 @@ const METHODS: &[(&str, Method)] = &[
     ("release", |session, params| simple(session, params, drag::release)),
 ];
 
+/// All that may be asked of an embedded server. Its program keeps time, ids and files to itself.
+const EMBEDDED: [&str; 5] = ["read", "scenes", "status", "drag", "release"];
+
 /// The time limit runs from when the call's message `began`.
 pub(super) fn call(
     session: &mut Session,
@@ -49,7 +52,7 @@ pub(super) fn call(
         let cause = format_args!("unknown method `{}`, expected one of {names}", call.method);
         return Err(Kind::NoMethod.because(cause));
     };
-    if session.rules.embedded.is_some_and(|allowed| !allowed.contains(&&*call.method)) {
+    if session.rules.is_embedded && !EMBEDDED.contains(&&*call.method) {
         let cause = format_args!("only the program that shows this world can `{}`", call.method);
         return Err(Kind::Forbidden.because(cause));
     }

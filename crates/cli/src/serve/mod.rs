@@ -104,7 +104,7 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
 
 pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {
     let (server, main_loop) = queue::new(open(args, console)?);
-    let show = || view::serve((args.host, args.view_port).into(), server.clone());
+    let show = || view::Listener::bind((args.host, args.view_port).into())?.show(server.clone());
     let link = args.view.then(show).transpose()?;
     if args.stdio {
         Inputs::standard()?;
@@ -136,8 +136,8 @@ fn open(args: &Args, console: &Console) -> anyhow::Result<Session> {
     let time_limit = args.time_limit.or(is_shared.then_some(limits::TIME));
     ensure!(time_limit != Some(Duration::ZERO), "--time-limit must be above 0");
     let max_recording = usize::from(args.max_recording) << 20;
-    let (scalar, embedded) = (console.scalar, None);
-    Ok(Session::new(loaded, Rules { folder, scalar, time_limit, max_recording, embedded }))
+    let (scalar, is_embedded) = (console.scalar, false);
+    Ok(Session::new(loaded, Rules { folder, scalar, time_limit, max_recording, is_embedded }))
 }
 
 fn announce(port: &Port, link: Option<String>, console: &mut Console) -> anyhow::Result<()> {

@@ -30,8 +30,8 @@ pub(super) struct Rules {
     pub(super) time_limit: Option<Duration>,
     /// In bytes.
     pub(super) max_recording: usize,
-    /// If the world belongs to the program that the server runs in: the methods that others may call.
-    pub(super) embedded: Option<&'static [&'static str]>,
+    /// Whether the world belongs to the program that the server runs in.
+    pub(super) is_embedded: bool,
 }
 
 pub(crate) struct Session {

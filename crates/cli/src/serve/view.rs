@@ -38,34 +38,62 @@ struct Site {
     pages: Mutex<BTreeMap<u64, (Arc<Client>, Instant)>>,
 }
 
-/// Starts to serve it, and returns the link to it. The token is after the `#`, which a browser sends nowhere.
-pub(super) fn serve(address: SocketAddr, server: Server) -> anyhow::Result<String> {
-    let failed = || format!("cannot listen on {address}");
-    // The HTTP server does not tell which port it was given, so a free one is found first.
-    let address = TcpListener::bind(address).and_then(|it| it.local_addr()).with_context(failed)?;
-    let (token, pages) = (Token::new()?, Mutex::default());
-    let link = format!("http://{address}/#token={}", token.as_str());
-    let site = Arc::new(Site { server, token, html: live_html(), pages });
+/// A port for the live view. The HTTP server cannot be stopped, so it is kept until the process ends.
+pub(super) struct Listener {
+    pub(super) address: SocketAddr,
+    site: Arc<Mutex<Option<Arc<Site>>>>,
+}
 
-    let watched = Arc::clone(&site);
-    thread::Builder::new().spawn(move || {
-        loop {
-            thread::sleep(limits::PAGE_SILENCE / 4);
-            watched.pages.lock().retain(|_, (client, heard)| {
-                Arc::strong_count(client) > 1 || heard.elapsed() < limits::PAGE_SILENCE
-            });
-        }
-    })?;
-    oxhttp::Server::new(move |request| site.respond(request))
+impl Listener {
+    pub(super) fn bind(address: SocketAddr) -> anyhow::Result<Self> {
+        let failed = || format!("cannot listen on {address}");
+        // The HTTP server does not tell which port it was given, so a free one is found first.
+        let address =
+            TcpListener::bind(address).and_then(|it| it.local_addr()).with_context(failed)?;
+        let site = Arc::<Mutex<Option<Arc<Site>>>>::default();
+        let [served, watched] = [(); 2].map(|()| {
+            let site = Arc::clone(&site);
+            move || site.lock().clone()
+        });
+        let absent = || reply(StatusCode::NOT_FOUND, "text/plain", "No world is shown here now.");
+        oxhttp::Server::new(move |request| {
+            served().map_or_else(absent, |site| site.respond(request))
+        })
         .bind(address)
         .with_global_timeout(limits::PAGE_SILENCE)
         .with_max_concurrent_connections(limits::CONNECTIONS)
         .spawn()
         .with_context(failed)?;
-    Ok(link)
+        thread::Builder::new().spawn(move || {
+            loop {
+                thread::sleep(limits::PAGE_SILENCE / 4);
+                watched().inspect(|site| site.forget_silent_pages());
+            }
+        })?;
+        Ok(Self { address, site })
+    }
+
+    /// Starts to show a server's world, and returns the link to it. The token is after the `#`, which a browser sends
+    /// nowhere.
+    pub(super) fn show(&self, server: Server) -> anyhow::Result<String> {
+        let (token, pages) = (Token::new()?, Mutex::default());
+        let link = format!("http://{}/#token={}", self.address, token.as_str());
+        *self.site.lock() = Some(Arc::new(Site { server, token, html: live_html(), pages }));
+        Ok(link)
+    }
+
+    pub(super) fn hide(&self) {
+        *self.site.lock() = None;
+    }
 }
 
 impl Site {
+    fn forget_silent_pages(&self) {
+        self.pages.lock().retain(|_, (client, heard)| {
+            Arc::strong_count(client) > 1 || heard.elapsed() < limits::PAGE_SILENCE
+        });
+    }
+
     fn respond(&self, request: &mut Request<Body>) -> Response<Body> {
         match (request.method(), request.uri().path()) {
             (&Method::GET, "/") => reply(StatusCode::OK, "text/html", self.html.clone()),
@@ -122,6 +150,8 @@ struct Frame<'a> {
     loads: u64,
     path: Option<String>,
     warnings: &'a [String],
+    /// Whether another program keeps the time, so that the page has no controls for it.
+    embedded: bool,
     running: bool,
     speed: f64,
     fault: Option<&'a Failure>,
@@ -134,6 +164,7 @@ fn frame(session: &mut Session, client: ClientId) -> Outcome {
         loads: *loads,
         path: source.path.as_deref().map(|path| rules.folder.spell(path)),
         warnings: &source.warnings,
+        embedded: rules.is_embedded,
         running: clock.is_running(),
         speed: clock.speed(),
         fault: clock.fault(),

@@ -25,6 +25,7 @@ import { bodiesOf } from "viewer/recording.js";
  * @property {number} loads
  * @property {string | null} path
  * @property {string[]} warnings
+ * @property {boolean} embedded Whether another program steps the world.
  * @property {boolean} running
  * @property {number} speed
  * @property {{ message: string } | null} fault
@@ -125,6 +126,7 @@ export class Live {
         /** @type {Frame} */
         const frame = await this.link.frame();
         if (!this.#last) await this.#listScenes(frame.path === null);
+        document.body.classList.toggle("embedded", frame.embedded);
         this.#show(frame);
         pause = frame.sample || frame.running ? 0 : PAUSES.idle;
       } catch (error) {
@@ -197,7 +199,8 @@ export class Live {
     write("step", `step ${step}`);
     element("play", HTMLElement).ariaPressed = String(running);
     const isStill = !running && performance.now() - this.#changed > STILL;
-    const hint = this.isPulling && isStill ? "The world is paused. Run it to pull a body." : "";
+    const advice = frame.embedded ? "A body follows once the program steps." : "Run it to pull a body.";
+    const hint = this.isPulling && isStill ? `The world is paused. ${advice}` : "";
     showFailure(this.#refusal || (fault ? `Paused: ${fault.message}` : hint));
   }
 }

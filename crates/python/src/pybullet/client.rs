@@ -10,7 +10,7 @@ use instep_interface::{ScalarKind, World};
 use super::clock::Clock;
 use super::refusal::Outcome;
 use super::simulation::{Books, Shelf, Simulation, vacancy};
-use crate::host::{Access, Host};
+use crate::host::Host;
 
 /// No Python runs while this or a client is locked, so to wait for either with the interpreter's lock is safe.
 static CLIENTS: Mutex<BTreeMap<i32, Arc<Mutex<Client>>>> = Mutex::new(BTreeMap::new());
@@ -66,10 +66,7 @@ impl Client {
 
     /// Starts the live view, and returns the link to it.
     pub(super) fn show(&mut self) -> pyo3::PyResult<String> {
-        let link = self.host.show(0)?.to_owned();
-        if let Access::Shown(mut turn) = self.host.access() {
-            turn.keep_time();
-        }
+        let link = self.host.show(0)?;
         self.is_shown = true;
         Ok(link)
     }
