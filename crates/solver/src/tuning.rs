@@ -111,7 +111,10 @@ pub(crate) const LEAST_MOBILITY: Literal = Literal::new(1.0 / 268_435_456.0);
 /// The part of a mobility that is added to it. A direction that is heavier by more than this takes
 /// several sweeps.
 pub(crate) const REGULARISATION: Literal = Literal::new(1.0 / 65_536.0);
-/// The same for a loop. One that is pulled straight has no mobility along its length, and would
+/// Its square root. An axis that moves a point along a normal at less than this part of its speed has, along that,
+/// less mobility than the regularisation.
+pub(crate) const LEAST_LEVERAGE: Literal = Literal::new(1.0 / 256.0);
+/// As [`REGULARISATION`], for a loop. One that is pulled straight has no mobility along its length, and would
 /// meet a blow with an impulse that no substep can follow.
 pub(crate) const LOOP_REGULARISATION: Literal = Literal::new(1.0 / 2048.0);
 /// A regime is wrong once it is this far from its law, in m/s or rad/s.

@@ -41,12 +41,10 @@ impl<R: Scalar> Multibodies<'_, R> {
                 && let Some(contact) = context.contacts.get(index as usize)
                 && let Some(bodies) = pair(context.bodies, contact.bodies())
             {
-                let linked = LinkContact::new(
-                    index,
-                    contact,
-                    (nodes.pair(bodies, context), bodies),
-                    &context.clock,
-                );
+                let ends = nodes.pair(bodies, context);
+                let can_part = |arms| nodes.can_part(&ends, arms, contact.normal(), self.pool);
+                let linked =
+                    LinkContact::new(index, contact, (ends, bodies), can_part, &context.clock);
                 let is_shared = nodes.is_shared(&linked.pair);
                 linked.pair.links().for_each(|link| nodes.tree_mut(link).add_row(is_shared));
                 room::store(context.contact_room, nodes[link].mark as usize, &linked);

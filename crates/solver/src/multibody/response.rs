@@ -8,15 +8,17 @@
 
 use instep_math::{Real, Vec3};
 
-use super::node::{NONE, Nodes};
+use super::node::{NONE, Node, Nodes};
 use crate::algebra::bounded::{self, add, component_mul, largest, mul, scaled, shifted_product};
 use crate::algebra::{Spatial, SpatialMatrix};
 use crate::body::{Body, unlocked};
 use crate::context::StepContext;
 use crate::island::links;
+use crate::joint::Joint;
+use crate::joint::geometry::{Role, TWIST};
 use crate::scalar::Scalar;
 use crate::scratch::{BodyScratch, Velocity, from_velocity};
-use crate::tuning::TREE_MASS_EXPONENT;
+use crate::tuning::{LEAST_LEVERAGE, TREE_MASS_EXPONENT};
 
 /// One of the two bodies of a row.
 #[derive(Clone, Copy, Debug)]
@@ -123,6 +125,46 @@ fn push_free<R: Scalar>(
 pub(super) type Load<R, const N: usize> = Option<(u32, [Spatial<R>; N])>;
 
 impl<R: Scalar> Nodes<'_, R> {
+    /// Whether anything lets a point on a pair's bodies, at `arms`, move along a normal: a free body, or a joint between
+    /// them that breaks or has an axis `s` with `n · s ≠ 0` there. Motors and limits are no part of this.
+    pub(super) fn can_part(
+        &self,
+        pair: &Pair<R>,
+        arms: [Vec3<R>; 2],
+        normal: Vec3<R>,
+        pool: &[Joint<R>],
+    ) -> bool {
+        // On each side: a link, and the way from its origin to the point.
+        let mut ends = [None; 2];
+        for side in 0..2 {
+            match pair.ends[side] {
+                End::Link(node) => ends[side] = Some((node, arms[side] - self[node].link.arm)),
+                End::Free { inverse_mass, .. } if inverse_mass > R::ZERO => return true,
+                End::Free { .. } => {}
+            }
+        }
+        // A parent comes before its children, so the later link climbs, until the two meet.
+        for _ in 0..self.links {
+            let [first, second] = ends.map(|end| end.map(|(node, _)| node));
+            let end = &mut ends[usize::from(first < second)];
+            let Some((node, arm)) = end.filter(|_| first != second) else { break };
+            let Node { joint, link, parent, .. } = &self[node];
+            let moves = |axis: usize| {
+                let motion = joint.motion(Spatial::unit(axis).to_array());
+                let reach = if axis < TWIST { R::ONE } else { arm.abs().max_element() };
+                let rate = bounded::dot(motion.velocity_at(arm).linear, normal);
+                rate.abs() > reach * R::of(LEAST_LEVERAGE)
+            };
+            if (0..6).any(|axis| joint.chart.roles[axis] != Role::Locked && moves(axis))
+                || pool.get(joint.index as usize).is_some_and(Joint::is_breakable)
+            {
+                return true;
+            }
+            *end = (*parent != NONE).then_some((*parent, arm + link.offset));
+        }
+        false
+    }
+
     /// The pair of two bodies, at their centres of mass.
     pub(super) fn pair(&self, bodies: [&Body<R>; 2], context: &StepContext<'_, '_, R>) -> Pair<R> {
         let node = |body: &Body<R>| {

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use instep::math::{Pose, Quat, Vec2, Vec3};
 use instep::shapes::{Geometry, MassProperties, Shape};
-use instep::{Body, Collider, Locks, Mass, Scalar};
+use instep::{Body, BodyKind, Collider, Freedom, Joint, Locks, Mass, Scalar};
 
 use super::dice::Dice;
 use super::stage::*;
@@ -17,6 +17,7 @@ laws! {
     a_level_field_has_no_seams,
     a_crate_keeps_its_place_on_a_turntable,
     flat_games_ignore_depth,
+    what_is_mounted_into_a_floor_moves_freely,
 }
 
 fn a_weighted_toy_rocks_no_wider<R: Scalar>(dice: &mut Dice) {
@@ -151,4 +152,23 @@ fn flat_games_ignore_depth<R: Scalar>(dice: &mut Dice) {
         stage.add(body.at(vector(x, dice.range(0.0, 0.1), 0.0)).with_locks(Locks::PLANE_XY))
     });
     assert!(stage.after(a, 2.0).position.distance(stage.state(b).position) > 0.99);
+}
+
+/// Its joint bears its weight, and cannot lift it out, so the floor has no load to rub with.
+fn what_is_mounted_into_a_floor_moves_freely<R: Scalar>(dice: &mut Dice) {
+    let (size, mut stage) = (dice.size(0.02, 1.0), Stage::<R>::on(dice.floor()));
+    let (centre, turns) =
+        (vector(0.0, size * (1.0 - dice.size(1e-5, 0.1)), 0.0), dice.choose([false, true]));
+    let (post, lump) =
+        (stage.add(Body::new(BodyKind::Static)), Body::dynamic(dice.lump(size)).at(centre));
+    let (lump, joint) = match turns {
+        true => (lump.with_angular_velocity(Vec3::Y), Joint::hinge as fn(_, _, _, _) -> _),
+        false => (lump.with_velocity(Vec3::X), Joint::slider as fn(_, _, _, _) -> _),
+    };
+    let lump = stage.add(lump);
+    let axis = if turns { Vec3::Y } else { Vec3::X };
+    let joint = stage.0.add_joint(joint([post, lump], centre, axis, Freedom::FREE)).unwrap();
+    stage.track(lump, 1.0);
+    let speed = stage.0.joint(joint).unwrap().speed().to_f64();
+    assert!((speed - 1.0).abs() < 1e-3, "{speed}");
 }

@@ -44,6 +44,9 @@ pub(crate) struct LinkContact<T> {
     totals: Impulses<T>,
     /// Whether each point has pushed in any substep.
     has_pushed: [bool; MAX_POINTS],
+    /// Whether the joints hold each point along the normal. It then bears nothing: no force could part an overlap there,
+    /// and the attempt would grow without bound, and its friction with it.
+    is_redundant: [bool; MAX_POINTS],
     /// The most torque about the normal, for each unit of force along it, in m.
     twist_length: T,
     /// How fast the points' impulses alone would part the bodies.
@@ -80,6 +83,7 @@ impl<T: Copy> LinkContact<T> {
             before: self.before.map(function),
             totals: self.totals.map(function),
             has_pushed: self.has_pushed,
+            is_redundant: self.is_redundant,
             twist_length: function(self.twist_length),
             pressure: function(self.pressure),
             most: function(self.most),
@@ -89,11 +93,12 @@ impl<T: Copy> LinkContact<T> {
 }
 
 impl<R: Scalar> LinkContact<R> {
-    /// `pair` is that of the contact's `bodies`, at any point.
+    /// `pair` is that of the contact's `bodies`, at any point. `can_part` is asked about the arms to each point.
     pub(crate) fn new(
         index: u32,
         contact: &Contact<R>,
         (mut pair, bodies): (Pair<R>, [&Body<R>; 2]),
+        can_part: impl Fn([Vec3<R>; 2]) -> bool,
         clock: &Clock<R>,
     ) -> Self {
         let (normal, offsets) = (contact.normal(), contact.arms.map(|arm| contact.offsets(arm)));
@@ -130,6 +135,9 @@ impl<R: Scalar> LinkContact<R> {
             before: impulses,
             totals: impulses.map(|_| R::ZERO),
             has_pushed: [false; MAX_POINTS],
+            is_redundant: from_fn(|point| {
+                point < contact.point_count() && !can_part(offsets[point])
+            }),
             twist_length,
             pressure: R::ZERO,
             most: if bodies.into_iter().all(Body::is_movable) { R::ZERO } else { largest() },
@@ -306,7 +314,7 @@ impl<R: Scalar> LinkContact<R> {
         (settings, clock): (&Settings<R>, &Clock<R>),
     ) -> [R; MAX_POINTS] {
         let gaps = contact.separations.map(|separation| mul(separation, clock.substep_rate));
-        match pass {
+        let biases = match pass {
             Pass::Solve => {
                 let (factor, fastest) =
                     (fraction(CONTACT_SOFTNESS.bias_factor), R::of(MAX_CONTACT_BIAS));
@@ -322,7 +330,8 @@ impl<R: Scalar> LinkContact<R> {
                     if self.has_pushed[point] { -rebounds[point] } else { gaps[point].max(R::ZERO) }
                 })
             }
-        }
+        };
+        from_fn(|point| if self.is_redundant[point] { largest() } else { biases[point] })
     }
 }
 
