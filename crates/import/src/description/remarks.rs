@@ -1,6 +1,6 @@
 //! What a file says that Instep's own models have no use for, and PyBullet's have.
 
-use instep_math::Pose;
+use instep_math::{Mat3, Pose};
 
 use super::Geom;
 use crate::xml::Element;
@@ -12,8 +12,10 @@ pub struct Remarks {
     pub rank: usize,
     /// The name of the SDFormat model that it is in, and its own `<pose>` there.
     pub model: Option<(String, Pose<f64>)>,
-    /// The frame that its `<inertial>` is written in, if it has one.
-    pub inertial_frame: Option<Pose<f64>>,
+    /// Its place among the links of a URDF file.
+    pub place: usize,
+    /// The frame of its `<inertial>`, and the mass and the tensor that are written there.
+    pub inertial: Option<(Pose<f64>, f64, Mat3<f64>)>,
     pub contact: Contact,
     /// All of them, whether or not they collide or are drawn.
     pub geoms: Vec<MjcfGeom>,

@@ -74,7 +74,7 @@ impl Client {
     /// Gives it an id.
     pub(super) fn connect(self) -> i32 {
         let mut clients = lock(&CLIENTS);
-        let id = vacancy(0, |id| clients.contains_key(id));
+        let id = vacancy(|id| clients.contains_key(id));
         clients.insert(id, Arc::new(Mutex::new(self)));
         id
     }
@@ -86,7 +86,7 @@ impl Client {
         Simulation { world: access.world(), books, shelf }.refresh()?;
         for _ in 0..clock.steps {
             for body in books.multibodies.values_mut() {
-                body.prepare(access.world(), clock.substep())?;
+                body.prepare(access.world(), &clock)?;
             }
             access.step()?;
         }

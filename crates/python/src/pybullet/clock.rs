@@ -25,19 +25,24 @@ impl Clock {
     pub(super) const DEFAULT: Self =
         Self { time_step: 1.0 / 240.0, substeps: 0, steps: 1, rate: 240 };
 
-    /// With the fewest steps that give a whole rate.
+    /// With the fewest steps that give a whole rate, and no fewer than the substeps unless a world is not so quick.
     pub(super) fn new(time_step: f64, substeps: u32) -> Outcome<Self> {
-        let counts = (substeps.max(1)..=MAX_STEPS).step_by(substeps.max(1) as usize);
+        let counts = (substeps.max(1)..=MAX_STEPS).chain((1..substeps).rev());
         let mut rates = counts.map(|steps| (steps, f64::from(steps) / time_step));
         let is_whole = |rate: f64| (rate.round() - rate).abs() <= TOLERANCE * rate;
         let found = rates.find(|&(_, rate)| RATES.contains(&rate.round()) && is_whole(rate));
         let (steps, rate) = found.ok_or_else(|| {
             let least = 1.0 / RATES.end();
-            refusal!(
-                "a time step, over `numSubSteps`, must be from {least} s to 30 s, not {time_step}"
-            )
+            refusal!("`timeStep` must be from {least} s to 30 s, not {time_step}")
         })?;
         Ok(Self { time_step, substeps, steps, rate: rate.round() as u32 })
+    }
+
+    /// Per second: how fast an error shrinks by a share `gain` in each substep. Where a step of the world is longer than
+    /// that, it must not pass its target.
+    pub(super) fn closing_rate(&self, gain: f64) -> f64 {
+        let rate = gain / self.substep();
+        if self.steps < self.substeps { rate.min(self.rate.into()) } else { rate }
     }
 
     /// In seconds: the step that PyBullet's motors and constraints are tuned by.

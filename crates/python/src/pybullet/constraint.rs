@@ -8,10 +8,11 @@ use instep_math::{Pose, Quat, Vec3};
 use super::arguments::LARGEST;
 use super::filters::LinkId;
 use super::refusal::Outcome;
-use super::rig::locked;
 use super::simulation::Books;
 use super::value::numbers;
 
+/// In a step, of one that is given no `maxForce`.
+pub(super) const MAX_IMPULSE: f64 = 500.0;
 /// The share of its error that a constraint takes away in a step.
 const ERROR_REDUCTION: f64 = 0.2;
 /// In N·s/m or N·m·s/rad: so much that only its limit of force lets an axis give.
@@ -113,7 +114,8 @@ impl Constraint {
         if first == second {
             return Ok(());
         }
-        let held = self.max_force.map_or(locked(), |force| servo(force, books.clock.substep()));
+        let step = books.clock.substep();
+        let held = servo(self.max_force.unwrap_or(MAX_IMPULSE / step), step);
         let (mut axes, mut along) = ([held; 6], Pose::IDENTITY);
         match self.kind {
             Kind::Point => axes[3..].fill(Freedom::default()),

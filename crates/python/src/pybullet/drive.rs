@@ -4,11 +4,13 @@ use instep_interface::{JointId, Motor, Pd, Target, View};
 use instep_math::{Quat, Real, Vec3};
 
 use super::arguments::LARGEST;
+use super::clock::Clock;
 use super::refusal::Outcome;
+use super::rig::FURTHEST_LIMIT;
 use super::tree::{Coordinate, JointKind};
 
 /// In m/s or rad/s. No joint of PyBullet goes faster.
-const MAX_SPEED: f64 = 100.0;
+pub(super) const MAX_SPEED: f64 = 100.0;
 
 /// What acts on one joint. Of each vector, a joint with one axis uses `x`.
 #[derive(Clone, Copy)]
@@ -57,7 +59,7 @@ impl Drive {
         &self,
         world: View<'_>,
         joint: JointId,
-        step: f64,
+        clock: &Clock,
     ) -> Outcome<Option<Motor>> {
         if self.is_off() {
             let effort = Target::Effort(self.effort.x.clamp(-LARGEST, LARGEST).into());
@@ -66,41 +68,44 @@ impl Drive {
         let ([kp, kd], goal) = (self.gains, self.target.position);
         let error = if kp == 0.0 { 0.0 } else { goal - world.joint_position(joint)?.to_f64() };
         let speed = if kd == 1.0 { 0.0 } else { world.joint_speed(joint)?.to_f64() };
-        let wanted = self.wanted(Vec3::X * error, Vec3::X * speed, step);
-        Ok(Some(self.on_axis(0, goal, wanted.x, step)))
+        let wanted = self.wanted(Vec3::X * error, Vec3::X * speed, clock);
+        Ok(Some(self.on_axis(0, goal, wanted.x, clock)))
     }
 
     /// For the twist and the two swings of a spherical joint.
-    pub(super) fn motors(&self, now: &Coordinate, step: f64) -> [Option<Motor>; 3] {
+    pub(super) fn motors(&self, now: &Coordinate, clock: &Clock) -> [Option<Motor>; 3] {
+        let step = clock.substep();
         let error = now.rotation.inv_mul(self.target.rotation).to_scaled_axis();
         let next =
-            now.rotation * Quat::from_scaled_axis(self.wanted(error, now.speed, step) * step);
+            now.rotation * Quat::from_scaled_axis(self.wanted(error, now.speed, clock) * step);
         let (from, goal) = (twist_and_swing(now.rotation), twist_and_swing(self.target.rotation));
         let mut change = twist_and_swing(next) - from;
         change.x -= (change.x / f64::TAU).round() * f64::TAU;
         [0, 1, 2].map(|axis| {
-            let motor = || self.on_axis(axis, goal.get(axis), change.get(axis) / step, step);
+            let motor = || self.on_axis(axis, goal.get(axis), change.get(axis) / step, clock);
             (self.max_impulse.get(axis) > 0.0).then(motor)
         })
     }
 
     /// The speed that a servo asks for.
-    fn wanted(&self, error: Vec3<f64>, speed: Vec3<f64>, step: f64) -> Vec3<f64> {
+    fn wanted(&self, error: Vec3<f64>, speed: Vec3<f64>, clock: &Clock) -> Vec3<f64> {
         let ([kp, kd], most) = (self.gains, self.max_speed.min(MAX_SPEED));
-        let speed = error * (kp / step) + speed * (1.0 - kd) + self.target.speed * kd;
+        let speed = error * clock.closing_rate(kp) + speed * (1.0 - kd) + self.target.speed * kd;
         speed.map(|part| part.clamp(-most, most))
     }
 
-    fn on_axis(&self, axis: usize, position: f64, speed: f64, step: f64) -> Motor {
+    fn on_axis(&self, axis: usize, position: f64, speed: f64, clock: &Clock) -> Motor {
+        let held = |speed: f64| speed.clamp(-MAX_SPEED, MAX_SPEED).into();
+        let position = position.clamp(-FURTHEST_LIMIT, FURTHEST_LIMIT);
         let target = match self.law {
-            Law::Servo => Target::Velocity(speed.into()),
+            Law::Servo => Target::Velocity(held(speed)),
             Law::Spring => {
                 let mut pd = Pd::new(position.into(), self.gains[0].into(), self.gains[1].into());
-                pd.velocity = self.target.speed.get(axis).into();
+                pd.velocity = held(self.target.speed.get(axis));
                 Target::Pd(pd)
             }
         };
-        Motor::new(target, (self.max_impulse.get(axis) / step).min(LARGEST).into())
+        Motor::new(target, (self.max_impulse.get(axis) / clock.substep()).min(LARGEST).into())
     }
 }
 

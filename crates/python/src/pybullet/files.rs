@@ -12,7 +12,7 @@ use instep_math::{Mat3, Pose, Vec3};
 
 use super::refusal::{Outcome, Refusal};
 use super::shape::{CAPSULE, CYLINDER, MARGIN, MESH, Shape};
-use super::tree::{Joint, JointKind, Link, MAX_LINKS, SelfCollision, Tree};
+use super::tree::{Joint, JointKind, Link, MAX_LINKS, SelfCollision, Tree, reordered};
 
 const INERTIA_FROM_FILE: i32 = 2;
 const SELF_COLLISION: i32 = 8;
@@ -50,6 +50,7 @@ pub(super) fn read(
     flags: i32,
     scale: f64,
 ) -> Outcome<Vec<(Tree, Pose<f64>)>> {
+    let flags = flags.max(0) | if format == Format::Mjcf { IMPLICIT_CYLINDER } else { 0 };
     require!(scale > 0.0, "`globalScaling` must be above 0");
     require!(flags & MERGE_FIXED_LINKS == 0, "Instep does not support `URDF_MERGE_FIXED_LINKS`");
     let (description, finder) = Description::load(path, options)?;
@@ -59,7 +60,8 @@ pub(super) fn read(
 
 /// As the flags of `loadURDF` ask.
 pub(super) fn self_collision(flags: i32) -> SelfCollision {
-    match [SELF_COLLISION, EXCLUDE_ALL_PARENTS, INCLUDE_PARENT].map(|flag| flags & flag != 0) {
+    match [SELF_COLLISION, EXCLUDE_ALL_PARENTS, INCLUDE_PARENT].map(|flag| flags.max(0) & flag != 0)
+    {
         [false, ..] => SelfCollision::None,
         [_, true, _] => SelfCollision::ExceptAncestors,
         [_, _, true] => SelfCollision::All,
@@ -133,6 +135,14 @@ impl Reader {
         if let Some((model, within)) = &part.remarks.model {
             (name, pose) = (model, pose * self.scaled(*within).inverse());
         }
+        if self.flags & MAINTAIN_LINK_ORDER != 0 {
+            let place = |link: &Link| self.description.parts.iter().find(|it| it.name == link.name);
+            let mut order = Vec::from_iter(0..links.len());
+            order[1..].sort_by_key(|&link| place(&links[link]).map(|part| part.remarks.place));
+            let late =
+                || refusal!("`URDF_MAINTAIN_LINK_ORDER` needs each link to follow its parent");
+            links = reordered(&links, &order).ok_or_else(late)?;
+        }
         let mut tree = Tree::new(name.clone(), links)?;
         tree.self_collision = self_collision(self.flags);
         Ok((tree, pose))
@@ -172,12 +182,6 @@ impl Reader {
                 Joint::fixed(format!("jointfix_{index}_{}", links.len()), origin)
             }
         };
-        let is_in_order =
-            self.flags & MAINTAIN_LINK_ORDER == 0 || part.remarks.rank + 1 == links.len();
-        require!(
-            is_in_order,
-            "`URDF_MAINTAIN_LINK_ORDER` needs joints that are listed depth first"
-        );
         links.push(self.link(part, parent, joint, false)?);
         self.add_children(links, index)
     }
@@ -231,7 +235,7 @@ impl Reader {
             _ => self.add_shapes(part, &mut link),
         }
         .map_err(about)?;
-        if let Some(frame) = part.remarks.inertial_frame {
+        if let Some((frame, ..)) = part.remarks.inertial {
             link.inertial = self.scaled(frame);
         }
         if !is_fixed {
@@ -275,11 +279,8 @@ impl Reader {
     }
 
     fn weigh(&self, part: &Part, link: &mut Link) -> Outcome {
-        let (mass, tensor) = match part.remarks.inertial_frame {
-            Some(frame) => {
-                let written = Moments::written(&part.inertia).transformed(&frame.inverse());
-                (written.mass, Some(written.central_tensor()))
-            }
+        let (mass, tensor) = match part.remarks.inertial {
+            Some((_, mass, tensor)) => (mass, Some(tensor)),
             None if self.format == Format::Mjcf => {
                 let volumes =
                     part.remarks.geoms.iter().map(|it| Moments::of_geom(&it.geom, &self.finder));

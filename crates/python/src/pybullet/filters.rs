@@ -1,7 +1,7 @@
 //! Which links meet: PyBullet's groups, masks and pairs, as a world's layers.
 //!
 //! By default two links meet if *either* one's group is in the other's mask, and layers need *both*. So links that are
-//! filtered alike make a class, which has a layer of its own, and meets the layers of the classes that it should.
+//! filtered alike make a class, which has a layer of its own, and leaves out of its mask the classes that it avoids.
 
 use std::collections::BTreeMap;
 
@@ -65,13 +65,15 @@ impl Filters {
     pub(super) fn layers(&self, tree: &Tree, id: LinkId) -> Layers {
         let filter = filter_of(tree, id.1);
         let own = [Some(id), None].map(|only| Class { filter, only });
-        let own = own.into_iter().find(|class| self.classes.contains(class));
-        let Some(own) = own else { return Layers::new(0, 0) };
-        let meets = |other: &Class| {
+        let layer = own.iter().find_map(|own| self.classes.iter().position(|class| class == own));
+        let Some(layer) = layer else { return Layers::new(0, 0) };
+        let own = self.classes[layer];
+        let avoids = |other: &Class| {
             let pair = own.only.zip(other.only).and_then(|(a, b)| self.pair(a, b));
-            pair.unwrap_or(self.groups_meet(own.filter, other.filter))
+            !pair.unwrap_or(self.groups_meet(own.filter, other.filter))
         };
-        Layers::new(self.layers_where(|class| *class == own), self.layers_where(meets))
+        // It takes only one of two to refuse. That is the later, so that a new class leaves the others as they are.
+        Layers::new(1 << layer, !(self.layers_where(avoids) & u32::MAX >> (31 - layer)))
     }
 
     /// The layers of the links whose group is in a mask.
@@ -81,10 +83,6 @@ impl Filters {
 
     pub(super) fn pair(&self, a: LinkId, b: LinkId) -> Option<bool> {
         self.pairs.get(&[a.min(b), a.max(b)]).copied()
-    }
-
-    pub(super) fn has_classes_of(&self, other: &Self) -> bool {
-        self.classes == other.classes && self.needs_both == other.needs_both
     }
 
     fn layers_where(&self, test: impl Fn(&Class) -> bool) -> u32 {

@@ -9,10 +9,11 @@ use instep_interface::{
 use instep_math::Vec3;
 
 use super::arguments::LARGEST;
+use super::clock::Clock;
 use super::drive::Drive;
 use super::filters::Filters;
 use super::refusal::Outcome;
-use super::rig::Rig;
+use super::rig::{FURTHEST_LIMIT, Rig, limits};
 use super::tree::{Coordinate, Frame, JointKind, State, Tree};
 use super::value::{floats, numbers};
 
@@ -29,13 +30,15 @@ pub(super) struct Multibody {
     loads: BTreeMap<usize, Load>,
     /// The state as it was set, until the next step. To measure it again would round it.
     set: Option<State>,
-    /// Whether its rig must be made anew before the world is stepped or searched.
+    /// Whether its rig must be made anew before the world is stepped.
     ///
     /// That is how changes to its tree take effect. It also makes a body that was put somewhere forget the impulses
     /// of its past, so that an episode follows from its start alone.
     pub(super) is_stale: bool,
     /// By link: the motor that its joint has in the world.
     motors: Vec<Option<Motor>>,
+    /// The links whose joints may be beyond their limits, which are then widened to them.
+    strays: Vec<usize>,
 }
 
 /// On a link, in world axes. The force is at its centre of mass.
@@ -50,6 +53,7 @@ impl Multibody {
         Self {
             drives: tree.links.iter().map(|link| Drive::new(link.joint.kind)).collect(),
             motors: vec![None; tree.links.len()],
+            strays: strays(&tree, &state),
             tree: Arc::new(tree),
             rig,
             loads: BTreeMap::new(),
@@ -82,7 +86,8 @@ impl Multibody {
     pub(super) fn reset(&mut self, world: &mut World, change: impl FnOnce(&mut State)) -> Outcome {
         let mut state = self.state(world.view())?;
         change(&mut state);
-        if self.rig.bodies[0].kind == BodyKind::Static && !state.base.is_still() {
+        let is_far = state.joints.iter().any(|joint| joint.position.abs() > FURTHEST_LIMIT);
+        if is_far || self.rig.bodies[0].kind == BodyKind::Static && !state.base.is_still() {
             try_out(world, &self.tree, &state)?;
         }
         self.rig.place(world, &self.tree.frames(&state))?;
@@ -122,7 +127,9 @@ impl Multibody {
     /// Replaces its rig. Whatever was attached to the old one is gone.
     pub(super) fn renew(&mut self, world: &mut World, id: i32, filters: &Filters) -> Outcome {
         let state = self.state(world.view())?;
+        try_out(world, &self.tree, &state)?;
         self.rig.remove(world);
+        self.strays = strays(&self.tree, &state);
         let state = self.set.insert(state);
         self.rig = Rig::spawn(world, (id, &self.tree), state, filters)?;
         self.motors.fill(None);
@@ -130,18 +137,19 @@ impl Multibody {
         Ok(())
     }
 
-    /// Sets the motors, the damping and the forces of the world's next step. `step` is PyBullet's, in seconds.
-    pub(super) fn prepare(&mut self, world: &mut World, step: f64) -> Outcome {
+    /// Sets the motors, the damping and the forces of the world's next step.
+    pub(super) fn prepare(&mut self, world: &mut World, clock: &Clock) -> Outcome {
         for link in 1..self.tree.links.len() {
-            self.drive(world, link, step)?;
+            self.drive(world, link, clock)?;
         }
         self.loads.iter().try_for_each(|(&link, load)| self.push(world, link, load))?;
+        self.narrow_limits(world)?;
         self.damp(world)?;
         self.set = None;
         Ok(())
     }
 
-    fn drive(&mut self, world: &mut World, link: usize, step: f64) -> Outcome {
+    fn drive(&mut self, world: &mut World, link: usize, clock: &Clock) -> Outcome {
         let (drive, joint) = (&self.drives[link], &self.tree.links[link].joint);
         let Some(id) = self.rig.joint(link).filter(|_| joint.kind != JointKind::Fixed) else {
             return Ok(());
@@ -150,18 +158,35 @@ impl Multibody {
             let now = self.coordinate(world.view(), link)?;
             let mut definition = world.view().joint(id)?.definition;
             if let WorldJoint::General(axes) = &mut definition.kind {
-                (axes[3..].iter_mut().zip(drive.motors(&now, step)))
+                (axes[3..].iter_mut().zip(drive.motors(&now, clock)))
                     .for_each(|(it, new)| it.motor = new);
             }
             world.set_joint(id, &definition)?;
             return self.exert(world, link, drive.effort);
         }
-        let motor = drive.motor(world.view(), id, step)?;
+        let motor = drive.motor(world.view(), id, clock)?;
         if motor != self.motors[link] {
             world.set_motor(id, motor)?;
             self.motors[link] = motor;
         }
         if drive.is_off() { Ok(()) } else { self.exert(world, link, joint.axis * drive.effort.x) }
+    }
+
+    /// Has widened limits follow their joints back.
+    fn narrow_limits(&mut self, world: &mut World) -> Outcome {
+        for link in std::mem::take(&mut self.strays) {
+            let (Some(id), joint) = (self.rig.joint(link), &self.tree.links[link].joint) else {
+                continue;
+            };
+            let mut state = world.view().joint(id)?;
+            let range = joint.range_at(state.position.to_f64());
+            if let WorldJoint::Hinge(axis) | WorldJoint::Slider(axis) = &mut state.definition.kind {
+                axis.limits = limits(range);
+            }
+            world.set_joint(id, &state.definition)?;
+            self.strays.extend((range != joint.ranges[0]).then_some(link));
+        }
+        Ok(())
     }
 
     /// Puts an effort on a link, in its own axes, and the reaction on its parent.
@@ -249,6 +274,14 @@ impl Multibody {
         let torque = torque + (anchor.position - centre.position).cross(force);
         Ok(([force, torque].map(|vector| centre.inverse_transform_vector(vector)), effort))
     }
+}
+
+fn strays(tree: &Tree, state: &State) -> Vec<usize> {
+    let is_stray = |&link: &usize| {
+        let joint = &tree.links[link].joint;
+        joint.range_at(state.joints[link].position) != joint.ranges[0]
+    };
+    (1..tree.links.len()).filter(is_stray).collect()
 }
 
 /// Makes sure, in an empty world, that [`Multibody::renew`] will not be refused.

@@ -18,7 +18,11 @@ const LEAST_MASS: f64 = 1e-4;
 const LEAST_GYRATION: f64 = 1e-4;
 const LEAST_SIZE: f64 = 0.01;
 /// The furthest limit of a slider that it accepts, in metres. No joint gets so far.
-const FURTHEST_LIMIT: f64 = 4096.0;
+pub(super) const FURTHEST_LIMIT: f64 = 4096.0;
+/// Bullet takes an inertia of zero for an infinite one. These stand for that: the greatest radius of gyration that a
+/// world accepts, in metres, and the inertia of a rotor.
+const MOST_GYRATION: f64 = 250.0;
+const IMMOVABLE: f64 = 1e6;
 
 #[derive(Clone, Default)]
 pub(super) struct Rig {
@@ -50,10 +54,14 @@ pub(super) fn owner(collider: &Collider) -> LinkId {
     ((collider.tag >> 32) as i32, collider.tag as u32 as usize)
 }
 
-pub(super) fn locked() -> Freedom {
+fn locked() -> Freedom {
     let mut freedom = Freedom::default();
     freedom.limits = Some([Number::ZERO; 2]);
     freedom
+}
+
+pub(super) fn limits(range: Option<[f64; 2]>) -> Option<[Number; 2]> {
+    range.map(|range| range.map(|end| end.clamp(-FURTHEST_LIMIT, FURTHEST_LIMIT).into()))
 }
 
 impl Rig {
@@ -136,7 +144,9 @@ impl Rig {
         }
         let (mut body, mut centre) = (Body::new(kind), Vec3::ZERO);
         if kind == BodyKind::Dynamic {
-            (body.mass, centre) = (explicit(&moments), moments.centre());
+            let cannot_turn = tree.links.len() == 1 && tree.links[0].moments.min_element() == 0.0;
+            let least = if cannot_turn { MOST_GYRATION } else { LEAST_GYRATION };
+            (body.mass, centre) = (explicit(&moments, least), moments.centre());
         }
         if kind != BodyKind::Static {
             enlarge(&mut colliders)?;
@@ -154,11 +164,12 @@ impl Rig {
             return Ok(());
         }
         let tree::Link { parent, joint: ref given, .. } = tree.links[link];
-        let near = |end: f64| end.clamp(-FURTHEST_LIMIT, FURTHEST_LIMIT).into();
-        let [freedom, second, third] = given.ranges.map(|range| {
+        let armature = if tree.is_weightless(link) { IMMOVABLE } else { 0.0 };
+        let ranges = [given.range_at(angle), given.ranges[1], given.ranges[2]];
+        let [freedom, second, third] = ranges.map(|range| {
             let mut freedom = Freedom::default();
-            (freedom.limits, freedom.damping) =
-                (range.map(|it| it.map(near)), given.damping.into());
+            (freedom.limits, freedom.damping) = (limits(range), given.damping.into());
+            freedom.armature = armature.into();
             freedom
         });
         let (kind, axis) = match given.kind {
@@ -281,10 +292,10 @@ fn mounts(tree: &Tree) -> Vec<Mounting> {
     mounts
 }
 
-fn explicit(moments: &Moments) -> Mass {
+fn explicit(moments: &Moments, least_gyration: f64) -> Mass {
     let ((principal, axes), mass) =
         (moments.central_tensor().symmetric_eigen(), moments.mass.max(LEAST_MASS));
-    let radii = principal.map(|moment| Real::sqrt(moment.max(0.0) / mass).max(LEAST_GYRATION));
+    let radii = principal.map(|moment| Real::sqrt(moment.max(0.0) / mass).max(least_gyration));
     Mass::Explicit(MassProperties {
         mass: mass.into(),
         centre: numbers(moments.centre()),

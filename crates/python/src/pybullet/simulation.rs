@@ -32,6 +32,8 @@ pub(super) struct Books {
     pub(super) multibodies: BTreeMap<i32, Multibody>,
     pub(super) softs: BTreeMap<i32, Soft>,
     pub(super) constraints: BTreeMap<i32, Constraint>,
+    /// The id of the latest, as these are not used again.
+    pub(super) last_constraint: i32,
     pub(super) filters: Filters,
     pub(super) clock: Clock,
     /// A static body without shapes, for constraints on the world.
@@ -58,8 +60,8 @@ pub(super) struct Shelf {
 }
 
 /// The lowest id that is not taken.
-pub(super) fn vacancy(first: i32, is_taken: impl Fn(&i32) -> bool) -> i32 {
-    (first..).find(|id| !is_taken(id)).unwrap_or(first)
+pub(super) fn vacancy(is_taken: impl Fn(&i32) -> bool) -> i32 {
+    (0..).find(|id| !is_taken(id)).unwrap_or_default()
 }
 
 impl Books {
@@ -75,6 +77,7 @@ impl Books {
             multibodies: BTreeMap::new(),
             softs: BTreeMap::new(),
             constraints: BTreeMap::new(),
+            last_constraint: 0,
             filters: Filters::default(),
             clock,
             ground: world.add_body(&Body::new(BodyKind::Static), &[])?,
@@ -106,10 +109,12 @@ impl Books {
         self.multibodies.iter().map(|(&id, body)| (id, &*body.tree)).collect()
     }
 
-    /// Takes new filters. If the layers mean something else now, every rig is stale.
+    /// Takes new filters. A rig is stale if they put any of its links on other layers.
     pub(super) fn set_filters(&mut self, filters: Filters) {
-        if !filters.has_classes_of(&self.filters) {
-            self.multibodies.values_mut().for_each(|body| body.is_stale = true);
+        for (&id, Multibody { tree, is_stale, .. }) in &mut self.multibodies {
+            let differs =
+                |link| filters.layers(tree, (id, link)) != self.filters.layers(tree, (id, link));
+            *is_stale |= (0..tree.links.len()).any(differs);
         }
         self.filters = filters;
     }
@@ -168,8 +173,11 @@ impl Simulation<'_> {
                 .inspect_err(|_| bodies.iter().for_each(|body| body.rig.remove(self.world)))?;
             bodies.push(Multibody::new(tree, rig, state));
         }
-        filters.into_iter().for_each(|filters| books.set_filters(filters));
+        let is_refiltered = filters.map(|filters| books.set_filters(filters)).is_some();
         books.multibodies.extend(ids.iter().copied().zip(bodies));
+        if is_refiltered {
+            self.refresh()?;
+        }
         Ok(ids)
     }
 
@@ -192,12 +200,15 @@ impl Simulation<'_> {
     pub(super) fn refresh(&mut self) -> Outcome {
         let Books { multibodies, filters, .. } = &mut *self.books;
         let mut renewed = Vec::new();
-        for (&id, body) in multibodies.iter_mut().filter(|(_, body)| body.is_stale) {
-            body.renew(self.world, id, filters)?;
-            renewed.push(id);
-        }
+        let outcome =
+            multibodies.iter_mut().filter(|(_, body)| body.is_stale).try_for_each(|(&id, body)| {
+                body.renew(self.world, id, filters)
+                    .map_err(|it| it.about(format_args!("body {id}")))?;
+                renewed.push(id);
+                Ok(())
+            });
         if renewed.is_empty() {
-            return Ok(());
+            return outcome;
         }
         // A link without shapes may share a body with others, and meets nothing anyway.
         let is_solid = |&(id, link): &LinkId| !multibodies[&id].tree.links[link].solids.is_empty();
@@ -207,7 +218,8 @@ impl Simulation<'_> {
             let bodies = pair.map(|(id, link)| multibodies[&id].rig.body(link));
             self.world.set_excluded(bodies, true)?;
         }
-        self.attach_where(|constraint| renewed.iter().any(|&id| constraint.holds(id)))
+        self.attach_where(|constraint| renewed.iter().any(|&id| constraint.holds(id)))?;
+        outcome
     }
 
     /// Makes the world agree with some of the constraints.

@@ -11,13 +11,15 @@ pub(super) const MAX_LINKS: usize = 128;
 /// Per second, of every link's velocity and spin.
 const DAMPING: f64 = 0.04;
 const FRICTION: f64 = 0.5;
+/// In metres or radians: from how far beyond it a limit draws its joint back.
+const LIMIT_REACH: f64 = 0.04;
 /// The most that a world accepts. Files give more to mean that nothing slips.
 const MAX_FRICTION: f64 = 10.0;
 
 #[derive(Clone)]
 pub(super) struct Tree {
     pub(super) name: String,
-    /// Depth first. The base is the first, so PyBullet's link `i` is at `i + 1`.
+    /// Each follows its parent. The base is the first, so PyBullet's link `i` is at `i + 1`.
     pub(super) links: Vec<Link>,
     pub(super) self_collision: SelfCollision,
     /// Whether its links with shapes need a body each, so that they can differ in what they meet.
@@ -166,6 +168,13 @@ impl Tree {
         }
     }
 
+    /// Whether a link and all that hangs from it have neither mass nor inertia.
+    pub(super) fn is_weightless(&self, root: usize) -> bool {
+        let mut children = (root + 1..self.links.len()).filter(|&it| self.links[it].parent == root);
+        let Link { mass, moments, .. } = self.links[root];
+        mass == 0.0 && moments == Vec3::ZERO && children.all(|child| self.is_weightless(child))
+    }
+
     /// At rest, with the frame of the base's link at a pose.
     pub(super) fn at_rest(&self, pose: Pose<f64>) -> State {
         let base = Frame::at(pose * self.links[0].inertial);
@@ -196,6 +205,15 @@ impl Tree {
         }
         frames
     }
+}
+
+/// Some links in another order, given by their old places. `None` unless each then follows its parent.
+pub(super) fn reordered(links: &[Link], order: &[usize]) -> Option<Vec<Link>> {
+    let moved = |(new, &old): (usize, &usize)| {
+        let parent = order[..new.max(1)].iter().position(|&it| it == links[old].parent)?;
+        Some(Link { parent, ..links[old].clone() })
+    };
+    order.iter().enumerate().map(moved).collect()
 }
 
 impl Link {
@@ -261,6 +279,15 @@ impl Joint {
             has_sensor: false,
             reported,
         }
+    }
+
+    /// The limits on its one axis, when it stands at a position. Bullet leaves a joint that is far beyond them where it
+    /// is, and only keeps it from going further.
+    pub(super) fn range_at(&self, position: f64) -> Option<[f64; 2]> {
+        let [lower, upper] = self.ranges[0]?;
+        let is_near = (lower - LIMIT_REACH..=upper + LIMIT_REACH).contains(&position);
+        let is_exact = is_near || !self.kind.has_one_axis();
+        Some(if is_exact { [lower, upper] } else { [lower.min(position), upper.max(position)] })
     }
 
     pub(super) fn fixed(name: String, origin: Pose<f64>) -> Self {

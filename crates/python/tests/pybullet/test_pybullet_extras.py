@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 import re
 import time
 import urllib.request
@@ -10,7 +11,7 @@ from pathlib import Path
 import instep.pybullet
 import numpy as np
 import pytest
-from specimens import ball, box, busy_scene
+from specimens import ball, box, busy_scene, movable, one_joint, release
 from twin import ZERO, Client, near
 
 G = 10
@@ -46,6 +47,137 @@ def test_a_moved_constraint_carries_what_its_force_can_lift(agree):
         return lifted
 
     agree(scenario, 1e-4)  # The fixed point is the target.
+
+
+def test_a_constraint_that_is_moved_carries_a_tray_with_its_load(agree):
+    def scenario(p):
+        p.setGravity(0, 0, -G)
+        tray, load = box(p, half=(0.3, 0.3, 0.02)), box(p, (0, 0, 0.07), 0.2, (0.05, 0.05, 0.05))
+        hold = p.createConstraint(tray, -1, -1, -1, p.JOINT_FIXED, ZERO, ZERO, ZERO)
+        for step in range(480):
+            p.changeConstraint(hold, (step / 960, 0, 0))
+            p.stepSimulation()
+        return p.getBaseVelocity(tray)[0], p.getBasePositionAndOrientation(load)[0]
+
+    agree(scenario, 0.013)  # All that the load slips as it starts: v^2 / 2 mu g.
+
+
+def test_a_robot_stands_on_legs_that_constraints_close(agree):
+    """The two halves of each leg overlap at the toe, along the axes of their hinges."""
+
+    def scenario(p):
+        p.setGravity(0, 0, -G)
+        p.loadURDF("plane.urdf")
+        body = p.loadURDF("quadruped/minitaur.urdf", (0, 0, 0.2), flags=p.URDF_USE_SELF_COLLISION)
+        joints = {p.getJointInfo(body, j)[1].decode(): j for j in range(p.getNumJoints(body))}
+        for end, (side, sign) in itertools.product(("front", "back"), [("left", -1), ("right", 1)]):
+            knees = [joints[f"knee_{end}_{side}{half}_link"] for half in "RL"]
+            for knee, half in zip(knees, "RL"):
+                hip, angle = joints[f"motor_{end}_{side}{half}_joint"], sign * math.pi / 2
+                p.resetJointState(body, hip, angle)
+                p.setJointMotorControl2(body, hip, p.POSITION_CONTROL, angle, force=3.5)
+                p.resetJointState(body, knee, sign * -2.1834)
+                p.setJointMotorControl2(body, knee, p.VELOCITY_CONTROL, force=0)
+            toes = (0, 0.005, 0.2), (0, 0.01, 0.2)
+            p.createConstraint(body, knees[0], body, knees[1], p.JOINT_POINT2POINT, ZERO, *toes)
+        p.run(480)
+        position, rotation = p.getBasePositionAndOrientation(body)
+        return position[2], rotation, p.getBaseVelocity(body)[0]
+
+    agree(scenario, 0.01)  # The radius of a toe.
+
+
+def test_what_has_no_inertia_does_not_turn(agree):
+    def scenario(p):
+        p.setGravity(0, 0, -G)
+        p.loadURDF("plane.urdf")
+        post = box(p, (0, 0, 0.5), half=(0.05, 0.05, 0.5))
+        p.changeDynamics(post, -1, localInertiaDiagonal=ZERO)
+        p.resetBaseVelocity(post, (2, 0, 0))
+        p.run(240)
+        return p.getBasePositionAndOrientation(post)[1]
+
+    agree(scenario, 1e-4)
+
+
+@pytest.mark.parametrize(("start", "speed"), [(1.02, 0), (1.5, 0), (1.5, 1), (1.5, -1)])
+def test_a_joint_beyond_its_limit_goes_back_only_from_near_it(agree, tmp_path, start, speed):
+    def scenario(p):
+        body = one_joint(p, tmp_path, limit=1)
+        p.resetJointState(body, 0, start)
+        p.setJointMotorControl2(body, 0, p.VELOCITY_CONTROL, targetVelocity=speed, force=100)
+        p.run(240)
+        p.setJointMotorControl2(body, 0, p.VELOCITY_CONTROL, targetVelocity=1, force=100)
+        p.run(240)
+        return p.getJointState(body, 0)[0]
+
+    agree(scenario, 1 / 240)  # A step's travel.
+
+
+def test_a_limit_of_speed_is_only_for_position_control(agree, tmp_path):
+    def scenario(p):
+        body = one_joint(p, tmp_path)
+        p.setJointMotorControl2(body, 0, p.POSITION_CONTROL, 9, maxVelocity=0.3)
+        p.run(10)
+        limited = p.getJointState(body, 0)[1]
+        p.setJointMotorControl2(body, 0, p.VELOCITY_CONTROL, targetVelocity=2)
+        p.run(10)
+        return limited, p.getJointState(body, 0)[1]
+
+    agree(scenario)
+
+
+def test_a_pose_may_be_given_as_bare_numbers(ours):
+    """PyBullet takes this older form only without a `physicsClientId`."""
+    for numbers in [(1.0, 2.0, 3.0), (4.0, 5.0, 6.0, 0.0, 0.6, 0.0, 0.8)]:
+        pose = ours.getBasePositionAndOrientation(ours.loadURDF("cube.urdf", *numbers))
+        near(pose[0] + pose[1], (*numbers, 0, 0, 0, 1)[:7], 1e-12)
+
+
+def test_rarer_ways_to_load(agree):
+    def scenario(p):
+        p.setGravity(0, 0, -G)
+        cube = p.loadURDF("cube.urdf", (9, 9, 9), useMaximalCoordinates=True)
+        human = p.loadURDF("humanoid/humanoid.urdf", (-9, 0, 0), flags=p.URDF_MAINTAIN_LINK_ORDER)
+        joints = [p.getJointInfo(human, j) for j in range(p.getNumJoints(human))]
+        p.run(60)
+        return p.getBaseVelocity(cube), [joint[:3] + joint[16:] for joint in joints]
+
+    agree(scenario)
+
+
+def test_many_substeps_reach_the_same_target(agree, tmp_path):
+    def scenario(p):
+        p.setPhysicsEngineParameter(numSubSteps=50)
+        body = one_joint(p, tmp_path)
+        p.setJointMotorControl2(body, 0, p.POSITION_CONTROL, 0.01, positionGain=0.9)
+        p.run(10)
+        return p.getJointState(body, 0)[:2]
+
+    agree(scenario)
+
+
+def test_calls_on_one_body_leave_the_forces_on_another(ours):
+    ours.setGravity(0, 0, -G)
+    ours.loadURDF("plane.urdf")
+    resting, other = box(ours, (0, 0, 0.1)), ball(ours, (5, 5, 5))
+    ours.run(60)
+    ours.setCollisionFilterGroupMask(other, -1, 0, 0)
+    ours.changeDynamics(resting, -1, lateralFriction=1)
+    near(sum(point[9] for point in ours.getContactPoints(resting)), 2 * G, 0.2)
+
+
+def test_no_accepted_call_stops_the_world(ours):
+    cart = release(ours, ours.loadURDF("cartpole.urdf"))
+    human = ours.loadURDF("humanoid/humanoid.urdf", (50, 0, 0))
+    with pytest.raises(ours.error, match="angle"):
+        ours.resetJointState(cart, 1, 2e6)
+    ours.setJointMotorControl2(cart, 0, ours.PD_CONTROL, 1e9, 1e9, math.inf, 1e9, 1e9)
+    ours.setJointMotorControlMultiDof(
+        human, movable(ours, human)[0], ours.PD_CONTROL, (1, 0, 0, 0), (3e5, 0, 0)
+    )
+    ours.run(5)
+    assert abs(ours.getJointState(cart, 0)[0]) <= 15.04
 
 
 def write_block(path, line_end="\n", mark=""):

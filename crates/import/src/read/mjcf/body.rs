@@ -199,12 +199,13 @@ impl<'e> Mjcf<'_, '_, 'e> {
         context: Context<'e>,
     ) -> Result<Moments, ImportError> {
         let frame = context.frame * self.compiler.pose(self.reader, &Styled::plain(element))?;
-        self.description.parts[context.part].remarks.inertial_frame = Some(frame);
         let mass = self.reader.number(element, "mass")?.unwrap_or(0.0);
         let [xx, yy, zz] = self.reader.numbers(element, "diaginertia")?.unwrap_or_default();
         let entries =
             self.reader.numbers(element, "fullinertia")?.unwrap_or([xx, yy, zz, 0.0, 0.0, 0.0]);
-        Ok(Moments::new(mass, Vec3::ZERO, self.reader.tensor(element, entries)).transformed(&frame))
+        let tensor = self.reader.tensor(element, entries);
+        self.description.parts[context.part].remarks.inertial = Some((frame, mass, tensor));
+        Ok(Moments::new(mass, Vec3::ZERO, tensor).transformed(&frame))
     }
 
     /// With the compiler's least mass and least principal moment.

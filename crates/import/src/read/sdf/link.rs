@@ -86,7 +86,7 @@ impl<'e> Sdf<'_, '_, 'e> {
         let (mass, tensor) =
             (self.number(inertial, "mass")?.unwrap_or(1.0), self.reader.tensor(inertial, entries));
         let frame = self.pose_on(node, inertial, context)?;
-        self.nodes[node].part.remarks.inertial_frame = Some(frame);
+        self.nodes[node].part.remarks.inertial = Some((frame, mass, tensor));
         Ok(inertia(mass, tensor, &frame))
     }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use instep_ik::Inertia;
 use instep_math::{Mat3, Pose, Vec3};
 
 use super::Urdf;
@@ -17,9 +16,8 @@ impl Urdf<'_, '_> {
     pub(super) fn link(&mut self, link: &Element, name: &str) -> Result<Part, ImportError> {
         let mut part = Part::new(name);
         if let Some(inertial) = self.reader.only(link, "inertial") {
-            let frame = self.origin(inertial)?;
-            part.inertia = self.inertial(inertial, &frame)?;
-            part.remarks.inertial_frame = Some(frame);
+            let written @ (frame, mass, tensor) = self.inertial(inertial)?;
+            (part.inertia, part.remarks.inertial) = (inertia(mass, tensor, &frame), Some(written));
         }
         part.remarks.contact = Contact::of(link);
         for (tag, geoms) in [("collision", &mut part.collisions), ("visual", &mut part.visuals)] {
@@ -32,11 +30,7 @@ impl Urdf<'_, '_> {
     }
 
     /// What it leaves out is zero.
-    fn inertial(
-        &mut self,
-        inertial: &Element,
-        frame: &Pose<f64>,
-    ) -> Result<Inertia<f64>, ImportError> {
+    fn inertial(&mut self, inertial: &Element) -> Result<(Pose<f64>, f64, Mat3<f64>), ImportError> {
         let (mut mass, mut tensor) = (0.0, Mat3::ZERO);
         if let Some(element) = self.reader.only(inertial, "mass") {
             mass = self.reader.number(element, "value")?.unwrap_or_default();
@@ -48,7 +42,7 @@ impl Urdf<'_, '_> {
             }
             tensor = self.reader.tensor(element, entries);
         }
-        Ok(inertia(mass, tensor, frame))
+        Ok((self.origin(inertial)?, mass, tensor))
     }
 
     fn geom(&mut self, shape: &Element) -> Result<Geom, ImportError> {

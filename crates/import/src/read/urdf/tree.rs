@@ -59,6 +59,7 @@ pub(super) fn join(
             part.remarks.rank = edge.rank;
             part.robot = if part.is_floating() { parts.len() } else { parts[parent].robot };
         }
+        part.remarks.place = link;
         children[link].sort();
         pending.extend(children[link].iter().rev().map(|&(_, child)| (child, Some(parts.len()))));
         parts.push(part);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use instep_math::{Pose, Vec3};
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
 
 use crate::pybullet::arguments::{
     Amount, Finite, Flag, Ignored, List, Rotation, Vector, column, pose,
@@ -12,11 +13,8 @@ use crate::pybullet::client::with;
 use crate::pybullet::files::{self, Format};
 use crate::pybullet::refusal::Outcome;
 use crate::pybullet::simulation::{Shelf, Simulation};
-use crate::pybullet::tree::{Joint, JointKind, Link, MAX_LINKS, Tree};
+use crate::pybullet::tree::{Joint, JointKind, Link, MAX_LINKS, Tree, reordered};
 use crate::pybullet::value::Value;
-
-/// `URDF_USE_IMPLICIT_CYLINDER`, which MJCF always has.
-const IMPLICIT_CYLINDER: i32 = 128;
 
 exports!(
     loadURDF,
@@ -30,41 +28,60 @@ exports!(
 );
 
 /// Adds a robot with the frame of its base's link at a pose, and returns its id.
+///
+/// The pose may also be given as three or seven numbers after the file.
 #[pyfunction]
-#[pyo3(signature = (fileName, basePosition=None, baseOrientation=None, useMaximalCoordinates=None,
-    useFixedBase=Flag(false), flags=0, globalScaling=Finite(1.0), physicsClientId=0))]
-fn loadURDF(
+#[pyo3(signature = (*arguments, **keywords), text_signature = "(fileName, basePosition=None, \
+    baseOrientation=None, useMaximalCoordinates=0, useFixedBase=0, flags=0, globalScaling=1, physicsClientId=0)")]
+fn loadURDF<'py>(
+    mut arguments: Bound<'py, PyTuple>,
+    keywords: Option<&Bound<'py, PyDict>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let py = arguments.py();
+    if [4, 8].contains(&arguments.len()) && arguments.get_item(1)?.extract::<f64>().is_ok() {
+        let rotation = Some(arguments.get_slice(4, 8)).filter(|it| !it.is_empty());
+        arguments =
+            (arguments.get_item(0)?, arguments.get_slice(1, 4), rotation).into_pyobject(py)?;
+    }
+    wrap_pyfunction!(load_urdf, py)?.call(arguments, keywords)
+}
+
+#[pyfunction]
+#[pyo3(name = "loadURDF", signature = (fileName, basePosition=None, baseOrientation=None,
+    useMaximalCoordinates=-1, useFixedBase=Flag(false), flags=0, globalScaling=Finite(1.0), physicsClientId=0))]
+fn load_urdf(
     fileName: PathBuf,
     basePosition: Option<Vector>,
     baseOrientation: Option<Rotation>,
-    useMaximalCoordinates: Ignored<'_>,
+    useMaximalCoordinates: i32,
     useFixedBase: Flag,
     flags: i32,
     globalScaling: Finite,
     physicsClientId: i32,
 ) -> Outcome<i32> {
-    let _ = useMaximalCoordinates;
     with(physicsClientId, |it| {
         let (path, options) = (it.shelf.find(&fileName), it.shelf.read_options());
         let format = Format::Urdf { is_fixed: useFixedBase.0 };
         let mut trees = files::read(&path, &options, format, flags, globalScaling.0)?;
         require!(trees.len() == 1, "{} has {} bodies, not one", path.display(), trees.len());
         trees[0].1 = pose(basePosition, baseOrientation);
+        set_coordinates(&mut trees[0].0, useMaximalCoordinates);
         Ok(it.add(trees).map_err(|refusal| refusal.about(path.display()))?[0])
     })
 }
 
 /// Adds each model of an SDFormat file, and returns their ids.
 #[pyfunction]
-#[pyo3(signature = (sdfFileName, useMaximalCoordinates=None, globalScaling=Finite(1.0), physicsClientId=0))]
+#[pyo3(signature = (sdfFileName, useMaximalCoordinates=-1, globalScaling=Finite(1.0), physicsClientId=0))]
 fn loadSDF(
     sdfFileName: PathBuf,
-    useMaximalCoordinates: Ignored<'_>,
+    useMaximalCoordinates: i32,
     globalScaling: Finite,
     physicsClientId: i32,
 ) -> Outcome<Value> {
-    let _ = useMaximalCoordinates;
-    with(physicsClientId, |it| load(it, sdfFileName, Format::Sdf, 0, globalScaling.0))
+    with(physicsClientId, |it| {
+        load(it, sdfFileName, Format::Sdf, [0, useMaximalCoordinates], globalScaling.0)
+    })
 }
 
 /// Adds each geom and each body of an MJCF file's world, and returns their ids.
@@ -77,19 +94,27 @@ fn loadMJCF(
     physicsClientId: i32,
 ) -> Outcome<Value> {
     let _ = useMultiBody;
-    with(physicsClientId, |it| load(it, mjcfFileName, Format::Mjcf, flags | IMPLICIT_CYLINDER, 1.0))
+    with(physicsClientId, |it| load(it, mjcfFileName, Format::Mjcf, [flags, 0], 1.0))
 }
 
 fn load(
     it: &mut Simulation<'_>,
     name: PathBuf,
     format: Format,
-    flags: i32,
+    [flags, maximal]: [i32; 2],
     scale: f64,
 ) -> Outcome<Value> {
     let path = it.shelf.find(&name);
-    let trees = files::read(&path, &it.shelf.read_options(), format, flags, scale)?;
+    let mut trees = files::read(&path, &it.shelf.read_options(), format, flags, scale)?;
+    trees.iter_mut().for_each(|(tree, _)| set_coordinates(tree, maximal));
     Ok(it.add(trees).map_err(|refusal| refusal.about(path.display()))?.into_iter().collect())
+}
+
+/// All that maximal coordinates mean for mechanics is that a body starts without damping.
+fn set_coordinates(tree: &mut Tree, maximal: i32) {
+    if maximal > 0 {
+        tree.damping = [0.0; 2];
+    }
 }
 
 /// Makes a body of shapes, and returns its id; or with `batchPositions`, a tuple of ids.
@@ -101,7 +126,7 @@ fn load(
     baseInertialFrameOrientation=None, linkMasses=None, linkCollisionShapeIndices=None,
     linkVisualShapeIndices=None, linkPositions=None, linkOrientations=None,
     linkInertialFramePositions=None, linkInertialFrameOrientations=None, linkParentIndices=None,
-    linkJointTypes=None, linkJointAxis=None, useMaximalCoordinates=None, flags=0,
+    linkJointTypes=None, linkJointAxis=None, useMaximalCoordinates=-1, flags=0,
     batchPositions=None, physicsClientId=0))]
 fn createMultiBody(
     baseMass: Amount,
@@ -121,12 +146,11 @@ fn createMultiBody(
     linkParentIndices: Option<List<usize>>,
     linkJointTypes: Option<List<i32>>,
     linkJointAxis: Option<List<Vector>>,
-    useMaximalCoordinates: Ignored<'_>,
+    useMaximalCoordinates: i32,
     flags: i32,
     batchPositions: Option<List<Vector>>,
     physicsClientId: i32,
 ) -> Outcome<Value> {
-    let _ = useMaximalCoordinates;
     let masses = linkMasses.map(|masses| masses.0).unwrap_or_default();
     let count = masses.len();
     require!(count < MAX_LINKS, "a body may have {MAX_LINKS} links, not {}", count + 1);
@@ -157,6 +181,7 @@ fn createMultiBody(
         }
         let mut tree = Tree::new(String::new(), depth_first(&links)?)?;
         tree.self_collision = files::self_collision(flags);
+        set_coordinates(&mut tree, useMaximalCoordinates);
         let copy = |position| (tree.clone(), pose(position, baseOrientation));
         Ok(match &batchPositions {
             Some(batch) => {
@@ -190,15 +215,14 @@ fn joint(number: usize, kind: i32, origin: Pose<f64>, axis: Option<Vector>) -> O
     Ok(joint)
 }
 
-fn depth_first(given: &[Link]) -> Outcome<Vec<Link>> {
-    let (mut links, mut pending) = (Vec::new(), vec![(0, 0)]);
-    while let Some((index, parent)) = pending.pop() {
-        let children = (1..given.len()).rev().filter(|&child| given[child].parent == index);
-        pending.extend(children.map(|child| (child, links.len())));
-        links.push(Link { parent, ..given[index].clone() });
+fn depth_first(links: &[Link]) -> Outcome<Vec<Link>> {
+    let (mut order, mut pending) = (Vec::new(), vec![0]);
+    while let Some(link) = pending.pop() {
+        order.push(link);
+        pending.extend((1..links.len()).rev().filter(|&child| links[child].parent == link));
     }
-    require!(links.len() == given.len(), "`linkParentIndices` must join every link to the base");
-    Ok(links)
+    let whole = reordered(links, &order).filter(|_| order.len() == links.len());
+    whole.ok_or_else(|| refusal!("`linkParentIndices` must join every link to the base"))
 }
 
 /// Removes a body, with its constraints.

@@ -72,11 +72,11 @@ impl Point {
     }
 }
 
-/// Does nothing more than to check the client, as `getContactPoints` is always up to date.
+/// Only checks the client, as `getContactPoints` is always up to date.
 #[pyfunction]
 #[pyo3(signature = (physicsClientId=0))]
 fn performCollisionDetection(physicsClientId: i32) -> Outcome {
-    with(physicsClientId, |it| it.refresh())
+    with(physicsClientId, |_| Ok(()))
 }
 
 /// The points at which links touch, or are within 1 mm, with the forces of the last step.
@@ -102,7 +102,6 @@ fn getContactPoints(
         for body in [bodyA, bodyB].into_iter().filter(|body| *body >= 0) {
             require!(it.books.has(body), "there is no body {body}");
         }
-        it.refresh()?;
         let (world, mut rows, mut forces) = (it.world.view(), Vec::new(), BTreeMap::new());
         let found = world.find_contacts();
         for patch in found.chunk_by(|a, b| (a.colliders, a.parts) == (b.colliders, b.parts)) {
@@ -357,5 +356,5 @@ fn refilter(
     let filters = filters.classified(&trees)?;
     it.books.multibodies.extend(changed);
     it.books.set_filters(filters);
-    Ok(())
+    it.refresh()
 }

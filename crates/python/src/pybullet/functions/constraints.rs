@@ -9,13 +9,11 @@ use pyo3::prelude::*;
 use super::number;
 use crate::pybullet::arguments::{Amount, Finite, Rotation, Vector, pose};
 use crate::pybullet::client::with;
-use crate::pybullet::constraint::{Constraint, Kind};
+use crate::pybullet::constraint::{Constraint, Kind, MAX_IMPULSE};
 use crate::pybullet::refusal::Outcome;
-use crate::pybullet::simulation::{Simulation, vacancy};
+use crate::pybullet::simulation::Simulation;
 use crate::pybullet::value::{Value, floats};
 
-/// What is reported of one that has no limit. To Bullet it is an impulse, which nothing reaches.
-const MAX_FORCE: f64 = 500.0;
 const GEAR_FORCE: &CStr = c"Instep does not support `maxForce` on a gear: it never slips";
 
 exports!(
@@ -73,12 +71,13 @@ fn createConstraint(
 pub(super) fn add(it: &mut Simulation<'_>, mut constraint: Constraint) -> Outcome<i32> {
     it.refresh()?;
     constraint.attach(it.world, it.books)?;
-    let id = vacancy(1, |id| it.books.constraints.contains_key(id));
+    it.books.last_constraint = it.books.last_constraint.wrapping_add(1);
+    let id = it.books.last_constraint;
     it.books.constraints.insert(id, constraint);
     Ok(id)
 }
 
-/// Does some work with a copy of a constraint, whose joint is in the world.
+/// Does some work with a copy of a constraint.
 fn on<T>(
     client: i32,
     id: i32,
@@ -86,7 +85,6 @@ fn on<T>(
 ) -> Outcome<T> {
     with(client, |it| {
         require!(it.books.constraints.contains_key(&id), "there is no constraint {id}");
-        it.refresh()?;
         work(it, it.books.constraints[&id].clone())
     })
 }
@@ -115,6 +113,8 @@ fn changeConstraint(
         PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), GEAR_FORCE, 1)?;
     }
     Ok(on(physicsClientId, id, |it, mut new| {
+        it.refresh()?;
+        new.joint = it.books.constraints[&id].joint;
         let Pose { position, rotation } = &mut new.frames[1];
         *position = jointChildPivot.map_or(*position, |it| it.0);
         *rotation = jointChildFrameOrientation.map_or(*rotation, |it| it.0);
@@ -173,7 +173,7 @@ fn getConstraintInfo(constraintUniqueId: i32, physicsClientId: i32) -> Outcome<V
             second.position,
             first.rotation,
             second.rotation,
-            it.max_force.unwrap_or(MAX_FORCE),
+            it.max_force.unwrap_or(MAX_IMPULSE),
             it.ratio.unwrap_or(0.0),
             0,
             it.target,

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use super::state::coordinate;
 use crate::pybullet::arguments::{Amount, Bounded, Finite, List, Vector, column, either, given};
 use crate::pybullet::client::with;
-use crate::pybullet::drive::{Drive, Law};
+use crate::pybullet::drive::{Drive, Law, MAX_SPEED};
 use crate::pybullet::multibody::Load;
 use crate::pybullet::refusal::Outcome;
 use crate::pybullet::tree::{Coordinate, JointKind};
@@ -64,6 +64,7 @@ impl Command<'_> {
             self.max_speed.map(|it| it.0).filter(|it| *it > 0.0).unwrap_or(drive.max_speed);
         drive.law = if mode >= PD_CONTROL { Law::Spring } else { Law::Servo };
         if mode == VELOCITY_CONTROL {
+            drive.max_speed = MAX_SPEED;
             (drive.gains[0], drive.target) =
                 (0.0, Coordinate { speed: drive.target.speed, ..Coordinate::ZERO });
         }
@@ -98,7 +99,7 @@ fn one<T>(number: &Option<T>) -> Option<&[T]> {
 
 /// Sets a joint's motor, which holds until it is set again; or, by `TORQUE_CONTROL`, adds an effort for one step.
 ///
-/// Each joint starts with a motor that holds it still. `VELOCITY_CONTROL` with no `force` turns that off.
+/// Each joint starts with a motor that holds it still. `VELOCITY_CONTROL` with `force=0` turns that off.
 #[pyfunction]
 #[pyo3(signature = (bodyUniqueId=None, jointIndex=None, controlMode=None, targetPosition=None,
     targetVelocity=None, force=None, positionGain=None, velocityGain=None, maxVelocity=None,

@@ -166,7 +166,9 @@ fn getCameraImage<'py>(
         (1..=most).contains(&(width * height)),
         "`width` by `height` must be 1 to {most} pixels"
     );
-    // The defaults are where PyBullet's window first looks from.
+    // The defaults are where PyBullet's window first looks from. Without a window, its camera's matrices are zero.
+    let [viewMatrix, projectionMatrix] =
+        [viewMatrix, projectionMatrix].map(|it| it.filter(|it| it.0 != [0.0; 16]));
     let view =
         viewMatrix.map_or_else(|| orbit(Vec3::ZERO, 5.0, [50.0, -35.0, 0.0], 2), |it| Ok(it.0))?;
     let aspect = width as f64 / height as f64;

@@ -27,7 +27,6 @@ fn rayTest(
     physicsClientId: i32,
 ) -> Outcome<Value> {
     with(physicsClientId, |it| {
-        it.refresh()?;
         Ok(row![cast(
             it,
             [rayFromPosition.0, rayToPosition.0],
@@ -59,7 +58,6 @@ fn rayTestBatch(
     let (count, ends) = (rayFromPositions.len(), rayToPositions.len());
     require!(ends == count, "`rayToPositions` needs {count} items, not {ends}");
     let work = |it: &mut Simulation<'_>| {
-        it.refresh()?;
         let mut frame = Pose::IDENTITY;
         if parentObjectUniqueId >= 0 {
             let (body, link) = it.books.link(parentObjectUniqueId, parentLinkIndex)?;

@@ -9,6 +9,7 @@ use pyo3::types::PyDict;
 use crate::pybullet::arguments::{Amount, Finite, Flag, Ignored};
 use crate::pybullet::client::{self, Client, on, with};
 use crate::pybullet::clock::Clock;
+use crate::pybullet::constraint::Kind;
 use crate::pybullet::refusal::Outcome;
 use crate::pybullet::simulation::{Books, Simulation, vacancy};
 use crate::pybullet::value::{Value, floats};
@@ -18,6 +19,8 @@ const DIRECT: i32 = 2;
 /// Shared memory, UDP and TCP.
 const REMOTE: [i32; 3] = [3, 4, 5];
 const SOLVER_ITERATIONS: i32 = 50;
+/// The parameters that can only be off.
+const LACKING: [&str; 3] = ["globalCFM", "jointFeedbackMode", "reportSolverAnalytics"];
 /// The parameters that only say how Bullet's own solver approaches the same mechanics.
 const TUNING: [&str; 19] = [
     "allowedCcdPenetration",
@@ -147,10 +150,10 @@ fn setTimeStep(timeStep: Amount, physicsClientId: i32) -> Outcome {
 }
 
 fn set_clock(it: &mut Simulation<'_>, clock: Clock) -> Outcome {
+    it.refresh()?;
     it.update_settings(|settings| settings.rate = clock.rate)?;
     it.books.clock = clock;
-    it.refresh()?;
-    it.attach_where(|constraint| constraint.max_force.is_some())
+    it.attach_where(|constraint| constraint.kind != Kind::Gear)
 }
 
 /// Sets the time step, its substeps, the filter mode or the slowest bounce. Those that tune Bullet's solver do nothing.
@@ -168,7 +171,8 @@ fn setPhysicsEngineParameter(
 ) -> PyResult<()> {
     for (name, value) in others.into_iter().flatten() {
         let name = name.to_string();
-        require!(TUNING.contains(&&*name) || value.eq(0)?, "Instep does not support `{name}`");
+        let is_off = LACKING.contains(&&*name) && value.le(0)?;
+        require!(TUNING.contains(&&*name) || is_off, "Instep does not support `{name}`");
     }
     Ok(with(physicsClientId, |it| {
         let Clock { time_step, substeps, .. } = it.books.clock;
@@ -239,7 +243,7 @@ fn resetSimulation(flags: i32, physicsClientId: i32) -> Outcome {
 #[pyo3(signature = (physicsClientId=0))]
 fn saveState(physicsClientId: i32) -> Outcome<i32> {
     with(physicsClientId, |it| {
-        let id = vacancy(0, |id| it.shelf.saved.contains_key(id));
+        let id = vacancy(|id| it.shelf.saved.contains_key(id));
         it.shelf.saved.insert(id, (it.world.snapshot()?, it.books.clone()));
         Ok(id)
     })

@@ -94,7 +94,7 @@ fn loadSoftBody(
             false => Elements::Tetrahedra(&mesh.tetrahedra),
         };
         let shape = SoftForm::Tables { points, elements }.build(it.world.scalar())?;
-        let (own, id) = (it.world.add_soft(&shape, &body)?, vacancy(0, |&id| it.books.has(id)));
+        let (own, id) = (it.world.add_soft(&shape, &body)?, vacancy(|&id| it.books.has(id)));
         it.world.edit_body(own, &BodyEdit::Tag(id as u64))?;
         let name = fileName.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         it.books.softs.insert(id, Soft { id: own, name, colour: WHITE });
@@ -163,6 +163,7 @@ impl Mesh {
             let corners = <[u32; 4]>::try_from(Vec::from_iter(cells.by_ref().take(count)));
             mesh.tetrahedra.extend(corners.ok().filter(|_| kind == CellType::Tetra));
         }
+        require!(cells.next().is_none(), "it has more cells than types of cell");
         require!(!mesh.tetrahedra.is_empty(), "it has no tetrahedra");
         Ok(mesh)
     }
