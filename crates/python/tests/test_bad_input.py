@@ -5,6 +5,7 @@ import inspect
 import pickle
 import random
 import re
+from collections import UserDict
 from math import inf, nan
 
 import instep
@@ -14,6 +15,12 @@ from instep import Code, Collider, Sphere, World
 from support import ARM, KEYWORDS, ROOT, SCALARS, STUBS, refused, yard
 
 HUGE = np.broadcast_to(np.zeros(3), (10**6, 10**6, 3))
+SIGHT = (0, 9, 1), (0, -1, 0)
+
+
+def recorded(world):
+    world.start_recording()
+    return instep.Replay(world.finish_recording())
 
 
 CASES = [
@@ -61,6 +68,28 @@ CASES = [
     (lambda w: instep.Replay.load("missing.replay"), Code.IO, "missing.replay"),
     (lambda w: instep.Snapshot.from_bytes(w.snapshot().to_bytes()[:-1]), Code.DAMAGED, "."),
     (lambda w: instep.Robot.load(ARM).pose([0, 0]), Code.WRONG_LENGTH, "values: expected 6"),
+    (lambda w: w.set_velocity("ball", {1: 0, 2: 0, 3: 0}), TypeError, "not dict"),
+    (lambda w: w.set_velocity("ball", {1: 0, 2: 0, 3: 0}.keys()), TypeError, "not dict_keys"),
+    (lambda w: w.set_velocity("ball", UserDict({1: 0, 2: 0, 3: 0})), TypeError, "not UserDict"),
+    (lambda w: w.set_velocity("ball", bytearray(3)), TypeError, "not bytearray"),
+    (lambda w: w.set_pose("ball", memoryview(b"abc")), TypeError, "not memoryview"),
+    (lambda w: w.cast_rays(bytearray(3), (0, 1, 0)), TypeError, "not bytearray"),
+    (lambda w: w.cast_rays(UserDict({1: 0, 2: 0, 3: 0}), (0, 1, 0)), TypeError, "not UserDict"),
+    (lambda w: w.set_pose("ball", instep.Pose(), (0, 0, 0, 1)), TypeError, "not both"),
+    (lambda w: w.set_pose("ball", (1, 2)), Code.WRONG_LENGTH, "expected 3"),
+    (lambda w: w.render(*SIGHT, colours={"ball": (255, 0, 0)}), Code.OUT_OF_RANGE, "colours"),
+    (lambda w: w.render(*SIGHT, colours={5: (1, 0, 0)}), Code.NO_BODY, "colours"),
+    (lambda w: w.render(*SIGHT, up=(0, 0, 0)), Code.NO_DIRECTION, "up"),
+    (lambda w: w.cast_ray(*SIGHT, without_body=5), Code.NO_BODY, "without_body"),
+    (lambda w: w.cast_ray(*SIGHT, -1), Code.OUT_OF_RANGE, "max_time"),
+    (lambda w: w.cast_ray_soft(*SIGHT, -1), Code.OUT_OF_RANGE, "max_time"),
+    (lambda w: w.cast_rays(*SIGHT, -1), Code.OUT_OF_RANGE, "max_time"),
+    (lambda w: w.cast_shape(Sphere(1), *SIGHT, -1), Code.OUT_OF_RANGE, "max_time"),
+    (lambda w: w.update_joint("axle", index=7), TypeError, "index"),
+    (lambda w: w.update_joint("axle", limits=(inf, inf)), Code.NOT_FINITE, "limits"),
+    (lambda w: w.update_joint("axle", limits=(nan, inf)), Code.NOT_FINITE, "limits"),
+    (lambda w: w.show(70000), Code.OUT_OF_RANGE, "port"),
+    (lambda w: recorded(w).world_at(-1), Code.OUT_OF_RANGE, "step"),
 ]
 
 
@@ -69,6 +98,22 @@ def test_a_refusal_names_its_cause_and_changes_nothing(call, code, match):
     world = yard()
     with refused(world, code, match):
         call(world)
+
+
+def test_every_call_names_a_stale_id_as_the_cause():
+    world, count = yard(), 0
+    world.remove_joint(joint := world.joint("axle").id)
+    stale = {"body": (5, Code.NO_BODY), "joint": (joint, Code.NO_JOINT)}
+    for method in filter(callable, [getattr(world, it) for it in dir(world) if it[0] != "_"]):
+        parameters = inspect.signature(method).parameters.values()
+        needed = [
+            it.name for it in parameters if it.default is it.empty and it.kind != it.VAR_KEYWORD
+        ]
+        if needed and needed[0] in stale:
+            (bits, code), count = stale[needed[0]], count + 1
+            with refused(world, code, needed[0]):
+                method(bits, *[None] * len(needed[1:]))
+    assert count > 50
 
 
 def test_a_robot_that_is_refused_half_way_leaves_nothing_even_in_a_recording():

@@ -136,6 +136,7 @@ def test_motors_and_gears_do_as_they_are_told():
     geared = world.add_joint("hinge", (post, discs[2]), coupling=instep.Coupling(joints[0], -2))
     world.step(300)
     assert world.joint_positions([*joints, geared]) == approx([1.5, 1, -3], abs=0.01)
+    world.update_joint(joints[1], motor=None)
     world.drive_joints(joints[1:], velocity=4)
     world.step(10)
     assert world.joint(joints[1]).speed == approx(4, rel=1e-3)

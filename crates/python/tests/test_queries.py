@@ -2,10 +2,14 @@
 
 import json
 import math
+import socket
+import urllib.error
+import urllib.parse
 import urllib.request
 
 import instep
 import numpy as np
+import pytest
 from instep import Collider, Pose, Sphere, World
 from pytest import approx
 from support import floored
@@ -110,3 +114,30 @@ def test_the_live_view_serves_frames_and_leaves_the_bits_alone():
     assert later["step"] == 7 and later["sample"]
     world.hide()
     assert (world.hash(), world.body_names()) == (judge.hash(), judge.body_names())
+
+
+def test_a_hidden_view_serves_nothing_and_its_port_takes_a_new_token():
+    world = floored()
+    link = world.show()
+    address, token = link.split("#token=")
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    request = urllib.request.Request(f"{address}frame?1", b"", {"Authorization": f"Bearer {token}"})
+    assert world.show() == link and opener.open(request).status == 200
+    world.hide()
+    with pytest.raises(urllib.error.HTTPError, match="404"):
+        opener.open(request)
+    assert world.show(urllib.parse.urlsplit(address).port).startswith(address)
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        opener.open(request)
+
+
+def test_a_view_moves_to_another_port_unless_that_is_taken():
+    world = floored()
+    first, before = world.show(), world.hash()
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = other.getsockname()[1]
+        with pytest.raises(OSError, match=str(port)):
+            world.show(port)
+        assert (world.show(), world.hash()) == (first, before)
+    assert world.show(port).startswith(f"http://127.0.0.1:{port}/")
+    assert world.hash() == before

@@ -45,6 +45,7 @@ def test_a_cut_replay_is_not_verified():
 def test_diff_finds_the_step_and_the_field():
     first, second = Replay(record(1)[0]), Replay(record(2)[0])
     assert first.diff(first).parting is None
+    assert first.diff(second) and not first.diff(first)
     parting = first.diff(second).parting
     assert (parting.step, parting.cause) == (11, "inputs")
     assert ("body 1", "velocity.x") in [(each.object, each.field) for each in parting.fields]

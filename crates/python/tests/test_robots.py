@@ -1,10 +1,12 @@
 """Kinematics and dynamics, against one another and against the robot in a world."""
 
+import pickle
+
 import numpy as np
 import pytest
-from instep import Robot, World
+from instep import Code, Robot, World
 from pytest import approx
-from support import ARM, SCALARS, SCENES, G
+from support import ARM, SCALARS, SCENES, G, refused
 
 
 def postures(robot, count):
@@ -88,3 +90,28 @@ def test_what_is_made_up_for_a_robot_is_a_warning(tmp_path):
     (tmp_path / "bare.urdf").write_text('<robot name="bare"><link name="base"/></robot>')
     with pytest.warns(UserWarning, match="mass"):
         World().add_robot(tmp_path / "bare.urdf", fixed=False)
+
+
+def test_a_rig_has_only_what_its_robot_became():
+    world = World()
+    rig = world.add_robot(ARM, name="a")
+    world.add_robot(ARM, name="a/b", position=(3, 0, 0))
+    world.add_body(kind="static", name="a/stand")
+    world.add_body(kind="static", name="cup/handle")
+    for each in (world, pickle.loads(pickle.dumps(world))):
+        assert each.rig("a") == rig and each.rig("a/b").bodies.keys() == rig.bodies.keys()
+        with refused(each, Code.NO_BODY, "no robot"):
+            each.rig("cup")
+
+
+def test_poses_place_a_robot_wherever_it_stands():
+    robot, world = Robot.load(ARM, "f64"), World("f64")
+    values = [0.2, 0.6, 0.8, 0.1, 0.5, -0.3]
+    start = dict(zip(robot.joint_names, values, strict=True))
+    rig = world.add_robot(ARM, position=(1, 2, 3), rotation=(0.1, 0.5, -0.5, 0.7), joints=start)
+    frame = world.body("arm/base").pose @ robot.pose(values, "base").inverse()
+    for link, body in rig.bodies.items():
+        own, placed = robot.pose(values, link), world.body(body).pose
+        assert (frame @ own).position == approx(placed.position)
+        assert abs(np.dot((frame @ own).rotation, placed.rotation)) == approx(1)
+        assert frame.inverse().transform_point(placed.position) == approx(own.position)

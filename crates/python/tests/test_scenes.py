@@ -171,3 +171,21 @@ def test_a_snapshot_restores_the_script_and_the_names(scripted):
     saved = world.snapshot()
     read = instep.Snapshot.from_bytes(saved.to_bytes(), saved.geometry_to_bytes())
     assert World.from_snapshot(read).hash() == expected
+
+
+@pytest.mark.parametrize("run", [World.step, lambda world, n: instep.step_all([world], n)])
+@pytest.mark.parametrize("spawn_step", [0, 2, 3, 9])
+def test_a_body_that_the_script_removes_frees_its_name(run, spawn_step):
+    ball = "[[body]]\nname = '{}'\nspawn_step = {}\nshape = {{ sphere = {{ radius = 1 }} }}\n"
+    removal = "[[change]]\nstep = 2\nbody = 'arm/hand'\nremove = true\n"
+    world = World.parse(ball.format("arm/hand", 0) + ball.format("late", spawn_step) + removal)
+    gone, late = world.body_names().values()
+    run(world, 3)
+    assert world.body_names() == {"late": late} and world.body_name(late) == "late"
+    world.render((0, 0, 9), (0, 0, 0), size=(1, 1), without_body=late, colours={late: (1, 0, 0)})
+    with pytest.raises(instep.Error, match="NO_BODY"):
+        world.body_name(gone)
+    with pytest.raises(instep.Error, match="INDEX_TAKEN"):
+        world.add_body(kind="static", name="late")
+    world.remove_body(world.add_body(kind="static", name="arm/hand"))
+    world.add_robot(ARM)

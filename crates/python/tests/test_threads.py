@@ -2,6 +2,8 @@
 
 import copy
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import instep
 import pytest
 from instep import World
-from support import SCENES, floored, refused
+from support import ARM, SCENES, floored, refused, yard
 
 FOR_EVER = 10**15
 
@@ -103,3 +105,96 @@ def test_a_call_within_a_call_is_refused(run):
 
     with refused(world, RuntimeError, "already within a call"):
         world.set_gravity_scale(1, Meddler())
+
+
+def test_little_work_stays_on_the_callers_thread():
+    worlds = [World(), World()]
+    instep.step_all(worlds)
+    whole, own = time.process_time(), time.thread_time()
+    for _ in range(2000):
+        instep.step_all(worlds)
+    own = time.thread_time() - own
+    assert time.process_time() - whole < 1.2 * own
+
+
+def test_no_python_code_runs_while_a_reading_or_an_error_is_made():
+    world, ran = yard(), []
+    world.add_robot(ARM, position=(0, 0, -9))
+    world.step(20)
+    calls = [
+        (world.body, "ball"),
+        (world.body, "nobody"),
+        (world.joint, "axle"),
+        (world.vehicle, "car"),
+        (world.rig, "arm"),
+        (world.events,),
+        (world.cast_ray, (0, 9, 0), (0, -1, 0)),
+        (world.cast_rays, (0, 9, 0), (0, -1, 0)),
+    ]
+    # The first round may import.
+    for profile in (None, lambda frame, event, _: event == "call" and ran.append(frame)):
+        sys.setprofile(profile)
+        for method, *arguments in calls:
+            try:
+                method(*arguments)
+            except instep.Error:
+                pass
+        sys.setprofile(None)
+    assert ran == []
+
+
+EXITING = """
+import atexit, sys, threading, time, types
+stop = threading.Event()
+@atexit.register
+def join():
+    if sys.argv[2] == "joined":
+        stop.set()
+        thread.join()
+
+import instep, numpy as np
+world = instep.World()
+ball = world.add_body(instep.Sphere(1))
+rays = np.ones((2000, 3))
+class Slow:
+    def __float__(self):
+        time.sleep(0.01)
+        return 1.0
+call = eval("lambda: " + sys.argv[1])
+def loop():
+    while not stop.is_set():
+        call()
+thread = threading.Thread(target=loop, daemon=True)
+thread.start()
+time.sleep(0.1)
+
+class Owner:
+    def __del__(self, world=world, sleep=time.sleep, out=sys.stdout):
+        sleep(0.1)
+        world.step()
+        world.hide()
+        out.write("closed")
+# The thread keeps this module's own names alive.
+sys.modules["owner"] = types.ModuleType("owner")
+sys.modules["owner"].owner = Owner()
+"""
+
+
+@pytest.mark.parametrize(
+    ("call", "ending"),
+    [
+        ("world.body(ball)", "left"),
+        ("world.body(ball)", "joined"),
+        ("world.cast_ray((0, 9, 0), (0, -1, 0))", "left"),
+        ("world.cast_rays(rays, rays)", "left"),
+        ("world.render((0, 0, 9), (0, 0, 0), size=(32, 32))", "left"),
+        ("world.step(10**15)", "left"),
+        ("instep.step_all([world], 10**15)", "left"),
+        ("world.set_gravity_scale(ball, Slow())", "left"),
+        ("instep.Geometry(instep.Sphere(Slow()))", "left"),
+    ],
+)
+def test_python_exits_cleanly_while_a_daemon_thread_uses_a_world(call, ending):
+    arguments = [sys.executable, "-c", EXITING, call, ending]
+    done = subprocess.run(arguments, capture_output=True, text=True, timeout=60, check=False)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "closed", "")

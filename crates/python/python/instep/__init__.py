@@ -12,6 +12,7 @@ Start from `World`, `Robot` or `Replay`. `instep.pybullet` runs programs written
 
 from instep._definitions import (
     Collider,
+    Combine,
     Coupling,
     Freedom,
     MassProperties,
@@ -53,7 +54,19 @@ from instep._findings import (
     Solution,
     Verdict,
 )
-from instep._ids import BodyId, ColliderId, JointId, Pose
+from instep._ids import (
+    BodyId,
+    BodyKind,
+    ColliderId,
+    JointId,
+    JointKind,
+    Pose,
+    PoseLike,
+    Quaternion,
+    Scalar,
+    Vector,
+    VectorLike,
+)
 from instep._native import (
     SIMULATION_VERSION,
     Geometry,
@@ -65,6 +78,7 @@ from instep._native import (
     __version__,
     step_all,
 )
+from instep._public import publish as _publish
 from instep._shapes import (
     Balloon,
     Block,
@@ -112,6 +126,7 @@ __all__ = [
     "Block",
     "BodyContact",
     "BodyId",
+    "BodyKind",
     "BodyState",
     "Capsule",
     "Character",
@@ -122,6 +137,7 @@ __all__ = [
     "ColliderId",
     "CollisionBegan",
     "CollisionEnded",
+    "Combine",
     "Comparison",
     "Compound",
     "Cone",
@@ -148,6 +164,7 @@ __all__ = [
     "ImuReading",
     "JointBroke",
     "JointId",
+    "JointKind",
     "JointState",
     "LeftBounds",
     "Limits",
@@ -161,10 +178,13 @@ __all__ = [
     "Pin",
     "Plane",
     "Pose",
+    "PoseLike",
+    "Quaternion",
     "Replay",
     "Rig",
     "Robot",
     "Rope",
+    "Scalar",
     "SensorEntered",
     "SensorLeft",
     "Separation",
@@ -184,6 +204,8 @@ __all__ = [
     "Submerged",
     "Tore",
     "Triangle",
+    "Vector",
+    "VectorLike",
     "Vehicle",
     "VehicleState",
     "Verdict",
@@ -195,3 +217,5 @@ __all__ = [
     "__version__",
     "step_all",
 ]
+
+_publish(globals()[name] for name in __all__)

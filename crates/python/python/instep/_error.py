@@ -68,8 +68,16 @@ class Error(ValueError):
 
     def __init__(self, message: str, code: int) -> None:
         super().__init__(message, code)
-        self.message = message
-        self.code = Code(code)
+
+    @property
+    def message(self) -> str:
+        """The cause, for people."""
+        return str(self.args[0])
+
+    @property
+    def code(self) -> Code:
+        """The kind of refusal."""
+        return Code(self.args[1])
 
     def __str__(self) -> str:
         return f"{self.message} [{self.code.name}, code {self.code.value}]"

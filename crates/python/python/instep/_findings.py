@@ -177,10 +177,13 @@ class Parting:
 
 @dataclass(frozen=True)
 class Comparison:
-    """How two runs compare over the steps that both have."""
+    """How two runs compare over the steps that both have. It is true if they part."""
 
     common: tuple[int, int]
     """The first and the last of those steps."""
     first_other_input: int | None
     parting: Parting | None
     """None if the runs are equal throughout."""
+
+    def __bool__(self) -> bool:
+        return self.parting is not None

@@ -12,6 +12,8 @@ Vector: TypeAlias = tuple[float, float, float]
 Quaternion: TypeAlias = tuple[float, float, float, float]
 """In the order x, y, z, w."""
 VectorLike: TypeAlias = Sequence[float] | NDArray[Any]
+PoseLike: TypeAlias = tuple[VectorLike, VectorLike] | VectorLike
+"""A position and a rotation, the same as a row of seven numbers, or just a position."""
 Floats: TypeAlias = NDArray[np.float64]
 
 Scalar: TypeAlias = Literal["fixed", "f32", "f64", "fast-f32"]
@@ -24,10 +26,46 @@ ALL_LAYERS = 0xFFFF_FFFF
 
 
 class Pose(NamedTuple):
-    """A position, and a rotation as the quaternion (x, y, z, w)."""
+    """A position, and a rotation as the quaternion (x, y, z, w).
+
+    If `b` is a pose in the frame of `a`, then `a @ b` is the same in the frame that `a` is in.
+    """
 
     position: VectorLike = ORIGIN
     rotation: VectorLike = UNTURNED
+
+    def transform_vector(self, vector: VectorLike) -> Vector:
+        """Turns a direction from its own frame into the one that it is in."""
+        x, y, z, w = map(float, self.rotation)
+        a, b, c = map(float, vector)
+        scale = 2 / (x * x + y * y + z * z + w * w)
+        p, q, r = scale * (y * c - z * b), scale * (z * a - x * c), scale * (x * b - y * a)
+        return a + w * p + y * r - z * q, b + w * q + z * p - x * r, c + w * r + x * q - y * p
+
+    def transform_point(self, point: VectorLike) -> Vector:
+        """Takes a point from its own frame into the one that it is in."""
+        x, y, z = map(float, self.position)
+        a, b, c = self.transform_vector(point)
+        return x + a, y + b, z + c
+
+    def inverse(self) -> "Pose":
+        """The pose that undoes it."""
+        x, y, z, w = map(float, self.rotation)
+        back = (-x, -y, -z, w)
+        return Pose(Pose(ORIGIN, back).transform_vector([-it for it in self.position]), back)
+
+    def __matmul__(self, other: "Pose") -> "Pose":
+        if not isinstance(other, Pose):
+            return NotImplemented
+        x, y, z, w = map(float, self.rotation)
+        a, b, c, d = map(float, other.rotation)
+        rotation = (
+            w * a + x * d + y * c - z * b,
+            w * b + y * d + z * a - x * c,
+            w * c + z * d + x * b - y * a,
+            w * d - x * a - y * b - z * c,
+        )
+        return Pose(self.transform_point(other.position), rotation)
 
 
 class _Id(int):

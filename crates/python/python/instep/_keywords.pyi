@@ -1,17 +1,18 @@
 """For type checkers alone: what the arguments and keywords of `World` may be."""
 
-from collections.abc import Sequence, ValuesView
+from collections.abc import KeysView, Sequence, ValuesView
 from typing import Any, Literal, SupportsIndex, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike, NDArray
 
 import instep as it
 from instep._definitions import Combine
-from instep._ids import BodyKind, VectorLike
+from instep._ids import BodyKind, PoseLike, VectorLike
 
 Id: TypeAlias = SupportsIndex | str
-Ids: TypeAlias = Sequence[Id] | ValuesView[Id] | NDArray[Any]
-PoseLike: TypeAlias = tuple[VectorLike, VectorLike] | VectorLike
+Ids: TypeAlias = Sequence[Id] | KeysView[Id] | ValuesView[Id] | NDArray[Any]
+Flags: TypeAlias = Sequence[bool] | NDArray[Any]
+Indices: TypeAlias = Sequence[int] | NDArray[Any]
 ShapeLike: TypeAlias = it.Shape | it.Geometry
 
 class Settings(TypedDict, total=False):
@@ -37,8 +38,8 @@ class Body(Placed, total=False):
     linear_damping: float
     angular_damping: float
     gravity_scale: float
-    lock_position: Sequence[bool]
-    lock_rotation: Sequence[bool]
+    lock_position: Flags
+    lock_rotation: Flags
     ccd: bool
     drops_through: bool
     never_sleep: bool
@@ -64,7 +65,6 @@ class Collider(Placed, total=False):
     restitution_rule: Combine | None
 
 class Joint(TypedDict, total=False):
-    index: int | None
     frames: tuple[PoseLike, PoseLike]
     angle: float | None
     break_force: float
@@ -81,6 +81,9 @@ class Joint(TypedDict, total=False):
     swing: float | None
     twist: VectorLike | None
     freedoms: Sequence[it.Freedom]
+
+class NewJoint(Joint, total=False):
+    index: int | None
 
 class Character(TypedDict, total=False):
     walk: VectorLike

@@ -7,7 +7,7 @@ from os import PathLike
 from numpy.typing import ArrayLike
 
 from instep import _native
-from instep._ids import ORIGIN, Pose, VectorLike
+from instep._ids import ORIGIN, PoseLike, VectorLike
 
 
 class Shape:
@@ -108,7 +108,7 @@ class HeightField(Shape):
 class Compound(Shape):
     """Convex shapes that move as one, each with its pose or its position."""
 
-    children: Sequence[tuple[Shape | _native.Geometry, Pose | VectorLike]]
+    children: Sequence[tuple[Shape | _native.Geometry, PoseLike]]
 
 
 class SoftShape:

@@ -59,6 +59,11 @@ class BodyState:
     tag: int
 
     @property
+    def pose(self) -> Pose:
+        """Its position and rotation."""
+        return Pose(self.position, self.rotation)
+
+    @property
     def mass(self) -> float | None:
         """In kilograms, if it is dynamic."""
         return self.mass_properties.mass if self.mass_properties else None

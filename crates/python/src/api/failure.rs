@@ -53,7 +53,9 @@ impl From<Failure> for PyErr {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::Refused(code, message) => Python::attach(|py| {
-                class!(py, Error).call1((message, code as u32)).map(PyErr::from_value)
+                // Its `__init__` is Python code, and adds nothing.
+                let class = class!(py, Error);
+                class.call_method1("__new__", (class, message, code as u32)).map(PyErr::from_value)
             })
             .unwrap_or_else(|error| error),
             Failure::WrongType(message) => PyTypeError::new_err(message),

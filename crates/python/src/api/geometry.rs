@@ -63,6 +63,10 @@ impl Geometry {
         self.0.fingerprint()
     }
 
+    fn __copy__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
     fn __deepcopy__(this: Py<Self>, _memo: &Any<'_>) -> Py<Self> {
         this
     }
@@ -186,7 +190,8 @@ impl Read for SoftShape {
 
 /// The vertices and the triangles of an OBJ, STL, COLLADA or glTF file.
 #[pyfunction]
-pub(super) fn read_mesh(py: Python<'_>, path: PathBuf) -> Result<(Any<'_>, Any<'_>)> {
+pub(super) fn read_mesh<'py>(py: Python<'py>, path: &Any<'py>) -> Result<(Any<'py>, Any<'py>)> {
+    let path: PathBuf = Context::of(ScalarKind::Fixed).argument("path", path)?;
     let MeshData { vertices, triangles, .. } = py.detach(|| MeshData::load(path))?;
     let shapes = [[vertices.len(), 3], [triangles.len(), 3]];
     let vertices = array(py, vertices.into_flattened(), &shapes[0])?;

@@ -14,6 +14,7 @@ macro_rules! class {
 
 #[macro_use]
 mod convert;
+mod exit;
 mod failure;
 mod geometry;
 mod imu;
@@ -26,6 +27,7 @@ mod world;
 use pyo3::prelude::*;
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    exit::register(module.py())?;
     module.add_class::<geometry::Geometry>()?;
     module.add_class::<imu::Imu>()?;
     module.add_class::<replay::Replay>()?;

@@ -4,7 +4,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use instep_interface::{self as interface, BodyId, Code, Frame, MOTION_LENGTH, Snapshot};
+use instep_interface::{
+    self as interface, BodyId, Code, Frame, MOTION_LENGTH, ScalarKind, Snapshot,
+};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -25,7 +27,8 @@ impl Replay {
 
     /// Reads a replay, a dump or a snapshot from a file.
     #[staticmethod]
-    fn load(py: Python<'_>, path: PathBuf) -> Result<Self> {
+    fn load(py: Python<'_>, path: &Any<'_>) -> Result<Self> {
+        let path: PathBuf = Context::of(ScalarKind::Fixed).argument("path", path)?;
         let loaded = py.detach(|| interface::Replay::load(&path));
         loaded
             .map(Self)
@@ -61,13 +64,15 @@ impl Replay {
         Ok(interruptibly(py, |progress| Ok(self.0.verify(progress)?))?.write(py)?)
     }
 
-    /// Finds the first step, object and field at which this run and another part.
+    /// Finds the first step, object and field at which this run and another part. The result is
+    /// true if they do.
     fn diff<'py>(&self, py: Python<'py>, other: &Self) -> Result<Any<'py>> {
         Ok(py.detach(|| self.0.diff(&other.0))?.write(py)?)
     }
 
     /// The world as it was at a step count. A recording holds no names, and no scene's script.
-    fn world_at(&self, py: Python<'_>, step: u64) -> Result<World> {
+    fn world_at(&self, py: Python<'_>, step: &Any<'_>) -> Result<World> {
+        let step: u64 = Context::of(self.0.scalar()).argument("step", step)?;
         let Some(place) = self.0.frames().iter().map(Frame::step).position(|it| it == step) else {
             return refuse(Code::OutOfRange, format!("the replay has no step {step}"));
         };
@@ -103,6 +108,14 @@ impl Replay {
             Ok(())
         })?;
         array(py, rows.into_flattened(), &shape)
+    }
+
+    fn __copy__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __deepcopy__(this: Py<Self>, _memo: &Any<'_>) -> Py<Self> {
+        this
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {

@@ -7,7 +7,7 @@ use instep_import::{Model, ReadOptions};
 use instep_interface::{self as interface, Goal, Limits, Number, Orientation};
 use pyo3::prelude::*;
 
-use super::convert::{Any, Context, Floats, Write, array, floats};
+use super::convert::{Any, Context, Floats, Write, array, dataclass, floats, named_tuple};
 use super::failure::{Failure, Result};
 
 /// In m/s². Robot files have Z up.
@@ -57,13 +57,14 @@ impl Robot {
     ))]
     fn load(
         py: Python<'_>,
-        path: PathBuf,
+        path: &Any<'_>,
         scalar: &str,
         gravity: Option<&Any<'_>>,
         search_path: Option<&Any<'_>>,
         soft_limits: bool,
     ) -> Result<Self> {
         let (context, mut options) = (Context::named(py, scalar)?, ReadOptions::default());
+        let path: PathBuf = context.argument("path", path)?;
         options.search_path = context.optional("search_path", search_path)?.unwrap_or_default();
         options.soft_limits = soft_limits;
         let gravity = context.optional("gravity", gravity)?.unwrap_or(GRAVITY.map(Number::from));
@@ -103,12 +104,15 @@ impl Robot {
             let entries = limits.iter().map(|each| field(each).map_or(none, Number::to_f64));
             array(py, entries.collect(), &[limits.len()])
         };
-        Ok(class!(py, Limits).call1((
-            column(|each| each.lower, f64::NEG_INFINITY)?,
-            column(|each| each.upper, f64::INFINITY)?,
-            column(|each| each.speed, f64::INFINITY)?,
-            column(|each| each.effort, f64::INFINITY)?,
-        ))?)
+        Ok(named_tuple(
+            class!(py, Limits),
+            &[
+                column(|each| each.lower, f64::NEG_INFINITY)?,
+                column(|each| each.upper, f64::INFINITY)?,
+                column(|each| each.speed, f64::INFINITY)?,
+                column(|each| each.effort, f64::INFINITY)?,
+            ],
+        )?)
     }
 
     /// Forward kinematics: where a link is.
@@ -158,13 +162,16 @@ impl Robot {
         let seed = seed.map(|seed| self.by_joint("seed", seed)).transpose()?;
         let budget = context.optional("max_iterations", max_iterations)?.unwrap_or(ITERATIONS);
         let found = py.detach(|| self.0.search(&goal, seed.as_deref(), budget.into()))?;
-        Ok(class!(py, Solution).call1((
-            found.solved,
-            floats(py, &found.values, &[found.values.len()])?,
-            found.iterations,
-            found.position_error.to_f64(),
-            found.rotation_error.to_f64(),
-        ))?)
+        Ok(dataclass(
+            class!(py, Solution),
+            &[
+                ("solved", &found.solved),
+                ("values", &floats(py, &found.values, &[found.values.len()])?),
+                ("iterations", &found.iterations),
+                ("position_error", &found.position_error),
+                ("rotation_error", &found.rotation_error),
+            ],
+        )?)
     }
 
     /// Inverse dynamics: the efforts that give these accelerations. By default, those that hold it
@@ -199,6 +206,10 @@ impl Robot {
     fn mass_matrix<'py>(&self, values: &Any<'py>) -> Result<Any<'py>> {
         let matrix = self.0.mass_matrix(&self.by_joint("values", values)?)?;
         floats(values.py(), &matrix, &[self.count(); 2])
+    }
+
+    fn __copy__(this: Py<Self>) -> Py<Self> {
+        this
     }
 
     fn __deepcopy__(this: Py<Self>, _memo: &Any<'_>) -> Py<Self> {

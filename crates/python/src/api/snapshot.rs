@@ -13,18 +13,20 @@ use pyo3::types::PyType;
 use super::convert::{Any, Write};
 use super::failure::Result;
 use super::sources::Sources;
+use super::world::Rigs;
 
 /// A world as it once was, with its names and the place that its scene's script had reached.
 #[pyclass(frozen, module = "instep")]
 pub(super) struct Snapshot {
     pub(super) saved: interface::Snapshot,
     pub(super) names: Arc<Directory>,
+    pub(super) rigs: Arc<Rigs>,
     /// Kept only if the scene had anything left to do.
     pub(super) sources: Option<Arc<Sources>>,
 }
 
-/// The reserved indices, and the names of the bodies and of the joints.
-type PickledNames = ([u32; 2], Vec<(u64, String)>, Vec<(u64, String)>);
+/// The reserved indices, the names of the bodies and of the joints, and the robots.
+type PickledNames = ([u32; 2], Vec<(u64, String)>, Vec<(u64, String)>, Rigs);
 /// The scene's text and path, its other files, and the bookmark. A path is a string, as `pathlib`'s
 /// classes cannot be unpickled on another kind of system.
 type PickledScript<Bytes> = (String, String, Vec<(String, Option<Bytes>)>, [usize; 4]);
@@ -37,7 +39,12 @@ impl Snapshot {
     #[pyo3(signature = (state, geometry = None))]
     fn from_bytes(state: PyBackedBytes, geometry: Option<PyBackedBytes>) -> Result<Self> {
         let saved = interface::Snapshot::from_bytes(&state, geometry.as_deref())?;
-        Ok(Self { saved, names: Arc::new(Directory::of(None)), sources: None })
+        Ok(Self {
+            saved,
+            names: Arc::new(Directory::of(None)),
+            rigs: Arc::default(),
+            sources: None,
+        })
     }
 
     /// The state, as bytes that Instep reads in any language. They hold no names and no script, and
@@ -67,6 +74,7 @@ impl Snapshot {
             self.names.reserved(),
             self.names.body_names().map(|(id, name)| (id.to_bits(), name.into())).collect(),
             self.names.joint_names().map(|(id, name)| (id.to_bits(), name.into())).collect(),
+            Rigs::clone(&self.rigs),
         );
         let unfinished = self.saved.bookmark().zip(self.sources.as_deref());
         let script = unfinished.map(|((scene, bookmark), sources)| -> PickledScript<&[u8]> {
@@ -93,12 +101,12 @@ impl Snapshot {
         names: PickledNames,
         script: Option<PickledScript<PyBackedBytes>>,
     ) -> Result<Self> {
-        let (mut snapshot, (reserved, bodies, joints)) =
+        let (mut snapshot, (reserved, bodies, joints, rigs)) =
             (Self::from_bytes(state, Some(geometry))?, names);
         let mut names = Directory::reserving(reserved);
         bodies.into_iter().for_each(|(id, name)| names.name_body(BodyId::from_bits(id), name));
         joints.into_iter().for_each(|(id, name)| names.name_joint(JointId::from_bits(id), name));
-        snapshot.names = Arc::new(names);
+        (snapshot.names, snapshot.rigs) = (Arc::new(names), Arc::new(rigs));
         if let Some((text, path, files, bookmark)) = script {
             let files = files
                 .into_iter()
@@ -111,6 +119,10 @@ impl Snapshot {
             snapshot.sources = Some(Arc::new(sources));
         }
         Ok(snapshot)
+    }
+
+    fn __copy__(this: Py<Self>) -> Py<Self> {
+        this
     }
 
     fn __deepcopy__(this: Py<Self>, _memo: &Any<'_>) -> Py<Self> {

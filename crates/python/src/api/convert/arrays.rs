@@ -5,7 +5,7 @@ use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
-use super::{Any, Context, Read, check_size, finite, wrong_length};
+use super::{Any, Context, Read, check_size, finite, is_no_sequence, wrong_length};
 use crate::api::failure::{Failure, Result, refuse};
 
 /// What an array may hold.
@@ -31,6 +31,9 @@ impl Entry for u32 {
 /// The shape of an array, and its entries row by row.
 fn entries<T: Entry>(value: &Any<'_>) -> Result<(Vec<usize>, Vec<T>)> {
     static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    if is_no_sequence(value)? {
+        return Err(Failure::expected("an array of real numbers", value));
+    }
     // A range or a broadcast array takes no memory until it is copied.
     check_size(value.len().unwrap_or(0))?;
     let array = AS_ARRAY.import(value.py(), "numpy", "asarray")?.call1((value,));

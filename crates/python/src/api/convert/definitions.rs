@@ -1,13 +1,14 @@
 //! What a world is described with, but for shapes and joints.
 
 use instep_interface::{
-    Blast, Body, BodyId, BodyKind, Character, Collider, Filter, Mass, MassProperties, Material,
-    Number, Pose, Settings, SoftBody, SoftProperties, Tyre, Vector, Vehicle, Water, Wheel,
+    Blast, Body, BodyKind, Character, Collider, Filter, Mass, MassProperties, Material, Number,
+    Pose, Settings, SoftBody, SoftProperties, Tyre, Vector, Vehicle, Water, Wheel,
 };
 use pyo3::prelude::*;
 
 use super::fields::{Listed, apply, given};
-use super::{Any, Context, Read, Write};
+use super::limits::{Corners, Force, Grip, Speed, Threshold};
+use super::{Any, Context, Expected, Read, Write};
 use crate::api::failure::Result;
 
 records! {
@@ -29,12 +30,12 @@ records! {
         gravity, rate, substeps, max_substeps, bounce_speed, sleep, sleep_speed, sleep_time
     }
     set write: Character {
-        walk, max_slope, step_height, snap_distance, push_force, grip, crush_force,
-        turns_with_ground
+        walk, max_slope, step_height, snap_distance, push_force as Force, grip as Grip,
+        crush_force as Force, turns_with_ground
     }
     set write: Vehicle {
         throttle, brake, handbrake, steer, forward, up, max_steer, engine_torque, brake_torque,
-        top_speed, differential_lock
+        top_speed as Speed, differential_lock
     }
     set list: Tyre { friction, rolling_resistance, longitudinal, lateral }
     set write: Wheel {
@@ -43,14 +44,14 @@ records! {
     }
     set write: SoftProperties {
         stretch_stiffness, shear_stiffness, bending_stiffness, warp, pressure, youngs_modulus,
-        poisson_ratio, internal_damping, tear_strain, wind, air_density, radius, friction,
-        self_contact, max_substeps
+        poisson_ratio, internal_damping, tear_strain as Threshold, wind, air_density, radius,
+        friction, self_contact, max_substeps
     }
     set: SoftBody {
         index, position = pose.position, rotation = pose.rotation, velocity, damping,
         layers = layers.member, mask = layers.mask, ..properties
     }
-    set write: Water { bounds, density, linear_drag, angular_drag, current, mask }
+    set write: Water { bounds as Corners, density, linear_drag, angular_drag, current, mask }
     set: Blast { falloff, mask }
     set: Criteria { mask, sensors, without_body, without_kinds }
 }
@@ -114,7 +115,7 @@ impl Read for Mass {
 pub(in crate::api) struct Criteria {
     mask: Option<u32>,
     sensors: bool,
-    without_body: Option<BodyId>,
+    without_body: Option<Expected>,
     without_kinds: Vec<BodyKind>,
 }
 
@@ -122,7 +123,7 @@ impl Criteria {
     pub(in crate::api) fn filter(self) -> Filter<'static> {
         let filter = if self.sensors { Filter::SOLIDS.with_sensors() } else { Filter::SOLIDS };
         let filter = self.mask.into_iter().fold(filter, Filter::on_layers);
-        let filter = self.without_body.into_iter().fold(filter, Filter::without_body);
+        let filter = self.without_body.iter().fold(filter, |all, body| all.without_body(body.0));
         self.without_kinds.into_iter().fold(filter, Filter::without_kind)
     }
 }

@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyType};
 
+use super::instances::filled;
 use super::{Any, Context};
 use crate::api::failure::{Failure, Result};
 
@@ -20,9 +21,7 @@ pub(super) trait Listed {
 
     /// An instance of a dataclass with the same fields.
     fn instance_of<'py>(&self, class: &Bound<'py, PyType>) -> PyResult<Any<'py>> {
-        let fields = PyDict::new(class.py());
-        self.list(&fields)?;
-        class.call((), Some(&fields))
+        filled(class, &|fields| self.list(fields))
     }
 }
 
@@ -76,8 +75,8 @@ pub(super) fn given<'py>(
 /// | `list` | [`Listed`] |
 /// | `write` | That, and `Write` as the dataclass of the same name |
 ///
-/// A field is `name`, or `name = path.in.the.struct`, and then `as Limit` if it may be infinite. A
-/// last `..inner` takes in all the fields of a struct within.
+/// A field is `name`, or `name = path.in.the.struct`, and then `as Limit` or the like if it may be
+/// infinite. A last `..inner` takes in all the fields of a struct within.
 macro_rules! records {
     ($($($use:ident)+ : $type:ident $fields:tt)*) => {$($(records!(@$use $type $fields);)+)*};
 

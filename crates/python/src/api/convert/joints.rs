@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::fields::{Fields, Listed, apply, given};
+use super::limits::{Span, Threshold};
 use super::{Any, Context, Limit, Read, Write, none_of};
 use crate::api::failure::{Failure, Result};
 
@@ -22,7 +23,7 @@ records! {
     }
     write: JointState { id, position, speed, effort, force, torque, ..definition }
     set write: Coupling { leader, ratio, offset, slack }
-    set write: Freedom { limits, spring, motor, damping, friction, armature }
+    set write: Freedom { limits as Span, spring, motor, damping, friction, armature }
     set write: Spring { frequency, damping_ratio, rest }
     set list: Aim { position, velocity, effort, stiffness, damping }
     set list: FlatMotor { max_force as Limit, max_speed as Limit, ..aim }
@@ -67,8 +68,8 @@ fn parts(kind: &JointKind) -> (&'static str, &[Freedom]) {
 impl Fields for JointKind {
     fn set(&mut self, name: &str, value: &Any<'_>, context: Context<'_>) -> Result<bool> {
         match (self, name) {
-            (Self::Ball { swing, .. }, "swing") => *swing = Read::read(value, context)?,
-            (Self::Ball { twist, .. }, "twist") => *twist = Read::read(value, context)?,
+            (Self::Ball { swing, .. }, "swing") => *swing = Threshold::read(value, context)?.0,
+            (Self::Ball { twist, .. }, "twist") => *twist = Span::read(value, context)?.0,
             (Self::General(freedoms), "freedoms") => *freedoms = Read::read(value, context)?,
             (kind, _) => {
                 return kind.freedom_mut().map_or(Ok(false), |it| it.set(name, value, context));
@@ -135,6 +136,26 @@ impl Aim {
                 "give one of position, velocity and effort, or else a stiffness or a damping"
                     .into(),
             )),
+        }
+    }
+
+    /// Takes what it leaves out from a motor's present target. A PD controller gives all of that.
+    /// A motor that becomes one gives its position, or else its aim if there is no other.
+    pub(in crate::api) fn or(self, present: Target) -> Self {
+        let has_gains = self.stiffness.or(self.damping).is_some();
+        let has_aim = self.position.or(self.velocity).or(self.effort).is_some();
+        let kept = match present {
+            Target::Pd(_) => Self::of(present),
+            Target::Position(_) if has_gains => Self::of(present),
+            _ if has_gains && !has_aim => Self::of(present),
+            _ => return self,
+        };
+        Self {
+            position: self.position.or(kept.position),
+            velocity: self.velocity.or(kept.velocity),
+            effort: self.effort.or(kept.effort),
+            stiffness: self.stiffness.or(kept.stiffness),
+            damping: self.damping.or(kept.damping),
         }
     }
 

@@ -5,7 +5,9 @@ mod fields;
 mod arrays;
 mod definitions;
 mod ids;
+mod instances;
 mod joints;
+mod limits;
 mod readings;
 
 use std::path::PathBuf;
@@ -13,17 +15,22 @@ use std::sync::LazyLock;
 
 use instep_import::live::Directory;
 use instep_interface::{
-    BodyKind, Cause, Code, Combine, Falloff, Number, Pose, ScalarKind, ShapeKind,
+    BodyKind, Cause, Code, Combine, Falloff, Number, Pose, ScalarKind, ShapeKind, Vector, View,
 };
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyFrozenSet, PyList, PySet, PyString, PyTuple};
+use pyo3::types::{
+    PyByteArray, PyBytes, PyDict, PyFrozenSet, PyList, PyMemoryView, PySet, PyString, PyTuple,
+};
+use pyo3::{IntoPyObjectExt, intern};
 
 pub(super) use self::arrays::{Floats, Grid, Points, Rows, array, floats};
 pub(super) use self::definitions::{Criteria, four_wheels};
 pub(super) use self::fields::{Fields, Keywords, apply};
-pub(super) use self::ids::collider_parts;
+pub(super) use self::ids::{Expected, collider_parts};
+pub(super) use self::instances::{dataclass, named_tuple};
 pub(super) use self::joints::Aim;
+pub(super) use self::limits::{Corners, Limit, MaxTime, close_spans};
+use super::exit::Pass;
 use super::failure::{Failure, Result, refuse};
 
 pub(super) type Any<'py> = Bound<'py, PyAny>;
@@ -37,13 +44,15 @@ pub(super) const MAX_ITEMS: usize = 1 << 24;
 pub(super) struct Context<'a> {
     pub(super) scalar: ScalarKind,
     pub(super) names: &'a Directory,
+    /// The world that bodies must be in.
+    pub(super) world: Option<View<'a>>,
 }
 
 impl Context<'_> {
     /// Outside any world.
     pub(super) fn of(scalar: ScalarKind) -> Self {
         static NO_NAMES: LazyLock<Directory> = LazyLock::new(|| Directory::of(None));
-        Self { scalar, names: &NO_NAMES }
+        Self { scalar, names: &NO_NAMES, world: None }
     }
 
     /// For the scalar of this name.
@@ -52,6 +61,7 @@ impl Context<'_> {
     }
 
     pub(super) fn argument<T: Read>(self, name: &str, value: &Any<'_>) -> Result<T> {
+        let _pass = Pass::take(value.py());
         T::read(value, self).map_err(|failure| failure.at(name))
     }
 
@@ -163,32 +173,6 @@ impl Write for Number {
     }
 }
 
-/// A number for which infinity means that there is no limit.
-pub(super) struct Limit(pub(super) Number);
-
-impl Limit {
-    pub(super) fn or_none(limit: Option<Self>) -> Number {
-        limit.map_or(Number::MAX, |limit| limit.0)
-    }
-}
-
-impl Read for Limit {
-    fn read(value: &Any<'_>, _: Context<'_>) -> Result<Self> {
-        match value.extract()? {
-            f64::INFINITY => Ok(Self(Number::MAX)),
-            value => finite(value).map(|value| Self(value.into())),
-        }
-    }
-}
-
-impl Write for Limit {
-    fn write<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        let is_none = self.0.as_fixed() == Some(instep_math::Real::MAX)
-            || self.0.to_f64() >= f64::from(f32::MAX);
-        if is_none { f64::INFINITY } else { self.0.to_f64() }.into_bound_py_any(py)
-    }
-}
-
 impl<T: Read> Read for Option<T> {
     fn read(value: &Any<'_>, context: Context<'_>) -> Result<Self> {
         (!value.is_none()).then(|| T::read(value, context)).transpose()
@@ -201,15 +185,39 @@ impl<T: Write> Write for Option<T> {
     }
 }
 
-/// The items of a sequence. A string's letters are never what is meant, and a set's order may differ
-/// from run to run.
+/// Whether it is text, bytes or a mapping, whose letters, bytes or keys are never what is meant.
+fn is_no_sequence(value: &Any<'_>) -> PyResult<bool> {
+    let py = value.py();
+    Ok(value.is_instance_of::<PyString>()
+        || value.is_instance_of::<PyBytes>()
+        || value.is_instance_of::<PyByteArray>()
+        || value.is_instance_of::<PyMemoryView>()
+        // As `dict` tells a mapping, but a series of pandas has keys too.
+        || !is_plain(value)
+            && value.hasattr(intern!(py, "keys"))?
+            && !value.hasattr(intern!(py, "__array__"))?)
+}
+
+fn is_plain(value: &Any<'_>) -> bool {
+    value.is_instance_of::<PyTuple>() || value.is_instance_of::<PyList>()
+}
+
+/// The items of a sequence, or of a view of a mapping. A set's order may differ from run to run.
 pub(super) fn items<'py>(value: &Any<'py>) -> Result<Vec<Any<'py>>> {
-    let is_set = value.is_instance_of::<PySet>() || value.is_instance_of::<PyFrozenSet>();
-    let is_text = value.is_instance_of::<PyString>() || value.is_instance_of::<PyBytes>();
-    let length = value.len().ok().filter(|_| !is_set && !is_text);
+    let is_set = || value.is_instance_of::<PySet>() || value.is_instance_of::<PyFrozenSet>();
+    let is_other = !is_plain(value) && (is_set() || is_no_sequence(value)?);
+    let length = value.len().ok().filter(|_| !is_other);
     let length = length.ok_or_else(|| Failure::expected("a sequence", value))?;
     check_size(length)?;
     Ok(value.try_iter()?.take(length).collect::<PyResult<_>>()?)
+}
+
+/// Those of a vector or a pair. Their places have meanings, so nothing like a set will do.
+fn components<'py>(value: &Any<'py>) -> Result<Vec<Any<'py>>> {
+    if !is_plain(value) && value.hasattr(intern!(value.py(), "isdisjoint"))? {
+        return Err(Failure::expected("a sequence", value));
+    }
+    items(value)
 }
 
 pub(super) fn check_size(count: usize) -> Result<()> {
@@ -238,7 +246,9 @@ impl<T: Write> Write for Vec<T> {
 
 impl<T: Read, const N: usize> Read for [T; N] {
     fn read(value: &Any<'_>, context: Context<'_>) -> Result<Self> {
-        Vec::read(value, context)?.try_into().or_else(|all: Vec<T>| wrong_length(N, all.len()))
+        let all = components(value)?;
+        let all = all.iter().map(|item| T::read(item, context)).collect::<Result<Vec<_>>>()?;
+        all.try_into().or_else(|all: Vec<T>| wrong_length(N, all.len()))
     }
 }
 
@@ -251,9 +261,27 @@ impl<T: Write, const N: usize> Write for [T; N] {
 
 impl<A: Read, B: Read> Read for (A, B) {
     fn read(value: &Any<'_>, context: Context<'_>) -> Result<Self> {
-        match &items(value)?[..] {
+        match &components(value)?[..] {
             [first, second] => Ok((A::read(first, context)?, B::read(second, context)?)),
             other => wrong_length(2, other.len()),
+        }
+    }
+}
+
+/// A position, with a rotation if it came as a pair or as a row of seven numbers.
+pub(super) struct Place(pub(super) Vector, pub(super) Option<[Number; 4]>);
+
+impl Read for Place {
+    fn read(value: &Any<'_>, context: Context<'_>) -> Result<Self> {
+        match &components(value)?[..] {
+            [position, rotation] if position.len().is_ok() => {
+                Ok(Self(Read::read(position, context)?, Some(Read::read(rotation, context)?)))
+            }
+            row if row.len() == 7 => {
+                let [x, y, z, rotation @ ..] = <[Number; 7]>::read(value, context)?;
+                Ok(Self([x, y, z], Some(rotation)))
+            }
+            _ => Ok(Self(Read::read(value, context)?, None)),
         }
     }
 }
@@ -261,16 +289,14 @@ impl<A: Read, B: Read> Read for (A, B) {
 /// A position alone is not turned.
 impl Read for Pose {
     fn read(value: &Any<'_>, context: Context<'_>) -> Result<Self> {
-        if value.len().is_ok_and(|length| length == 3) {
-            return Read::read(value, context).map(Self::at);
-        }
-        Read::read(value, context).map(|(position, rotation)| Self { position, rotation })
+        let Place(position, rotation) = Read::read(value, context)?;
+        Ok(Self { position, rotation: rotation.unwrap_or(Self::IDENTITY.rotation) })
     }
 }
 
 impl Write for Pose {
     fn write<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
-        class!(py, Pose).call1((self.position.write(py)?, self.rotation.write(py)?))
+        named_tuple(class!(py, Pose), &[self.position.write(py)?, self.rotation.write(py)?])
     }
 }
 
@@ -292,6 +318,12 @@ impl<K: Write, V: Write> Write for Map<K, V> {
             map.set_item(key.write(py)?, value.write(py)?)?;
         }
         Ok(map.into_any())
+    }
+}
+
+impl Write for &str {
+    fn write<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        self.into_bound_py_any(py)
     }
 }
 

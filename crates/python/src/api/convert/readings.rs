@@ -8,7 +8,7 @@ use instep_interface::{
 use pyo3::prelude::*;
 
 use super::fields::Listed;
-use super::{Any, Write};
+use super::{Any, Write, dataclass};
 
 records! {
     write: BodyState {
@@ -52,13 +52,15 @@ impl Write for Event {
             Self::ContactBegan(contact) => contact.instance_of(class!(py, ContactBegan)),
             Self::ContactEnded(contact) => contact.instance_of(class!(py, ContactEnded)),
             Self::CollisionBegan(contact) => contact.instance_of(class!(py, CollisionBegan)),
-            Self::CollisionEnded(pair) => class!(py, CollisionEnded).call1((pair.write(py)?,)),
+            Self::CollisionEnded(pair) => {
+                dataclass(class!(py, CollisionEnded), &[("colliders", pair)])
+            }
             Self::SensorEntered(overlap) => overlap.instance_of(class!(py, SensorEntered)),
             Self::SensorLeft(overlap) => overlap.instance_of(class!(py, SensorLeft)),
-            Self::JointBroke(joint) => class!(py, JointBroke).call1((joint.write(py)?,)),
-            Self::Slept(body) => class!(py, Slept).call1((body.write(py)?,)),
-            Self::Woke(body) => class!(py, Woke).call1((body.write(py)?,)),
-            Self::LeftBounds(body) => class!(py, LeftBounds).call1((body.write(py)?,)),
+            Self::JointBroke(joint) => dataclass(class!(py, JointBroke), &[("joint", joint)]),
+            Self::Slept(body) => dataclass(class!(py, Slept), &[("body", body)]),
+            Self::Woke(body) => dataclass(class!(py, Woke), &[("body", body)]),
+            Self::LeftBounds(body) => dataclass(class!(py, LeftBounds), &[("body", body)]),
             Self::Tore(tear) => tear.instance_of(class!(py, Tore)),
             _ => class!(py, Event).call0(),
         }
@@ -75,6 +77,10 @@ impl Write for Verdict {
             Self::OtherVersion { .. } => ("other_version", None, None),
             _ => ("other", None, None),
         };
-        class!(py, Verdict).call1((outcome, steps, step, self.to_string()))
+        let message = self.to_string();
+        dataclass(
+            class!(py, Verdict),
+            &[("outcome", &outcome), ("steps", &steps), ("step", &step), ("message", &message)],
+        )
     }
 }

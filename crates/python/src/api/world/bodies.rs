@@ -11,8 +11,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use super::{Call, World};
-use crate::api::convert::{Any, Keywords, Map, Write, array};
-use crate::api::failure::{Result, refuse};
+use crate::api::convert::{Any, Expected, Keywords, Map, Place, Write, array};
+use crate::api::failure::{Failure, Result, refuse};
 
 impl Call<'_, '_> {
     /// Adds a body of any sort, under a name that no other has.
@@ -22,10 +22,7 @@ impl Call<'_, '_> {
         add: impl FnOnce(&mut instep_interface::World) -> std::result::Result<BodyId, Error>,
     ) -> Result<BodyId> {
         let Some(name) = name else { return Ok(add(self.world)?) };
-        let holder = self.names.body(&Label::Name(name.clone()));
-        // A holder that is not there is gone, unless it may be yet to spawn.
-        let may_spawn = || self.world.unreserved_body_index().is_some();
-        if holder.is_ok_and(|holder| self.view().body(holder).is_ok() || may_spawn()) {
+        if self.names.body(&Label::Name(name.clone())).is_ok() {
             return refuse(Code::IndexTaken, format!("name: another body is named {name:?}"));
         }
         let id = add(self.world)?;
@@ -51,13 +48,17 @@ impl Call<'_, '_> {
     fn pose(
         &self,
         body: BodyId,
-        position: Option<Vector>,
+        place: Option<Place>,
         rotation: Option<[Number; 4]>,
     ) -> Result<Pose> {
         let own = self.view().body(body)?.pose;
+        let (position, turn) = place.map_or((None, None), |Place(at, turn)| (Some(at), turn));
+        if turn.and(rotation).is_some() {
+            return Err(Failure::WrongType("give a whole pose or a rotation, not both".into()));
+        }
         Ok(Pose {
             position: position.unwrap_or(own.position),
-            rotation: rotation.unwrap_or(own.rotation),
+            rotation: rotation.or(turn).unwrap_or(own.rotation),
         })
     }
 }
@@ -119,7 +120,7 @@ methods! { |call|
         Map(call.names.body_names().map(|(id, name)| (name.to_owned(), id)).collect())
     };
     /// The name of a body, if it has one.
-    fn body_name(body: BodyId) => call.names.body_name(body).map(str::to_owned);
+    fn body_name(body: Expected) => call.names.body_name(body.0).map(str::to_owned);
     /// The lowest and the highest corner of the box round a body's enabled colliders, if it has
     /// any.
     fn body_bounds(body: BodyId) => call.view().body_bounds(body)?;
@@ -133,11 +134,13 @@ methods! { |call|
     fn velocities(; bodies: Vec<BodyId>) => call.motions(bodies, 7..MOTION_LENGTH)?;
 
     /// Puts a body somewhere at once, meeting nothing on the way. What is not given stays as it is.
-    fn set_pose(body: BodyId; position: Vector, rotation: [Number; 4]) => {
+    /// A `Pose`, or a row of `poses`, may take the place of the position and the rotation.
+    fn set_pose(body: BodyId; position: Place, rotation: [Number; 4]) => {
         call.edit(body, BodyEdit::Pose(call.pose(body, position, rotation)?))?
     };
-    /// Has the next step carry a kinematic body somewhere, pushing what is in the way.
-    fn move_to(body: BodyId; position: Vector, rotation: [Number; 4]) => {
+    /// Has the next step carry a kinematic body somewhere, pushing what is in the way. It
+    /// takes what `set_pose` takes.
+    fn move_to(body: BodyId; position: Place, rotation: [Number; 4]) => {
         call.edit(body, BodyEdit::MoveTo(call.pose(body, position, rotation)?))?
     };
     /// Sets the velocity of a body's centre of mass.
@@ -213,7 +216,6 @@ methods! { |call|
     fn collider(collider: ColliderId) => call.view().collider(collider)?;
     /// The ids of a body's colliders, in the order that they were added.
     fn collider_ids(body: BodyId) => {
-        call.view().body(body)?;
         Vec::from_iter(call.view().colliders(body).into_iter().map(|(id, _)| id))
     };
 }

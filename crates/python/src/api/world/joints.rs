@@ -9,7 +9,7 @@ use instep_interface::{
 use pyo3::prelude::*;
 
 use super::{Call, World};
-use crate::api::convert::{Aim, Any, Floats, Map, Write, floats};
+use crate::api::convert::{Aim, Any, Floats, Keywords, Map, Write, close_spans, floats};
 use crate::api::failure::{Failure, Result, refuse};
 
 impl<'py> Call<'_, 'py> {
@@ -36,21 +36,21 @@ impl<'py> Call<'_, 'py> {
         let mut targets = Vec::new();
         for (&joint, [position, velocity, effort, stiffness, damping]) in joints.iter().zip(rows) {
             let aim = Aim { position, velocity, effort, stiffness, damping };
-            targets.push((joint, self.target(joint, &aim)?));
+            targets.push((joint, self.target(joint, aim)?));
         }
         Ok(self.world.drive_joints(&targets)?)
     }
 
-    /// A position alone moves the set point of a PD controller, which keeps its gains.
-    fn target(&self, joint: JointId, aim: &Aim) -> Result<Target> {
-        let target = aim.target()?;
-        let Target::Position(position) = target else { return Ok(target) };
+    /// An aim, with what it keeps of the joint's motor.
+    fn target(&self, joint: JointId, aim: Aim) -> Result<Target> {
         let motor = self.view().joint(joint)?.definition.kind.freedom_mut().and_then(|it| it.motor);
-        let Some(Target::Pd(mut controller)) = motor.map(|motor| motor.target) else {
-            return Ok(target);
-        };
-        controller.position = position;
-        Ok(Target::Pd(controller))
+        motor.iter().fold(aim, |aim, motor| aim.or(motor.target)).target()
+    }
+
+    fn describe_joint(&self, start: Joint, fields: Keywords<'_, '_>) -> Result<Joint> {
+        let mut joint = self.apply(start, fields)?;
+        close_spans(&mut joint.kind);
+        Ok(joint)
     }
 }
 
@@ -72,7 +72,7 @@ methods! { |call|
         let anchor = anchor.unwrap_or(call.view().body(bodies[1])?.pose.position);
         let axis = axis.unwrap_or([0, 1, 0].map(Number::from));
         let mount = Mount::World { anchors: [anchor, second_anchor.unwrap_or(anchor)], axis };
-        let joint = call.apply(Joint::new(bodies, kind, mount), fields)?;
+        let joint = call.describe_joint(Joint::new(bodies, kind, mount), fields)?;
         if is_placed && joint.mount != mount {
             return Err(Failure::WrongType("frames replace the anchors and the axis".into()));
         }
@@ -90,7 +90,10 @@ methods! { |call|
     /// Changes what the keywords of `add_joint` set, but for the index, the name, the anchors and
     /// the axis. `motor=None` makes a joint passive.
     fn update_joint(joint: JointId; **changes) => {
-        let changed = call.apply(call.view().joint(joint)?.definition, changes)?;
+        if changes.map(|changes| changes.contains("index")).transpose()? == Some(true) {
+            return Err(Failure::WrongType("index: that of a joint cannot change".into()));
+        }
+        let changed = call.describe_joint(call.view().joint(joint)?.definition, changes)?;
         call.world.set_joint(joint, &changed)?
     };
 
@@ -101,9 +104,9 @@ methods! { |call|
     /// number for all.
     ///
     /// Give a `position`, a `velocity` or an `effort`. With a `stiffness` or a `damping`, the motor
-    /// is a PD controller, and takes all three: the effort is its feed-forward. A position alone
-    /// keeps a controller's gains. A motor keeps its limits of force and speed, and a passive joint
-    /// gets one that has none.
+    /// is a PD controller, and takes all three: the effort is its feed-forward. A controller stays
+    /// one, and keeps whatever is left out: `update_joint` gives a joint another kind of motor. A
+    /// motor keeps its limits of force and speed, and a passive joint gets one that has none.
     fn drive_joints(
         joints: Vec<JointId>;
         * position: Floats, velocity: Floats, effort: Floats, stiffness: Floats, damping: Floats
@@ -119,7 +122,10 @@ methods! { |call|
         Map(present.map(|(id, name)| (name.to_owned(), id)).collect())
     };
     /// The name of a joint, if it has one.
-    fn joint_name(joint: JointId) => call.names.joint_name(joint).map(str::to_owned);
+    fn joint_name(joint: JointId) => {
+        call.view().joint(joint)?;
+        call.names.joint_name(joint).map(str::to_owned)
+    };
     /// The travel, length or twist of each of some joints, or of `joint_ids`.
     fn joint_positions(; joints: Vec<JointId>) => call.readings(joints, |joint| joint.position)?;
     /// The rates of `joint_positions`.

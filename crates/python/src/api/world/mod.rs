@@ -56,6 +56,7 @@ mod surroundings;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use instep_import::live::Directory;
 use instep_interface::{self as interface, Filter, KEYFRAME_INTERVAL, ScalarKind, Scene, View};
@@ -65,8 +66,10 @@ use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::{PyBytes, PyDict, PyType};
 
+pub(super) use self::robots::Rigs;
 pub(super) use self::stepping::{SLICE, step_all};
 use super::convert::{Any, Context, Criteria, Fields, Keywords, Write, apply};
+use super::exit::{self, Pass};
 use super::failure::{Failure, Result};
 use super::snapshot::Snapshot;
 use super::sources::Sources;
@@ -78,10 +81,15 @@ use crate::host::Host;
 /// Units are metres, kilograms, seconds and radians. A body or a joint goes by its id or its name.
 /// A call that raises has changed nothing.
 #[pyclass(frozen, weakref, module = "instep")]
-pub(super) struct World(ReentrantMutex<RefCell<Held>>);
+pub(super) struct World {
+    held: ReentrantMutex<RefCell<Held>>,
+    /// How long a step last took, in nanoseconds. Before the first, it is the most.
+    step_time: AtomicU64,
+}
 
 struct Held {
     host: Host,
+    rigs: Arc<Rigs>,
     sources: Option<Arc<Sources>>,
 }
 
@@ -90,6 +98,7 @@ pub(super) struct Call<'a, 'py> {
     py: Python<'py>,
     world: &'a mut interface::World,
     names: &'a mut Arc<Directory>,
+    rigs: &'a mut Arc<Rigs>,
     sources: &'a mut Option<Arc<Sources>>,
 }
 
@@ -99,7 +108,7 @@ impl Call<'_, '_> {
     }
 
     pub(super) fn context(&self) -> Context<'_> {
-        Context { scalar: self.world.scalar(), names: self.names }
+        Context { scalar: self.world.scalar(), names: self.names, world: Some(self.view()) }
     }
 
     fn apply<T: Fields>(&self, target: T, keywords: Keywords<'_, '_>) -> Result<T> {
@@ -112,12 +121,13 @@ impl Call<'_, '_> {
 
     fn snapshot(&self) -> Result<Snapshot> {
         let (names, sources) = (self.names.clone(), self.sources.clone());
-        Ok(Snapshot { saved: self.world.snapshot()?, names, sources })
+        Ok(Snapshot { saved: self.world.snapshot()?, names, rigs: self.rigs.clone(), sources })
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.world.restore(&snapshot.saved)?;
         (*self.names, *self.sources) = (snapshot.names.clone(), snapshot.sources.clone());
+        *self.rigs = snapshot.rigs.clone();
         Ok(())
     }
 }
@@ -126,9 +136,15 @@ fn busy() -> Failure {
     PyRuntimeError::new_err("this thread is already within a call on the world").into()
 }
 
+fn abandoned() -> Failure {
+    PyRuntimeError::new_err("Python is exiting, and a daemon thread has the world").into()
+}
+
 impl World {
     pub(super) fn of(world: interface::World, sources: Option<Arc<Sources>>) -> Self {
-        Self(ReentrantMutex::new(RefCell::new(Held { host: Host::new(world), sources })))
+        let rigs = Arc::new(world.scene().map_or_else(Rigs::new, |scene| robots::rigs_of(scene)));
+        let held = Held { host: Host::new(world), rigs, sources };
+        Self { held: ReentrantMutex::new(RefCell::new(held)), step_time: u64::MAX.into() }
     }
 
     fn of_scene(scene: Scene, scalar: ScalarKind) -> Result<Self> {
@@ -140,7 +156,11 @@ impl World {
     /// Waits for other threads without the GIL. Python code that runs within a call, such as a
     /// `__float__`, would wait for itself, and so is refused.
     fn hold<T>(&self, py: Python<'_>, job: impl FnOnce(&mut Held) -> Result<T>) -> Result<T> {
-        let guard = self.0.lock_py_attached(py);
+        let _pass = Pass::take(py);
+        let guard = match exit::has_begun() {
+            true => self.held.try_lock_for(exit::PATIENCE).ok_or_else(abandoned)?,
+            false => self.held.lock_py_attached(py),
+        };
         let mut held = guard.try_borrow_mut().map_err(|_| busy())?;
         job(&mut held)
     }
@@ -150,10 +170,10 @@ impl World {
         py: Python<'py>,
         job: impl FnOnce(&mut Call<'_, 'py>) -> Result<T>,
     ) -> Result<T> {
-        self.hold(py, |Held { host, sources }| {
+        self.hold(py, |Held { host, rigs, sources }| {
             let mut access = host.access();
             let (world, names) = access.parts();
-            job(&mut Call { py, world, names, sources })
+            job(&mut Call { py, world, names, rigs, sources })
         })
     }
 }
@@ -172,8 +192,9 @@ impl World {
     /// Builds a scene file. Its scripted changes are made as their steps come.
     #[staticmethod]
     #[pyo3(signature = (path, scalar = "fixed"))]
-    fn load(py: Python<'_>, path: PathBuf, scalar: &str) -> Result<Self> {
-        let scalar = Context::named(py, scalar)?.scalar;
+    fn load(py: Python<'_>, path: &Any<'_>, scalar: &str) -> Result<Self> {
+        let context = Context::named(py, scalar)?;
+        let (path, scalar): (PathBuf, _) = (context.argument("path", path)?, context.scalar);
         py.detach(|| Self::of_scene(Scene::load(path)?, scalar))
     }
 
@@ -221,13 +242,14 @@ impl World {
     }
 
     /// Starts the live view on a loopback port, by default any that is free, and returns the link
-    /// to it.
-    #[pyo3(signature = (port = 0))]
-    fn show(&self, py: Python<'_>, port: u16) -> Result<String> {
-        self.hold(py, |held| Ok(held.host.show(port)?.to_owned()))
+    /// to it. The view watches and drags, and never steps the world. Another port moves it there.
+    #[pyo3(signature = (port = None), text_signature = "($self, port=0)")]
+    fn show(&self, py: Python<'_>, port: Option<&Any<'_>>) -> Result<String> {
+        let port: u16 = Context::of(ScalarKind::Fixed).optional("port", port)?.unwrap_or(0);
+        self.hold(py, |held| Ok(held.host.show(port)?))
     }
 
-    /// Stops the live view.
+    /// Ends the live view. The process keeps the port for a later `show`.
     fn hide(&self, py: Python<'_>) -> Result<()> {
         self.hold(py, |held| {
             held.host.hide();

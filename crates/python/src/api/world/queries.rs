@@ -4,7 +4,7 @@ use instep_interface::{BodyId, Filter, Geometry, Number, Pose, Ray, Vector, View
 use pyo3::prelude::*;
 
 use super::World;
-use crate::api::convert::{Any, Limit, Points, Write, array, wrong_length};
+use crate::api::convert::{Any, Limit, MaxTime, Points, Write, array, named_tuple, wrong_length};
 use crate::api::failure::Result;
 use crate::camera::first_hit;
 
@@ -53,33 +53,33 @@ methods! { |call|
     ///
     /// Every query takes these keywords: a `mask` of layers, `sensors` to find those too,
     /// `without_body`, and `without_kinds`, such as `["static"]`.
-    fn cast_ray(origin: Vector, direction: Vector; max_time: Limit; **filter) => {
-        let ray = Ray { origin, direction, max_time: Limit::or_none(max_time) };
+    fn cast_ray(origin: Vector, direction: Vector; max_time: MaxTime; **filter) => {
+        let ray = Ray { origin, direction, max_time: MaxTime::or_none(max_time) };
         call.view().cast_ray(&ray, call.filter(filter)?)?
     };
     /// As `cast_ray`, for the soft bodies, which that passes through.
-    fn cast_ray_soft(origin: Vector, direction: Vector; max_time: Limit; **filter) => {
-        let ray = Ray { origin, direction, max_time: Limit::or_none(max_time) };
+    fn cast_ray_soft(origin: Vector, direction: Vector; max_time: MaxTime; **filter) => {
+        let ray = Ray { origin, direction, max_time: MaxTime::or_none(max_time) };
         call.view().cast_ray_soft(&ray, call.filter(filter)?)?
     };
     /// The first rigid or soft body on each of many rays, without the GIL. The origins and the
     /// directions are each of shape (rays, 3), or one for all.
-    fn cast_rays(origins: Points, directions: Points; max_time: Limit; **filter) => {
+    fn cast_rays(origins: Points, directions: Points; max_time: MaxTime; **filter) => {
         let (py, view, filter) = (call.py, call.view(), call.filter(filter)?);
-        let max_time = Limit::or_none(max_time);
+        let max_time = MaxTime::or_none(max_time);
         let hits = py.detach(|| cast_rays(view, [&origins.0, &directions.0], max_time, filter))?;
         let count = hits.times.len();
-        class!(py, Hits).call1((
+        named_tuple(class!(py, Hits), &[
             array(py, hits.bodies, &[count])?,
             array(py, hits.times, &[count])?,
             array(py, hits.points, &[count, 3])?,
             array(py, hits.normals, &[count, 3])?,
-        ))?
+        ])?
     };
     /// The first collider that a shape meets as it goes from a pose, up to `max_time` lengths of
     /// `velocity`.
-    fn cast_shape(shape: Geometry, pose: Pose, velocity: Vector; max_time: Limit; **filter) => {
-        let max_time = Limit::or_none(max_time);
+    fn cast_shape(shape: Geometry, pose: Pose, velocity: Vector; max_time: MaxTime; **filter) => {
+        let max_time = MaxTime::or_none(max_time);
         call.view().cast_shape(&shape, &pose, &velocity, max_time, call.filter(filter)?)?
     };
     /// The colliders that overlap a shape at a pose.

@@ -4,14 +4,14 @@ use instep_interface::{Blast, BodyId, ColliderId, Material, Number, Vector, Wate
 use pyo3::prelude::*;
 
 use super::World;
-use crate::api::convert::{Any, Grid, Map, Write};
+use crate::api::convert::{Any, Corners, Grid, Map, Write};
 use crate::api::failure::Result;
 
 methods! { |call|
     /// Adds a box of water between a lowest and a highest corner, or replaces the one with this
     /// number. The keywords are the fields of `Water`.
-    fn set_water(number: u32, bounds: [Vector; 2]; **fields) => {
-        let water = call.apply(Water::new(bounds), fields)?;
+    fn set_water(number: u32, bounds: Corners; **fields) => {
+        let water = call.apply(Water::new(bounds.0), fields)?;
         call.world.set_water(number, &water)?
     };
     /// Removes a box of water.
@@ -46,7 +46,7 @@ methods! { |call|
     };
 
     /// Sets the lowest and the highest corner of the box that bodies are disabled for leaving.
-    fn set_bounds(bounds: [Vector; 2]) => call.world.set_bounds(&bounds)?;
+    fn set_bounds(bounds: Corners) => call.world.set_bounds(&bounds.0)?;
     /// The corners of that box.
     fn bounds() => call.view().bounds();
 }
