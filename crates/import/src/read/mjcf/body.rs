@@ -59,8 +59,11 @@ impl<'e> Mjcf<'_, '_, 'e> {
             }
             "joint" | "freejoint" => self.add_joint(element, context)?,
             "geom" => self.geom(element, context)?,
-            "inertial" if !context.geoms_weigh => {
-                self.masses[context.part] = self.inertial(element, context)?
+            "inertial" => {
+                let written = self.inertial(element, context)?;
+                if !context.geoms_weigh {
+                    self.masses[context.part] = written;
+                }
             }
             "site" => {
                 if let Some(name) = self.reader.optional_name(element)? {
@@ -69,7 +72,7 @@ impl<'e> Mjcf<'_, '_, 'e> {
                     self.sites.insert(name, (context.part, context.frame * pose));
                 }
             }
-            "inertial" | "camera" | "light" => {}
+            "camera" | "light" => {}
             _ => self.reader.leave_out(element),
         }
         Ok(None)
