@@ -19,8 +19,8 @@ def _same(first: Any, second: Any) -> bool:
     return bool(first == second)
 
 
-def _same_fields(self: Any, other: object) -> Any:
-    if type(other) is not type(self):
+def _same_fields(self: Any, other: Any) -> Any:
+    if other.__class__ is not self.__class__:
         return NotImplemented
     return all(_same(getattr(self, it.name), getattr(other, it.name)) for it in fields(self))
 

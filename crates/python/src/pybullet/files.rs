@@ -91,11 +91,12 @@ impl Reader {
         let mut tops = Vec::from_iter((0..parts.len()).filter(|&it| self.is_child(it, 0)));
         while let Some(&top) = tops.first() {
             let (mut tree, pose) = self.tree(top)?;
-            // The links of a static model each hang from the world.
+            // The links of a static model each hang from the world, and so do those joined to a link of its name.
+            let stands_for_world = tree.is_fixed() || is_named_world(&parts[top]);
             let is_sibling = |part: &mut usize| parts[*part].robot == parts[top].robot;
             let siblings: Vec<_> = tops.extract_if(.., is_sibling).skip(1).collect();
             for sibling in siblings {
-                if parts[sibling].is_floating() || !tree.is_fixed() {
+                if parts[sibling].is_floating() || !stands_for_world {
                     trees.push(self.tree(sibling)?);
                 } else {
                     let from_base = self.scaled(parts[top].origin).inverse();
@@ -124,7 +125,7 @@ impl Reader {
             pose = Pose::IDENTITY;
         } else {
             // To Bullet, a body of MJCF that has no joint is free, and has its centre of mass at its `pos`.
-            let is_welded = root > 0 && !part.is_floating() && !is_mjcf;
+            let is_welded = root > 0 && !part.is_floating() && !is_mjcf && !is_named_world(part);
             let is_fixed = is_welded || self.format == Format::Urdf { is_fixed: true };
             links.push(self.link(part, 0, no_joint, is_fixed)?);
             pose = if is_mjcf { pose * links[0].inertial.inverse() } else { pose };
@@ -287,7 +288,7 @@ impl Reader {
                 let volume = volumes.map(|it| Ok(it?.mass)).sum::<Outcome<f64>>()?;
                 (WATER_DENSITY * volume, None)
             }
-            None if part.name == "world" => (0.0, None),
+            None if is_named_world(part) => (0.0, None),
             None => (1.0, Some(Mat3::IDENTITY)),
         };
         link.weigh(mass);
@@ -336,4 +337,9 @@ impl Reader {
 /// A name of SDFormat, without those of the models that it is in.
 fn short(name: &str) -> String {
     name.rsplit("::").next().unwrap_or(name).to_owned()
+}
+
+/// To Bullet that is a link like any other, except that by default it has no mass.
+fn is_named_world(part: &Part) -> bool {
+    short(&part.name) == "world"
 }

@@ -176,7 +176,18 @@ def test_an_sdf_gives_a_body_for_each_model(agree, tmp_path):
     agree(scenario)
 
 
-@pytest.mark.parametrize("name", ["ant", "hopper", "inverted_pendulum", "humanoid_symmetric"])
+@pytest.mark.parametrize("name", ["new", "new_free_base"])
+def test_a_link_named_world_is_free_if_it_has_mass(agree, name):
+    def scenario(p):
+        (body,) = p.loadSDF(f"gripper/wsg50_one_motor_gripper_{name}.sdf")
+        return [d[0] for d in dynamics(p, body)]
+
+    agree(scenario)
+
+
+@pytest.mark.parametrize(
+    "name", ["ant", "half_cheetah", "hopper", "inverted_pendulum", "humanoid_symmetric"]
+)
 def test_an_mjcf_gives_the_same_bodies_joints_and_masses(agree, name):
     def own(label):
         """PyBullet makes up names from counters for what it inserts."""

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 from instep import _native
 
-from ._constants import *  # noqa: F403
-from ._cosmetic import *  # noqa: F403
+from ._constants import *
+from ._cosmetic import *
 
 _functions = vars(_native)["_pybullet"]
 globals().update({name: getattr(_functions, name) for name in _functions.__all__})
