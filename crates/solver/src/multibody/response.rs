@@ -15,7 +15,7 @@ use crate::body::{Body, unlocked};
 use crate::context::StepContext;
 use crate::island::links;
 use crate::joint::Joint;
-use crate::joint::geometry::{Role, TWIST};
+use crate::joint::geometry::Role;
 use crate::scalar::Scalar;
 use crate::scratch::{BodyScratch, Velocity, from_velocity};
 use crate::tuning::{LEAST_LEVERAGE, TREE_MASS_EXPONENT};
@@ -151,9 +151,10 @@ impl<R: Scalar> Nodes<'_, R> {
             let Node { joint, link, parent, .. } = &self[node];
             let moves = |axis: usize| {
                 let motion = joint.motion(Spatial::unit(axis).to_array());
-                let reach = if axis < TWIST { R::ONE } else { arm.abs().max_element() };
-                let rate = bounded::dot(motion.velocity_at(arm).linear, normal);
-                rate.abs() > reach * R::of(LEAST_LEVERAGE)
+                let (velocity, least) = (motion.velocity_at(arm).linear, R::of(LEAST_LEVERAGE));
+                // A point on the axis has only the speed that rounding gives it.
+                let speed = velocity.abs().max_element().max(arm.abs().max_element() * least);
+                bounded::dot(velocity, normal).abs() > speed * least
             };
             if (0..6).any(|axis| joint.chart.roles[axis] != Role::Locked && moves(axis))
                 || pool.get(joint.index as usize).is_some_and(Joint::is_breakable)

@@ -18,6 +18,7 @@ laws! {
     a_crate_keeps_its_place_on_a_turntable,
     flat_games_ignore_depth,
     what_is_mounted_into_a_floor_moves_freely,
+    a_lug_stops_a_shaft_of_any_length,
 }
 
 fn a_weighted_toy_rocks_no_wider<R: Scalar>(dice: &mut Dice) {
@@ -171,4 +172,26 @@ fn what_is_mounted_into_a_floor_moves_freely<R: Scalar>(dice: &mut Dice) {
     stage.track(lump, 1.0);
     let speed = stage.0.joint(joint).unwrap().speed().to_f64();
     assert!((speed - 1.0).abs() < 1e-3, "{speed}");
+}
+
+/// The lug is far along the axis from the shaft's centre, and near to that axis.
+fn a_lug_stops_a_shaft_of_any_length<R: Scalar>(dice: &mut Dice) {
+    let (length, lever) = (dice.size(0.1, 8.0), dice.size(0.01, 0.05));
+    let mut stage = Stage::<R>::new(0.0);
+    let stop = block(lever / 2.0, lever, lever / 2.0);
+    stage.add(Body::stationary(stop).at(vector(lever, length, -0.75 * lever)));
+    let lug = ball(lever / 4.0).at(vector(lever, length, 0.0));
+    let mut shaft = Body::dynamic(lug).with_angular_velocity(Vec3::Y);
+    shaft.mass = Mass::Explicit(MassProperties {
+        mass: R::ONE,
+        centre: Vec3::ZERO,
+        axes: Quat::IDENTITY,
+        radii: vector(length / 2.0, lever, length / 2.0),
+    });
+    let (post, shaft) = (stage.add(Body::new(BodyKind::Static)), stage.add(shaft));
+    let joint = Joint::hinge([post, shaft], Vec3::ZERO, Vec3::Y, Freedom::FREE);
+    let joint = stage.0.add_joint(joint).unwrap();
+    let angle = greatest(stage.watch(1.0, |it| it.0.joint(joint).unwrap().position().to_f64()));
+    // Any further, and the lug's centre would be in the stop.
+    assert!(angle < 0.25, "{angle}");
 }
