@@ -6,7 +6,9 @@ that a change in the machine's load falls on both. Times are CPU times and leave
 
 import argparse
 import importlib
+import itertools
 import json
+import math
 import statistics
 import subprocess
 import sys
@@ -38,12 +40,27 @@ def pick_and_place() -> float:
     return spent / (EPISODES * EPISODE_STEPS)
 
 
-def quadruped(p: Any) -> tuple[float, float, bool]:
-    """Seconds for each step of an A1 on position motors, its last height, and if it stands."""
+def on_a_plane(p: Any) -> int:
+    """Connects to a world with gravity and a plane, and returns the plane."""
     p.connect(p.DIRECT)
     p.setAdditionalSearchPath(importlib.import_module("pybullet_data").getDataPath())
     p.setGravity(0, 0, -9.81)
-    plane = p.loadURDF("plane.urdf")
+    return int(p.loadURDF("plane.urdf"))
+
+
+def settled_step(p: Any) -> float:
+    """Seconds for each step, after a second in which to settle."""
+    for _ in range(240):
+        p.stepSimulation()
+    start = time.process_time()
+    for _ in range(QUADRUPED_STEPS):
+        p.stepSimulation()
+    return (time.process_time() - start) / QUADRUPED_STEPS
+
+
+def quadruped(p: Any) -> tuple[float, float, bool]:
+    """Seconds for each step of an A1 on position motors, its last height, and if it stands."""
+    plane = on_a_plane(p)
     robot = p.loadURDF("a1/a1.urdf", (0, 0, 0.28))
     toes = set()
     for joint in range(p.getNumJoints(robot)):
@@ -54,23 +71,39 @@ def quadruped(p: Any) -> tuple[float, float, bool]:
             angle = STANCE[info[1].decode().split("_")[1]]
             p.resetJointState(robot, joint, angle)
             p.setJointMotorControl2(robot, joint, p.POSITION_CONTROL, angle, force=33.5)
-    for _ in range(240):
-        p.stepSimulation()
-    start = time.process_time()
-    for _ in range(QUADRUPED_STEPS):
-        p.stepSimulation()
-    spent = time.process_time() - start
+    step = settled_step(p)
     position, orientation = p.getBasePositionAndOrientation(robot)
     upright = p.getMatrixFromQuaternion(orientation)[8] > 0.99
     on_toes = {c[3] for c in p.getContactPoints(robot, plane) if c[9] > 0} == toes
     p.disconnect()
-    return spent / QUADRUPED_STEPS, position[2], upright and on_toes and position[2] > 0.24
+    return step, position[2], upright and on_toes and position[2] > 0.24
+
+
+def minitaur(p: Any) -> float:
+    """Seconds for each step of a Minitaur, whose legs are loops that constraints close."""
+    on_a_plane(p)
+    robot = p.loadURDF("quadruped/minitaur.urdf", (0, 0, 0.2), flags=p.URDF_USE_SELF_COLLISION)
+    joints = {p.getJointInfo(robot, j)[1].decode(): j for j in range(p.getNumJoints(robot))}
+    for end, (side, sign) in itertools.product(("front", "back"), [("left", -1), ("right", 1)]):
+        knees = [joints[f"knee_{end}_{side}{half}_link"] for half in "RL"]
+        for knee, half in zip(knees, "RL"):
+            hip, angle = joints[f"motor_{end}_{side}{half}_joint"], sign * math.pi / 2
+            p.resetJointState(robot, hip, angle)
+            p.setJointMotorControl2(robot, hip, p.POSITION_CONTROL, angle, force=3.5)
+            p.resetJointState(robot, knee, sign * -2.1834)
+            p.setJointMotorControl2(robot, knee, p.VELOCITY_CONTROL, force=0)
+        axis_and_toes = (0, 0, 0), (0, 0.005, 0.2), (0, 0.01, 0.2)
+        p.createConstraint(robot, knees[0], robot, knees[1], p.JOINT_POINT2POINT, *axis_and_toes)
+    step = settled_step(p)
+    p.disconnect()
+    return step
 
 
 def work(module: str) -> None:
     engine = sys.modules["pybullet"] = importlib.import_module(module)
     step, height, stands = quadruped(engine)
-    result = {"panda": pick_and_place(), "quadruped": step, "height": height, "stands": stands}
+    times = {"quadruped": step, "minitaur": minitaur(engine), "panda": pick_and_place()}
+    result = {**times, "height": height, "stands": stands}
     print("\nresult", json.dumps(result), flush=True)
 
 
@@ -96,7 +129,11 @@ def main() -> None:
     rounds = [{name: measure(m) for name, m in ENGINES.items()} for _ in range(options.rounds)]
     print(f"CPU time in microseconds, median of {options.rounds} rounds")
     print(f"{'':32}{'PyBullet':>10}{'Instep':>10}{'ratio':>8}  range")
-    cases = {"panda": "PandaPickAndPlace-v3 env.step", "quadruped": "A1 standing, stepSimulation"}
+    cases = {
+        "panda": "PandaPickAndPlace-v3 env.step",
+        "quadruped": "A1 standing, stepSimulation",
+        "minitaur": "Minitaur standing, the same",
+    }
     for key, title in cases.items():
         theirs, ours = (1e6 * statistics.median(r[name][key] for r in rounds) for name in ENGINES)
         ratios = [r["Instep"][key] / r["PyBullet"][key] for r in rounds]

@@ -12,10 +12,11 @@
 //! |---|---|
 //! | `api` | `import instep` |
 //! | `pybullet` | `import instep.pybullet` |
-//! | `host`, `camera` | The live view and the camera, which both have |
+//! | `host`, `camera`, `exit` | What both have: the live view, the camera, and a safe end for daemon threads |
 
 mod api;
 mod camera;
+mod exit;
 mod host;
 mod pybullet;
 
@@ -23,6 +24,7 @@ use pyo3::prelude::*;
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    exit::register(module.py())?;
     api::register(module)?;
     pybullet::register(module)
 }

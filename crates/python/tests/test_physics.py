@@ -120,6 +120,7 @@ def test_a_joint_holds_a_weight_until_it_breaks(kind, options):
     world.update_joint(joint, break_force=G)
     world.step()
     assert instep.JointBroke(joint) in world.events() and world.joint_names() == {}
+    assert world.joint_name(joint) == "link"
 
 
 def test_motors_and_gears_do_as_they_are_told():

@@ -152,7 +152,8 @@ def join():
         stop.set()
         thread.join()
 
-import instep, numpy as np
+import instep, instep.pybullet as p, numpy as np
+p.connect(p.DIRECT)
 world = instep.World()
 ball = world.add_body(instep.Sphere(1))
 rays = np.ones((2000, 3))
@@ -160,6 +161,8 @@ class Slow:
     def __float__(self):
         time.sleep(0.01)
         return 1.0
+    def __fspath__(self):
+        return str(float(self))
 call = eval("lambda: " + sys.argv[1])
 def loop():
     while not stop.is_set():
@@ -192,6 +195,9 @@ sys.modules["owner"].owner = Owner()
         ("instep.step_all([world], 10**15)", "left"),
         ("world.set_gravity_scale(ball, Slow())", "left"),
         ("instep.Geometry(instep.Sphere(Slow()))", "left"),
+        ("p.setGravity(0, 0, Slow())", "left"),
+        ("p.setAdditionalSearchPath(Slow())", "left"),
+        ("p.stepSimulation()", "left"),
     ],
 )
 def test_python_exits_cleanly_while_a_daemon_thread_uses_a_world(call, ending):

@@ -12,6 +12,8 @@ pub struct Remarks {
     pub rank: usize,
     /// The name of the SDFormat model that it is in, and its own `<pose>` there.
     pub model: Option<(String, Pose<f64>)>,
+    /// Whether that model is static.
+    pub is_static: bool,
     /// Its place among the links of a URDF file.
     pub place: usize,
     /// The frame of its `<inertial>`, and the mass and the tensor that are written there.

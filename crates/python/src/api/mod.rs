@@ -14,7 +14,6 @@ macro_rules! class {
 
 #[macro_use]
 mod convert;
-mod exit;
 mod failure;
 mod geometry;
 mod imu;
@@ -27,7 +26,6 @@ mod world;
 use pyo3::prelude::*;
 
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    exit::register(module.py())?;
     module.add_class::<geometry::Geometry>()?;
     module.add_class::<imu::Imu>()?;
     module.add_class::<replay::Replay>()?;

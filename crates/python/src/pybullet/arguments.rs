@@ -1,11 +1,13 @@
 //! Arguments as PyBullet takes them. PyO3 adds the argument's name to a refusal.
 
 use std::ops::Deref;
+use std::path::PathBuf;
 
 use instep_math::{Pose, Quat, Vec3};
 use pyo3::prelude::*;
 
 use super::refusal::Outcome;
+use crate::exit::Pass;
 
 /// The greatest size of a number. Every scalar holds it, and no quantity of a world is greater.
 pub(super) const LARGEST: f64 = 1e9;
@@ -27,6 +29,10 @@ pub(super) struct Bounded(pub(super) f64);
 /// Anything with a truth value.
 #[derive(Clone, Copy)]
 pub(super) struct Flag(pub(super) bool);
+
+/// A string or a path.
+#[derive(Clone)]
+pub(super) struct FileName(pub(super) PathBuf);
 
 /// Any iterable.
 #[derive(Clone)]
@@ -52,6 +58,7 @@ macro_rules! extract {
             type Error = PyErr;
 
             fn extract($object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+                let _pass = Pass::take($object.py());
                 Ok(Self($value))
             }
         }
@@ -63,6 +70,7 @@ extract! {
     Amount: |object| amount(object.extract()?)?;
     Bounded: |object| finite(object.extract::<f64>()?.clamp(-LARGEST, LARGEST))?;
     Flag: |object| object.is_truthy()?;
+    FileName: |object| object.extract()?;
     List<T> where [T: FromPyObjectOwned<'py>]: |object| items(&object)?;
     Numbers<N> where [const N: usize]: |object| exactly(&object.extract::<List<Finite>>()?)?;
     Vector: |object| object.extract::<Numbers<3>>()?.0.into();

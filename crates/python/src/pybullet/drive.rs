@@ -6,7 +6,7 @@ use instep_math::{Quat, Real, Vec3};
 use super::arguments::LARGEST;
 use super::clock::Clock;
 use super::refusal::Outcome;
-use super::rig::FURTHEST_LIMIT;
+use super::rig::reachable;
 use super::tree::{Coordinate, JointKind};
 
 /// In m/s or rad/s. No joint of PyBullet goes faster.
@@ -15,6 +15,7 @@ pub(super) const MAX_SPEED: f64 = 100.0;
 /// What acts on one joint. Of each vector, a joint with one axis uses `x`.
 #[derive(Clone, Copy)]
 pub(super) struct Drive {
+    pub(super) kind: JointKind,
     pub(super) law: Law,
     pub(super) target: Coordinate,
     /// On the error in position, and on that in speed.
@@ -39,6 +40,7 @@ impl Drive {
     pub(super) fn new(kind: JointKind) -> Self {
         let (gain, impulse) = if kind == JointKind::Spherical { (0.2, 1000.0) } else { (0.0, 1.0) };
         Self {
+            kind,
             law: Law::Servo,
             target: Coordinate::ZERO,
             gains: [gain, 1.0],
@@ -96,11 +98,11 @@ impl Drive {
 
     fn on_axis(&self, axis: usize, position: f64, speed: f64, clock: &Clock) -> Motor {
         let held = |speed: f64| speed.clamp(-MAX_SPEED, MAX_SPEED).into();
-        let position = position.clamp(-FURTHEST_LIMIT, FURTHEST_LIMIT);
         let target = match self.law {
             Law::Servo => Target::Velocity(held(speed)),
             Law::Spring => {
-                let mut pd = Pd::new(position.into(), self.gains[0].into(), self.gains[1].into());
+                let position = reachable(self.kind, position);
+                let mut pd = Pd::new(position, self.gains[0].into(), self.gains[1].into());
                 pd.velocity = held(self.target.speed.get(axis));
                 Target::Pd(pd)
             }

@@ -125,7 +125,8 @@ impl Reader {
             pose = Pose::IDENTITY;
         } else {
             // To Bullet, a body of MJCF that has no joint is free, and has its centre of mass at its `pos`.
-            let is_welded = root > 0 && !part.is_floating() && !is_mjcf && !is_named_world(part);
+            let is_free = is_mjcf || is_named_world(part) && !part.remarks.is_static;
+            let is_welded = root > 0 && !part.is_floating() && !is_free;
             let is_fixed = is_welded || self.format == Format::Urdf { is_fixed: true };
             links.push(self.link(part, 0, no_joint, is_fixed)?);
             pose = if is_mjcf { pose * links[0].inertial.inverse() } else { pose };

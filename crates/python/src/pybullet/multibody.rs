@@ -13,7 +13,7 @@ use super::clock::Clock;
 use super::drive::Drive;
 use super::filters::Filters;
 use super::refusal::Outcome;
-use super::rig::{FURTHEST_LIMIT, Rig, limits};
+use super::rig::{FURTHEST_TRAVEL, Rig, limits};
 use super::tree::{Coordinate, Frame, JointKind, State, Tree};
 use super::value::{floats, numbers};
 
@@ -35,6 +35,8 @@ pub(super) struct Multibody {
     /// That is how changes to its tree take effect. It also makes a body that was put somewhere forget the impulses
     /// of its past, so that an episode follows from its start alone.
     pub(super) is_stale: bool,
+    /// Whether its state was reset since the last step, whose forces are then no longer its own.
+    pub(super) was_reset: bool,
     /// By link: the motor that its joint has in the world.
     motors: Vec<Option<Motor>>,
     /// The links whose joints may be beyond their limits, which are then widened to them.
@@ -59,6 +61,7 @@ impl Multibody {
             loads: BTreeMap::new(),
             set: Some(state),
             is_stale: false,
+            was_reset: false,
         }
     }
 
@@ -86,12 +89,12 @@ impl Multibody {
     pub(super) fn reset(&mut self, world: &mut World, change: impl FnOnce(&mut State)) -> Outcome {
         let mut state = self.state(world.view())?;
         change(&mut state);
-        let is_far = state.joints.iter().any(|joint| joint.position.abs() > FURTHEST_LIMIT);
+        let is_far = state.joints.iter().any(|joint| joint.position.abs() > FURTHEST_TRAVEL);
         if is_far || self.rig.bodies[0].kind == BodyKind::Static && !state.base.is_still() {
             try_out(world, &self.tree, &state)?;
         }
         self.rig.place(world, &self.tree.frames(&state))?;
-        (self.set, self.is_stale) = (Some(state), true);
+        (self.set, self.is_stale, self.was_reset) = (Some(state), true, true);
         Ok(())
     }
 
@@ -145,7 +148,7 @@ impl Multibody {
         self.loads.iter().try_for_each(|(&link, load)| self.push(world, link, load))?;
         self.narrow_limits(world)?;
         self.damp(world)?;
-        self.set = None;
+        (self.set, self.was_reset) = (None, false);
         Ok(())
     }
 
@@ -181,7 +184,7 @@ impl Multibody {
             let mut state = world.view().joint(id)?;
             let range = joint.range_at(state.position.to_f64());
             if let WorldJoint::Hinge(axis) | WorldJoint::Slider(axis) = &mut state.definition.kind {
-                axis.limits = limits(range);
+                axis.limits = limits(joint.kind, range);
             }
             world.set_joint(id, &state.definition)?;
             self.strays.extend((range != joint.ranges[0]).then_some(link));

@@ -17,8 +17,9 @@ use super::value::numbers;
 const LEAST_MASS: f64 = 1e-4;
 const LEAST_GYRATION: f64 = 1e-4;
 const LEAST_SIZE: f64 = 0.01;
-/// The furthest limit of a slider that it accepts, in metres. No joint gets so far.
-pub(super) const FURTHEST_LIMIT: f64 = 4096.0;
+/// The furthest limit or target that it accepts of a slider, in metres, and of a hinge, in radians.
+pub(super) const FURTHEST_TRAVEL: f64 = 4096.0;
+const FURTHEST_TURN: f64 = 1e6;
 /// Bullet takes an inertia of zero for an infinite one. These stand for that: the greatest radius of gyration that a
 /// world accepts, in metres, and the inertia of a rotor.
 const MOST_GYRATION: f64 = 250.0;
@@ -60,8 +61,14 @@ fn locked() -> Freedom {
     freedom
 }
 
-pub(super) fn limits(range: Option<[f64; 2]>) -> Option<[Number; 2]> {
-    range.map(|range| range.map(|end| end.clamp(-FURTHEST_LIMIT, FURTHEST_LIMIT).into()))
+/// The nearest to a position that a world accepts.
+pub(super) fn reachable(kind: tree::JointKind, position: f64) -> Number {
+    let most = if kind == tree::JointKind::Prismatic { FURTHEST_TRAVEL } else { FURTHEST_TURN };
+    position.clamp(-most, most).into()
+}
+
+pub(super) fn limits(kind: tree::JointKind, range: Option<[f64; 2]>) -> Option<[Number; 2]> {
+    range.map(|range| range.map(|end| reachable(kind, end)))
 }
 
 impl Rig {
@@ -144,9 +151,7 @@ impl Rig {
         }
         let (mut body, mut centre) = (Body::new(kind), Vec3::ZERO);
         if kind == BodyKind::Dynamic {
-            let cannot_turn = tree.links.len() == 1 && tree.links[0].moments.min_element() == 0.0;
-            let least = if cannot_turn { MOST_GYRATION } else { LEAST_GYRATION };
-            (body.mass, centre) = (explicit(&moments, least), moments.centre());
+            (body.mass, centre) = (explicit(tree, &moments), moments.centre());
         }
         if kind != BodyKind::Static {
             enlarge(&mut colliders)?;
@@ -168,7 +173,7 @@ impl Rig {
         let ranges = [given.range_at(angle), given.ranges[1], given.ranges[2]];
         let [freedom, second, third] = ranges.map(|range| {
             let mut freedom = Freedom::default();
-            (freedom.limits, freedom.damping) = (limits(range), given.damping.into());
+            (freedom.limits, freedom.damping) = (limits(given.kind, range), given.damping.into());
             freedom.armature = armature.into();
             freedom
         });
@@ -292,10 +297,22 @@ fn mounts(tree: &Tree) -> Vec<Mounting> {
     mounts
 }
 
-fn explicit(moments: &Moments, least_gyration: f64) -> Mass {
-    let ((principal, axes), mass) =
-        (moments.central_tensor().symmetric_eigen(), moments.mass.max(LEAST_MASS));
-    let radii = principal.map(|moment| Real::sqrt(moment.max(0.0) / mass).max(least_gyration));
+/// The mass of one of a tree's bodies.
+fn explicit(tree: &Tree, moments: &Moments) -> Mass {
+    let mass = moments.mass.max(LEAST_MASS);
+    let radius = |moment: f64| Real::sqrt(moment.max(0.0) / mass).max(LEAST_GYRATION);
+    let (radii, axes) = match &tree.links[..] {
+        // A moment of zero stops its own axis in maximal coordinates, and otherwise all three.
+        [link] if link.moments.min_element() == 0.0 => {
+            let turns = |moment| tree.is_maximal && moment > 0.0;
+            let radii = link.moments.map(|it| if turns(it) { radius(it) } else { MOST_GYRATION });
+            (radii, link.inertial.rotation)
+        }
+        _ => {
+            let (principal, axes) = moments.central_tensor().symmetric_eigen();
+            (principal.map(radius), axes)
+        }
+    };
     Mass::Explicit(MassProperties {
         mass: mass.into(),
         centre: numbers(moments.centre()),

@@ -24,6 +24,8 @@ pub(super) struct Tree {
     pub(super) self_collision: SelfCollision,
     /// Whether its links with shapes need a body each, so that they can differ in what they meet.
     pub(super) has_pair_filters: bool,
+    /// Whether it was loaded in maximal coordinates, as rigid bodies.
+    pub(super) is_maximal: bool,
     /// Linear and angular.
     pub(super) damping: [f64; 2],
     /// Of each joint, if one is set.
@@ -133,6 +135,7 @@ impl Tree {
             links,
             self_collision: SelfCollision::None,
             has_pair_filters: false,
+            is_maximal: false,
             damping: [DAMPING; 2],
             max_speed: None,
         })

@@ -11,7 +11,7 @@ from pathlib import Path
 import instep.pybullet
 import numpy as np
 import pytest
-from specimens import ball, box, busy_scene, movable, one_joint, release
+from specimens import ball, box, busy_scene, inertial, link, movable, one_joint, release, urdf
 from twin import ZERO, Client, near
 
 G = 10
@@ -100,6 +100,42 @@ def test_what_has_no_inertia_does_not_turn(agree):
     agree(scenario, 1e-4)
 
 
+@pytest.mark.parametrize("maximal", [False, True])
+def test_one_moment_of_zero_stops_one_axis_only_in_maximal_coordinates(agree, tmp_path, maximal):
+    def scenario(p):
+        path = urdf(tmp_path, link("rod", inertial(1, (0, 1, 1))))
+        rod = p.loadURDF(path, useMaximalCoordinates=maximal, flags=p.URDF_USE_INERTIA_FROM_FILE)
+        p.applyExternalTorque(rod, -1, (2.4, 2.4, 2.4), p.WORLD_FRAME)
+        p.run(1)
+        return p.getBaseVelocity(rod)[1]
+
+    agree(scenario, 1e-5)  # A thousandth of the spin about a free axis.
+
+
+def test_an_mjcf_that_is_no_multibody_has_no_damping(agree, tmp_path):
+    path = tmp_path / "ball.xml"
+    path.write_text('<mujoco><worldbody><body><geom size="0.1"/></body></worldbody></mujoco>')
+
+    def scenario(p):
+        (body,) = p.loadMJCF(str(path), useMultiBody=False)
+        p.resetBaseVelocity(body, (1, 0, 0))
+        p.run(240)
+        return p.getBaseVelocity(body)
+
+    agree(scenario)
+
+
+@pytest.mark.parametrize("mode", ["PD_CONTROL", "VELOCITY_CONTROL"])
+def test_a_hinge_turns_further_than_any_slider_goes(ours, tmp_path, mode):
+    wheel = one_joint(ours, tmp_path, "revolute", limit=1e9)
+    ours.resetJointState(wheel, 0, 5000)
+    gains = {"positionGain": 50, "velocityGain": 10} if mode == "PD_CONTROL" else {}
+    speed = 0 if gains else 0.5
+    ours.setJointMotorControl2(wheel, 0, getattr(ours, mode), 5001, speed, 100, **gains)
+    ours.run(480)
+    near(ours.getJointState(wheel, 0)[0], 5001, 0.01)
+
+
 @pytest.mark.parametrize(("start", "speed"), [(1.02, 0), (1.5, 0), (1.5, 1), (1.5, -1)])
 def test_a_joint_beyond_its_limit_goes_back_only_from_near_it(agree, tmp_path, start, speed):
     def scenario(p):
@@ -165,6 +201,18 @@ def test_calls_on_one_body_leave_the_forces_on_another(ours):
     ours.setCollisionFilterGroupMask(other, -1, 0, 0)
     ours.changeDynamics(resting, -1, lateralFriction=1)
     near(sum(point[9] for point in ours.getContactPoints(resting)), 2 * G, 0.2)
+
+
+def test_a_body_that_is_reset_forgets_its_forces(ours):
+    ours.setGravity(0, 0, -G)
+    ours.loadURDF("plane.urdf")
+    moved, left = box(ours, (0, 0, 0.1)), box(ours, (5, 0, 0.1))
+    ours.run(60)
+    ours.resetBasePositionAndOrientation(moved, (0, 0, 0.1), (0, 0, 0, 1))
+    assert [point[9] for point in ours.getContactPoints(moved)] == [0] * 4
+    near(sum(point[9] for point in ours.getContactPoints(left)), 2 * G, 0.2)
+    ours.run(60)
+    near(sum(point[9] for point in ours.getContactPoints(moved)), 2 * G, 0.2)
 
 
 def test_no_accepted_call_stops_the_world(ours):

@@ -176,6 +176,14 @@ def test_an_sdf_gives_a_body_for_each_model(agree, tmp_path):
     agree(scenario)
 
 
+def test_a_link_named_world_is_fixed_in_a_static_model(agree, tmp_path):
+    path = tmp_path / "post.sdf"
+    path.write_text("""<sdf version="1.6"><world name="yard"><model name="post"><static>1</static>
+        <link name="world"><inertial><mass>2</mass><inertia><ixx>1</ixx><iyy>1</iyy><izz>1</izz>
+        <ixy>0</ixy><ixz>0</ixz><iyz>0</iyz></inertia></inertial></link></model></world></sdf>""")
+    assert agree(lambda p: p.getDynamicsInfo(p.loadSDF(str(path))[0], -1)[0]) == 0
+
+
 @pytest.mark.parametrize("name", ["new", "new_free_base"])
 def test_a_link_named_world_is_free_if_it_has_mass(agree, name):
     def scenario(p):

@@ -229,6 +229,7 @@ impl<'e> Sdf<'_, '_, 'e> {
         let is_static = context.is_static || part.name == "world";
         part.name.insert_str(0, &context.scope.prefix);
         part.remarks.model = context.scope.prefix.strip_suffix("::").map(|it| (it.into(), pose));
+        part.remarks.is_static = context.is_static;
         (part.robot, part.self_collides) = (context.robot, context.self_collides);
         self.nodes.push(Node { part, frame, pose: Pose::IDENTITY, is_static, is_massless: false });
         Ok(node)

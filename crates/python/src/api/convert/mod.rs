@@ -30,8 +30,8 @@ pub(super) use self::ids::{Expected, collider_parts};
 pub(super) use self::instances::{dataclass, named_tuple};
 pub(super) use self::joints::Aim;
 pub(super) use self::limits::{Corners, Limit, MaxTime, close_spans};
-use super::exit::Pass;
 use super::failure::{Failure, Result, refuse};
+use crate::exit::Pass;
 
 pub(super) type Any<'py> = Bound<'py, PyAny>;
 

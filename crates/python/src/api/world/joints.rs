@@ -121,10 +121,10 @@ methods! { |call|
         let present = call.names.joint_names().filter(|(id, _)| call.view().joint(*id).is_ok());
         Map(present.map(|(id, name)| (name.to_owned(), id)).collect())
     };
-    /// The name of a joint, if it has one.
-    fn joint_name(joint: JointId) => {
-        call.view().joint(joint)?;
-        call.names.joint_name(joint).map(str::to_owned)
+    /// The name of a joint, if it has one. A joint that has broken keeps its name.
+    fn joint_name(joint: JointId) => match call.names.joint_name(joint) {
+        Some(name) => Some(name.to_owned()),
+        None => call.view().joint(joint).map(|_| None)?,
     };
     /// The travel, length or twist of each of some joints, or of `joint_ids`.
     fn joint_positions(; joints: Vec<JointId>) => call.readings(joints, |joint| joint.position)?;

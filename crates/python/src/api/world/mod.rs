@@ -69,10 +69,10 @@ use pyo3::types::{PyBytes, PyDict, PyType};
 pub(super) use self::robots::Rigs;
 pub(super) use self::stepping::{SLICE, step_all};
 use super::convert::{Any, Context, Criteria, Fields, Keywords, Write, apply};
-use super::exit::{self, Pass};
 use super::failure::{Failure, Result};
 use super::snapshot::Snapshot;
 use super::sources::Sources;
+use crate::exit::{self, Pass};
 use crate::host::Host;
 
 /// Bodies, joints and the rest, stepped at a fixed rate with the same bits on every machine.

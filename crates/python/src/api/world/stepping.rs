@@ -13,8 +13,8 @@ use pyo3::prelude::*;
 
 use super::{World, abandoned, busy};
 use crate::api::convert::{Any, Context, items};
-use crate::api::exit::{self, Pass};
 use crate::api::failure::{Failure, Result, refuse};
+use crate::exit::{self, Pass};
 use crate::host::Host;
 
 /// How long a call works before it looks for Ctrl-C and lets other threads at the world. Taking the

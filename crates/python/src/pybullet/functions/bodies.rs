@@ -1,13 +1,11 @@
 //! Loading, making, listing and removing bodies.
 
-use std::path::PathBuf;
-
 use instep_math::{Pose, Vec3};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::pybullet::arguments::{
-    Amount, Finite, Flag, Ignored, List, Rotation, Vector, column, pose,
+    Amount, FileName, Finite, Flag, List, Rotation, Vector, column, pose,
 };
 use crate::pybullet::client::with;
 use crate::pybullet::files::{self, Format};
@@ -50,7 +48,7 @@ fn loadURDF<'py>(
 #[pyo3(name = "loadURDF", signature = (fileName, basePosition=None, baseOrientation=None,
     useMaximalCoordinates=-1, useFixedBase=Flag(false), flags=0, globalScaling=Finite(1.0), physicsClientId=0))]
 fn load_urdf(
-    fileName: PathBuf,
+    fileName: FileName,
     basePosition: Option<Vector>,
     baseOrientation: Option<Rotation>,
     useMaximalCoordinates: i32,
@@ -60,7 +58,7 @@ fn load_urdf(
     physicsClientId: i32,
 ) -> Outcome<i32> {
     with(physicsClientId, |it| {
-        let (path, options) = (it.shelf.find(&fileName), it.shelf.read_options());
+        let (path, options) = (it.shelf.find(&fileName.0), it.shelf.read_options());
         let format = Format::Urdf { is_fixed: useFixedBase.0 };
         let mut trees = files::read(&path, &options, format, flags, globalScaling.0)?;
         require!(trees.len() == 1, "{} has {} bodies, not one", path.display(), trees.len());
@@ -74,7 +72,7 @@ fn load_urdf(
 #[pyfunction]
 #[pyo3(signature = (sdfFileName, useMaximalCoordinates=-1, globalScaling=Finite(1.0), physicsClientId=0))]
 fn loadSDF(
-    sdfFileName: PathBuf,
+    sdfFileName: FileName,
     useMaximalCoordinates: i32,
     globalScaling: Finite,
     physicsClientId: i32,
@@ -86,34 +84,34 @@ fn loadSDF(
 
 /// Adds each geom and each body of an MJCF file's world, and returns their ids.
 #[pyfunction]
-#[pyo3(signature = (mjcfFileName, flags=0, useMultiBody=None, physicsClientId=0))]
+#[pyo3(signature = (mjcfFileName, flags=0, useMultiBody=1, physicsClientId=0))]
 fn loadMJCF(
-    mjcfFileName: PathBuf,
+    mjcfFileName: FileName,
     flags: i32,
-    useMultiBody: Ignored<'_>,
+    useMultiBody: i32,
     physicsClientId: i32,
 ) -> Outcome<Value> {
-    let _ = useMultiBody;
-    with(physicsClientId, |it| load(it, mjcfFileName, Format::Mjcf, [flags, 0], 1.0))
+    let maximal = i32::from(useMultiBody == 0);
+    with(physicsClientId, |it| load(it, mjcfFileName, Format::Mjcf, [flags, maximal], 1.0))
 }
 
 fn load(
     it: &mut Simulation<'_>,
-    name: PathBuf,
+    name: FileName,
     format: Format,
     [flags, maximal]: [i32; 2],
     scale: f64,
 ) -> Outcome<Value> {
-    let path = it.shelf.find(&name);
+    let path = it.shelf.find(&name.0);
     let mut trees = files::read(&path, &it.shelf.read_options(), format, flags, scale)?;
     trees.iter_mut().for_each(|(tree, _)| set_coordinates(tree, maximal));
     Ok(it.add(trees).map_err(|refusal| refusal.about(path.display()))?.into_iter().collect())
 }
 
-/// All that maximal coordinates mean for mechanics is that a body starts without damping.
+/// A body in maximal coordinates starts without damping.
 fn set_coordinates(tree: &mut Tree, maximal: i32) {
     if maximal > 0 {
-        tree.damping = [0.0; 2];
+        (tree.is_maximal, tree.damping) = (true, [0.0; 2]);
     }
 }
 

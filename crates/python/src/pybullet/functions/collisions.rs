@@ -103,13 +103,17 @@ fn getContactPoints(
             require!(it.books.has(body), "there is no body {body}");
         }
         let (world, mut rows, mut forces) = (it.world.view(), Vec::new(), BTreeMap::new());
+        let was_reset = |link: &LinkId| it.books.multibody(link.0).is_ok_and(|body| body.was_reset);
         let found = world.find_contacts();
         for patch in found.chunk_by(|a, b| (a.colliders, a.parts) == (b.colliders, b.parts)) {
             let [a, b] = patch[0].colliders;
             let links = [owner(&world.collider(a)?), owner(&world.collider(b)?)];
             let is_forward = is_chosen(links);
             if is_forward || is_chosen([links[1], links[0]]) {
-                let force = force_on_first(world, &patch[0], &mut forces)?;
+                let force = match links.iter().any(was_reset) {
+                    true => Vec3::ZERO,
+                    false => force_on_first(world, &patch[0], &mut forces)?,
+                };
                 let points = touching(patch, links, force);
                 rows.extend(points.map(|it| if is_forward { it } else { it.reversed() }.row()));
             }

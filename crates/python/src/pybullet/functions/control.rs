@@ -9,7 +9,7 @@ use crate::pybullet::client::with;
 use crate::pybullet::drive::{Drive, Law, MAX_SPEED};
 use crate::pybullet::multibody::Load;
 use crate::pybullet::refusal::Outcome;
-use crate::pybullet::tree::{Coordinate, JointKind};
+use crate::pybullet::tree::Coordinate;
 
 const VELOCITY_CONTROL: i32 = 0;
 const TORQUE_CONTROL: i32 = 1;
@@ -44,7 +44,7 @@ struct Command<'a> {
 
 impl Command<'_> {
     /// `step` is in seconds.
-    fn apply(&self, mode: i32, kind: JointKind, mut drive: Drive, step: f64) -> Outcome<Drive> {
+    fn apply(&self, mode: i32, mut drive: Drive, step: f64) -> Outcome<Drive> {
         let force = match self.force {
             None | Some([]) => Vec3::splat(if mode == TORQUE_CONTROL { 0.0 } else { FORCE }),
             Some([all]) => Vec3::splat(all.0),
@@ -57,7 +57,7 @@ impl Command<'_> {
             drive.effort += force;
             return Ok(drive);
         }
-        drive.target = coordinate(kind, self.position, self.speed)?;
+        drive.target = coordinate(drive.kind, self.position, self.speed)?;
         drive.gains = [0, 1].map(|which| self.gains[which].map_or(GAINS[which], |gain| gain.0));
         drive.max_impulse = force.abs() * step;
         drive.max_speed =
@@ -85,7 +85,7 @@ fn control<'a>(
         let mut drives = body.drives.clone();
         for command in commands {
             let link = body.tree.joint(command.joint)?;
-            let drive = command.apply(mode, body.tree.links[link].joint.kind, drives[link], step);
+            let drive = command.apply(mode, drives[link], step);
             drives[link] = drive.map_err(|it| it.about(format_args!("joint {}", command.joint)))?;
         }
         body.drives = drives;

@@ -1,12 +1,10 @@
 //! Connecting, the settings of a world, stepping, and saved states.
 
-use std::path::PathBuf;
-
 use instep_interface::{ScalarKind, scalar_name};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::pybullet::arguments::{Amount, Finite, Flag, Ignored};
+use crate::pybullet::arguments::{Amount, FileName, Finite, Flag, Ignored};
 use crate::pybullet::client::{self, Client, on, with};
 use crate::pybullet::clock::Clock;
 use crate::pybullet::constraint::Kind;
@@ -127,9 +125,9 @@ fn getConnectionInfo(py: Python<'_>, physicsClientId: i32) -> PyResult<Bound<'_,
 /// Sets the one folder in which files are looked for, after the current one.
 #[pyfunction]
 #[pyo3(signature = (path, physicsClientId=0))]
-fn setAdditionalSearchPath(path: PathBuf, physicsClientId: i32) -> Outcome {
+fn setAdditionalSearchPath(path: FileName, physicsClientId: i32) -> Outcome {
     with(physicsClientId, |it| {
-        it.shelf.search_path = Some(path);
+        it.shelf.search_path = Some(path.0);
         Ok(())
     })
 }

@@ -1,6 +1,5 @@
 //! Making shapes, and reading those of a body.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use instep_import::MeshData;
@@ -11,7 +10,7 @@ use pyo3::prelude::*;
 
 use super::number;
 use crate::pybullet::arguments::{
-    Amount, Finite, Ignored, List, Numbers, Rotation, Vector, column, pose,
+    Amount, FileName, Finite, Ignored, List, Numbers, Rotation, Vector, column, pose,
 };
 use crate::pybullet::client::with;
 use crate::pybullet::refusal::Outcome;
@@ -41,7 +40,7 @@ struct Recipe {
     radius: Option<Amount>,
     half_extents: Option<Vector>,
     length: Option<Amount>,
-    file: Option<PathBuf>,
+    file: Option<FileName>,
     scale: Option<Vector>,
     normal: Option<Vector>,
     flags: i32,
@@ -82,7 +81,7 @@ impl Recipe {
 
     fn mesh(&self, it: &Simulation<'_>) -> Outcome<Form> {
         let scale = self.scale().to_array();
-        if let Some(file) = &self.file {
+        if let Some(FileName(file)) = &self.file {
             let address = std::path::absolute(it.shelf.find(file))?.display().to_string();
             let file = MeshFile { address, named_in: None, frame: None, scale, is_concave: false };
             return Ok(Form::Mesh(file));
@@ -146,7 +145,7 @@ fn createCollisionShape(
     radius: Option<Amount>,
     halfExtents: Option<Vector>,
     height: Option<Amount>,
-    fileName: Option<PathBuf>,
+    fileName: Option<FileName>,
     meshScale: Option<Vector>,
     planeNormal: Option<Vector>,
     flags: i32,
@@ -194,7 +193,7 @@ fn createVisualShape(
     radius: Option<Amount>,
     halfExtents: Option<Vector>,
     length: Option<Amount>,
-    fileName: Option<PathBuf>,
+    fileName: Option<FileName>,
     meshScale: Option<Vector>,
     planeNormal: Option<Vector>,
     flags: i32,
@@ -237,7 +236,7 @@ fn createCollisionShapeArray(
     radii: Option<List<Amount>>,
     halfExtents: Option<List<Vector>>,
     lengths: Option<List<Amount>>,
-    fileNames: Option<List<PathBuf>>,
+    fileNames: Option<List<FileName>>,
     meshScales: Option<List<Vector>>,
     planeNormals: Option<List<Vector>>,
     flags: Option<List<i32>>,
@@ -260,7 +259,7 @@ fn createVisualShapeArray(
     radii: Option<List<Amount>>,
     halfExtents: Option<List<Vector>>,
     lengths: Option<List<Amount>>,
-    fileNames: Option<List<PathBuf>>,
+    fileNames: Option<List<FileName>>,
     meshScales: Option<List<Vector>>,
     planeNormals: Option<List<Vector>>,
     flags: Option<List<i32>>,
@@ -282,7 +281,7 @@ type Column<T> = Option<List<T>>;
 fn recipes(
     kinds: &[i32],
     (radii, half_extents, lengths): (Column<Amount>, Column<Vector>, Column<Amount>),
-    (files, scales, flags): (Column<PathBuf>, Column<Vector>, Column<i32>),
+    (files, scales, flags): (Column<FileName>, Column<Vector>, Column<i32>),
     normals: Column<Vector>,
     (positions, rotations): (Column<Vector>, Column<Rotation>),
 ) -> Outcome<Vec<Recipe>> {

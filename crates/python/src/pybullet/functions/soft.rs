@@ -1,6 +1,6 @@
 //! Cloth and soft solids.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use instep_import::MeshData;
 use instep_import::description::Form;
@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use vtkio::model::{CellType, DataSet, Piece};
 
 use super::constraints;
-use crate::pybullet::arguments::{Amount, Flag, Ignored, Rotation, Vector, pose};
+use crate::pybullet::arguments::{Amount, FileName, Flag, Ignored, Rotation, Vector, pose};
 use crate::pybullet::client::with;
 use crate::pybullet::constraint::{Constraint, Kind};
 use crate::pybullet::refusal::Outcome;
@@ -36,7 +36,7 @@ exports!(loadSoftBody, createSoftBodyAnchor, getMeshData);
     NeoHookeanDamping=Amount(0.1), frictionCoeff=Amount(0.0), useFaceContact=None,
     useSelfCollision=Flag(false), repulsionStiffness=None, simFileName=None, physicsClientId=0))]
 fn loadSoftBody(
-    fileName: PathBuf,
+    fileName: FileName,
     basePosition: Option<Vector>,
     baseOrientation: Option<Rotation>,
     scale: Amount,
@@ -56,12 +56,12 @@ fn loadSoftBody(
     useFaceContact: Ignored<'_>,
     useSelfCollision: Flag,
     repulsionStiffness: Ignored<'_>,
-    simFileName: Option<PathBuf>,
+    simFileName: Option<FileName>,
     physicsClientId: i32,
 ) -> Outcome<i32> {
     let _ = (springDampingAllDirections, useFaceContact, repulsionStiffness);
     with(physicsClientId, |it| {
-        let path = it.shelf.find(simFileName.as_ref().unwrap_or(&fileName));
+        let path = it.shelf.find(&simFileName.as_ref().unwrap_or(&fileName).0);
         let mesh = Mesh::read(&path, scale.0).map_err(|it| it.about(path.display()))?;
         let mut body = SoftBody::new(mass.0.into());
         body.pose = pose(basePosition, baseOrientation).into();
@@ -96,7 +96,7 @@ fn loadSoftBody(
         let shape = SoftForm::Tables { points, elements }.build(it.world.scalar())?;
         let (own, id) = (it.world.add_soft(&shape, &body)?, vacancy(|&id| it.books.has(id)));
         it.world.edit_body(own, &BodyEdit::Tag(id as u64))?;
-        let name = fileName.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = fileName.0.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         it.books.softs.insert(id, Soft { id: own, name, colour: WHITE });
         Ok(id)
     })

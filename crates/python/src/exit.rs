@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use pyo3::prelude::*;
 
 /// The longest that the exit waits for another thread.
-pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(2);
 
 /// How many threads have a pass.
 static HOLDERS: AtomicUsize = AtomicUsize::new(0);
@@ -27,16 +27,16 @@ thread_local! {
     static OWN_PASSES: Cell<usize> = const { Cell::new(0) };
 }
 
-pub(super) fn has_begun() -> bool {
+pub(crate) fn has_begun() -> bool {
     LAST_THREAD.get().is_some()
 }
 
 /// Holds off the exit. It stays on its thread.
-pub(super) struct Pass(PhantomData<*const ()>);
+pub(crate) struct Pass(PhantomData<*const ()>);
 
 impl Pass {
     /// Once the exit has begun, any other thread sleeps here for good, as Python would have it.
-    pub(super) fn take(py: Python<'_>) -> Self {
+    pub(crate) fn take(py: Python<'_>) -> Self {
         if OWN_PASSES.replace(OWN_PASSES.get() + 1) == 0 {
             HOLDERS.fetch_add(1, SeqCst);
             if LAST_THREAD.get().is_some_and(|last| *last != thread::current().id()) {
@@ -91,6 +91,6 @@ impl Drop for Hook {
     }
 }
 
-pub(super) fn register(py: Python<'_>) -> PyResult<()> {
+pub(crate) fn register(py: Python<'_>) -> PyResult<()> {
     py.import("atexit")?.call_method1("register", (Hook::default(),)).map(drop)
 }
