@@ -176,7 +176,7 @@ fn what_is_mounted_into_a_floor_moves_freely<R: Scalar>(dice: &mut Dice) {
 
 /// The lug is far along the axis from the shaft's centre, and near to that axis.
 fn a_lug_stops_a_shaft_of_any_length<R: Scalar>(dice: &mut Dice) {
-    let (length, lever) = (dice.size(0.1, 8.0), dice.size(0.01, 0.05));
+    let (length, lever) = (dice.size(1.0, 30.0), dice.size(0.025, 0.05));
     let mut stage = Stage::<R>::new(0.0);
     let stop = block(lever / 2.0, lever, lever / 2.0);
     stage.add(Body::stationary(stop).at(vector(lever, length, -0.75 * lever)));
