@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use instep_import::live::Label;
 use instep_interface::{
-    BodyId, Code, Joint, JointId, JointKind, JointState, Mount, Number, Target, Vector,
+    BodyId, Code, Event, Joint, JointId, JointKind, JointState, Mount, Number, Target, Vector,
 };
 use pyo3::prelude::*;
 
@@ -121,10 +121,12 @@ methods! { |call|
         let present = call.names.joint_names().filter(|(id, _)| call.view().joint(*id).is_ok());
         Map(present.map(|(id, name)| (name.to_owned(), id)).collect())
     };
-    /// The name of a joint, if it has one. A joint that has broken keeps its name.
-    fn joint_name(joint: JointId) => match call.names.joint_name(joint) {
-        Some(name) => Some(name.to_owned()),
-        None => call.view().joint(joint).map(|_| None)?,
+    /// The name of a joint that is there or that broke in the last step, if it has one.
+    fn joint_name(joint: JointId) => {
+        if !call.view().events().contains(&Event::JointBroke(joint)) {
+            call.view().joint(joint)?;
+        }
+        call.names.joint_name(joint).map(str::to_owned)
     };
     /// The travel, length or twist of each of some joints, or of `joint_ids`.
     fn joint_positions(; joints: Vec<JointId>) => call.readings(joints, |joint| joint.position)?;
