@@ -1,7 +1,7 @@
 //! The `instep` command.
 //!
-//! Each subcommand is a module with its `Args` and a `run` function. They share the [`Console`],
-//! which holds the options common to all, and return a [`Verdict`], which becomes the exit status.
+//! Each subcommand is a module with its `Args` and a `run` function. They share the `Console`,
+//! which holds the options common to all, and return a `Verdict`, which becomes the exit status.
 //!
 //! Nothing here is generic over the scalar: `instep-interface` holds the engine, compiled once for each.
 //!
