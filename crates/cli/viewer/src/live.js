@@ -182,7 +182,7 @@ export class Live {
   }
 
   /** @param {Frame} frame */
-  #caption({ setting, path, summary, losses, warnings, step, running, speed, fault }) {
+  #caption({ setting, path, summary, losses, warnings, step, running, speed, fault, embedded }) {
     const last = this.#last;
     if (setting || losses !== last?.losses) {
       const notes = losses ? [losses, ...warnings] : warnings;
@@ -199,7 +199,7 @@ export class Live {
     write("step", `step ${step}`);
     element("play", HTMLElement).ariaPressed = String(running);
     const isStill = !running && performance.now() - this.#changed > STILL;
-    const advice = frame.embedded ? "A body follows once the program steps." : "Run it to pull a body.";
+    const advice = embedded ? "A body follows once the program steps." : "Run it to pull a body.";
     const hint = this.isPulling && isStill ? `The world is paused. ${advice}` : "";
     showFailure(this.#refusal || (fault ? `Paused: ${fault.message}` : hint));
   }
