@@ -42,11 +42,7 @@ pub(crate) struct LinkContact<T> {
     before: Impulses<T>,
     /// The sums over the substeps.
     totals: Impulses<T>,
-    /// Whether each point has pushed in any substep.
-    has_pushed: [bool; MAX_POINTS],
-    /// Whether the joints hold each point along the normal. It then bears nothing: no force could part an overlap there,
-    /// and the attempt would grow without bound, and its friction with it.
-    is_redundant: [bool; MAX_POINTS],
+    bearings: [Bearing; MAX_POINTS],
     /// The most torque about the normal, for each unit of force along it, in m.
     twist_length: T,
     /// How fast the points' impulses alone would part the bodies.
@@ -55,6 +51,17 @@ pub(crate) struct LinkContact<T> {
     most: T,
     /// That sum before restitution, for which friction has already acted.
     absorbed: T,
+}
+
+/// What a point of a contact has borne in a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Bearing {
+    Idle,
+    /// In any substep.
+    Pushed,
+    /// The joints hold it along the normal, so it bears nothing: no force could part an overlap there, and the attempt
+    /// would grow without bound, and its friction with it.
+    Redundant,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,8 +89,7 @@ impl<T: Copy> LinkContact<T> {
             impulses: self.impulses.map(function),
             before: self.before.map(function),
             totals: self.totals.map(function),
-            has_pushed: self.has_pushed,
-            is_redundant: self.is_redundant,
+            bearings: self.bearings,
             twist_length: function(self.twist_length),
             pressure: function(self.pressure),
             most: function(self.most),
@@ -134,9 +140,9 @@ impl<R: Scalar> LinkContact<R> {
             impulses,
             before: impulses,
             totals: impulses.map(|_| R::ZERO),
-            has_pushed: [false; MAX_POINTS],
-            is_redundant: from_fn(|point| {
-                point < contact.point_count() && !can_part(offsets[point])
+            bearings: from_fn(|point| {
+                let is_held = point < contact.point_count() && !can_part(offsets[point]);
+                if is_held { Bearing::Redundant } else { Bearing::Idle }
             }),
             twist_length,
             pressure: R::ZERO,
@@ -271,7 +277,11 @@ impl<R: Scalar> LinkContact<R> {
         {
             *total = clamp_abs(*total + impulse, R::of(MAX_LINK_IMPULSE));
         }
-        self.has_pushed = self.totals.normal.map(|total| total > R::ZERO);
+        self.bearings = from_fn(|point| match self.bearings[point] {
+            Bearing::Redundant => Bearing::Redundant,
+            _ if self.totals.normal[point] > R::ZERO => Bearing::Pushed,
+            _ => Bearing::Idle,
+        });
     }
 
     /// Restitution acts on the whole step's impulses, and leaves the warm start alone. Call this
@@ -300,7 +310,8 @@ impl<R: Scalar> LinkContact<R> {
         let speeds = self.local(b.velocity_at(arms[1]) - a.velocity_at(arms[0]));
         from_fn(|point| {
             let closing = -self.point_speed(point, speeds);
-            let is_struck = self.has_pushed[point] && closing > settings.bounce_speed;
+            let is_struck =
+                self.bearings[point] == Bearing::Pushed && closing > settings.bounce_speed;
             if is_struck { mul(closing, restitution) } else { R::ZERO }
         })
     }
@@ -327,11 +338,15 @@ impl<R: Scalar> LinkContact<R> {
                     _ => self.rebounds(contact, bodies, settings),
                 };
                 from_fn(|point| {
-                    if self.has_pushed[point] { -rebounds[point] } else { gaps[point].max(R::ZERO) }
+                    let has_pushed = self.bearings[point] == Bearing::Pushed;
+                    if has_pushed { -rebounds[point] } else { gaps[point].max(R::ZERO) }
                 })
             }
         };
-        from_fn(|point| if self.is_redundant[point] { largest() } else { biases[point] })
+        from_fn(|point| match self.bearings[point] {
+            Bearing::Redundant => largest(),
+            _ => biases[point],
+        })
     }
 }
 
