@@ -12,9 +12,6 @@ pub(crate) struct Arguments {
     /// The targets to run [default: all].
     #[arg(value_parser = TARGETS.map(|target| target.name()))]
     targets: Vec<String>,
-    /// Leave out x86_64, on which `cargo test` runs the same suite.
-    #[arg(long, conflicts_with = "targets")]
-    except_host: bool,
 }
 
 pub(crate) const SCALARS: [&str; 4] = ["fixed", "f32", "f64", "fast-f32"];
@@ -127,7 +124,6 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let is_wanted = |name: &str| arguments.targets.iter().any(|wanted| wanted == name);
     let mut targets = Vec::from(TARGETS);
     targets.retain(|target| arguments.targets.is_empty() || is_wanted(target.name()));
-    targets.retain(|target| !(arguments.except_host && target.is_host()));
     let golden = Report::golden()?;
     // Cargo would give every target in one run the `std` feature that only the host can have.
     for group in targets.chunk_by(|a, b| !a.is_host() && !b.is_host()) {
