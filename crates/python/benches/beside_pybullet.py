@@ -79,9 +79,8 @@ def quadruped(p: Any) -> tuple[float, float, bool]:
     return step, position[2], upright and on_toes and position[2] > 0.24
 
 
-def minitaur(p: Any) -> float:
-    """Seconds for each step of a Minitaur, whose legs are loops that constraints close."""
-    on_a_plane(p)
+def standing_minitaur(p: Any) -> int:
+    """Loads a Minitaur, and closes the loop of each leg with a constraint."""
     robot = p.loadURDF("quadruped/minitaur.urdf", (0, 0, 0.2), flags=p.URDF_USE_SELF_COLLISION)
     joints = {p.getJointInfo(robot, j)[1].decode(): j for j in range(p.getNumJoints(robot))}
     for end, (side, sign) in itertools.product(("front", "back"), [("left", -1), ("right", 1)]):
@@ -94,6 +93,13 @@ def minitaur(p: Any) -> float:
             p.setJointMotorControl2(robot, knee, p.VELOCITY_CONTROL, force=0)
         axis_and_toes = (0, 0, 0), (0, 0.005, 0.2), (0, 0.01, 0.2)
         p.createConstraint(robot, knees[0], robot, knees[1], p.JOINT_POINT2POINT, *axis_and_toes)
+    return int(robot)
+
+
+def minitaur(p: Any) -> float:
+    """Seconds for each step of a standing Minitaur."""
+    on_a_plane(p)
+    standing_minitaur(p)
     step = settled_step(p)
     p.disconnect()
     return step

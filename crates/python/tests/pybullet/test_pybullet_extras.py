@@ -11,6 +11,7 @@ from pathlib import Path
 import instep.pybullet
 import numpy as np
 import pytest
+from beside_pybullet import standing_minitaur
 from specimens import ball, box, busy_scene, inertial, link, movable, one_joint, release, urdf
 from twin import ZERO, Client, near
 
@@ -68,18 +69,7 @@ def test_a_robot_stands_on_legs_that_constraints_close(agree):
     def scenario(p):
         p.setGravity(0, 0, -G)
         p.loadURDF("plane.urdf")
-        body = p.loadURDF("quadruped/minitaur.urdf", (0, 0, 0.2), flags=p.URDF_USE_SELF_COLLISION)
-        joints = {p.getJointInfo(body, j)[1].decode(): j for j in range(p.getNumJoints(body))}
-        for end, (side, sign) in itertools.product(("front", "back"), [("left", -1), ("right", 1)]):
-            knees = [joints[f"knee_{end}_{side}{half}_link"] for half in "RL"]
-            for knee, half in zip(knees, "RL"):
-                hip, angle = joints[f"motor_{end}_{side}{half}_joint"], sign * math.pi / 2
-                p.resetJointState(body, hip, angle)
-                p.setJointMotorControl2(body, hip, p.POSITION_CONTROL, angle, force=3.5)
-                p.resetJointState(body, knee, sign * -2.1834)
-                p.setJointMotorControl2(body, knee, p.VELOCITY_CONTROL, force=0)
-            toes = (0, 0.005, 0.2), (0, 0.01, 0.2)
-            p.createConstraint(body, knees[0], body, knees[1], p.JOINT_POINT2POINT, ZERO, *toes)
+        body = standing_minitaur(p)
         p.run(480)
         position, rotation = p.getBasePositionAndOrientation(body)
         return position[2], rotation, p.getBaseVelocity(body)[0]
