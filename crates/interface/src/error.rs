@@ -7,114 +7,7 @@ use instep::math::{ParseRealError, ScalarKind};
 use instep_import::live::Refusal;
 use instep_import::{ImportError, explain};
 
-use crate::scalar_name;
-
-/// What kind of refusal an [`Error`] is. `code as u32` is the same in every release, and never 0.
-///
-/// The hundreds are arguments, the two hundreds ids, the three hundreds the rules of a world, the
-/// four hundreds files and bytes, and the five hundreds recording and comparing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(u32)]
-#[non_exhaustive]
-pub enum Code {
-    /// A refusal with no code of its own. A later release may give it one.
-    Other = 1,
-
-    /// A number is NaN or infinite, or a text is no number.
-    NotFinite = 100,
-    /// A number is outside its scalar's range, or the range that the world allows for it.
-    OutOfRange = 101,
-    /// A rotation or an axis is zero, or two axes that must differ are parallel.
-    NoDirection = 102,
-    /// A lower limit or corner is above the upper, or a tyre's curve is out of order.
-    Reversed = 103,
-    /// A shape is degenerate or too large.
-    InvalidShape = 104,
-    /// A ray, a sweep or another query cannot be answered as it is put.
-    InvalidQuery = 105,
-    /// Geometry, a snapshot or a replay is in another scalar.
-    OtherScalar = 106,
-    /// Two slices that go together differ in length.
-    WrongLength = 107,
-
-    /// The id is of a body that was removed, or that never was.
-    NoBody = 200,
-    /// Likewise of a collider.
-    NoCollider = 201,
-    /// Likewise of a joint.
-    NoJoint = 202,
-    /// The id is not of a character's body.
-    NotCharacter = 203,
-    /// Another object of the same kind has the chosen index.
-    IndexTaken = 204,
-    /// The chosen index is above the largest that an id can hold.
-    IndexTooLarge = 205,
-    /// A collider has no such triangle or child, or a height field no such rectangle of heights.
-    NoPart = 206,
-    /// A part would have a material that its collider does not list.
-    NoMaterial = 207,
-    /// No volume of water has the number.
-    NoWater = 208,
-    /// The id is not of a vehicle's body.
-    NotVehicle = 209,
-    /// A vehicle has no wheel of the number.
-    NoWheel = 210,
-    /// The id is not of a soft body.
-    NotSoft = 211,
-    /// A soft body has no particle of the index.
-    NoParticle = 212,
-
-    /// The world would grow past its ceiling.
-    Full = 300,
-    /// A dynamic body would be left without mass.
-    NoMass = 301,
-    /// The body is of the wrong kind for this, as a static one is for a velocity.
-    WrongBodyKind = 302,
-    /// Two bodies are needed, and the same is named twice.
-    SameBody = 303,
-    /// A joint is coupled to itself.
-    OwnLeader = 304,
-    /// The joint is of the wrong kind for this, as a ball joint is for leading a coupling.
-    WrongJointKind = 305,
-    /// The shape is of the wrong kind for this, as a mesh is for new heights.
-    WrongShapeKind = 306,
-    /// Something is in the way of a character that would stand up.
-    NoRoom = 307,
-    /// The body has wheels already.
-    AlreadyVehicle = 308,
-    /// An anti-roll bar has no free wheel before it to join.
-    LoneAntiRollBar = 309,
-    /// A soft body is given what only a rigid one can take, such as a joint or a spin.
-    NotRigid = 310,
-    /// A surface that must enclose a volume, to be filled or to hold a pressure, is open.
-    OpenMesh = 311,
-
-    /// Reading or writing a replay failed.
-    Io = 400,
-    /// A scene, a mesh or a robot cannot be read, or asks for what a world refuses.
-    Import = 401,
-    /// The bytes are of another kind of file.
-    WrongFileKind = 402,
-    /// A later release wrote the bytes.
-    UnknownFormat = 403,
-    /// The bytes are cut short, changed or impossible.
-    Damaged = 404,
-    /// A snapshot names geometry that was not given with it.
-    MissingGeometry = 405,
-    /// A file, or one step in it, is past the limit of its size.
-    TooLarge = 406,
-
-    /// The world is already being recorded.
-    AlreadyRecording = 500,
-    /// The world is not being recorded.
-    NotRecording = 501,
-    /// The world refuses a change or a step that a replay holds.
-    Unplayable = 502,
-    /// Two files have no step in common.
-    NoCommonStep = 503,
-    /// Two files were recorded by different simulation versions.
-    MixedVersions = 504,
-}
+use crate::{Code, scalar_name};
 
 /// Why a call was refused: a [`Code`] for programs, and a message for people, which may be reworded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -287,11 +180,10 @@ impl From<ParseRealError> for Error {
     }
 }
 
-impl From<instep::ik::Error> for Error {
+impl From<instep_ik::Error> for Error {
     #[cold]
-    fn from(error: instep::ik::Error) -> Self {
-        let is_length = matches!(error, instep::ik::Error::WrongLength { .. });
-        Self::new(if is_length { Code::WrongLength } else { Code::InvalidQuery }, &error)
+    fn from(error: instep_ik::Error) -> Self {
+        Self::new(error.into(), &error)
     }
 }
 

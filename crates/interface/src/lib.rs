@@ -39,6 +39,7 @@ mod scalar;
 #[macro_use]
 mod mirror;
 
+mod code;
 #[doc(hidden)]
 pub mod command;
 mod error;
@@ -63,7 +64,8 @@ pub use instep_replay::{
     Cause, Comparison, Difference, Drift, Frame, KEYFRAME_INTERVAL, Parting, Verdict,
 };
 
-pub use self::error::{Code, Error};
+pub use self::code::Code;
+pub use self::error::Error;
 pub use self::imu::{Imu, ImuReading};
 pub use self::number::{Number, Pose, Vector};
 pub use self::objects::blast::Blast;

@@ -31,10 +31,16 @@ struct Saved<R: Scalar> {
 impl<R: Scalar> Saved<R> {
     #[inline(never)]
     fn of(state: &State<R>) -> Result<Box<Self>, Error> {
-        let mut saved =
-            Box::new(Self { snapshot: instep::Snapshot::new(), script: state.script.clone() });
-        state.world.save(&mut saved.snapshot)?;
+        let mut saved = Box::new(Self { snapshot: instep::Snapshot::new(), script: None });
+        saved.overwrite(state)?;
         Ok(saved)
+    }
+
+    #[inline(never)]
+    fn overwrite(&mut self, state: &State<R>) -> Result<(), Error> {
+        state.world.save(&mut self.snapshot)?;
+        self.script = state.script.clone();
+        Ok(())
     }
 
     #[inline(never)]
@@ -74,6 +80,17 @@ impl World {
     pub fn snapshot(&self) -> Result<Snapshot, Error> {
         let saved = map_scalar!(&self.state, |state| Saved::of(state)?);
         Ok(Snapshot { saved, scene: self.scene.clone(), changes_made: self.changes_made })
+    }
+
+    /// Saves over an older snapshot, whose memory it reuses.
+    ///
+    /// # Errors
+    /// [`Code::OtherScalar`](crate::Code::OtherScalar), or [`Code::Full`](crate::Code::Full).
+    pub fn save(&self, snapshot: &mut Snapshot) -> Result<(), Error> {
+        dispatch!(&self.state, |state| snapshot.saved_mut()?.overwrite(state))?;
+        snapshot.scene.clone_from(&self.scene);
+        snapshot.changes_made = self.changes_made;
+        Ok(())
     }
 
     /// Goes back to a snapshot of this or any other world in its scalar, and takes over its scene.
@@ -153,6 +170,12 @@ impl Snapshot {
     fn saved<R: Scalar>(&self) -> Result<&Saved<R>, Error> {
         let saved = dispatch!(&self.saved, |saved| &**saved as &dyn Any).downcast_ref();
         saved.ok_or_else(|| Error::other_scalar("snapshot", self.saved.scalar(), R::KIND))
+    }
+
+    fn saved_mut<R: Scalar>(&mut self) -> Result<&mut Saved<R>, Error> {
+        let own = self.saved.scalar();
+        let saved = dispatch!(&mut self.saved, |saved| &mut **saved as &mut dyn Any).downcast_mut();
+        saved.ok_or_else(|| Error::other_scalar("snapshot", own, R::KIND))
     }
 }
 

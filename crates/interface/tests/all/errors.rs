@@ -9,13 +9,14 @@ use crate::{SCALARS, add_ball, scene, sphere, vector};
 fn codes_keep_their_numbers() {
     use Code::*;
     #[rustfmt::skip]
-    let groups: [(u32, &[Code]); 6] = [
+    let groups: [(u32, &[Code]); 7] = [
         (1, &[Other]),
         (100, &[NotFinite, OutOfRange, NoDirection, Reversed, InvalidShape, InvalidQuery, OtherScalar, WrongLength]),
         (200, &[NoBody, NoCollider, NoJoint, NotCharacter, IndexTaken, IndexTooLarge, NoPart, NoMaterial, NoWater, NotVehicle, NoWheel, NotSoft, NoParticle]),
         (300, &[Full, NoMass, WrongBodyKind, SameBody, OwnLeader, WrongJointKind, WrongShapeKind, NoRoom, AlreadyVehicle, LoneAntiRollBar, NotRigid, OpenMesh]),
         (400, &[Io, Import, WrongFileKind, UnknownFormat, Damaged, MissingGeometry, TooLarge]),
         (500, &[AlreadyRecording, NotRecording, Unplayable, NoCommonStep, MixedVersions]),
+        (600, &[BadPointer, ShortBuffer, UnknownValue, NoObject, Internal]),
     ];
     for (first, codes) in groups {
         for (number, &code) in (first..).zip(codes) {

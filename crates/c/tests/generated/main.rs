@@ -1,0 +1,33 @@
+//! The files that are generated from the source must be up to date. With `INSTEP_WRITE=1`, these
+//! tests rewrite them.
+
+use std::path::Path;
+use std::{env, fs};
+
+use cbindgen::{Bindings, Builder, Config};
+
+fn folder() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn bindings() -> Bindings {
+    let config = Config::from_file(folder().join("cbindgen.toml")).unwrap();
+    Builder::new().with_config(config).with_src(folder().join("src/lib.rs")).generate().unwrap()
+}
+
+fn assert_up_to_date(path: &str, generated: &str) {
+    let path = folder().join(path);
+    if env::var_os("INSTEP_WRITE").is_some() {
+        fs::write(&path, generated).unwrap();
+    }
+    let stored = fs::read_to_string(&path).unwrap();
+    let advice = "run `INSTEP_WRITE=1 cargo test -p instep-c`";
+    assert!(stored.lines().eq(generated.lines()), "{} is out of date: {advice}", path.display());
+}
+
+#[test]
+fn the_header_matches_the_source() {
+    let mut header = Vec::new();
+    bindings().write(&mut header);
+    assert_up_to_date("include/instep.h", &String::from_utf8(header).unwrap());
+}
