@@ -1,0 +1,171 @@
+//! An app that rolls back ends where one that does not would.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use bevy_ggrs::prelude::*;
+use bevy_ggrs::{AdvanceWorld, LoadWorld, LocalInputs, RollbackFrameCount, SaveWorld};
+use instep_bevy::fixed::{Real as _, Rng, vec3};
+use instep_bevy::{InstepPlugin, InstepRollbackPlugin, Physics, PhysicsEvent, RigidBody};
+
+use crate::game::{Label, Quirks, Seed, play, roster};
+use crate::harness::{Harness, PERIOD, ball, balloon, floor};
+use crate::order::peer;
+
+type Config = GgrsConfig<u8>;
+
+/// How many frames a sync test goes back in each frame.
+const DISTANCE: usize = 4;
+
+#[derive(Resource, Default)]
+struct Mismatches(usize);
+
+fn rollback_app(set_up: impl FnOnce(&mut App) -> &mut App) -> Harness {
+    Harness::with(|app| {
+        app.add_plugins((GgrsPlugin::<Config>::default(), InstepRollbackPlugin::default()))
+            .rollback_component_with_copy::<Label>()
+            .init_resource::<Mismatches>()
+            .add_observer(|_: On<SyncTestMismatch>, mut seen: ResMut<Mismatches>| seen.0 += 1)
+            .add_systems(ReadInputs, |mut commands: Commands| {
+                commands.insert_resource(LocalInputs::<Config>([(0, 0)].into()));
+            });
+        set_up(app)
+    })
+}
+
+fn rollback_peer(seed: u64) -> Harness {
+    rollback_app(|app| {
+        app.insert_resource(Seed(seed))
+            .insert_resource(Quirks(Rng::new(seed)))
+            .add_systems(GgrsSchedule, play)
+    })
+}
+
+impl Harness {
+    fn start_sync_test(&mut self) {
+        let builder = SessionBuilder::<Config>::new().with_num_players(1).unwrap();
+        let session = builder.with_check_distance(DISTANCE).start_synctest_session().unwrap();
+        self.0.insert_resource(Session::SyncTest(session));
+    }
+
+    fn mismatches(&self) -> usize {
+        self.0.world().resource::<Mismatches>().0
+    }
+
+    /// Lets the test ask for saves, loads and frames, as a session would.
+    fn start_by_hand(&mut self) {
+        // A frame without a session gives the snapshots a depth of eight.
+        self.pass(PERIOD);
+        self.world().run_schedule(SaveWorld);
+    }
+
+    fn advance(&mut self) {
+        self.world().resource_mut::<RollbackFrameCount>().0 += 1;
+        self.world().run_schedule(AdvanceWorld);
+        self.world().run_schedule(SaveWorld);
+    }
+
+    fn load(&mut self, frame: i32) {
+        self.0.insert_resource(RollbackFrameCount(frame)).world_mut().run_schedule(LoadWorld);
+    }
+
+    fn entities_by_label(&mut self) -> BTreeMap<Label, Entity> {
+        roster::<Label>(self.world()).into_iter().map(|it| (*self.get::<Label>(it), it)).collect()
+    }
+}
+
+#[test]
+fn a_sync_test_passes_while_bodies_joints_characters_and_vehicles_come_and_go() {
+    let (mut tested, mut straight) = (rollback_peer(1), peer(1));
+    tested.start_sync_test();
+    let mut renumbered = 0;
+    for step in 0..60 {
+        let before = tested.entities_by_label();
+        tested.step(1);
+        straight.step(1);
+        assert_eq!(tested.mismatches(), 0, "step {step}");
+        assert_eq!(tested.hash(), straight.hash(), "step {step}");
+        let after = tested.entities_by_label();
+        renumbered += before
+            .iter()
+            .filter(|(it, then)| after.get(it).is_some_and(|now| now != *then))
+            .count();
+    }
+    assert!(renumbered > 0);
+}
+
+#[test]
+fn a_sync_test_notices_a_push_that_depends_on_state_which_is_not_rolled_back() {
+    for is_faulty in [false, true] {
+        let push = move |mut physics: ResMut<Physics>,
+                         body: Single<Entity, With<RigidBody>>,
+                         mut calls: Local<u32>| {
+            *calls += 1;
+            if is_faulty && calls.is_multiple_of(7) {
+                physics.apply_impulse(*body, vec3!(0.000001, 0, 0));
+            }
+        };
+        let mut app = rollback_app(|app| app.add_systems(GgrsSchedule, push));
+        app.spawn(ball(vec3!(0, 0, 0)));
+        app.start_sync_test();
+        app.step(15);
+        assert_eq!(app.mismatches() > 0, is_faulty);
+    }
+}
+
+/// A sync test plays the same inputs again, and loads each snapshot once. A real session does neither.
+#[test]
+fn wrong_predictions_leave_no_trace_even_when_one_frame_is_loaded_again_and_again() {
+    for seed in 20..22 {
+        let (mut guessing, mut straight) = (rollback_peer(seed), peer(seed));
+        let mut rng = Rng::new(seed);
+        guessing.start_by_hand();
+        for frame in 0..50 {
+            for _ in 0..rng.below(3) {
+                guessing.0.insert_resource(Seed(rng.next_u32().into()));
+                (0..=rng.below(3)).for_each(|_| guessing.advance());
+                guessing.load(frame);
+            }
+            guessing.0.insert_resource(Seed(seed));
+            guessing.advance();
+            straight.step(1);
+            assert_eq!(guessing.hash(), straight.hash(), "seed {seed}, frame {frame}");
+        }
+    }
+}
+
+#[test]
+fn events_and_waiting_pushes_name_a_respawned_entity_by_its_new_number() {
+    let mut app = rollback_app(|app| app);
+    app.start_by_hand();
+    app.spawn(floor());
+    let old = app.spawn((Label(0), ball(vec3!(0, 0.5, 0))));
+    app.advance();
+    app.physics_mut().apply_impulse(old, vec3!(0, 10, 0));
+    app.world().run_schedule(SaveWorld);
+    app.entity(old).despawn();
+    app.advance();
+
+    app.load(1);
+    let new = app.entities_by_label()[&Label(0)];
+    assert_ne!(new, old);
+    let [PhysicsEvent::ContactBegan([_, owner], _)] = app.physics().events() else { panic!() };
+    assert_eq!(owner.body, new);
+    app.advance();
+    assert!((app.get::<RigidBody>(new).velocity.y.to_f64() - (5.0 - 9.81 / 60.0)).abs() < 1e-3);
+}
+
+#[test]
+#[should_panic = "not both"]
+fn an_app_that_would_step_twice_is_stopped_as_it_is_built() {
+    rollback_app(|app| app.add_plugins(InstepPlugin::default()));
+}
+
+#[test]
+fn with_rollback_a_steady_body_is_drawn_moving_steadily_at_the_worlds_rate() {
+    let mut app = rollback_app(|app| app);
+    app.physics_mut().world_mut().update_settings(|settings| settings.rate = 20).unwrap();
+    let body = app.spawn(RigidBody(balloon(vec3!(0, 0, 0)).0.with_velocity(vec3!(2, 0, 0))));
+    app.start_sync_test();
+    crate::drawing::assert_drawn_one_step_behind(&mut app, body);
+}
