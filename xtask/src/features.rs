@@ -32,6 +32,18 @@ pub(crate) fn run() -> Result<()> {
             }
         }
     }
+    println!("instep-c");
+    let mut cargo = shell::cargo();
+    cargo.args([
+        "clippy",
+        "--quiet",
+        "--profile=cross",
+        "--no-default-features",
+        "--package=instep-c",
+    ]);
+    sysroot::add_targets(&mut cargo, &[(TRIPLE, &[])])?;
+    broken
+        .extend(shell::run(cargo.args(["--", "--deny=warnings"])).err().map(|_| "instep-c".into()));
     println!("instep-firmware");
     broken.extend(firmware::lint().err().map(|_| "instep-firmware".into()));
     ensure!(broken.is_empty(), "these do not build for {TRIPLE}: {}", broken.join(", "));

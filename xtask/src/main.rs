@@ -3,6 +3,8 @@
 mod api;
 mod bench;
 mod bless;
+mod c;
+mod cmake;
 mod commands;
 mod cross;
 mod features;
@@ -28,6 +30,8 @@ enum Task {
     Bench(bench::Arguments),
     /// Rewrite the sample files and the golden hashes. Changing one needs a higher simulation version.
     Bless,
+    /// Run programs in C, C++ and C# on the C library, and firmware in C.
+    C(c::Arguments),
     /// Check that a release's scene files and command lines still work.
     Commands(commands::Arguments),
     /// Run the golden suite on ten targets and compare its hashes.
@@ -51,6 +55,7 @@ fn main() -> anyhow::Result<()> {
         Task::Api(arguments) => api::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Bless => bless::run(),
+        Task::C(arguments) => c::run(&arguments),
         Task::Commands(arguments) => commands::run(&arguments),
         Task::Cross(arguments) => cross::run(&arguments),
         Task::Features => features::run(),

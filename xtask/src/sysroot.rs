@@ -31,6 +31,14 @@ pub(crate) fn add_targets(cargo: &mut Command, targets: &[(&str, &[&str])]) -> R
     Ok(())
 }
 
+/// The same for one target, and a command that runs Cargo itself.
+pub(crate) fn add_to_environment(command: &mut Command, triple: &str) -> Result<()> {
+    let name = format!("CARGO_TARGET_{}_RUSTFLAGS", triple.to_uppercase().replace('-', "_"));
+    command.env(name, flags(&[triple])?.concat().join(" "));
+    command.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+    Ok(())
+}
+
 /// The compiler flags with which each target finds `core`.
 fn flags(triples: &[&str]) -> Result<Vec<Vec<String>>> {
     let toolchain = PathBuf::from(rustc(&["--print", "sysroot"])?);

@@ -54,6 +54,7 @@ pub(crate) fn number_of<E>(choice: &MaybeUninit<E>) -> u32 {
 }
 
 /// Refuses a struct that uses fields which only a later library knows, or that was not initialised.
+#[inline(never)]
 pub(crate) fn check_reserved(words: &[u64]) -> Result {
     if words.iter().any(|&word| word != 0) {
         return Err(Refusal::new(

@@ -24,7 +24,7 @@
 //! | Memory for a robot | A raw pointer, to a seal that is checked and then the object | `placed` |
 
 #![cfg_attr(not(feature = "std"), no_std)]
-#![cfg_attr(not(feature = "std"), allow(dead_code, unused_macros, reason = "for worlds"))]
+#![cfg_attr(not(feature = "std"), allow(unused, reason = "some helpers serve only worlds"))]
 
 #[cfg(not(feature = "std"))]
 #[path = "../../interface/src/code.rs"]

@@ -62,6 +62,7 @@ pub(crate) unsafe fn put<R: Room>(room: *mut R, size: usize, object: R::Object) 
 
 /// # Safety
 /// `room` keeps the header's rule for pointers.
+#[inline(never)]
 unsafe fn find<R: Room>(room: *const R) -> Result<*mut Sealed<R>> {
     let seal = seal(room)?;
     // SAFETY: it is aligned, and the header's struct has a word at any `INSTEP_MAX_LINKS`.

@@ -17,6 +17,7 @@ macro_rules! given {
 }
 
 /// All that can be checked of what `slice::from_raw_parts` asks.
+#[inline(never)]
 fn check<T>(first: *const T, count: usize) -> Result {
     let message = if first.is_null() || !first.is_aligned() {
         "an array is null or misaligned"

@@ -35,6 +35,7 @@ impl Refusal {
     }
 
     #[cold]
+    #[inline(never)]
     fn report(self) -> Status {
         platform::keep(self.message);
         Status::of(self.code)
@@ -146,14 +147,17 @@ mod platform {
         body()
     }
 
-    /// Nothing leads here, which `cargo xtask c` proves by linking every function without this
-    /// symbol. Under other compiler settings the linker may ask a program to define it.
+    /// No input leads here, and nothing can unwind. On Arm it is a hard fault, so that the program's
+    /// own handler can stop the motors. Elsewhere it waits for the watchdog.
     #[panic_handler]
     fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-        unsafe extern "C" {
-            /// cbindgen:ignore
-            safe fn instep_panic() -> !;
+        loop {
+            #[cfg(target_arch = "arm")]
+            // SAFETY: the instruction is undefined on purpose, and touches no memory.
+            unsafe {
+                core::arch::asm!("udf #0", options(nomem, nostack));
+            }
+            core::hint::spin_loop();
         }
-        instep_panic()
     }
 }

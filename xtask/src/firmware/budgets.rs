@@ -2,7 +2,7 @@
 
 use super::{Board, Build};
 
-const KB: u64 = 1024;
+pub(super) const KB: u64 = 1024;
 const UNLIMITED: u64 = u64::MAX;
 
 /// A table of costs, which has no budget and runs only when named.
@@ -42,7 +42,7 @@ const ROPE: Build = Build {
 };
 
 /// A tick of a six-joint arm: tracking and gravity compensation.
-const ARM: Build = Build {
+pub(super) const ARM: Build = Build {
     program: "arm",
     board: Board::CortexM4,
     scalar: "fixed",

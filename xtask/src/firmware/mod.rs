@@ -2,10 +2,11 @@
 
 mod budgets;
 mod image;
+pub(crate) mod in_c;
 mod log;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -66,6 +67,16 @@ impl Board {
         Ok(cargo)
     }
 
+    /// QEMU, with a clock that counts instructions.
+    fn emulator(self, elf: &Path) -> Command {
+        let words: Vec<&str> = QEMU_ARM.split_whitespace().collect();
+        let mut qemu = shell::command(words[0]);
+        qemu.args(&words[1..])
+            .args(["-M", self.machine(), "-icount", "shift=7", "-kernel"])
+            .arg(elf);
+        qemu
+    }
+
     fn output(self, profile: &str, name: &str) -> PathBuf {
         shell::root().join("target/firmware").join(self.triple()).join(profile).join(name)
     }
@@ -104,10 +115,7 @@ impl Build {
             feature,
         ]))?;
         let elf = self.board.output(self.profile, self.program);
-        let words: Vec<&str> = QEMU_ARM.split_whitespace().collect();
-        let mut qemu = shell::command(words[0]);
-        qemu.args(&words[1..]).args(["-M", self.board.machine(), "-icount", "shift=7", "-kernel"]);
-        let (status, encoded) = shell::capture(qemu.arg(&elf))?;
+        let (status, encoded) = shell::capture(&mut self.board.emulator(&elf))?;
         let log = log::decode(&fs::read(&elf)?, &encoded)?;
         print!("{log}");
         ensure!(status.success(), "the program ended with {status}");
@@ -116,10 +124,7 @@ impl Build {
 
     /// Gives this build's row of the table, and adds to `faults` each promise that it breaks.
     fn judge(&self, image: &Image, log: &str, faults: &mut Vec<String>) -> Result<String> {
-        let logged = |label: &str| {
-            let value = log.lines().find_map(|line| line.split_once(label)?.1.strip_prefix(": "));
-            value.with_context(|| format!("the log has no `{label}`"))
-        };
+        let logged = |label| logged(log, label);
         let stack: u64 = logged("peak stack")?.parse()?;
         let mean = logged("mean instructions")?.parse()?;
         let most = logged("most instructions")?.parse()?;
@@ -144,6 +149,12 @@ impl Build {
         let figures = [image.flash, image.static_ram, stack, ram, mean, most];
         Ok(row(&self.words().join(" "), figures.map(|figure| figure.to_string())))
     }
+}
+
+/// What follows `label: ` in a program's log.
+fn logged<'a>(log: &'a str, label: &str) -> Result<&'a str> {
+    let value = log.lines().find_map(|line| line.split_once(label)?.1.strip_prefix(": "));
+    value.with_context(|| format!("the log has no `{label}`"))
 }
 
 /// Clippy, which a workspace-wide run does not reach.
@@ -178,6 +189,12 @@ fn row(name: &str, cells: [String; 6]) -> String {
     format!("{name:<20}{}", cells.map(|cell| format!("{cell:>12}")).concat())
 }
 
+fn print_table(rows: &[String]) {
+    let headings = ["flash", "static RAM", "peak stack", "all RAM", "mean", "most"];
+    println!("\n{}\n{}", row("", headings.map(Into::into)), rows.join("\n"));
+    println!("Sizes are in bytes. The last two columns are instructions a step, not cycles.");
+}
+
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let is_named = |name: &str| arguments.words.iter().any(|word| word == name);
     let matches = |words: &[&str]| arguments.words.iter().all(|word| words.contains(&&**word));
@@ -206,9 +223,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         faults.extend(broken.iter().map(|fault| format!("{name}: {fault}")));
     }
     if !rows.is_empty() {
-        let headings = ["flash", "static RAM", "peak stack", "all RAM", "mean", "most"];
-        println!("\n{}\n{}", row("", headings.map(Into::into)), rows.join("\n"));
-        println!("Sizes are in bytes. The last two columns are instructions a step, not cycles.");
+        print_table(&rows);
     }
     if is_proof_wanted {
         let errors = PROOFS.into_iter().filter_map(|proof| prove(proof).err());

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use instep_import::Model;
-use instep_interface::command::robot::{Links, collision_shapes};
+use instep_interface::command::robot::Links;
 use instep_math::Real;
 
 use self::responder::{Inverse, Named, Responder};
@@ -56,14 +56,10 @@ enum Action {
         #[command(flatten)]
         source: Source,
     },
-    /// Print the robot as Rust constants
+    /// Print the robot as constants in Rust or C
     Bake {
-        /// Include the collision shapes
-        #[arg(long)]
-        shapes: bool,
-        /// Cut the hull of each mesh down to this many vertices
-        #[arg(long, value_name = "COUNT", default_value_t = 64, requires = "shapes")]
-        max_vertices: usize,
+        #[command(flatten)]
+        options: bake::Options,
         #[command(flatten)]
         source: Source,
     },
@@ -133,11 +129,8 @@ fn act(
         Action::Info(_) => info::print(model, responder.tip().ok(), console)?,
         Action::Fk { joints, .. } => forward(&responder, joints.as_deref().unwrap_or(""), console)?,
         Action::Ik { target, .. } => return inverse(&responder, target, console),
-        Action::Bake { shapes, max_vertices, .. } => {
-            ensure!(!console.json, "`bake` prints Rust, so it takes no --json");
-            let shapes = shapes.then(|| collision_shapes(model, links.scalar(), *max_vertices));
-            let shapes: Option<Vec<_>> = shapes.map(Result::from_iter).transpose()?;
-            bake::write(console, model, &links, responder.tip().ok(), shapes.as_deref())?;
+        Action::Bake { options, .. } => {
+            bake::print(options, model, &links, responder.tip().ok(), console)?
         }
         Action::Batch(_) => {
             return answer_requests(Path::new("-"), console, &mut |request| {

@@ -110,12 +110,14 @@ fn baked_constants_are_the_file_bit_for_bit() {
 
 #[test]
 fn the_baked_files_in_the_repository_are_fresh() {
-    let files: [(&[&str], _); 5] = [
+    let files: [(&[&str], _); 7] = [
         (&[AWKWARD, "--shapes"], "tests/all/robot/awkward.rs"),
         (&[ARM], "../firmware/src/arm/fixed.rs"),
         (&[ARM, "--scalar=f32"], "../firmware/src/arm/single.rs"),
         (&[ARM, "--scalar=f64"], "../firmware/src/arm/double.rs"),
         (&[ARM, "--scalar=fast-f32"], "../firmware/src/arm/fast.rs"),
+        (&[ARM, "--language=c", "--prefix=ARM"], "../../examples/c-firmware/arm.h"),
+        (&["../c/tests/programs/gripper.urdf", "--language=C"], "../c/tests/programs/gripper.h"),
     ];
     for (arguments, path) in files {
         let printed = instep(&["robot", "bake"]).args(arguments).output().unwrap().stdout;

@@ -1,6 +1,4 @@
-//! `instep robot bake`: a robot as Rust constants, bit for bit.
-//!
-//! Names from the file appear only as escaped string literals, never as identifiers or bare text.
+//! A robot as a module of Rust.
 
 use std::io::{self, Write};
 
