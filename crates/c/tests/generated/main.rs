@@ -1,6 +1,8 @@
 //! The files that are generated from the source must be up to date. With `INSTEP_WRITE=1`, these
 //! tests rewrite them.
 
+mod csharp;
+
 use std::path::Path;
 use std::{env, fs};
 
@@ -30,4 +32,11 @@ fn the_header_matches_the_source() {
     let mut header = Vec::new();
     bindings().write(&mut header);
     assert_up_to_date("include/instep.h", &String::from_utf8(header).unwrap());
+}
+
+#[test]
+fn the_declarations_for_csharp_match_the_source() {
+    let bindings = bindings();
+    assert_up_to_date("csharp/Instep/Types.g.cs", &csharp::types(&bindings));
+    assert_up_to_date("csharp/Instep/Native.g.cs", &csharp::native(&bindings));
 }
