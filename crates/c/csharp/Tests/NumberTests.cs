@@ -48,11 +48,21 @@ internal static class NumberTests
     {
         (Func<Fixed, Fixed>, Func<double, double>)[] functions =
         [
-            (Fixed.Sin, Math.Sin), (Fixed.Cos, Math.Cos), (Fixed.Tan, Math.Tan), (Fixed.Asin, Math.Asin),
-            (Fixed.Acos, Math.Acos), (Fixed.Exp, Math.Exp), (Fixed.Abs, Math.Abs), (Fixed.Floor, Math.Floor),
-            (Fixed.Ceiling, Math.Ceiling), (Fixed.Round, Math.Round), (x => 3 / x, x => 3 / x),
-            (x => Fixed.Sqrt(x + 1), x => Math.Sqrt(x + 1)), (x => Fixed.Log(x + 1), x => Math.Log(x + 1)),
-            (x => Fixed.Pow(3, x), x => Math.Pow(3, x)), (x => Fixed.Atan2(x, 2), x => Math.Atan2(x, 2)),
+            (Fixed.Sin, Math.Sin),
+            (Fixed.Cos, Math.Cos),
+            (Fixed.Tan, Math.Tan),
+            (Fixed.Asin, Math.Asin),
+            (Fixed.Acos, Math.Acos),
+            (Fixed.Exp, Math.Exp),
+            (Fixed.Abs, Math.Abs),
+            (Fixed.Floor, Math.Floor),
+            (Fixed.Ceiling, Math.Ceiling),
+            (Fixed.Round, Math.Round),
+            (x => 3 / x, x => 3 / x),
+            (x => Fixed.Sqrt(x + 1), x => Math.Sqrt(x + 1)),
+            (x => Fixed.Log(x + 1), x => Math.Log(x + 1)),
+            (x => Fixed.Pow(3, x), x => Math.Pow(3, x)),
+            (x => Fixed.Atan2(x, 2), x => Math.Atan2(x, 2)),
         ];
         foreach (var (function, reference) in functions)
         {
