@@ -45,7 +45,7 @@ struct Frame {
     bridge: Bridge,
     /// The number that each entity had then.
     entities: HashMap<RollbackId, Entity>,
-    /// The parent that each attached collider had then.
+    /// The parent that each entity with a [`Serial`] had then.
     parents: HashMap<RollbackId, Entity>,
 }
 
@@ -54,7 +54,7 @@ impl Plugin for InstepRollbackPlugin {
         add_physics(app, AdvanceWorld);
         let step = PhysicsSystems::Step.after(AdvanceWorldSystems::Main);
         let save = (Frames::sync_depth, Frames::discard_old_snapshots, save).chain();
-        let detach = detach_colliders.after(LoadWorldSystems::EntityResurrect);
+        let detach = detach_adopted.after(LoadWorldSystems::EntityResurrect);
         let measure = measure_overstep.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop);
         app.register_required_components::<Serial, Rollback>()
             .rollback_component_with_copy::<Serial>()
@@ -75,8 +75,7 @@ impl Plugin for InstepRollbackPlugin {
     }
 }
 
-type Parents<'w, 's> =
-    Query<'w, 's, (Entity, &'static RollbackId, &'static ChildOf), With<AttachedCollider>>;
+type Parents<'w, 's> = Query<'w, 's, (Entity, &'static RollbackId, &'static ChildOf), With<Serial>>;
 
 fn save(
     physics: Res<Physics>,
@@ -94,9 +93,9 @@ fn save(
     frames.push(count.0, frame);
 }
 
-/// bevy_ggrs despawns a body that is newer than the frame, and Bevy takes its children with it. A collider
-/// that is older, and was moved to that body, must be out of the way by then.
-fn detach_colliders(
+/// bevy_ggrs despawns an entity that is newer than the frame, and Bevy takes its children with it. A child
+/// that is older, and was moved to that parent, must be out of the way by then.
+fn detach_adopted(
     frames: Res<Frames>,
     count: Res<RollbackFrameCount>,
     parents: Parents<'_, '_>,

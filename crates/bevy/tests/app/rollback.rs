@@ -156,6 +156,39 @@ fn events_and_waiting_pushes_name_a_respawned_entity_by_its_new_number() {
 }
 
 #[test]
+fn a_child_goes_back_to_its_parent_from_one_that_the_rollback_despawns() {
+    let mut app = rollback_app(|app| app);
+    app.start_by_hand();
+    let parent = app.spawn((Label(0), ball(vec3!(0, 0, 0))));
+    let child = app.spawn((ball(vec3!(3, 0, 0)), ChildOf(parent)));
+    app.advance();
+    for _ in 0..2 {
+        let newcomer = app.spawn(ball(vec3!(6, 0, 0)));
+        app.entity(child).insert(ChildOf(newcomer));
+        let parent = app.entities_by_label()[&Label(0)];
+        app.entity(parent).despawn();
+        app.advance();
+
+        app.load(1);
+        let parent = app.entities_by_label()[&Label(0)];
+        assert_eq!(app.get::<ChildOf>(child).parent(), parent);
+    }
+}
+
+#[test]
+fn equal_bodies_that_a_rollback_respawns_before_their_first_step_keep_their_order() {
+    let mut app = rollback_app(|app| app);
+    let twins = [0, 1, 2, 3, 4, 5].map(|label| app.spawn((Label(label), ball(vec3!(0, 0, 0)))));
+    app.start_by_hand();
+    twins.into_iter().for_each(|twin| app.entity(twin).despawn());
+    app.load(0);
+    app.advance();
+    for (Label(label), entity) in app.entities_by_label() {
+        assert_eq!(app.physics().body_id(entity).unwrap().to_bits(), label);
+    }
+}
+
+#[test]
 #[should_panic = "not both"]
 fn an_app_that_would_step_twice_is_stopped_as_it_is_built() {
     rollback_app(|app| app.add_plugins(InstepPlugin::default()));
