@@ -1,6 +1,6 @@
 //! Builds the benchmarks for this processor and runs them.
 
-use std::env::consts::EXE_SUFFIX;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::path::{self, PathBuf};
 
 use anyhow::Result;
@@ -40,20 +40,24 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     if !arguments.suites.is_empty() {
         command.args(["--no-default-features", "--features", &arguments.suites.join(",")]);
     }
-    if arguments.wants_server() {
+    if arguments.wants("server", "server/cartpole") {
         let program = arguments.program.as_ref();
         let program = program.map_or_else(build_program, |given| Ok(path::absolute(given)?))?;
         command.env("INSTEP_PROGRAM", program);
     }
-    command.env("RUSTFLAGS", if arguments.portable { "" } else { "-C target-cpu=native" });
+    let flags = if arguments.portable { "" } else { "-C target-cpu=native" };
+    if arguments.wants("c", "c/pile") {
+        command.env("INSTEP_LIBRARY", build_library(flags)?);
+    }
+    command.env("RUSTFLAGS", flags);
     shell::run(command.arg("--").args(&arguments.filters))
 }
 
 impl Arguments {
-    fn wants_server(&self) -> bool {
+    fn wants(&self, suite: &str, name: &str) -> bool {
         let Self { suites, filters, .. } = self;
-        (suites.is_empty() || suites.iter().any(|suite| suite == "server"))
-            && (filters.is_empty() || filters.iter().any(|part| "server/cartpole".contains(part)))
+        (suites.is_empty() || suites.iter().any(|given| given == suite))
+            && (filters.is_empty() || filters.iter().any(|part| name.contains(part)))
     }
 }
 
@@ -61,4 +65,11 @@ impl Arguments {
 fn build_program() -> Result<PathBuf> {
     shell::run(cargo().args(["build", "--release", "--target-dir", "target"]))?;
     Ok(shell::root().join(format!("target/release/instep{EXE_SUFFIX}")))
+}
+
+/// The C library as users build it, but for the same processors as the benchmarks.
+fn build_library(flags: &str) -> Result<PathBuf> {
+    let arguments = ["build", "--package=instep-c", "--profile=c", "--target-dir=target"];
+    shell::run(cargo().args(arguments).env("RUSTFLAGS", flags))?;
+    Ok(shell::root().join(format!("target/c/{DLL_PREFIX}instep_c{DLL_SUFFIX}")))
 }

@@ -33,6 +33,14 @@ enum Part {
 const PROGRAMS: [&str; 7] =
     ["scene_c", "scene_cpp", "numbers_c", "world_c", "refusals_c", "robots_c", "misuse_cpp"];
 
+/// So that `dotnet` stays off the network, and needs no ICU.
+const DOTNET_SWITCHES: [&str; 4] = [
+    "DOTNET_CLI_TELEMETRY_OPTOUT",
+    "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE",
+    "DOTNET_NOLOGO",
+    "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT",
+];
+
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let wants = |part| arguments.parts.is_empty() || arguments.parts.contains(&part);
     if wants(Part::C) || wants(Part::Csharp) {
@@ -115,6 +123,23 @@ fn run_example(is_release: bool, libraries: &Path) -> Result<()> {
     shell::run(&mut shell::command(project.program("bounce"))).context("the example failed")
 }
 
-fn run_csharp(_libraries: &Path, _hash: &str) -> Result<()> {
-    Ok(())
+/// The build runs the analyzers, with warnings as errors.
+fn run_csharp(libraries: &Path, hash: &str) -> Result<()> {
+    let dotnet = || {
+        let mut dotnet = shell::command("dotnet");
+        dotnet
+            .envs(DOTNET_SWITCHES.map(|name| (name, "1")))
+            .env("DOTNET_GENERATE_ASPNET_CERTIFICATE", "0");
+        dotnet
+    };
+    let options = [
+        "--configuration=Release",
+        "--disable-build-servers",
+        "-maxcpucount:1",
+        "--verbosity=quiet",
+    ];
+    shell::run(dotnet().args(["build", "crates/c/csharp/Tests"]).args(options))?;
+    let mut tests = dotnet();
+    tests.arg("target/csharp/bin/Instep.Tests/release/Instep.Tests.dll");
+    check_hash("C#", tests.env("LD_LIBRARY_PATH", libraries), hash)
 }

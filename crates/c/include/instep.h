@@ -7,7 +7,8 @@
 // - Start each definition from its instep_default function, and leave `reserved` alone. A later release puts its new
 //   fields there, so no struct changes its size.
 // - A pointer must be null, or to as many objects as its count says. Nothing else may write to them during the call,
-//   and an output may not overlap another argument. The library checks all else.
+//   and an output may not overlap another argument. Room for an object, such as an InstepRobot, must be set up or
+//   zeroed, and only the library may write to it. The library checks all else.
 // - A list is written through `items, capacity, count`. If it does not fit, the status is INSTEP_STATUS_SHORT_BUFFER,
 //   and only `count` is written. So null and 0 ask for its length.
 // - Any thread may call any function. Calls that only read one world run side by side, and the others take turns.
@@ -136,7 +137,7 @@ enum InstepJointKind
     INSTEP_JOINT_KIND_BALL,
     // A turn about the axis, as `freedom` says.
     INSTEP_JOINT_KIND_HINGE,
-    // Travel along the axis, likewise.
+    // Travel along the axis, as `freedom` says.
     INSTEP_JOINT_KIND_SLIDER,
     // Any, with `freedom` as the rule for the distance between the anchors.
     INSTEP_JOINT_KIND_DISTANCE,
@@ -217,7 +218,7 @@ enum InstepVerdictKind
  {
     // Each of `step` steps gave its recorded hash.
     INSTEP_VERDICT_KIND_VERIFIED,
-    // Likewise, but the bytes stop before the recording's end.
+    // Each of `step` steps gave its hash, but the bytes stop before the recording's end.
     INSTEP_VERDICT_KIND_CUT_SHORT,
     // The hash at the step count `step` is not the recorded one.
     INSTEP_VERDICT_KIND_DESYNC,
@@ -466,7 +467,7 @@ typedef struct {
     uint64_t bits;
 } InstepBodyId;
 
-// Names a joint, likewise.
+// Names a joint. Zero names none. Equal worlds give equal ids.
 typedef struct {
     uint64_t bits;
 } InstepJointId;
@@ -529,7 +530,7 @@ typedef struct {
     InstepMass mass;
     // The rate at which its velocity decays, per second.
     InstepFixed linear_damping;
-    // Likewise its spin.
+    // The rate at which its spin decays, per second.
     InstepFixed angular_damping;
     // The multiple of gravity that it feels.
     InstepFixed gravity_scale;
@@ -647,7 +648,7 @@ typedef struct {
     float z;
 } InstepFloat3;
 
-// A quaternion in floats, likewise.
+// A quaternion in floats, for drawing.
 typedef struct {
     float x;
     float y;
@@ -655,7 +656,7 @@ typedef struct {
     float w;
 } InstepFloat4;
 
-// A pose in floats, likewise.
+// A pose in floats, for drawing.
 typedef struct {
     InstepFloat3 position;
     InstepFloat4 rotation;
@@ -671,7 +672,7 @@ typedef struct {
     InstepFixed damping;
     // `INSTEP_FIXED_MAX` is no limit.
     InstepFixed max_force;
-    // The fastest that it drives to a position, likewise.
+    // The fastest that it drives to a position. `INSTEP_FIXED_MAX` is no limit.
     InstepFixed max_speed;
     uint64_t reserved[2];
 } InstepMotor;
@@ -719,7 +720,7 @@ typedef struct {
     // Where it sits on each body, in the world as they stand now. Only a distance joint's two differ.
     InstepVec3 anchor_a;
     InstepVec3 anchor_b;
-    // Likewise in the world, of any length but zero.
+    // In the world, of any length but zero.
     InstepVec3 axis;
     // Whether the two frames place it instead. They do in a definition that is read.
     bool has_frames;
@@ -736,7 +737,7 @@ typedef struct {
     InstepFixed swing_limit;
     // It breaks under more than this, in newtons. `INSTEP_FIXED_MAX` means never.
     InstepFixed break_force;
-    // Likewise, in newton metres.
+    // It breaks under more than this, in newton metres.
     InstepFixed break_torque;
     // Unless it is zero, this joint's position is held at `ratio * the leader's + offset`.
     InstepJointId leader;
@@ -760,7 +761,7 @@ typedef struct {
     InstepFixed effort;
     // On the second body in the last step, in newtons and world axes.
     InstepVec3 force;
-    // Likewise about the second body's anchor, in newton metres.
+    // On the second body about its anchor in the last step, in newton metres.
     InstepVec3 torque;
     uint64_t reserved[4];
 } InstepJointState;
@@ -818,7 +819,7 @@ typedef struct {
     InstepFixed throttle;
     // The part of the brakes' torque in use, from 0 to 1.
     InstepFixed brake;
-    // Likewise on the wheels that have a handbrake.
+    // The part of the brakes' torque in use on the wheels that have a handbrake.
     InstepFixed handbrake;
     // The part of `max_steer` in use, from -1 to 1. Positive is to the left.
     InstepFixed steer;
@@ -830,7 +831,7 @@ typedef struct {
     InstepFixed max_steer;
     // Over all driven wheels, in N·m. `INSTEP_FIXED_NONE` suits the body's mass.
     InstepFixed engine_torque;
-    // Likewise over all braked wheels.
+    // Over all braked wheels, in N·m. `INSTEP_FIXED_NONE` suits the body's mass.
     InstepFixed brake_torque;
     // The speed at which the engine cuts out, in m/s.
     InstepFixed top_speed;
@@ -919,9 +920,9 @@ typedef struct {
     InstepGround ground;
     // The ground's force on it along the normal, in newtons.
     InstepFixed load;
-    // Likewise forward.
+    // The ground's force on it forward, in newtons.
     InstepFixed longitudinal_force;
-    // Likewise to the left.
+    // The ground's force on it to the left, in newtons.
     InstepFixed lateral_force;
     // How much faster its rim goes than it does, as a part of the latter.
     InstepFixed slip_ratio;
@@ -957,7 +958,7 @@ typedef struct {
     InstepFixed internal_damping;
     // The strain of an edge at which its element tears. With `INSTEP_FIXED_NONE`, nothing does.
     InstepFixed tear_strain;
-    // The velocity of the air, in m/s.
+    // The velocity of the air, in m/s. It is ignored unless `has_air` is set.
     InstepVec3 wind;
     // In kilograms a cubic metre.
     InstepFixed air_density;
@@ -967,7 +968,7 @@ typedef struct {
     InstepFixed friction;
     // The most substeps that it may ask for in a step.
     uint32_t max_substeps;
-    // Whether there is air at all.
+    // Whether there is air at all. By default there is none.
     bool has_air;
     // Whether it collides with itself.
     bool self_contact;
@@ -1030,7 +1031,7 @@ typedef struct {
     InstepFixed density;
     // The rate at which a floating body loses its speed through the water, per second.
     InstepFixed linear_drag;
-    // Likewise its spin.
+    // The rate at which it loses its spin, per second.
     InstepFixed angular_drag;
     // The water's own velocity, in m/s.
     InstepVec3 current;
@@ -1219,10 +1220,11 @@ typedef struct {
     InstepVec3 toward;
     // How much the position along each axis of the base matters, from 0 to 1. At 0 it is free.
     InstepVec3 position_weights;
-    // Likewise the rotation about each.
+    // How much the rotation about each matters.
     InstepVec3 rotation_weights;
     // How near counts as met, up to 1.
     InstepFixed metres;
+    // How small an angle counts as met, up to 1.
     InstepFixed radians;
     uint64_t reserved[8];
 } InstepGoal;
@@ -1243,7 +1245,7 @@ typedef struct {
     uint32_t iterations;
     // In metres, over the axes that matter.
     InstepFixed position_error;
-    // In radians, likewise.
+    // In radians, over the axes that matter.
     InstepFixed rotation_error;
     uint64_t reserved[2];
 } InstepOutcome;
@@ -1370,7 +1372,7 @@ InstepFixed instep_fixed_tan(InstepFixed x);
 // The angle with this sine. `x` is first held between -1 and 1.
 InstepFixed instep_fixed_asin(InstepFixed x);
 
-// The angle with this cosine, likewise.
+// The angle with this cosine. `x` is first held between -1 and 1.
 InstepFixed instep_fixed_acos(InstepFixed x);
 
 // e to the power `x`, which saturates.
@@ -1444,6 +1446,9 @@ InstepStatus instep_digest_add(InstepDigest *digest, const InstepFixed *numbers,
 
 // The hash of all that has been added so far.
 InstepStatus instep_digest_hash(const InstepDigest *digest, uint64_t *hash);
+
+// The release of the library that is running, such as "0.1.0".
+const char *instep_version(void);
 
 // Peers reach the same hashes only if this is the same for them all.
 uint32_t instep_simulation_version(void);
@@ -1538,6 +1543,9 @@ InstepStatus instep_body_create(InstepWorldId world,
 
 // Removes a body of any kind, with its colliders, joints and wheels.
 InstepStatus instep_body_destroy(InstepWorldId world, InstepBodyId body);
+
+// Whether an id names a body that is in the world now.
+InstepStatus instep_body_exists(InstepWorldId world, InstepBodyId body, bool *exists);
 
 // Reads one body.
 InstepStatus instep_body_get_state(InstepWorldId world, InstepBodyId body, InstepBodyState *state);
@@ -1649,7 +1657,7 @@ InstepStatus instep_body_wake(InstepWorldId world, InstepBodyId body);
 // Pushes a dynamic body on its centre of mass through the next step, in newtons and world axes.
 InstepStatus instep_body_apply_force(InstepWorldId world, InstepBodyId body, InstepVec3 force);
 
-// Likewise on a point in the world.
+// Pushes it on a point in the world through the next step, in newtons.
 InstepStatus instep_body_apply_force_at(InstepWorldId world, InstepBodyId body, InstepVec3 force, InstepVec3 point);
 
 // Turns it through the next step, in newton metres.
@@ -1658,7 +1666,7 @@ InstepStatus instep_body_apply_torque(InstepWorldId world, InstepBodyId body, In
 // Strikes it on its centre of mass at once, in newton seconds.
 InstepStatus instep_body_apply_impulse(InstepWorldId world, InstepBodyId body, InstepVec3 impulse);
 
-// Likewise on a point in the world.
+// Strikes it on a point in the world at once, in newton seconds.
 InstepStatus instep_body_apply_impulse_at(InstepWorldId world, InstepBodyId body, InstepVec3 impulse, InstepVec3 point);
 
 // Spins it at once, in newton metre seconds.
@@ -1667,13 +1675,13 @@ InstepStatus instep_body_apply_angular_impulse(InstepWorldId world, InstepBodyId
 // Writes the pose of each of `count` bodies.
 InstepStatus instep_world_read_poses(InstepWorldId world, const InstepBodyId *bodies, InstepPose *poses, size_t count);
 
-// Likewise with their velocities.
+// Writes the pose and the velocities of each of `count` bodies.
 InstepStatus instep_world_read_motions(InstepWorldId world,
                                        const InstepBodyId *bodies,
                                        InstepMotion *motions,
                                        size_t count);
 
-// Likewise in floats, for drawing.
+// Writes the pose of each of `count` bodies in floats, for drawing.
 InstepStatus instep_world_read_float_poses(InstepWorldId world,
                                            const InstepBodyId *bodies,
                                            InstepFloatPose *poses,
@@ -1690,6 +1698,9 @@ InstepStatus instep_joint_create(InstepWorldId world, const InstepJointDef *def,
 
 // Removes a joint.
 InstepStatus instep_joint_destroy(InstepWorldId world, InstepJointId joint);
+
+// Whether an id names a joint that is in the world now. One that has broken is not.
+InstepStatus instep_joint_exists(InstepWorldId world, InstepJointId joint, bool *exists);
 
 // Reads how a joint stands, and what it bears.
 InstepStatus instep_joint_get_state(InstepWorldId world, InstepJointId joint, InstepJointState *state);
@@ -1958,7 +1969,7 @@ InstepStatus instep_world_cast_ray(InstepWorldId world,
                                    const InstepFilter *filter,
                                    InstepHit *hit);
 
-// Likewise the first soft body. No other query meets them.
+// The first soft body that a ray meets. No other query meets them.
 InstepStatus instep_world_cast_ray_soft(InstepWorldId world,
                                         InstepVec3 origin,
                                         InstepVec3 direction,
@@ -2068,9 +2079,10 @@ InstepStatus instep_robot_gravity_efforts(const InstepRobot *robot,
 InstepStatus instep_robot_limit_efforts(const InstepRobot *robot, InstepFixed *efforts, size_t count, bool *was_over);
 
 // The torques and forces that produce these accelerations, with gravity and the payload. `losses`
-// has an entry for each link, or is null for ideal joints.
+// has an entry for each link, or none for ideal joints.
 InstepStatus instep_robot_efforts(const InstepRobot *robot,
                                   const InstepLosses *losses,
+                                  size_t loss_count,
                                   const InstepFixed *values,
                                   const InstepFixed *speeds,
                                   const InstepFixed *accelerations,
@@ -2080,6 +2092,7 @@ InstepStatus instep_robot_efforts(const InstepRobot *robot,
 // The mass matrix, as `count` rows of `count` entries.
 InstepStatus instep_robot_mass_matrix(const InstepRobot *robot,
                                       const InstepLosses *losses,
+                                      size_t loss_count,
                                       const InstepFixed *values,
                                       InstepFixed *matrix,
                                       size_t count);
@@ -2087,6 +2100,7 @@ InstepStatus instep_robot_mass_matrix(const InstepRobot *robot,
 // The accelerations that these torques and forces produce.
 InstepStatus instep_robot_accelerations(const InstepRobot *robot,
                                         const InstepLosses *losses,
+                                        size_t loss_count,
                                         const InstepFixed *values,
                                         const InstepFixed *speeds,
                                         const InstepFixed *efforts,

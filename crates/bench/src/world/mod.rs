@@ -1,5 +1,7 @@
 //! Whole worlds: the time of a step in Instep and in Rapier, on one thread.
 
+#[cfg(feature = "c")]
+mod from_c;
 mod ours;
 mod rapier;
 mod rollback;
@@ -137,6 +139,8 @@ const SCENES: [Named; 11] = [
 
 pub fn run(bench: &Bench) {
     rollback::run(bench);
+    #[cfg(feature = "c")]
+    from_c::run(bench);
     let wanted = SCENES.iter().filter(|(name, _)| bench.wants(name));
     let races: Vec<_> = wanted.map(|(name, scene)| race(name, &scene())).collect();
     if races.len() > 1 {

@@ -172,6 +172,9 @@ namespace Instep
         internal static extern Status instep_digest_hash(DigestRoom digest, out ulong hash);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern IntPtr instep_version();
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint instep_simulation_version();
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -251,6 +254,9 @@ namespace Instep
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_body_destroy(WorldId world, BodyId body);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_body_exists(WorldId world, BodyId body, [MarshalAs(UnmanagedType.U1)] out bool exists);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_body_get_state(WorldId world, BodyId body, out BodyState state);
@@ -401,6 +407,9 @@ namespace Instep
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_joint_destroy(WorldId world, JointId joint);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_joint_exists(WorldId world, JointId joint, [MarshalAs(UnmanagedType.U1)] out bool exists);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_joint_get_state(WorldId world, JointId joint, out JointState state);
@@ -791,13 +800,13 @@ namespace Instep
         internal static extern Status instep_robot_limit_efforts(RobotRoom robot, ref Fixed efforts, nuint count, [MarshalAs(UnmanagedType.U1)] out bool wasOver);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status instep_robot_efforts(RobotRoom robot, in Losses losses, in Fixed values, in Fixed speeds, in Fixed accelerations, ref Fixed efforts, nuint count);
+        internal static extern Status instep_robot_efforts(RobotRoom robot, in Losses losses, nuint lossCount, in Fixed values, in Fixed speeds, in Fixed accelerations, ref Fixed efforts, nuint count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status instep_robot_mass_matrix(RobotRoom robot, in Losses losses, in Fixed values, ref Fixed matrix, nuint count);
+        internal static extern Status instep_robot_mass_matrix(RobotRoom robot, in Losses losses, nuint lossCount, in Fixed values, ref Fixed matrix, nuint count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status instep_robot_accelerations(RobotRoom robot, in Losses losses, in Fixed values, in Fixed speeds, in Fixed efforts, ref Fixed accelerations, nuint count);
+        internal static extern Status instep_robot_accelerations(RobotRoom robot, in Losses losses, nuint lossCount, in Fixed values, in Fixed speeds, in Fixed efforts, ref Fixed accelerations, nuint count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Goal instep_default_goal(Pose pose);

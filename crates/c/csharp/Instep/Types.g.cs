@@ -66,7 +66,7 @@ namespace Instep
         Ball,
         /// <summary>A turn about the axis, as <c>Freedom</c> says.</summary>
         Hinge,
-        /// <summary>Travel along the axis, likewise.</summary>
+        /// <summary>Travel along the axis, as <c>Freedom</c> says.</summary>
         Slider,
         /// <summary>Any, with <c>Freedom</c> as the rule for the distance between the anchors.</summary>
         Distance,
@@ -117,7 +117,7 @@ namespace Instep
     {
         /// <summary>Each of <c>Step</c> steps gave its recorded hash.</summary>
         Verified,
-        /// <summary>Likewise, but the bytes stop before the recording's end.</summary>
+        /// <summary>Each of <c>Step</c> steps gave its hash, but the bytes stop before the recording's end.</summary>
         CutShort,
         /// <summary>The hash at the step count <c>Step</c> is not the recorded one.</summary>
         Desync,
@@ -374,7 +374,7 @@ namespace Instep
         public static bool operator !=(BodyId a, BodyId b) => !a.Equals(b);
     }
 
-    /// <summary>Names a joint, likewise.</summary>
+    /// <summary>Names a joint. Zero names none. Equal worlds give equal ids.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public partial struct JointId : IEquatable<JointId>
     {
@@ -468,7 +468,7 @@ namespace Instep
         public Mass Mass;
         /// <summary>The rate at which its velocity decays, per second.</summary>
         public Fixed LinearDamping;
-        /// <summary>Likewise its spin.</summary>
+        /// <summary>The rate at which its spin decays, per second.</summary>
         public Fixed AngularDamping;
         /// <summary>The multiple of gravity that it feels.</summary>
         public Fixed GravityScale;
@@ -623,7 +623,7 @@ namespace Instep
         public float Z;
     }
 
-    /// <summary>A quaternion in floats, likewise.</summary>
+    /// <summary>A quaternion in floats, for drawing.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public partial struct Float4
     {
@@ -633,7 +633,7 @@ namespace Instep
         public float W;
     }
 
-    /// <summary>A pose in floats, likewise.</summary>
+    /// <summary>A pose in floats, for drawing.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public partial struct FloatPose
     {
@@ -653,7 +653,7 @@ namespace Instep
         public Fixed Damping;
         /// <summary><c>Fixed.MaxValue</c> is no limit.</summary>
         public Fixed MaxForce;
-        /// <summary>The fastest that it drives to a position, likewise.</summary>
+        /// <summary>The fastest that it drives to a position. <c>Fixed.MaxValue</c> is no limit.</summary>
         public Fixed MaxSpeed;
         private readonly ulong reserved0, reserved1;
         /// <summary>A motor with no limits, whose other numbers are zero.</summary>
@@ -711,7 +711,7 @@ namespace Instep
         /// <summary>Where it sits on each body, in the world as they stand now. Only a distance joint's two differ.</summary>
         public Vec3 AnchorA;
         public Vec3 AnchorB;
-        /// <summary>Likewise in the world, of any length but zero.</summary>
+        /// <summary>In the world, of any length but zero.</summary>
         public Vec3 Axis;
         private byte hasFrames;
         /// <summary>Whether the two frames place it instead. They do in a definition that is read.</summary>
@@ -731,7 +731,7 @@ namespace Instep
         public Fixed SwingLimit;
         /// <summary>It breaks under more than this, in newtons. <c>Fixed.MaxValue</c> means never.</summary>
         public Fixed BreakForce;
-        /// <summary>Likewise, in newton metres.</summary>
+        /// <summary>It breaks under more than this, in newton metres.</summary>
         public Fixed BreakTorque;
         /// <summary>Unless it is zero, this joint's position is held at <c>ratio * the leader's + offset</c>.</summary>
         public JointId Leader;
@@ -759,7 +759,7 @@ namespace Instep
         public Fixed Effort;
         /// <summary>On the second body in the last step, in newtons and world axes.</summary>
         public Vec3 Force;
-        /// <summary>Likewise about the second body's anchor, in newton metres.</summary>
+        /// <summary>On the second body about its anchor in the last step, in newton metres.</summary>
         public Vec3 Torque;
         private readonly ulong reserved0, reserved1, reserved2, reserved3;
     }
@@ -829,7 +829,7 @@ namespace Instep
         public Fixed Throttle;
         /// <summary>The part of the brakes' torque in use, from 0 to 1.</summary>
         public Fixed Brake;
-        /// <summary>Likewise on the wheels that have a handbrake.</summary>
+        /// <summary>The part of the brakes' torque in use on the wheels that have a handbrake.</summary>
         public Fixed Handbrake;
         /// <summary>The part of <c>MaxSteer</c> in use, from -1 to 1. Positive is to the left.</summary>
         public Fixed Steer;
@@ -841,7 +841,7 @@ namespace Instep
         public Fixed MaxSteer;
         /// <summary>Over all driven wheels, in N·m. <c>Fixed.None</c> suits the body's mass.</summary>
         public Fixed EngineTorque;
-        /// <summary>Likewise over all braked wheels.</summary>
+        /// <summary>Over all braked wheels, in N·m. <c>Fixed.None</c> suits the body's mass.</summary>
         public Fixed BrakeTorque;
         /// <summary>The speed at which the engine cuts out, in m/s.</summary>
         public Fixed TopSpeed;
@@ -944,9 +944,9 @@ namespace Instep
         public Ground Ground;
         /// <summary>The ground's force on it along the normal, in newtons.</summary>
         public Fixed Load;
-        /// <summary>Likewise forward.</summary>
+        /// <summary>The ground's force on it forward, in newtons.</summary>
         public Fixed LongitudinalForce;
-        /// <summary>Likewise to the left.</summary>
+        /// <summary>The ground's force on it to the left, in newtons.</summary>
         public Fixed LateralForce;
         /// <summary>How much faster its rim goes than it does, as a part of the latter.</summary>
         public Fixed SlipRatio;
@@ -987,7 +987,7 @@ namespace Instep
         public Fixed InternalDamping;
         /// <summary>The strain of an edge at which its element tears. With <c>Fixed.None</c>, nothing does.</summary>
         public Fixed TearStrain;
-        /// <summary>The velocity of the air, in m/s.</summary>
+        /// <summary>The velocity of the air, in m/s. It is ignored unless <c>HasAir</c> is set.</summary>
         public Vec3 Wind;
         /// <summary>In kilograms a cubic metre.</summary>
         public Fixed AirDensity;
@@ -998,7 +998,7 @@ namespace Instep
         /// <summary>The most substeps that it may ask for in a step.</summary>
         public uint MaxSubsteps;
         private byte hasAir;
-        /// <summary>Whether there is air at all.</summary>
+        /// <summary>Whether there is air at all. By default there is none.</summary>
         public bool HasAir { readonly get => hasAir != 0; set => hasAir = (byte)(value ? 1 : 0); }
         private byte selfContact;
         /// <summary>Whether it collides with itself.</summary>
@@ -1075,7 +1075,7 @@ namespace Instep
         public Fixed Density;
         /// <summary>The rate at which a floating body loses its speed through the water, per second.</summary>
         public Fixed LinearDrag;
-        /// <summary>Likewise its spin.</summary>
+        /// <summary>The rate at which it loses its spin, per second.</summary>
         public Fixed AngularDrag;
         /// <summary>The water's own velocity, in m/s.</summary>
         public Vec3 Current;
@@ -1300,10 +1300,11 @@ namespace Instep
         public Vec3 Toward;
         /// <summary>How much the position along each axis of the base matters, from 0 to 1. At 0 it is free.</summary>
         public Vec3 PositionWeights;
-        /// <summary>Likewise the rotation about each.</summary>
+        /// <summary>How much the rotation about each matters.</summary>
         public Vec3 RotationWeights;
         /// <summary>How near counts as met, up to 1.</summary>
         public Fixed Metres;
+        /// <summary>How small an angle counts as met, up to 1.</summary>
         public Fixed Radians;
         private readonly ulong reserved0, reserved1, reserved2, reserved3, reserved4, reserved5, reserved6, reserved7;
         /// <summary>The tool at a pose, to within 1e-5 m and 1e-5 rad.</summary>
@@ -1331,7 +1332,7 @@ namespace Instep
         public uint Iterations;
         /// <summary>In metres, over the axes that matter.</summary>
         public Fixed PositionError;
-        /// <summary>In radians, likewise.</summary>
+        /// <summary>In radians, over the axes that matter.</summary>
         public Fixed RotationError;
         private readonly ulong reserved0, reserved1;
     }

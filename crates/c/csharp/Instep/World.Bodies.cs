@@ -6,6 +6,9 @@ namespace Instep
 {
     public sealed partial class World
     {
+        /// <summary>Whether an id names a body that is in the world now.</summary>
+        public bool Contains(BodyId body) => Checked(Native.instep_body_exists(Id, body, out var exists), exists);
+
         /// <summary>Adds a body with no collider.</summary>
         public BodyId AddBody(in BodyDef def) =>
             Checked(Native.instep_body_create(Id, def, default, 0, out var id), id);

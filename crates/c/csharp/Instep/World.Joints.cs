@@ -6,6 +6,9 @@ namespace Instep
 {
     public sealed partial class World
     {
+        /// <summary>Whether an id names a joint that is in the world now. One that has broken is not.</summary>
+        public bool Contains(JointId joint) => Checked(Native.instep_joint_exists(Id, joint, out var exists), exists);
+
         /// <summary>Adds a joint.</summary>
         public JointId AddJoint(in JointDef def) => Checked(Native.instep_joint_create(Id, def, out var id), id);
 

@@ -26,7 +26,9 @@ internal static class MechanismTests
 
         JointId[] joints = [];
         That(world.GetJoints(ref joints).SequenceEqual([hinge]));
+        That(world.Contains(hinge));
         world.RemoveJoint(hinge);
+        That(!world.Contains(hinge));
         That(world.GetJoints(ref joints).IsEmpty && World.SimulationVersion > 0);
     }
 

@@ -9,6 +9,7 @@ internal static class RefusalTests
         using var world = new World();
         BodyId floor = world.AddFloor(), cube = world.AddCube(), gone = world.AddCube();
         world.RemoveBody(gone);
+        That(world.Contains(cube) && !world.Contains(gone));
         BodyDef def = BodyDef.Default(BodyKind.Dynamic);
         ulong hash = world.Hash();
 

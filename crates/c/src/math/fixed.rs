@@ -174,7 +174,7 @@ pub extern "C" fn instep_fixed_asin(x: Fixed) -> Fixed {
     x.get().asin().into()
 }
 
-/// The angle with this cosine, likewise.
+/// The angle with this cosine. `x` is first held between -1 and 1.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_fixed_acos(x: Fixed) -> Fixed {
     x.get().acos().into()

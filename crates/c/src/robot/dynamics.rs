@@ -25,19 +25,20 @@ pub struct Losses {
 /// Lends a robot at some joint values, with its losses.
 ///
 /// # Safety
-/// As for [`input`]. `losses` is null, or has an entry for each link.
+/// As for [`input`].
 unsafe fn with_geared(
     robot: *const Robot,
-    losses: *const Losses,
-    values: *const Fixed,
-    count: usize,
+    (losses, loss_count): (*const Losses, usize),
+    (values, count): (*const Fixed, usize),
     ask: impl FnOnce(&ik::Geared<'_, Real, MAX_LINKS>) -> Result,
 ) -> Result {
     // SAFETY: promised above.
-    let (robot, values) = unsafe { (placed::get(robot)?, reals(values, count)?) };
+    let (robot, given, values) =
+        unsafe { (placed::get(robot)?, input(losses, loss_count)?, reals(values, count)?) };
     let links = robot.links().len().min(MAX_LINKS);
-    // SAFETY: promised above.
-    let given = unsafe { input(losses, if losses.is_null() { 0 } else { links }) }?;
+    if loss_count != 0 && loss_count != links {
+        return Err(ik::Error::WrongLength { expected: links, given: loss_count }.into());
+    }
     let mut losses = [ik::Losses::NONE; MAX_LINKS];
     for (own, given) in losses.iter_mut().zip(given) {
         *own = ik::Losses::new(given.damping.get(), given.friction.get(), given.armature.get());
@@ -79,11 +80,12 @@ pub unsafe extern "C" fn instep_robot_limit_efforts(
 }
 
 /// The torques and forces that produce these accelerations, with gravity and the payload. `losses`
-/// has an entry for each link, or is null for ideal joints.
+/// has an entry for each link, or none for ideal joints.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_robot_efforts(
     robot: *const Robot,
     losses: *const Losses,
+    loss_count: usize,
     values: *const Fixed,
     speeds: *const Fixed,
     accelerations: *const Fixed,
@@ -94,7 +96,7 @@ pub unsafe extern "C" fn instep_robot_efforts(
     call(|| unsafe {
         let (speeds, accelerations) = (reals(speeds, count)?, reals(accelerations, count)?);
         let efforts = reals_mut(efforts, count)?;
-        with_geared(robot, losses, values, count, |geared| {
+        with_geared(robot, (losses, loss_count), (values, count), |geared| {
             Ok(geared.efforts(speeds, accelerations, efforts)?)
         })
     })
@@ -105,6 +107,7 @@ pub unsafe extern "C" fn instep_robot_efforts(
 pub unsafe extern "C" fn instep_robot_mass_matrix(
     robot: *const Robot,
     losses: *const Losses,
+    loss_count: usize,
     values: *const Fixed,
     matrix: *mut Fixed,
     count: usize,
@@ -112,7 +115,9 @@ pub unsafe extern "C" fn instep_robot_mass_matrix(
     // SAFETY: the caller's object and arrays.
     call(|| unsafe {
         let matrix = reals_mut(matrix, count.saturating_mul(count))?;
-        with_geared(robot, losses, values, count, |geared| Ok(geared.mass_matrix(matrix)?))
+        with_geared(robot, (losses, loss_count), (values, count), |geared| {
+            Ok(geared.mass_matrix(matrix)?)
+        })
     })
 }
 
@@ -121,6 +126,7 @@ pub unsafe extern "C" fn instep_robot_mass_matrix(
 pub unsafe extern "C" fn instep_robot_accelerations(
     robot: *const Robot,
     losses: *const Losses,
+    loss_count: usize,
     values: *const Fixed,
     speeds: *const Fixed,
     efforts: *const Fixed,
@@ -131,7 +137,7 @@ pub unsafe extern "C" fn instep_robot_accelerations(
     call(|| unsafe {
         let (speeds, efforts) = (reals(speeds, count)?, reals(efforts, count)?);
         let accelerations = reals_mut(accelerations, count)?;
-        with_geared(robot, losses, values, count, |geared| {
+        with_geared(robot, (losses, loss_count), (values, count), |geared| {
             match geared.accelerations(speeds, efforts, accelerations) {
                 Err(ik::Error::Coupled) => coupled(geared, speeds, efforts, accelerations),
                 done => Ok(done?),

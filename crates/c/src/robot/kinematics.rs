@@ -42,10 +42,11 @@ pub struct Goal {
     pub toward: Vec3,
     /// How much the position along each axis of the base matters, from 0 to 1. At 0 it is free.
     pub position_weights: Vec3,
-    /// Likewise the rotation about each.
+    /// How much the rotation about each matters.
     pub rotation_weights: Vec3,
     /// How near counts as met, up to 1.
     pub metres: Fixed,
+    /// How small an angle counts as met, up to 1.
     pub radians: Fixed,
     pub reserved: [u64; 8],
 }
@@ -94,7 +95,7 @@ pub struct Outcome {
     pub iterations: u32,
     /// In metres, over the axes that matter.
     pub position_error: Fixed,
-    /// In radians, likewise.
+    /// In radians, over the axes that matter.
     pub rotation_error: Fixed,
     pub reserved: [u64; 2],
 }

@@ -137,7 +137,7 @@ pub struct BodyDef {
     pub mass: Mass,
     /// The rate at which its velocity decays, per second.
     pub linear_damping: Fixed,
-    /// Likewise its spin.
+    /// The rate at which its spin decays, per second.
     pub angular_damping: Fixed,
     /// The multiple of gravity that it feels.
     pub gravity_scale: Fixed,
@@ -228,6 +228,16 @@ pub unsafe extern "C" fn instep_body_create(
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_body_destroy(world: WorldId, body: BodyId) -> Status {
     world.change(|world| Ok(world.remove_body(body.to_rust()?)?))
+}
+
+/// Whether an id names a body that is in the world now.
+#[unsafe(no_mangle)]
+pub extern "C" fn instep_body_exists(
+    world: WorldId,
+    body: BodyId,
+    exists: Option<&mut Flag>,
+) -> Status {
+    world.get(given!(exists), |view| Ok(body.optional().is_some_and(|id| view.body(id).is_ok())))
 }
 
 /// Reads one body.

@@ -38,7 +38,7 @@ pub struct Motor {
     pub damping: Fixed,
     /// `INSTEP_FIXED_MAX` is no limit.
     pub max_force: Fixed,
-    /// The fastest that it drives to a position, likewise.
+    /// The fastest that it drives to a position. `INSTEP_FIXED_MAX` is no limit.
     pub max_speed: Fixed,
     pub reserved: [u64; 2],
 }

@@ -13,7 +13,7 @@ pub struct BodyId {
     pub bits: u64,
 }
 
-/// Names a joint, likewise.
+/// Names a joint. Zero names none. Equal worlds give equal ids.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct JointId {

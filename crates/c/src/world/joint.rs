@@ -23,7 +23,7 @@ pub enum JointKind {
     Ball,
     /// A turn about the axis, as `freedom` says.
     Hinge,
-    /// Travel along the axis, likewise.
+    /// Travel along the axis, as `freedom` says.
     Slider,
     /// Any, with `freedom` as the rule for the distance between the anchors.
     Distance,
@@ -45,7 +45,7 @@ pub struct JointDef {
     /// Where it sits on each body, in the world as they stand now. Only a distance joint's two differ.
     pub anchor_a: Vec3,
     pub anchor_b: Vec3,
-    /// Likewise in the world, of any length but zero.
+    /// In the world, of any length but zero.
     pub axis: Vec3,
     /// Whether the two frames place it instead. They do in a definition that is read.
     pub has_frames: Flag,
@@ -62,7 +62,7 @@ pub struct JointDef {
     pub swing_limit: Fixed,
     /// It breaks under more than this, in newtons. `INSTEP_FIXED_MAX` means never.
     pub break_force: Fixed,
-    /// Likewise, in newton metres.
+    /// It breaks under more than this, in newton metres.
     pub break_torque: Fixed,
     /// Unless it is zero, this joint's position is held at `ratio * the leader's + offset`.
     pub leader: JointId,
@@ -183,7 +183,7 @@ pub struct JointState {
     pub effort: Fixed,
     /// On the second body in the last step, in newtons and world axes.
     pub force: Vec3,
-    /// Likewise about the second body's anchor, in newton metres.
+    /// On the second body about its anchor in the last step, in newton metres.
     pub torque: Vec3,
     pub reserved: [u64; 4],
 }
@@ -204,6 +204,16 @@ pub extern "C" fn instep_joint_create(
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_joint_destroy(world: WorldId, joint: JointId) -> Status {
     world.change(|world| Ok(world.remove_joint(joint.to_rust()?)?))
+}
+
+/// Whether an id names a joint that is in the world now. One that has broken is not.
+#[unsafe(no_mangle)]
+pub extern "C" fn instep_joint_exists(
+    world: WorldId,
+    joint: JointId,
+    exists: Option<&mut Flag>,
+) -> Status {
+    world.get(given!(exists), |view| Ok(joint.optional().is_some_and(|id| view.joint(id).is_ok())))
 }
 
 /// Reads how a joint stands, and what it bears.

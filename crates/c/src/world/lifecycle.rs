@@ -39,6 +39,12 @@ pub struct Settings {
 mirror!(Settings of rust::Settings, starting from rust::Settings::default();
     gravity, rate, substeps, max_substeps, sleep, sleep_speed, sleep_time, bounce_speed);
 
+/// The release of the library that is running, such as "0.1.0".
+#[unsafe(no_mangle)]
+pub extern "C" fn instep_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
 /// Peers reach the same hashes only if this is the same for them all.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_simulation_version() -> u32 {

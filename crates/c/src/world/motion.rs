@@ -141,7 +141,7 @@ pub extern "C" fn instep_body_apply_force(world: WorldId, body: BodyId, force: V
     push(world, body, Push::Force(force.vector()))
 }
 
-/// Likewise on a point in the world.
+/// Pushes it on a point in the world through the next step, in newtons.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_body_apply_force_at(
     world: WorldId,
@@ -164,7 +164,7 @@ pub extern "C" fn instep_body_apply_impulse(world: WorldId, body: BodyId, impuls
     push(world, body, Push::Impulse(impulse.vector()))
 }
 
-/// Likewise on a point in the world.
+/// Strikes it on a point in the world at once, in newton seconds.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_body_apply_impulse_at(
     world: WorldId,
@@ -194,7 +194,7 @@ pub struct Float3 {
     pub z: f32,
 }
 
-/// A quaternion in floats, likewise.
+/// A quaternion in floats, for drawing.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Float4 {
@@ -204,7 +204,7 @@ pub struct Float4 {
     pub w: f32,
 }
 
-/// A pose in floats, likewise.
+/// A pose in floats, for drawing.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct FloatPose {
@@ -274,7 +274,7 @@ pub unsafe extern "C" fn instep_world_read_poses(
     unsafe { read(world, bodies, poses, count, |motion| motion.pose) }
 }
 
-/// Likewise with their velocities.
+/// Writes the pose and the velocities of each of `count` bodies.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_world_read_motions(
     world: WorldId,
@@ -286,7 +286,7 @@ pub unsafe extern "C" fn instep_world_read_motions(
     unsafe { read(world, bodies, motions, count, |motion| motion) }
 }
 
-/// Likewise in floats, for drawing.
+/// Writes the pose of each of `count` bodies in floats, for drawing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_world_read_float_poses(
     world: WorldId,

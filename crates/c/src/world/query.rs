@@ -147,7 +147,7 @@ pub extern "C" fn instep_world_cast_ray(
     world.get(given!(hit), |view| Ok(view.cast_ray(&ray, given!(filter)?.to_rust()?)?))
 }
 
-/// Likewise the first soft body. No other query meets them.
+/// The first soft body that a ray meets. No other query meets them.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_world_cast_ray_soft(
     world: WorldId,

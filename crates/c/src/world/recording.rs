@@ -60,7 +60,7 @@ pub unsafe extern "C" fn instep_recording_take(
 pub enum VerdictKind {
     /// Each of `step` steps gave its recorded hash.
     Verified,
-    /// Likewise, but the bytes stop before the recording's end.
+    /// Each of `step` steps gave its hash, but the bytes stop before the recording's end.
     CutShort,
     /// The hash at the step count `step` is not the recorded one.
     Desync,

@@ -35,7 +35,7 @@ pub struct SoftProperties {
     pub internal_damping: Fixed,
     /// The strain of an edge at which its element tears. With `INSTEP_FIXED_NONE`, nothing does.
     pub tear_strain: Fixed,
-    /// The velocity of the air, in m/s.
+    /// The velocity of the air, in m/s. It is ignored unless `has_air` is set.
     pub wind: Vec3,
     /// In kilograms a cubic metre.
     pub air_density: Fixed,
@@ -45,7 +45,7 @@ pub struct SoftProperties {
     pub friction: Fixed,
     /// The most substeps that it may ask for in a step.
     pub max_substeps: u32,
-    /// Whether there is air at all.
+    /// Whether there is air at all. By default there is none.
     pub has_air: Flag,
     /// Whether it collides with itself.
     pub self_contact: Flag,

@@ -65,7 +65,7 @@ pub struct Water {
     pub density: Fixed,
     /// The rate at which a floating body loses its speed through the water, per second.
     pub linear_drag: Fixed,
-    /// Likewise its spin.
+    /// The rate at which it loses its spin, per second.
     pub angular_drag: Fixed,
     /// The water's own velocity, in m/s.
     pub current: Vec3,

@@ -19,7 +19,7 @@ pub struct VehicleDef {
     pub throttle: Fixed,
     /// The part of the brakes' torque in use, from 0 to 1.
     pub brake: Fixed,
-    /// Likewise on the wheels that have a handbrake.
+    /// The part of the brakes' torque in use on the wheels that have a handbrake.
     pub handbrake: Fixed,
     /// The part of `max_steer` in use, from -1 to 1. Positive is to the left.
     pub steer: Fixed,
@@ -31,7 +31,7 @@ pub struct VehicleDef {
     pub max_steer: Fixed,
     /// Over all driven wheels, in N·m. `INSTEP_FIXED_NONE` suits the body's mass.
     pub engine_torque: Fixed,
-    /// Likewise over all braked wheels.
+    /// Over all braked wheels, in N·m. `INSTEP_FIXED_NONE` suits the body's mass.
     pub brake_torque: Fixed,
     /// The speed at which the engine cuts out, in m/s.
     pub top_speed: Fixed,
@@ -163,9 +163,9 @@ pub struct WheelState {
     pub ground: Ground,
     /// The ground's force on it along the normal, in newtons.
     pub load: Fixed,
-    /// Likewise forward.
+    /// The ground's force on it forward, in newtons.
     pub longitudinal_force: Fixed,
-    /// Likewise to the left.
+    /// The ground's force on it to the left, in newtons.
     pub lateral_force: Fixed,
     /// How much faster its rim goes than it does, as a part of the latter.
     pub slip_ratio: Fixed,

@@ -58,7 +58,8 @@ class Call {
     size_t spoiled;
     std::mt19937_64 *random;
     size_t place = 0;
-    size_t room_size = 0;
+    // What the next argument must be, if it is a size.
+    size_t next_size = 0;
     std::optional<InstepStatus> refusal;
     std::vector<Output> outputs;
     std::vector<std::shared_ptr<void>> arrays;
@@ -69,12 +70,10 @@ class Call {
 
     template <class T> T argument() {
         const bool is_spoiled = place++ == spoiled;
-        const size_t size = std::exchange(room_size, 0);
+        const size_t size = std::exchange(next_size, 0);
         if constexpr (std::is_pointer_v<T>) {
             const T pointer = pointer_to<std::remove_pointer_t<T>>();
-            // Null losses are ideal joints.
-            const bool is_null = is_spoiled && !std::is_same_v<T, const InstepLosses *>;
-            return is_null ? spoil<T>(nullptr, INSTEP_STATUS_BAD_POINTER) : pointer;
+            return is_spoiled ? spoil<T>(nullptr, INSTEP_STATUS_BAD_POINTER) : pointer;
         } else if constexpr (std::is_same_v<T, size_t>) {
             return size != 0 ? size : is_wild() ? (*random)() % (MOST_COUNT + 1) : ROBOT_JOINT_COUNT;
         } else {
@@ -141,7 +140,7 @@ class Call {
         if constexpr (is_one_of<T, InstepRobot, InstepTracker, InstepTrajectory, InstepToolMove, InstepDigest>) {
             const std::tuple rooms{&fixture.robot, &fixture.tracker, &fixture.trajectory, &fixture.stroke,
                                    &fixture.digest};
-            room_size = sizeof(T);
+            next_size = sizeof(T);
             return watched(std::get<T *>(rooms), 1, std::is_const_v<Pointee> ? 0 : 1);
         } else if constexpr (std::is_same_v<Pointee, const char>) {
             return fixture.is_about("links")  ? "robots/arm.urdf"
@@ -150,6 +149,7 @@ class Call {
         } else {
             const auto array = std::make_shared<std::array<T, ARRAY_LENGTH>>();
             arrays.push_back(array);
+            next_size = std::is_same_v<T, InstepLosses> ? ROBOT_LINK_COUNT : 0;
             array->fill(fixture.good<T>());
             std::generate_n(array->begin(), MOST_COUNT, [this] { return value<T>(); });
             return watched(array->data(), ARRAY_LENGTH, std::is_const_v<Pointee> ? 0 : MOST_COUNT * MOST_COUNT);
@@ -185,7 +185,7 @@ void misuse(const char *name, InstepStatus (*function)(Arguments...), std::mt199
         const auto fixture = fresh();
         Call call(*fixture, place, nullptr);
         const InstepStatus status = call.make(function);
-        if (call.deserved()) {
+        if (call.deserved() && !(fixture->is_about("exists") && place == 1)) {
             // A call that is wrong in two ways may be refused for either.
             CHECK(is_accepted ? kind_of(status) == call.deserved() : status != INSTEP_OK);
             tally.spoiled++;

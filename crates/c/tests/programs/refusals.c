@@ -36,6 +36,10 @@ static void bad_calls_change_nothing(void) {
     REFUSED(instep_body_create(world, &def, &collider, 1, &made), INSTEP_STATUS_NO_OBJECT, "shape");
     CHECK(made.bits == 77);
 
+    bool exists[2];
+    OK(instep_body_exists(world, gone, &exists[0]));
+    OK(instep_body_exists(world, ball, &exists[1]));
+    CHECK(!exists[0] && exists[1]);
     REFUSED(instep_body_wake(world, gone), INSTEP_STATUS_NO_BODY, "body");
     REFUSED(instep_body_wake(world, (InstepBodyId){0}), INSTEP_STATUS_NO_BODY, "zero");
     REFUSED(instep_body_set_kind(world, ball, 3), INSTEP_STATUS_UNKNOWN_VALUE, "InstepBodyKind");
@@ -68,7 +72,7 @@ static void bad_calls_change_nothing(void) {
 }
 
 int main(void) {
-    CHECK(strcmp(instep_error_message(), "") == 0);
+    CHECK(strcmp(instep_error_message(), "") == 0 && strchr(instep_version(), '.') != NULL);
     // LeakSanitizer cannot see what the library's tables still hold, but the count of bytes can.
     bad_calls_change_nothing();
     const size_t allocated = __sanitizer_get_current_allocated_bytes();

@@ -128,15 +128,16 @@ static void forward_dynamics_undo_inverse_dynamics(void) {
     InstepFixed bias[JOINTS];
     InstepFixed efforts[JOINTS];
     InstepFixed matrix[JOINTS * JOINTS];
-    OK(instep_robot_efforts(&robot, NULL, values, speeds, none, bias, JOINTS));
-    OK(instep_robot_mass_matrix(&robot, NULL, values, matrix, JOINTS));
+    OK(instep_robot_efforts(&robot, NULL, 0, values, speeds, none, bias, JOINTS));
+    OK(instep_robot_mass_matrix(&robot, NULL, 0, values, matrix, JOINTS));
     NEAR(matrix[3], 0.2 + 0.001 * 10 * 10,
          1e-6); // The finger, and the inertia of its follower times the ratio squared.
-    OK(instep_robot_efforts(&robot, ROBOT_LOSSES, values, speeds, wanted, efforts, JOINTS));
+    OK(instep_robot_efforts(&robot, ROBOT_LOSSES, ROBOT_LINK_COUNT, values, speeds, wanted, efforts, JOINTS));
     NEAR(efforts[0], real(bias[0]) + 3 * real(matrix[0]) - real(matrix[1]) + 0.5 * 2 + 0.25, 1e-6);
 
     InstepFixed found[JOINTS];
-    OK(instep_robot_accelerations(&robot, ROBOT_LOSSES, values, speeds, efforts, found, JOINTS));
+    CHECK(instep_robot_mass_matrix(&robot, ROBOT_LOSSES, JOINTS, values, matrix, JOINTS) == INSTEP_STATUS_WRONG_LENGTH);
+    OK(instep_robot_accelerations(&robot, ROBOT_LOSSES, ROBOT_LINK_COUNT, values, speeds, efforts, found, JOINTS));
     NEAR(found[0], 3, 1e-5);
     NEAR(found[1], -1, 1e-5);
 }

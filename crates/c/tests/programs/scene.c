@@ -109,11 +109,11 @@ typedef struct {
 } Bytes;
 
 static Bytes read_bytes(InstepStatus (*list)(InstepSnapshotId, uint8_t *, size_t, size_t *), InstepSnapshotId from) {
-    Bytes all;
-    CHECK(list(from, NULL, 0, &all.count) == INSTEP_STATUS_SHORT_BUFFER);
-    all.bytes = malloc(all.count);
-    OK(list(from, all.bytes, all.count, &all.count));
-    return all;
+    size_t count;
+    CHECK(list(from, NULL, 0, &count) == INSTEP_STATUS_SHORT_BUFFER);
+    uint8_t *bytes = malloc(count);
+    OK(list(from, bytes, count, &count));
+    return (Bytes){bytes, count};
 }
 
 static InstepWorldId join_through_bytes(InstepSnapshotId saved) {
@@ -132,18 +132,18 @@ static InstepWorldId join_through_bytes(InstepSnapshotId saved) {
 
 static void verify_recording(InstepWorldId world) {
     OK(instep_recording_finish(world));
-    Bytes replay;
-    CHECK(instep_recording_take(world, NULL, 0, &replay.count) == INSTEP_STATUS_SHORT_BUFFER);
-    replay.bytes = malloc(replay.count);
-    OK(instep_recording_take(world, replay.bytes, replay.count, &replay.count));
+    size_t count;
+    CHECK(instep_recording_take(world, NULL, 0, &count) == INSTEP_STATUS_SHORT_BUFFER);
+    uint8_t *replay = malloc(count);
+    OK(instep_recording_take(world, replay, count, &count));
     InstepVerdict verdict;
-    OK(instep_replay_verify(replay.bytes, replay.count, &verdict));
+    OK(instep_replay_verify(replay, count, &verdict));
     CHECK(verdict.kind == INSTEP_VERDICT_KIND_VERIFIED && verdict.step == STEPS);
-    OK(instep_replay_verify(replay.bytes, replay.count / 2, &verdict));
+    OK(instep_replay_verify(replay, count / 2, &verdict));
     CHECK(verdict.kind == INSTEP_VERDICT_KIND_CUT_SHORT && verdict.step < STEPS);
-    free(replay.bytes);
-    OK(instep_recording_take(world, NULL, 0, &replay.count));
-    CHECK(replay.count == 0);
+    free(replay);
+    OK(instep_recording_take(world, NULL, 0, &count));
+    CHECK(count == 0);
 }
 
 int main(void) {

@@ -56,6 +56,7 @@ fn bad_input_gets_its_code_and_changes_nothing() {
 
         let (body, mixed) = (Body::new(BodyKind::Dynamic), [sphere(scalar), sphere(other)]);
         refuses(Code::OtherScalar, &|world| world.add_body(&body, &mixed).map(drop));
+        refuses(Code::OtherScalar, &|world| world.save(&mut World::new(other).snapshot().unwrap()));
         refuses(Code::OtherScalar, &|world| world.restore(&World::new(other).snapshot().unwrap()));
         for (code, index) in
             [(Code::IndexTaken, 0), (Code::Full, 1 << 18), (Code::IndexTooLarge, 1 << 20)]

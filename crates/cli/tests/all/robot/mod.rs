@@ -109,6 +109,20 @@ fn baked_constants_are_the_file_bit_for_bit() {
 }
 
 #[test]
+fn bake_refuses_what_its_language_lacks() {
+    for (arguments, cause) in [
+        (["--language=c", "--scalar=f32"], "only in fixed"),
+        (["--language=c", "--shapes"], "no collision shapes"),
+        (["--language=c", "--prefix=a */"], "expected a letter"),
+        (["--language=rust", "--prefix=ARM"], "needs --language c"),
+    ] {
+        let output = instep(&["robot", "bake", ARM]).args(arguments).output().unwrap();
+        assert!(!output.status.success() && output.stdout.is_empty());
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{arguments:?}");
+    }
+}
+
+#[test]
 fn the_baked_files_in_the_repository_are_fresh() {
     let files: [(&[&str], _); 7] = [
         (&[AWKWARD, "--shapes"], "tests/all/robot/awkward.rs"),
