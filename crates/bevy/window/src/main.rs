@@ -94,9 +94,11 @@ fn walk(
     }
 }
 
+type Solid = AnyOf<(&'static RigidBody, &'static AttachedCollider)>;
+
 /// Gives each new collider a mesh of its shape.
 fn dress(
-    bare: Query<(Entity, AnyOf<(&RigidBody, &AttachedCollider)>), Without<Mesh3d>>,
+    bare: Query<(Entity, Solid), Without<Mesh3d>>,
     mut commands: Commands,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
