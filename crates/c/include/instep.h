@@ -6,9 +6,9 @@
 //   instep_error_message says why.
 // - Start each definition from its instep_default function, and leave `reserved` alone. A later release puts its new
 //   fields there, so no struct changes its size.
-// - A pointer must be null, or to as many objects as its count says. Nothing else may write to them during the call,
-//   and an output may not overlap another argument. Room for an object, such as an InstepRobot, must be set up or
-//   zeroed, and only the library may write to it. The library checks all else.
+// - A pointer must be null, or aligned and to as many objects as its count says. Nothing else may write to them during
+//   the call, and an output may not overlap another argument. Room for an object, such as an InstepRobot, must be set
+//   up or zeroed, and only the library may write within it. The library checks all else.
 // - A list is written through `items, capacity, count`. If it does not fit, the status is INSTEP_STATUS_SHORT_BUFFER,
 //   and only `count` is written. So null and 0 ask for its length.
 // - Any thread may call any function. Calls that only read one world run side by side, and the others take turns.
@@ -133,13 +133,14 @@ enum InstepJointKind
  {
     // None.
     INSTEP_JOINT_KIND_FIXED,
-    // Any turn about the anchor, within `swing_limit`. The limits of `freedom` are those of its twist.
+    // Any turn about the anchor, within `swing_limit`. `freedom` may have only limits, for its twist.
     INSTEP_JOINT_KIND_BALL,
     // A turn about the axis, as `freedom` says.
     INSTEP_JOINT_KIND_HINGE,
     // Travel along the axis, as `freedom` says.
     INSTEP_JOINT_KIND_SLIDER,
-    // Any, with `freedom` as the rule for the distance between the anchors.
+    // Any, with `freedom` as the rule for the distance between the anchors. It holds nothing by default:
+    // equal limits make a rod, and limits from zero a rope.
     INSTEP_JOINT_KIND_DISTANCE,
     // What `freedoms` says.
     INSTEP_JOINT_KIND_GENERAL,
@@ -279,16 +280,18 @@ typedef uint32_t InstepAim;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What kind of refusal it is. Its number is the same in every release and language, and never 0.
+// What kind of refusal it is. Its number is the same in every release and language.
 //
-// The hundreds are arguments, the two hundreds ids, the three hundreds the rules of a world, the
-// four hundreds files and bytes, the five hundreds recording and comparing, and the six hundreds
-// what only a caller in C can meet.
+// No refusal has 0. The hundreds are arguments, the two hundreds ids, the three hundreds the rules of
+// a world, the four hundreds files and bytes, the five hundreds recording and comparing, and the six
+// hundreds what only a caller in C can meet.
 enum InstepStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
+    // The call was not refused.
+    INSTEP_STATUS_OK = 0,
     // A refusal with no code of its own. A later release may give it one.
     INSTEP_STATUS_OTHER = 1,
     // A number is NaN or infinite, or a text is no number.
@@ -462,7 +465,8 @@ typedef struct {
 } InstepWorldId;
 
 // Names a body, a character, a vehicle or a soft body. Zero names none. Equal worlds give equal ids,
-// so an id may be saved or sent to a peer.
+// so an id may be saved or sent to a peer. Messages and replays give its index, which is one less than
+// the low 32 bits.
 typedef struct {
     uint64_t bits;
 } InstepBodyId;
@@ -495,7 +499,7 @@ typedef struct {
 // A mass and how it is spread, in its body's frame.
 typedef struct {
     InstepMassSource source;
-    // In kilograms.
+    // In kilograms. It is ignored until you also set `source`.
     InstepFixed total;
     // The centre of mass.
     InstepVec3 centre;
@@ -519,7 +523,7 @@ typedef struct {
 typedef struct {
     InstepBodyKind kind;
     // Chooses its id, which then does not depend on the order of creation. With `INSTEP_NO_INDEX` it
-    // takes the lowest that is free.
+    // takes the lowest that is free, and that the world's scene will not need.
     uint32_t index;
     // Of its origin, which need not be its centre of mass.
     InstepPose pose;
@@ -1251,13 +1255,13 @@ typedef struct {
 } InstepOutcome;
 
 // Room for what follows a moving goal, one tick at a time. No joint leaves its range or exceeds its
-// speed: the tool lags instead. Do not copy or move it.
+// speed: the tool lags instead.
 typedef struct {
     uint64_t opaque[INSTEP_TRACKER_WORDS];
 } InstepTracker;
 
 // Room for a move of the joints to a target that may change in any tick, with no jump in speed or
-// acceleration. All joints come to rest together. Do not copy or move it.
+// acceleration. All joints come to rest together.
 typedef struct {
     uint64_t opaque[INSTEP_TRAJECTORY_WORDS];
 } InstepTrajectory;
@@ -1297,8 +1301,7 @@ typedef struct {
     uint64_t reserved[8];
 } InstepToolMoveDef;
 
-// Room for such a move, which gives a pose in each tick for a tracker to follow. Do not copy or move
-// it.
+// Room for such a move, which gives a pose in each tick for a tracker to follow.
 typedef struct {
     uint64_t opaque[160];
 } InstepToolMove;
@@ -1465,7 +1468,8 @@ InstepStatus instep_world_load(const char *path, InstepWorldId *world);
 // Frees a world with all that is in it. Its snapshots and shapes remain.
 InstepStatus instep_world_destroy(InstepWorldId world);
 
-// Takes one step.
+// Takes one step. The changes that its scene has due count as calls of their own, so those before a
+// refusal stay made.
 InstepStatus instep_world_step(InstepWorldId world);
 
 // How many steps have been taken.
@@ -1517,7 +1521,7 @@ InstepStatus instep_shape_mesh(const InstepVec3 *vertices,
                                size_t triangle_count,
                                InstepShapeId *shape);
 
-// A grid of heights, row by row. A row has `columns` of them, along X.
+// A grid of heights, row by row. A row has `columns` of them, along X. It is centred on the origin.
 InstepStatus instep_shape_height_field(const InstepFixed *heights,
                                        size_t count,
                                        size_t columns,
@@ -1553,7 +1557,7 @@ InstepStatus instep_body_get_state(InstepWorldId world, InstepBodyId body, Inste
 // Lists every body, in order of index.
 InstepStatus instep_world_bodies(InstepWorldId world, InstepBodyId *bodies, size_t capacity, size_t *count);
 
-// Lists the bodies that the last step moved.
+// Lists the bodies that the last step moved. A restore may move any others too.
 InstepStatus instep_world_moved_bodies(InstepWorldId world, InstepBodyId *bodies, size_t capacity, size_t *count);
 
 // Stops two bodies from colliding with, or sensing, each other; or lets them again.
@@ -2021,15 +2025,18 @@ InstepStatus instep_snapshot_state_bytes(InstepSnapshotId snapshot, uint8_t *byt
 // Lists the geometry that those bytes name, as portable bytes.
 InstepStatus instep_snapshot_geometry_bytes(InstepSnapshotId snapshot, uint8_t *bytes, size_t capacity, size_t *count);
 
-// Reads such bytes, from any language, as a new snapshot. A world of primitives needs no geometry.
-InstepStatus instep_snapshot_from_bytes(const uint8_t *state,
+// Reads such bytes, from any language, as a new snapshot for `world`. A world of primitives needs no
+// geometry. Bytes hold no scene, so if `world` was loaded from one, the snapshot goes on with that.
+InstepStatus instep_snapshot_from_bytes(InstepWorldId world,
+                                        const uint8_t *state,
                                         size_t state_count,
                                         const uint8_t *geometry,
                                         size_t geometry_count,
                                         InstepSnapshotId *snapshot);
 
 // Starts recording from the present state. The whole state is kept after each step whose count is a
-// multiple of `keyframe_interval`; with 0, only the first and the last are.
+// multiple of `keyframe_interval`; with 0, only the first and the last are. All bytes of an earlier
+// recording must have been taken.
 InstepStatus instep_recording_start(InstepWorldId world, uint64_t keyframe_interval);
 
 // Says that the steps up to this step count will not be rolled back, so that their bytes can be taken.
@@ -2209,8 +2216,7 @@ InstepStatus instep_tool_move_step(InstepToolMove *stroke, InstepPose *pose, Ins
 #ifndef INSTEP_SHORTHAND_H
 #define INSTEP_SHORTHAND_H
 
-// The status of a call that was not refused.
-#define INSTEP_OK ((InstepStatus)0)
+#define INSTEP_OK INSTEP_STATUS_OK
 
 // The bits of the number nearest to a constant, worked out by the compiler. In C, a static takes {INSTEP_BITS(0.5)}.
 #define INSTEP_BITS(x) ((int64_t)((x) * 4294967296.0) + (int64_t)(2 * ((x) * 4294967296.0 - INSTEP_WHOLE_(x))))
@@ -2226,7 +2232,7 @@ InstepStatus instep_tool_move_step(InstepToolMove *stroke, InstepPose *pose, Ins
 #define INSTEP_FIXED(x) (INSTEP_LITERAL_(InstepFixed){INSTEP_BITS(x)})
 #define INSTEP_VEC3(x, y, z) (INSTEP_LITERAL_(InstepVec3){{INSTEP_BITS(x)}, {INSTEP_BITS(y)}, {INSTEP_BITS(z)}})
 
-// The ends of the range. As a limit, either means that there is none.
+// The ends of the range. In a field that says so, either means no limit.
 #define INSTEP_FIXED_MIN (INSTEP_LITERAL_(InstepFixed){INT64_MIN})
 #define INSTEP_FIXED_MAX (INSTEP_LITERAL_(InstepFixed){INT64_MAX})
 
@@ -2253,6 +2259,12 @@ inline InstepVec3 operator+(InstepVec3 a, InstepVec3 b) { return instep_vec3_add
 inline InstepVec3 operator-(InstepVec3 a, InstepVec3 b) { return instep_vec3_sub(a, b); }
 inline InstepVec3 operator-(InstepVec3 a) { return InstepVec3{} - a; }
 inline InstepVec3 operator*(InstepVec3 a, InstepFixed b) { return instep_vec3_scale(a, b); }
+inline InstepVec3 operator*(InstepFixed a, InstepVec3 b) { return b * a; }
+inline InstepVec3 &operator+=(InstepVec3 &a, InstepVec3 b) { return a = a + b; }
+inline InstepVec3 &operator-=(InstepVec3 &a, InstepVec3 b) { return a = a - b; }
+inline InstepVec3 &operator*=(InstepVec3 &a, InstepFixed b) { return a = a * b; }
+constexpr bool operator==(InstepVec3 a, InstepVec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+constexpr bool operator!=(InstepVec3 a, InstepVec3 b) { return !(a == b); }
 inline InstepVec3 operator*(InstepQuat a, InstepVec3 b) { return instep_quat_rotate(a, b); }
 inline InstepQuat operator*(InstepQuat a, InstepQuat b) { return instep_quat_mul(a, b); }
 inline InstepPose operator*(InstepPose a, InstepPose b) { return instep_pose_mul(a, b); }

@@ -11,7 +11,7 @@
 //! # Why it is sound
 //!
 //! Only C can call these functions, and the header gives it one rule: a pointer is null, or it is
-//! to as many objects as its count says, which nothing else writes during the call, and an output
+//! aligned and to as many objects as its count says, which nothing else writes during the call, and an output
 //! overlaps no other argument. Only the library writes to the room for an object. All else is checked.
 //!
 //! | What C gives | How Rust takes it | `unsafe` in |

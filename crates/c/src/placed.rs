@@ -1,7 +1,7 @@
 //! Objects that live in the caller's memory.
 //!
-//! Each begins with a seal, made from its address and its type. So memory that is zeroed, of
-//! another type, or a copy is refused.
+//! Each begins with a seal, made from its type and, if it points into itself, its address. So memory
+//! that is zeroed, of another type, or a copy of such an object is refused.
 
 use core::mem;
 
@@ -32,7 +32,7 @@ fn seal<R: Room>(room: *const R) -> Result<usize> {
     if room.is_null() || !room.is_aligned() {
         return Err(Refusal::new(Code::BadPointer, "an object is null or misaligned"));
     }
-    Ok(room.addr() ^ R::KIND)
+    Ok(if size_of::<R::Annex>() == 0 { R::KIND } else { room.addr() ^ R::KIND })
 }
 
 /// Where the annex goes, if `size` is enough for the whole. It may not be if the caller was compiled

@@ -1,10 +1,10 @@
 //! The numbers of refusals. The C library for firmware includes this file, so it needs no `std`.
 
-/// What kind of refusal it is. Its number is the same in every release and language, and never 0.
+/// What kind of refusal it is. Its number is the same in every release and language.
 ///
-/// The hundreds are arguments, the two hundreds ids, the three hundreds the rules of a world, the
-/// four hundreds files and bytes, the five hundreds recording and comparing, and the six hundreds
-/// what only a caller in C can meet.
+/// No refusal has 0. The hundreds are arguments, the two hundreds ids, the three hundreds the rules of
+/// a world, the four hundreds files and bytes, the five hundreds recording and comparing, and the six
+/// hundreds what only a caller in C can meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u32)]
 #[non_exhaustive]

@@ -11,10 +11,10 @@ namespace Instep
         private const int FractionBits = 32;
         private const long OneBits = 1L << FractionBits;
 
-        /// <summary>The least number. As a limit, it means that there is none.</summary>
+        /// <summary>The least number. In a field that says so, it means no limit.</summary>
         public static Fixed MinValue => FromBits(long.MinValue);
 
-        /// <summary>The greatest number. As a limit, it means that there is none.</summary>
+        /// <summary>The greatest number. In a field that says so, it means no limit.</summary>
         public static Fixed MaxValue => FromBits(long.MaxValue);
 
         /// <summary>No number, in a field that says it may have none.</summary>

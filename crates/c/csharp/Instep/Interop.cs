@@ -10,7 +10,7 @@ namespace Instep
     {
         internal static void ThrowIfRefused(this Status status)
         {
-            if (status != 0)
+            if (status != Status.Ok)
             {
                 throw new InstepException(status, Marshal.PtrToStringUTF8(Native.instep_error_message()) ?? "");
             }

@@ -728,7 +728,7 @@ namespace Instep
         }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status instep_snapshot_from_bytes(in byte state, nuint stateCount, in byte geometry, nuint geometryCount, out SnapshotId snapshot);
+        internal static extern Status instep_snapshot_from_bytes(WorldId world, in byte state, nuint stateCount, in byte geometry, nuint geometryCount, out SnapshotId snapshot);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_recording_start(WorldId world, ulong keyframeInterval);

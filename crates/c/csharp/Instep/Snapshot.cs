@@ -9,11 +9,6 @@ namespace Instep
     {
         internal Snapshot(SnapshotId id) : base(id.Bits) { }
 
-        /// <summary>Reads portable bytes, from any language. A world of primitives needs no geometry.</summary>
-        public static Snapshot FromBytes(ReadOnlySpan<byte> state, ReadOnlySpan<byte> geometry = default) => new(
-            Native.instep_snapshot_from_bytes(
-                in state.Start(), state.Size(), in geometry.Start(), geometry.Size(), out var id).Then(id));
-
         /// <summary>Lists its state as portable bytes. They only name its hulls, meshes and soft shapes.</summary>
         public Span<byte> GetStateBytes(ref byte[] buffer) =>
             Listed(Native.instep_snapshot_state_bytes(Id(this), ref buffer, out var count), buffer, count);

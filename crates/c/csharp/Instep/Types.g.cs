@@ -62,13 +62,14 @@ namespace Instep
     {
         /// <summary>None.</summary>
         Fixed,
-        /// <summary>Any turn about the anchor, within <c>SwingLimit</c>. The limits of <c>Freedom</c> are those of its twist.</summary>
+        /// <summary>Any turn about the anchor, within <c>SwingLimit</c>. <c>Freedom</c> may have only limits, for its twist.</summary>
         Ball,
         /// <summary>A turn about the axis, as <c>Freedom</c> says.</summary>
         Hinge,
         /// <summary>Travel along the axis, as <c>Freedom</c> says.</summary>
         Slider,
-        /// <summary>Any, with <c>Freedom</c> as the rule for the distance between the anchors.</summary>
+        /// <summary>Any, with <c>Freedom</c> as the rule for the distance between the anchors. It holds nothing by default:
+        /// equal limits make a rod, and limits from zero a rope.</summary>
         Distance,
         /// <summary>What <c>Freedoms</c> says.</summary>
         General,
@@ -151,13 +152,15 @@ namespace Instep
         Direction,
     }
 
-    /// <summary>What kind of refusal it is. Its number is the same in every release and language, and never 0.
+    /// <summary>What kind of refusal it is. Its number is the same in every release and language.
     ///
-    /// The hundreds are arguments, the two hundreds ids, the three hundreds the rules of a world, the
-    /// four hundreds files and bytes, the five hundreds recording and comparing, and the six hundreds
-    /// what only a caller in C can meet.</summary>
+    /// No refusal has 0. The hundreds are arguments, the two hundreds ids, the three hundreds the rules of
+    /// a world, the four hundreds files and bytes, the five hundreds recording and comparing, and the six
+    /// hundreds what only a caller in C can meet.</summary>
     public enum Status : uint
     {
+        /// <summary>The call was not refused.</summary>
+        Ok = 0,
         /// <summary>A refusal with no code of its own. A later release may give it one.</summary>
         Other = 1,
         /// <summary>A number is NaN or infinite, or a text is no number.</summary>
@@ -362,7 +365,8 @@ namespace Instep
     }
 
     /// <summary>Names a body, a character, a vehicle or a soft body. Zero names none. Equal worlds give equal ids,
-    /// so an id may be saved or sent to a peer.</summary>
+    /// so an id may be saved or sent to a peer. Messages and replays give its index, which is one less than
+    /// the low 32 bits.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public partial struct BodyId : IEquatable<BodyId>
     {
@@ -423,7 +427,7 @@ namespace Instep
     public partial struct Mass
     {
         public MassSource Source;
-        /// <summary>In kilograms.</summary>
+        /// <summary>In kilograms. It is ignored until you also set <c>Source</c>.</summary>
         public Fixed Total;
         /// <summary>The centre of mass.</summary>
         public Vec3 Centre;
@@ -457,7 +461,7 @@ namespace Instep
     {
         public BodyKind Kind;
         /// <summary>Chooses its id, which then does not depend on the order of creation. With <c>uint.MaxValue</c> it
-        /// takes the lowest that is free.</summary>
+        /// takes the lowest that is free, and that the world's scene will not need.</summary>
         public uint Index;
         /// <summary>Of its origin, which need not be its centre of mass.</summary>
         public Pose Pose;

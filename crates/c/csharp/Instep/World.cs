@@ -58,6 +58,15 @@ namespace Instep
         /// <summary>Saves the world over an older snapshot, whose memory it reuses.</summary>
         public void Save(Snapshot snapshot) => Check(Native.instep_world_save(Id, Snapshot.Id(snapshot)), snapshot);
 
+        /// <summary>
+        /// Reads portable bytes, from any language, as a snapshot that goes on with this world's scene if it has one.
+        /// A world of primitives needs no geometry.
+        /// </summary>
+        public Snapshot ReadSnapshot(ReadOnlySpan<byte> state, ReadOnlySpan<byte> geometry = default) => new(Checked(
+            Native.instep_snapshot_from_bytes(
+                Id, in state.Start(), state.Size(), in geometry.Start(), geometry.Size(), out var snapshot),
+            snapshot));
+
         /// <summary>Goes back to a snapshot of this or any other world. Ids, sleep and events come back too.</summary>
         public void Restore(Snapshot snapshot) =>
             Check(Native.instep_world_restore(Id, Snapshot.Id(snapshot)), snapshot);

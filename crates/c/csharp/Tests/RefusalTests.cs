@@ -10,6 +10,8 @@ internal static class RefusalTests
         BodyId floor = world.AddFloor(), cube = world.AddCube(), gone = world.AddCube();
         world.RemoveBody(gone);
         That(world.Contains(cube) && !world.Contains(gone));
+        That(gone.ToString() == "body 2" && new ColliderId(cube, 1).ToString() == "collider 1 of body 1");
+        That(default(JointId).ToString() == "no joint");
         BodyDef def = BodyDef.Default(BodyKind.Dynamic);
         ulong hash = world.Hash();
 

@@ -27,8 +27,8 @@ internal static class RollbackTests
             }
             if (step == JoinStep)
             {
-                Refused(Status.MissingGeometry, () => Snapshot.FromBytes(saved.GetStateBytes(ref bytes)));
-                using var sent = Snapshot.FromBytes(
+                Refused(Status.MissingGeometry, () => late.ReadSnapshot(saved.GetStateBytes(ref bytes)));
+                using var sent = late.ReadSnapshot(
                     saved.GetStateBytes(ref bytes), saved.GetGeometryBytes(ref geometry));
                 late.Restore(sent);
                 lateGame = game;

@@ -189,7 +189,7 @@ pub unsafe extern "C" fn instep_robot_search(
 pub const TRACKER_WORDS: usize = 8 + MAX_LINKS;
 
 /// Room for what follows a moving goal, one tick at a time. No joint leaves its range or exceeds its
-/// speed: the tool lags instead. Do not copy or move it.
+/// speed: the tool lags instead.
 #[repr(C)]
 pub struct Tracker {
     opaque: [u64; TRACKER_WORDS],

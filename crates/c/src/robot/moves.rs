@@ -48,7 +48,7 @@ impl Progress {
 pub const TRAJECTORY_WORDS: usize = 16 + 96 * MAX_LINKS;
 
 /// Room for a move of the joints to a target that may change in any tick, with no jump in speed or
-/// acceleration. All joints come to rest together. Do not copy or move it.
+/// acceleration. All joints come to rest together.
 #[repr(C)]
 pub struct Trajectory {
     opaque: [u64; TRAJECTORY_WORDS],
@@ -148,8 +148,7 @@ pub extern "C" fn instep_default_tool_move(start: Pose, end: Pose) -> ToolMoveDe
     ToolMoveDef { start, end, ..ToolMoveDef::default() }
 }
 
-/// Room for such a move, which gives a pose in each tick for a tracker to follow. Do not copy or move
-/// it.
+/// Room for such a move, which gives a pose in each tick for a tracker to follow.
 #[repr(C)]
 pub struct ToolMove {
     opaque: [u64; 160],

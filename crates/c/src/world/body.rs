@@ -74,7 +74,7 @@ choices!(MassSource: Colliders, Total, Explicit);
 #[derive(Clone, Copy)]
 pub struct Mass {
     pub source: MaybeUninit<MassSource>,
-    /// In kilograms.
+    /// In kilograms. It is ignored until you also set `source`.
     pub total: Fixed,
     /// The centre of mass.
     pub centre: Vec3,
@@ -126,7 +126,7 @@ impl Mass {
 pub struct BodyDef {
     pub kind: MaybeUninit<BodyKind>,
     /// Chooses its id, which then does not depend on the order of creation. With `INSTEP_NO_INDEX` it
-    /// takes the lowest that is free.
+    /// takes the lowest that is free, and that the world's scene will not need.
     pub index: u32,
     /// Of its origin, which need not be its centre of mass.
     pub pose: Pose,
@@ -158,6 +158,14 @@ pub struct BodyDef {
 to_rust!(BodyDef as rust::Body, starting from rust::Body::new(rust::BodyKind::Static);
     kind, index, pose, velocity, angular_velocity, mass, linear_damping, angular_damping,
     gravity_scale, locks, ccd, drops_through, never_sleep, enabled, tag);
+
+impl BodyDef {
+    pub(super) fn in_world(&self, world: &rust::World) -> Result<rust::Body> {
+        let mut body: rust::Body = self.to_rust()?;
+        body.index = body.index.or_else(|| world.unreserved_body_index());
+        Ok(body)
+    }
+}
 
 /// A body at rest at the origin, whose mass comes from its colliders.
 #[unsafe(no_mangle)]
@@ -220,7 +228,7 @@ pub unsafe extern "C" fn instep_body_create(
     world.add(given!(body), |world| {
         // SAFETY: the caller's array.
         let colliders = unsafe { input(colliders, count) }?.to_rust()?;
-        Ok(world.add_body(&given!(def)?.to_rust()?, &colliders)?)
+        Ok(world.add_body(&given!(def)?.in_world(world)?, &colliders)?)
     })
 }
 
@@ -262,7 +270,7 @@ pub unsafe extern "C" fn instep_world_bodies(
     world.list(unsafe { List::new(bodies, capacity, count) }, |view| Ok(view.body_ids()))
 }
 
-/// Lists the bodies that the last step moved.
+/// Lists the bodies that the last step moved. A restore may move any others too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_world_moved_bodies(
     world: WorldId,

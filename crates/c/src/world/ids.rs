@@ -6,7 +6,8 @@ use crate::convert::{FromRust, ToC, ToRust};
 use crate::status::{Code, Refusal, Result};
 
 /// Names a body, a character, a vehicle or a soft body. Zero names none. Equal worlds give equal ids,
-/// so an id may be saved or sent to a peer.
+/// so an id may be saved or sent to a peer. Messages and replays give its index, which is one less than
+/// the low 32 bits.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct BodyId {

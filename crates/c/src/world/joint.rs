@@ -11,7 +11,7 @@ use super::numbers::NONE;
 use crate::convert::{Flag, FromRust, ToC, ToRust, check_reserved};
 use crate::math::{Fixed, Pose, Vec3};
 use crate::pointers::List;
-use crate::status::{Result, Status};
+use crate::status::{Code, Refusal, Result, Status};
 
 /// The motion that a joint allows.
 #[repr(u32)]
@@ -19,13 +19,14 @@ use crate::status::{Result, Status};
 pub enum JointKind {
     /// None.
     Fixed,
-    /// Any turn about the anchor, within `swing_limit`. The limits of `freedom` are those of its twist.
+    /// Any turn about the anchor, within `swing_limit`. `freedom` may have only limits, for its twist.
     Ball,
     /// A turn about the axis, as `freedom` says.
     Hinge,
     /// Travel along the axis, as `freedom` says.
     Slider,
-    /// Any, with `freedom` as the rule for the distance between the anchors.
+    /// Any, with `freedom` as the rule for the distance between the anchors. It holds nothing by default:
+    /// equal limits make a rod, and limits from zero a rope.
     Distance,
     /// What `freedoms` says.
     General,
@@ -81,6 +82,13 @@ impl JointDef {
         Ok(match JointKind::checked(&self.kind)? {
             JointKind::Fixed => rust::JointKind::Fixed,
             JointKind::Ball => {
+                let mut twist = rust::Freedom::default();
+                twist.limits = freedom.limits;
+                if twist != freedom {
+                    let message =
+                        "a ball joint has no motor, spring or friction: use a general one";
+                    return Err(Refusal::new(Code::WrongJointKind, message));
+                }
                 rust::JointKind::Ball { swing: self.swing_limit.to_rust()?, twist: freedom.limits }
             }
             JointKind::Hinge => rust::JointKind::Hinge(freedom),

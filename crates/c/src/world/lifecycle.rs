@@ -94,7 +94,8 @@ pub extern "C" fn instep_world_destroy(world: WorldId) -> Status {
     call(|| WORLDS.remove(world.bits))
 }
 
-/// Takes one step.
+/// Takes one step. The changes that its scene has due count as calls of their own, so those before a
+/// refusal stay made.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_world_step(world: WorldId) -> Status {
     world.change(|world| Ok(world.step()?))

@@ -6,13 +6,22 @@ use instep_interface as rust;
 
 use super::handles::{WORLDS, WorldId};
 use crate::pointers::{List, input};
-use crate::status::{Result, Status, call};
+use crate::status::{Code, Refusal, Result, Status, call};
 
 /// Starts recording from the present state. The whole state is kept after each step whose count is a
-/// multiple of `keyframe_interval`; with 0, only the first and the last are.
+/// multiple of `keyframe_interval`; with 0, only the first and the last are. All bytes of an earlier
+/// recording must have been taken.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_recording_start(world: WorldId, keyframe_interval: u64) -> Status {
-    world.change(|world| Ok(world.start_recording(keyframe_interval)?))
+    call(|| {
+        WORLDS.write(world.bits, |held| match held.recorded.is_empty() {
+            true => Ok(held.world.start_recording(keyframe_interval)?),
+            false => Err(Refusal::new(
+                Code::AlreadyRecording,
+                "bytes of a recording are yet to be taken",
+            )),
+        })
+    })
 }
 
 /// The bytes wait with the world, so that a short buffer loses none.

@@ -153,7 +153,7 @@ pub unsafe extern "C" fn instep_shape_mesh(
     })
 }
 
-/// A grid of heights, row by row. A row has `columns` of them, along X.
+/// A grid of heights, row by row. A row has `columns` of them, along X. It is centred on the origin.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_shape_height_field(
     heights: *const Fixed,

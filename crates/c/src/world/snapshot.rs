@@ -1,6 +1,6 @@
 //! Saving a world and going back to it. A world's lock is always taken before a snapshot's.
 
-use instep_interface::{Snapshot, scalar_name};
+use instep_interface::{Bookmark, Snapshot, scalar_name};
 
 use super::handles::{Table, WORLDS, WorldId};
 use super::numbers::SCALAR;
@@ -87,9 +87,11 @@ pub unsafe extern "C" fn instep_snapshot_geometry_bytes(
     })
 }
 
-/// Reads such bytes, from any language, as a new snapshot. A world of primitives needs no geometry.
+/// Reads such bytes, from any language, as a new snapshot for `world`. A world of primitives needs no
+/// geometry. Bytes hold no scene, so if `world` was loaded from one, the snapshot goes on with that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_snapshot_from_bytes(
+    world: WorldId,
     state: *const u8,
     state_count: usize,
     geometry: *const u8,
@@ -101,11 +103,15 @@ pub unsafe extern "C" fn instep_snapshot_from_bytes(
         let (state, geometry) =
             unsafe { (input(state, state_count)?, input(geometry, geometry_count)?) };
         let snapshot = given!(snapshot)?;
-        let saved = Snapshot::from_bytes(state, (!geometry.is_empty()).then_some(geometry))?;
+        let scene = WORLDS.read(world.bits, |held| Ok(held.world.scene().cloned()))?;
+        let mut saved = Snapshot::from_bytes(state, (!geometry.is_empty()).then_some(geometry))?;
         let scalar = saved.view().scalar();
         if scalar != SCALAR {
             let message = format!("the snapshot is in {}, not fixed", scalar_name(scalar));
             return Err(Refusal::new(Code::OtherScalar, message));
+        }
+        if let Some(scene) = scene {
+            saved.resume(scene, Bookmark::BEFORE_STEP)?;
         }
         snapshot.bits = SNAPSHOTS.insert(saved);
         Ok(())

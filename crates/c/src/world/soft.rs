@@ -149,8 +149,11 @@ pub extern "C" fn instep_soft_create(
     def: Option<&SoftDef>,
     soft: Option<&mut BodyId>,
 ) -> Status {
-    world
-        .add(given!(soft), |world| Ok(world.add_soft(&shape.to_rust()?, &given!(def)?.to_rust()?)?))
+    world.add(given!(soft), |world| {
+        let mut body: rust::SoftBody = given!(def)?.to_rust()?;
+        body.index = body.index.or_else(|| world.unreserved_body_index());
+        Ok(world.add_soft(&shape.to_rust()?, &body)?)
+    })
 }
 
 /// Reads a soft body, without its particles.

@@ -6,6 +6,7 @@ mod csharp;
 use std::path::Path;
 use std::{env, fs};
 
+use cbindgen::ir::{ItemContainer, Literal};
 use cbindgen::{Bindings, Builder, Config};
 
 fn folder() -> &'static Path {
@@ -14,7 +15,21 @@ fn folder() -> &'static Path {
 
 fn bindings() -> Bindings {
     let config = Config::from_file(folder().join("cbindgen.toml")).unwrap();
-    Builder::new().with_config(config).with_src(folder().join("src/lib.rs")).generate().unwrap()
+    let builder = Builder::new().with_config(config).with_src(folder().join("src/lib.rs"));
+    let mut bindings = builder.generate().unwrap();
+    // A status is one of the interface's codes, or zero.
+    for item in &mut bindings.items {
+        if let ItemContainer::Enum(status) = item
+            && status.export_name == "InstepStatus"
+        {
+            let mut ok = status.variants[0].clone();
+            ok.export_name = "INSTEP_STATUS_OK".into();
+            ok.discriminant = Some(Literal::Expr("0".into()));
+            ok.documentation.doc_comment = vec![" The call was not refused.".into()];
+            status.variants.insert(0, ok);
+        }
+    }
+    bindings
 }
 
 fn assert_up_to_date(path: &str, generated: &str) {

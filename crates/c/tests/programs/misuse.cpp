@@ -1,15 +1,16 @@
-// Calls every function of the header that returns a status: with each argument spoiled in turn, and then with random
-// arguments. A refusal must change nothing, no call may write past its count, and none may end in a fault.
+// Calls every function of the header that returns a status: with good arguments, with each spoiled in turn, and with
+// random ones. A refusal must change nothing, no call may write past its count, and none may end in a fault.
 //
 //   misuse_cpp [SEED [ROUNDS]]
 #include <algorithm>
-#include <array>
 #include <cstring>
+#include <map>
 #include <memory>
 #include <optional>
 #include <random>
 #include <string>
 #include <tuple>
+#include <typeindex>
 #include <utility>
 #include <vector>
 
@@ -17,11 +18,8 @@
 
 namespace {
 
-// Arrays have this many entries, of which a call may write the square of its count.
-constexpr size_t ARRAY_LENGTH = 64;
+// The most that a random count may be. Every array has at least this many entries.
 constexpr size_t MOST_COUNT = 6;
-
-template <class T, class... Listed> constexpr bool is_one_of = (std::is_same_v<T, Listed> || ...);
 
 // The arguments of one call.
 class Call {
@@ -33,14 +31,18 @@ class Call {
     [[nodiscard]] std::optional<InstepStatus> deserved() const { return refusal; }
 
     template <class... Arguments> InstepStatus make(InstepStatus (*function)(Arguments...)) {
+        // A list is `items, capacity, count`.
+        capacity_place = is_one_of<size_t *, Arguments...> ? sizeof...(Arguments) - 2 : SIZE_MAX;
         const std::tuple<Arguments...> arguments{argument<Arguments>()...};
         const uint64_t hash = hash_of(fixture.world);
         const InstepStatus status = std::apply(function, arguments);
         CHECK(status != INSTEP_STATUS_INTERNAL);
         CHECK(status == INSTEP_OK || hash_of(fixture.world) == hash);
+        const size_t entries = fixture.is_about("matrix") ? last_count * last_count : last_count;
         for (const Output &output : outputs) {
             const bool may_write = status == INSTEP_OK || (output.is_count && status == INSTEP_STATUS_SHORT_BUFFER);
-            const size_t from = may_write ? output.writable : 0;
+            const size_t from =
+                may_write ? std::min(output.before.size(), std::max<size_t>(entries, 1) * output.stride) : 0;
             CHECK(std::equal(output.before.begin() + long(from), output.before.end(), output.now + from));
         }
         return status;
@@ -50,7 +52,7 @@ class Call {
     struct Output {
         const char *now;
         std::string before;
-        size_t writable;
+        size_t stride;
         bool is_count;
     };
 
@@ -58,8 +60,11 @@ class Call {
     size_t spoiled;
     std::mt19937_64 *random;
     size_t place = 0;
-    // What the next argument must be, if it is a size.
-    size_t next_size = 0;
+    size_t capacity_place = 0;
+    // The size of the last room, or the length of the last array, until a parameter takes it.
+    size_t room_size = 0, length = 0;
+    size_t capacity = 0, last_count = 0;
+    std::map<std::type_index, int> earlier;
     std::optional<InstepStatus> refusal;
     std::vector<Output> outputs;
     std::vector<std::shared_ptr<void>> arrays;
@@ -69,15 +74,21 @@ class Call {
     template <class T> T one_of(std::initializer_list<T> values) { return values.begin()[(*random)() % values.size()]; }
 
     template <class T> T argument() {
-        const bool is_spoiled = place++ == spoiled;
-        const size_t size = std::exchange(next_size, 0);
+        const size_t here = place++;
+        const size_t size = std::exchange(room_size, 0);
         if constexpr (std::is_pointer_v<T>) {
             const T pointer = pointer_to<std::remove_pointer_t<T>>();
-            return is_spoiled ? spoil<T>(nullptr, INSTEP_STATUS_BAD_POINTER) : pointer;
+            return here == spoiled ? spoil<T>(nullptr, INSTEP_STATUS_BAD_POINTER) : pointer;
         } else if constexpr (std::is_same_v<T, size_t>) {
-            return size != 0 ? size : is_wild() ? (*random)() % (MOST_COUNT + 1) : ROBOT_JOINT_COUNT;
+            const size_t good = here == capacity_place ? capacity : std::exchange(length, 0);
+            return size != 0 ? size
+                             : (last_count = is_wild()   ? (*random)() % (MOST_COUNT + 1)
+                                             : good != 0 ? good
+                                                         : ROBOT_JOINT_COUNT);
         } else {
-            return is_spoiled ? stale<T>() : value<T>();
+            const int count = earlier[typeid(T)]++;
+            const T good = count == 0 ? fixture.good<T>() : fixture.good_again<T>(count);
+            return here == spoiled ? stale(good) : perhaps_wild(good);
         }
     }
 
@@ -86,7 +97,7 @@ class Call {
         return bad;
     }
 
-    template <class T> T stale() {
+    template <class T> T stale(T good) {
         if constexpr (is_one_of<T, InstepWorldId, InstepShapeId, InstepSoftShapeId, InstepSnapshotId>) {
             const InstepShapeId destroyed = sphere(INSTEP_FIXED(1));
             OK(instep_shape_destroy(destroyed));
@@ -100,12 +111,11 @@ class Call {
         } else if constexpr (std::is_enum_v<T>) {
             return spoil(T(99), INSTEP_STATUS_UNKNOWN_VALUE);
         } else {
-            return value<T>();
+            return good;
         }
     }
 
-    template <class T> T value() {
-        T value = fixture.good<T>();
+    template <class T> T perhaps_wild(T value) {
         if (!is_wild()) {
             return value;
         }
@@ -129,9 +139,10 @@ class Call {
         }
     }
 
-    template <class T> T *watched(T *first, size_t length, size_t writable) {
+    template <class Pointee> Pointee *watched(Pointee *first, size_t count) {
         const auto *bytes = reinterpret_cast<const char *>(first);
-        outputs.push_back({bytes, {bytes, length * sizeof(T)}, writable * sizeof(T), std::is_same_v<T, size_t>});
+        const size_t stride = std::is_const_v<Pointee> ? 0 : sizeof *first;
+        outputs.push_back({bytes, {bytes, count * sizeof *first}, stride, std::is_same_v<Pointee, size_t>});
         return first;
     }
 
@@ -140,19 +151,20 @@ class Call {
         if constexpr (is_one_of<T, InstepRobot, InstepTracker, InstepTrajectory, InstepToolMove, InstepDigest>) {
             const std::tuple rooms{&fixture.robot, &fixture.tracker, &fixture.trajectory, &fixture.stroke,
                                    &fixture.digest};
-            next_size = sizeof(T);
-            return watched(std::get<T *>(rooms), 1, std::is_const_v<Pointee> ? 0 : 1);
+            room_size = sizeof(T);
+            return watched<Pointee>(std::get<T *>(rooms), 1);
         } else if constexpr (std::is_same_v<Pointee, const char>) {
-            return fixture.is_about("links")  ? "robots/arm.urdf"
-                   : fixture.is_about("load") ? "tests/scenes/car.toml"
-                                              : "1";
+            return fixture.text();
         } else {
-            const auto array = std::make_shared<std::array<T, ARRAY_LENGTH>>();
-            arrays.push_back(array);
-            next_size = std::is_same_v<T, InstepLosses> ? ROBOT_LINK_COUNT : 0;
-            array->fill(fixture.good<T>());
-            std::generate_n(array->begin(), MOST_COUNT, [this] { return value<T>(); });
-            return watched(array->data(), ARRAY_LENGTH, std::is_const_v<Pointee> ? 0 : MOST_COUNT * MOST_COUNT);
+            const std::vector<T> good = std::is_const_v<Pointee> ? fixture.good_array<T>() : std::vector<T>();
+            length = good.empty() ? length : good.size();
+            capacity = std::is_same_v<T, uint8_t> ? BYTE_CAPACITY : CAPACITY;
+            T *const array = new T[capacity];
+            arrays.emplace_back(array, std::default_delete<T[]>());
+            std::fill_n(array, capacity, fixture.good<T>());
+            std::copy(good.begin(), good.end(), array);
+            std::transform(array, array + MOST_COUNT, array, [this](T item) { return perhaps_wild(item); });
+            return watched<Pointee>(array, capacity);
         }
     }
 };
@@ -165,29 +177,24 @@ InstepStatus kind_of(InstepStatus status) {
 }
 
 struct Tally {
-    int functions = 0, accepted = 0, spoiled = 0, wild_accepted = 0, wild_refused = 0;
+    int functions = 0, spoiled = 0, wild_accepted = 0, wild_refused = 0;
 };
 
 template <class... Arguments>
 void misuse(const char *name, InstepStatus (*function)(Arguments...), std::mt19937_64 &random, int rounds,
             Tally &tally) {
     (void)std::fprintf(stderr, "%s\r", name);
-    const auto fresh = [name] {
-        auto fixture = std::make_unique<Fixture>();
-        fixture->function = name;
-        return fixture;
-    };
-    const bool is_accepted = Call(*fresh(), SIZE_MAX, nullptr).make(function) == INSTEP_OK;
+    const auto fresh = [name] { return std::make_unique<Fixture>(name); };
+    OK(Call(*fresh(), SIZE_MAX, nullptr).make(function));
     tally.functions++;
-    tally.accepted += int(is_accepted);
 
     for (size_t place = 0; place < sizeof...(Arguments); place++) {
         const auto fixture = fresh();
         Call call(*fixture, place, nullptr);
         const InstepStatus status = call.make(function);
-        if (call.deserved() && !(fixture->is_about("exists") && place == 1)) {
-            // A call that is wrong in two ways may be refused for either.
-            CHECK(is_accepted ? kind_of(status) == call.deserved() : status != INSTEP_OK);
+        const bool is_the_question = fixture->is_about("exists") && place == 1;
+        if (call.deserved() && !is_the_question) {
+            CHECK(kind_of(status) == call.deserved());
             tally.spoiled++;
         }
     }
@@ -209,7 +216,7 @@ int main(int count, char **arguments) {
     Tally tally;
 #define FUNCTION(name) misuse(#name, name, random, rounds, tally);
 #include "functions.inc"
-    std::printf("%d functions, %d with good arguments; %d spoiled calls; %d random calls accepted and %d refused\n",
-                tally.functions, tally.accepted, tally.spoiled, tally.wild_accepted, tally.wild_refused);
-    CHECK(tally.accepted > tally.functions * 2 / 3);
+    std::printf("%d functions, %d spoiled calls, %d random calls accepted and %d refused\n", tally.functions,
+                tally.spoiled, tally.wild_accepted, tally.wild_refused);
+    CHECK(tally.functions > 0);
 }

@@ -105,7 +105,8 @@ int main(void) {
     InstepDigest digest;
     uint64_t hash;
     OK(instep_digest_init(&digest, sizeof digest));
-    OK(instep_digest_hash(&digest, &hash));
+    const InstepDigest copy = digest;
+    OK(instep_digest_hash(&copy, &hash));
     CHECK(hash == 0xEF46DB3751D8E999U);
     return 0;
 }

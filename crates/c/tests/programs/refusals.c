@@ -49,8 +49,14 @@ static void bad_calls_change_nothing(void) {
     REFUSED(instep_world_find_body(world, "\xff", &made), INSTEP_STATUS_UNKNOWN_VALUE, "UTF-8");
     REFUSED(instep_world_load("missing.toml", &world), INSTEP_STATUS_IMPORT, "missing.toml");
     REFUSED(instep_recording_finish(world), INSTEP_STATUS_NOT_RECORDING, "recorded");
-    REFUSED(instep_snapshot_from_bytes((const uint8_t *)"not a snapshot", 14, NULL, 0, &snapshot),
+    REFUSED(instep_snapshot_from_bytes(world, (const uint8_t *)"not a snapshot", 14, NULL, 0, &snapshot),
             INSTEP_STATUS_WRONG_FILE_KIND, "");
+
+    InstepBodyId first = {1};
+    InstepJointDef socket = instep_default_joint(INSTEP_JOINT_KIND_BALL, first, ball, def.pose.position);
+    socket.freedom.motor.mode = INSTEP_MOTOR_MODE_VELOCITY;
+    InstepJointId joint;
+    REFUSED(instep_joint_create(world, &socket, &joint), INSTEP_STATUS_WRONG_JOINT_KIND, "ball");
 
     InstepBodyId bodies[2] = {ball, gone};
     size_t count;
@@ -64,7 +70,8 @@ static void bad_calls_change_nothing(void) {
     take_steps(world, 3);
     OK(instep_recording_start(world, 0));
     take_steps(world, 3);
-    OK(instep_recording_confirm(world, UINT64_MAX));
+    OK(instep_recording_finish(world));
+    REFUSED(instep_recording_start(world, 0), INSTEP_STATUS_ALREADY_RECORDING, "taken");
     OK(instep_snapshot_destroy(snapshot));
     REFUSED(instep_world_restore(world, snapshot), INSTEP_STATUS_NO_OBJECT, "snapshot");
     OK(instep_world_destroy(world));

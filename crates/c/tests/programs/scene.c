@@ -117,14 +117,15 @@ static Bytes read_bytes(InstepStatus (*list)(InstepSnapshotId, uint8_t *, size_t
 }
 
 static InstepWorldId join_through_bytes(InstepSnapshotId saved) {
+    InstepWorldId world = new_world();
     Bytes state = read_bytes(instep_snapshot_state_bytes, saved);
     Bytes geometry = read_bytes(instep_snapshot_geometry_bytes, saved);
     InstepSnapshotId received;
-    CHECK(instep_snapshot_from_bytes(state.bytes, state.count, NULL, 0, &received) == INSTEP_STATUS_MISSING_GEOMETRY);
-    OK(instep_snapshot_from_bytes(state.bytes, state.count, geometry.bytes, geometry.count, &received));
+    CHECK(instep_snapshot_from_bytes(world, state.bytes, state.count, NULL, 0, &received) ==
+          INSTEP_STATUS_MISSING_GEOMETRY);
+    OK(instep_snapshot_from_bytes(world, state.bytes, state.count, geometry.bytes, geometry.count, &received));
     free(state.bytes);
     free(geometry.bytes);
-    InstepWorldId world = new_world();
     OK(instep_world_restore(world, received));
     OK(instep_snapshot_destroy(received));
     return world;

@@ -295,7 +295,35 @@ static void a_rope_stretches_under_its_weight_and_tears(InstepWorldId world) {
     CHECK(find_event(world, INSTEP_EVENT_KIND_TORE, 5, &event) && event.body.bits == rope.bits && event.count > 0);
 }
 
+// The scene spawns a body, and kicks another, after a body has been added and a peer has joined.
+static void a_scene_goes_on_for_a_peer_that_joins_through_bytes(void) {
+    InstepWorldId worlds[2];
+    for (size_t index = 0; index < COUNT(worlds); index++) {
+        OK(instep_world_load("crates/c/tests/programs/script.toml", &worlds[index]));
+    }
+    add_ball(worlds[0], INSTEP_VEC3(0, 9, 0), true);
+    take_steps(worlds[0], 2);
+    InstepSnapshotId snapshot;
+    uint8_t bytes[4096];
+    size_t count;
+    OK(instep_snapshot_create(worlds[0], &snapshot));
+    OK(instep_snapshot_state_bytes(snapshot, bytes, sizeof bytes, &count));
+    OK(instep_snapshot_from_bytes(worlds[1], bytes, count, NULL, 0, &snapshot));
+    OK(instep_world_restore(worlds[1], snapshot));
+
+    for (size_t index = 0; index < COUNT(worlds); index++) {
+        take_steps(worlds[index], 5);
+        InstepBodyId body;
+        OK(instep_world_find_body(worlds[index], "kicked", &body));
+        NEAR(state_of(worlds[index], body).velocity.x, 3, 1e-6);
+        OK(instep_world_find_body(worlds[index], "late", &body));
+        NEAR(state_of(worlds[index], body).velocity.y, -G * 5 / 60, 1e-6);
+    }
+    CHECK(hash_of(worlds[0]) == hash_of(worlds[1]));
+}
+
 int main(void) {
+    a_scene_goes_on_for_a_peer_that_joins_through_bytes();
     void (*const tests[])(InstepWorldId) = {
         pushes_move_a_body_as_its_mass_and_locks_say,
         a_falling_ball_is_sensed_lands_and_sleeps,

@@ -21,6 +21,11 @@ pub struct Snapshot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bookmark(pub [usize; 4]);
 
+impl Bookmark {
+    /// Nothing of that step is done, which is so unless it was refused.
+    pub const BEFORE_STEP: Self = Self([0, usize::MAX, usize::MAX, 0]);
+}
+
 type Boxed<R> = Box<Saved<R>>;
 
 struct Saved<R: Scalar> {
