@@ -6,6 +6,7 @@ mod assemblies;
 mod bodies;
 mod characters;
 mod couplings;
+mod definitions;
 mod determinism;
 mod drawing;
 mod events;
