@@ -6,11 +6,11 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use instep::fixed::{BodyId, JointId};
 
-use super::order;
+use super::order::{self, NewJoint};
 use crate::components::Serial;
 use crate::joint::BodyJoint;
 use crate::ledger::JointRecord;
-use crate::physics::Physics;
+use crate::physics::{Bridge, Physics};
 use crate::refusal::Cause;
 
 type Joints<'w, 's> = Query<'w, 's, (Entity, &'static Serial, &'static mut BodyJoint)>;
@@ -34,7 +34,7 @@ pub(crate) fn sync_joints(
         }
     }
 
-    remove_unwanted(&mut physics, &joints);
+    remove_unwanted(&mut physics, &joints, &severed);
     add_new(&mut physics, &mut joints, &severed);
 
     let records = physics.bridge.ledger.joints.iter();
@@ -46,12 +46,13 @@ pub(crate) fn sync_joints(
     }
 }
 
-/// Removes the joints whose components or bodies have gone or been replaced.
-fn remove_unwanted(physics: &mut Physics, joints: &Joints<'_, '_>) {
+/// Removes the joints whose components or bodies have gone.
+fn remove_unwanted(physics: &mut Physics, joints: &Joints<'_, '_>, severed: &EntityHashSet) {
     let Physics { world, bridge } = physics;
     let stays = |id, record: &JointRecord| {
-        let bodies = joints.get(record.entity).map(|(_, _, joint)| joint.bodies);
-        bodies == Ok(record.joint.bodies) && world.joint(id).is_ok()
+        joints.contains(record.entity)
+            && !severed.contains(&record.entity)
+            && world.joint(id).is_ok()
     };
     let unwanted = bridge.ledger.joints.iter().filter(|&(&id, record)| !stays(id, record));
     for id in unwanted.map(|(&id, _)| id).collect::<Vec<_>>() {
@@ -61,30 +62,38 @@ fn remove_unwanted(physics: &mut Physics, joints: &Joints<'_, '_>) {
     }
 }
 
-/// Adds joints without their couplings, whose leaders may be yet to come.
+/// Adds joints without their couplings, whose leaders may be yet to come. A joint that names other bodies
+/// than it did is new too, and takes the old one's place once it is accepted.
 fn add_new(physics: &mut Physics, joints: &mut Joints<'_, '_>, severed: &EntityHashSet) {
     let mut new = Vec::new();
-    for (entity, &serial, joint) in joints {
-        if physics.joint_id(entity).is_err() && !severed.contains(&entity) {
-            let bodies = body_ids(physics, &joint);
+    for (entity, &serial, joint) in &*joints {
+        let held =
+            physics.joint_id(entity).ok().and_then(|id| physics.bridge.ledger.joints.get(&id));
+        if held.is_none_or(|held| held.joint.bodies != joint.bodies) && !severed.contains(&entity) {
+            let bodies = body_ids(physics, joint);
             if let Some(bodies) = physics.bridge.refusals.check(entity, bodies) {
-                new.push((joint.between(bodies), serial, entity, joint));
+                let (definition, coupling) = (joint.between(bodies), joint.coupling);
+                new.push(NewJoint { entity, serial, definition, coupling });
             }
         }
     }
-    new.sort_by_cached_key(|(definition, serial, _, joint)| {
-        let coupling = joint.coupling.map(|coupling| coupling.led_by(0));
-        order::of_joint(definition, coupling, *serial)
-    });
+    let Physics { world, bridge: Bridge { ledger, refusals, .. } } = physics;
+    order::sort_joints(&mut new, &ledger.joint_ids);
 
-    let Physics { world, bridge } = physics;
-    for (definition, _, entity, mut joint) in new {
+    for NewJoint { entity, definition, .. } in new {
+        let Ok((_, _, mut joint)) = joints.get_mut(entity) else { continue };
         let added = world.add_joint(definition).and_then(|id| world.joint(id));
-        if let Some(added) = bridge.refusals.check(entity, added) {
-            joint.mount = added.definition().mount;
-            let joint = BodyJoint { coupling: None, ..*joint };
-            bridge.ledger.insert_joint(added.id(), JointRecord { entity, joint });
+        let Some(added) = refusals.check(entity, added) else { continue };
+        let id = added.id();
+        joint.mount = added.definition().mount;
+        if let Some(&old) = ledger.joint_ids.get(&entity) {
+            refusals.check(entity, world.remove_joint(old));
+            ledger.remove_joint(old);
         }
+        ledger.insert_joint(
+            id,
+            JointRecord { entity, joint: BodyJoint { coupling: None, ..*joint } },
+        );
     }
 }
 
@@ -92,6 +101,10 @@ fn update(physics: &mut Physics, id: JointId, mut joint: Mut<'_, BodyJoint>) -> 
     let Some(&JointRecord { entity, joint: old }) = physics.bridge.ledger.joints.get(&id) else {
         return Ok(());
     };
+    if joint.bodies != old.bodies {
+        // Its replacement was refused.
+        return Ok(());
+    }
     let coupling = match joint.coupling.map(|each| (each, physics.joint_id(each.leader))) {
         None => None,
         Some((coupling, Ok(leader))) => Some(coupling.led_by(leader)),

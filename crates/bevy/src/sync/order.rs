@@ -3,11 +3,14 @@
 //! Ids set the order of the solver, and so every later result. The order of spawning will not do for
 //! them, since a game that spawns from a loop over a query spawns in another order on each peer. So new
 //! objects are sorted by their definitions. The order of spawning decides only between two whose
-//! definitions are equal, tags and all, and either way round those make the same world.
+//! definitions are equal, tags and all. Either way round those make the same world only until the game
+//! treats them differently, as by a push or a joint.
 
-use bevy_ecs::entity::Entity;
+use std::iter::successors;
+
+use bevy_ecs::entity::{Entity, EntityHashMap};
 use instep::Coupling;
-use instep::fixed::{Body, Collider, Joint, Mass, Mount, Number};
+use instep::fixed::{Body, Collider, Joint, JointId, Mass, Mount, Number};
 use instep::math::Digest;
 
 use super::wanted::WantedBody;
@@ -20,24 +23,42 @@ pub(super) fn of_body(wanted: &WantedBody<'_>) -> impl Ord + use<> {
     (index.is_none(), tag, pose.position.to_array(), body_digest(wanted), wanted.serial)
 }
 
-/// Joints go by tag, and then by their bodies' ids. The leader of a coupling may have no id yet, and is left out.
-pub(super) fn of_joint(
-    joint: &Joint,
-    coupling: Option<Coupling<Number>>,
-    serial: Serial,
-) -> impl Ord + use<> {
+/// A joint that is about to be added.
+pub(super) struct NewJoint {
+    pub(super) entity: Entity,
+    pub(super) serial: Serial,
+    pub(super) definition: Joint,
+    pub(super) coupling: Option<Coupling<Number, Entity>>,
+}
+
+/// Joints go by tag, then by their bodies' ids, and last by their leaders. A leader counts by its id, or
+/// if it is new as well, by its own place in this order.
+pub(super) fn sort_joints(joints: &mut [NewJoint], ids: &EntityHashMap<JointId>) {
+    let keys: EntityHashMap<_> = joints
+        .iter()
+        .map(|joint| (joint.entity, (of_joint(joint), joint.coupling.map(|it| it.leader))))
+        .collect();
+    let chain = |first| {
+        // Couplings may be asked to go round in a ring.
+        let chain = successors(Some(first), |each| keys.get(each)?.1).take(keys.len() + 1);
+        chain.map(|each| keys.get(&each).map(|(key, _)| key).ok_or_else(|| ids.get(&each)))
+    };
+    joints.sort_by(|a, b| chain(a.entity).cmp(chain(b.entity)).then(a.serial.cmp(&b.serial)));
+}
+
+fn of_joint(NewJoint { definition: joint, coupling, .. }: &NewJoint) -> impl Ord + use<> {
     let mut digest = Digest::new();
     digest
         .add(&joint.kind)
         .add(&[joint.break_force, joint.break_torque])
         .add(&joint.collide)
-        .add(&coupling);
+        .add(&coupling.map(|coupling| coupling.led_by(0_u32)));
     match joint.mount {
         Mount::World { anchors, axis } => digest.add(&anchors).add(&axis),
         Mount::Local(frames) => digest.add(&frames),
         _ => &mut digest,
     };
-    (joint.tag, joint.bodies, digest.finish(), serial)
+    (joint.tag, joint.bodies, digest.finish())
 }
 
 /// A body's colliders, each with the entity that attaches it. Its own is first, and the rest go by tag,
