@@ -3,9 +3,13 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
 use bevy_transform::components::Transform;
 use instep::fixed::{Body, Character, Collider, Vehicle, Wheel};
+
+use crate::joint::BodyJoint;
 
 /// Makes an entity a body.
 ///
@@ -13,7 +17,7 @@ use instep::fixed::{Body, Character, Collider, Vehicle, Wheel};
 /// where game logic reads them. A field that you change reaches the world before the next step,
 /// except for `index`, which is read only when the body is added.
 #[derive(Component, Clone, Debug, PartialEq)]
-#[require(Serial, Transform)]
+#[require(Serial, Transform, Drawn)]
 pub struct RigidBody(pub Body);
 
 /// A further collider for the [`RigidBody`] of the same entity, or else for that of its parent.
@@ -52,8 +56,9 @@ impl VehicleController {
 
 /// Has a [`RigidBody`] follow its [`Transform`], which is then read and never written.
 ///
-/// Whenever the transform has changed, a kinematic body is carried there through the step, and pushes
-/// what is in its way. Any other body is put there at once. Scale is ignored.
+/// A kinematic body is carried there through each step, and pushes what is in its way. Any other body is
+/// put there before the step, and so is one that is too far away to be carried. A dynamic body is also
+/// stopped. The body's own scale is ignored.
 ///
 /// This makes floats an input of the simulation. Peers agree only if their transforms have the same
 /// bits, which Bevy's arithmetic does not promise.
@@ -66,8 +71,30 @@ pub struct FollowTransform;
 /// It is rolled back with its entity, since a rollback respawns entities in no particular order. Its
 /// value differs between peers, and only the order of two of them may bear on a result.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[component(clone_behavior = Ignore)]
+#[component(clone_behavior = Ignore, on_remove = Self::stay_while_needed)]
 pub(crate) struct Serial(u64);
+
+/// Any of the components that need a [`Serial`].
+type AnyPhysics<'a> = AnyOf<(
+    &'a RigidBody,
+    &'a AttachedCollider,
+    &'a BodyJoint,
+    &'a CharacterController,
+    &'a VehicleController,
+    &'a FollowTransform,
+)>;
+
+impl Serial {
+    /// `remove_with_requires` takes this with any one component, though the entity may have others.
+    fn stay_while_needed(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
+        let Some(&serial) = world.get::<Self>(entity) else { return };
+        world.commands().entity(entity).queue_silenced(move |mut entity: EntityWorldMut<'_>| {
+            if entity.get_components::<AnyPhysics<'_>>().is_ok() {
+                entity.insert(serial);
+            }
+        });
+    }
+}
 
 impl Default for Serial {
     fn default() -> Self {
@@ -76,6 +103,10 @@ impl Default for Serial {
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
 }
+
+/// The transform that a body was given for drawing, if that was since the last step.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub(crate) struct Drawn(pub(crate) Option<Transform>);
 
 macro_rules! dereference {
     ($($component:ident.$field:tt: $target:ty;)*) => {$(

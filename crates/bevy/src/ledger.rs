@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use bevy_ecs::entity::{EntityHashMap, MapEntities};
 use bevy_ecs::prelude::*;
-use instep::fixed::{Body, BodyId, Character, Collider, ColliderId, JointId, Pose};
+use instep::fixed::{Body, BodyId, Character, Collider, ColliderId, JointId};
 
 use crate::components::VehicleController;
 use crate::joint::BodyJoint;
@@ -40,8 +40,6 @@ pub(crate) struct BodyRecord {
     pub(crate) colliders: BTreeMap<ColliderId, ColliderRecord>,
     pub(crate) character: Option<Character>,
     pub(crate) vehicle: Option<VehicleController>,
-    /// Where its transform was when that was last followed.
-    pub(crate) followed: Option<Pose>,
 }
 
 #[derive(Clone, Debug)]

@@ -26,7 +26,8 @@
 //! - The world follows from the values of the components and of the pushes. Ids, and the order in which
 //!   changes reach the world, do not depend on entity numbers, archetypes, hash maps, change ticks or the
 //!   order of a query. The order of spawning decides only which of two equal objects has which id.
-//! - Transforms are for drawing. None is read, unless its entity has [`FollowTransform`].
+//! - Transforms are for drawing. None is read, but for a body with [`FollowTransform`], and none that is
+//!   read depends on the frame rate.
 //! - Nothing that the engine refuses panics. It becomes a [`Refusal`], with its entity and its cause.
 //!
 //! # Contents
@@ -43,6 +44,7 @@
 mod components;
 pub mod convert;
 mod events;
+mod follow;
 #[cfg(feature = "debug-lines")]
 mod gizmos;
 mod joint;

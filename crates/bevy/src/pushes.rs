@@ -16,6 +16,7 @@ use crate::physics::Physics;
 #[derive(Clone, Copy, Debug)]
 enum Push {
     MoveTo(Pose),
+    Follow(Pose),
     Height(Number),
     Force(Vec3),
     ForceAt(Vec3, Vec3),
@@ -31,7 +32,7 @@ impl Push {
     /// first and keep the order of the calls.
     fn rank(&self) -> Option<(u8, [[Number; 3]; 2])> {
         let (kind, vectors) = match *self {
-            Self::MoveTo(_) | Self::Height(_) => return None,
+            Self::MoveTo(_) | Self::Follow(_) | Self::Height(_) => return None,
             Self::Force(force) => (0, [force, Vec3::ZERO]),
             Self::ForceAt(force, point) => (1, [force, point]),
             Self::Torque(torque) => (2, [torque, Vec3::ZERO]),
@@ -46,6 +47,9 @@ impl Push {
     fn apply(self, world: &mut World, body: BodyId) -> Result<(), Error> {
         match self {
             Self::MoveTo(target) => world.move_to(body, target),
+            Self::Follow(target) => {
+                world.move_to(body, target).or_else(|_| world.set_pose(body, target))
+            }
             Self::Height(height) => world.set_character_height(body, height),
             Self::Force(force) => world.apply_force(body, force),
             Self::ForceAt(force, point) => world.apply_force_at(body, force, point),
@@ -63,6 +67,13 @@ impl Push {
 pub(crate) struct Pushes {
     on_bodies: Vec<(Entity, Push)>,
     blasts: Vec<Blast>,
+}
+
+impl Pushes {
+    /// As [`Physics::move_to`], but puts the body there if it cannot be carried so far in one step.
+    pub(crate) fn follow(&mut self, body: Entity, target: Pose) {
+        self.on_bodies.push((body, Push::Follow(target)));
+    }
 }
 
 impl MapEntities for Pushes {

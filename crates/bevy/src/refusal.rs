@@ -9,7 +9,8 @@ use bevy_ecs::prelude::*;
 /// it stands.
 ///
 /// The world keeps what it had. A component that was refused is tried again before each step, so
-/// mending it is enough. A push that was refused is dropped.
+/// mending it is enough. A push that was refused is dropped. So is a new pose or velocity for a body that
+/// is in the world, since the step writes the body's own over it.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Refusal {

@@ -113,7 +113,6 @@ fn add(world: &mut World, wanted: &WantedBody<'_>) -> Result<(BodyId, BodyRecord
         colliders: records.collect(),
         character: wanted.character.copied(),
         vehicle: None,
-        followed: None,
     };
     Ok((id, record))
 }

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use instep_bevy::fixed::{BodyId, Collider, ColliderId};
 use instep_bevy::{
-    AttachedCollider, BodyJoint, CharacterController, Physics, RigidBody, VehicleController,
+    AttachedCollider, BodyJoint, CharacterController, FollowTransform, Physics, RigidBody,
+    VehicleController,
 };
 
 /// How many objects were found as their components describe them.
@@ -15,6 +16,7 @@ pub(crate) struct Census {
     pub(crate) couplings: usize,
     pub(crate) characters: usize,
     pub(crate) vehicles: usize,
+    pub(crate) followers: usize,
     pub(crate) refusals: usize,
 }
 
@@ -33,7 +35,7 @@ impl Census {
                 self.check_joint(physics, entity.id(), joint);
             }
             if let Some(AttachedCollider(wanted)) = entity.get() {
-                let carrier = entity.get().map_or(entity.id(), ChildOf::parent);
+                let carrier = carrier(world, entity.id());
                 let Ok(body) = physics.body_id(carrier) else {
                     assert!(is_refused(carrier));
                     continue;
@@ -50,7 +52,7 @@ impl Census {
             for (id, held) in physics.world().colliders(body.id()) {
                 let owner = physics.owner(id).collider;
                 let attached = world.get::<AttachedCollider>(owner).map(|it| &it.0);
-                let parent = world.get(owner).map_or(owner, ChildOf::parent);
+                let parent = carrier(world, owner);
                 let is_wanted = own == Some(held) || (attached == Some(held) && parent == entity);
                 assert!(is_wanted || is_refused(owner), "{id} is left over");
             }
@@ -75,6 +77,7 @@ impl Census {
         assert_eq!(vehicle.as_ref(), entity.get());
 
         self.bodies += 1;
+        self.followers += usize::from(entity.contains::<FollowTransform>());
         self.characters += usize::from(controls.is_some());
         self.vehicles += usize::from(vehicle.is_some());
     }
@@ -92,10 +95,18 @@ impl Census {
 
     /// A game that never made one of these would prove nothing about it.
     pub(crate) fn assert_varied(&self) {
-        let Self { bodies, attached, joints, couplings, characters, vehicles, refusals } = *self;
-        let counts = [bodies, attached, joints, couplings, characters, vehicles, refusals];
+        let Self { bodies, attached, joints, couplings, characters, vehicles, followers, refusals } =
+            *self;
+        let counts =
+            [bodies, attached, joints, couplings, characters, vehicles, followers, refusals];
         assert!(counts.iter().all(|&count| count > 0), "{self:?}");
     }
+}
+
+/// The entity whose body an attached collider is for.
+fn carrier(world: &World, collider: Entity) -> Entity {
+    let child_of = world.get(collider).filter(|_| world.get::<RigidBody>(collider).is_none());
+    child_of.map_or(collider, ChildOf::parent)
 }
 
 fn find(physics: &Physics, body: BodyId, wanted: &Collider) -> Option<ColliderId> {

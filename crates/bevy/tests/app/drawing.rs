@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use instep_bevy::fixed::{Body, Collider, Geometry, Real as _, Shape, real, vec3};
-use instep_bevy::{AttachedCollider, Cause, FollowTransform, LineKind, RigidBody};
+use instep_bevy::{AttachedCollider, FollowTransform, InstepPlugin, LineKind, RigidBody};
 
-use crate::harness::{Harness, ball, balloon};
+use crate::harness::{Harness, balloon, deck};
 
 /// In metres. An `f32` resolves a hundredth of this, ten metres from the origin.
 const CLOSE: f32 = 1e-4;
@@ -45,27 +45,34 @@ fn a_transform_is_never_read_and_keeps_its_scale() {
     assert_eq!(*app.get::<Transform>(body), expected);
 }
 
+fn propagating_app() -> Harness {
+    Harness::with(|app| {
+        app.add_plugins((TaskPoolPlugin::default(), TransformPlugin, InstepPlugin::default()))
+    })
+}
+
+fn knob() -> AttachedCollider {
+    AttachedCollider(Collider::new(Shape::sphere(real!(0.1))).at(vec3!(0, 0, 1)))
+}
+
 #[test]
 fn children_are_drawn_where_they_are_in_the_world() {
-    let mut app = Harness::with(|app| {
-        app.add_plugins((
-            TaskPoolPlugin::default(),
-            TransformPlugin,
-            instep_bevy::InstepPlugin::default(),
-        ))
-    });
+    let mut app = propagating_app();
     let turned = Transform::from_xyz(5.0, 0.0, 0.0).with_rotation(Quat::from_rotation_y(1.0));
     let level = app.spawn(turned.with_scale(Vec3::splat(2.0)));
     let inner = app.spawn(balloon(vec3!(0, 6, 0)));
     let outer = app.spawn((balloon(vec3!(1, 2, 3)), ChildOf(level)));
     app.entity(inner).insert(ChildOf(outer));
-    let knob = Collider::new(Shape::sphere(real!(0.1))).at(vec3!(0, 0, 1));
-    let free = app.spawn(balloon(vec3!(-4, 0, 0)));
-    let knob = app.spawn((AttachedCollider(knob), ChildOf(free)));
+    let free =
+        app.spawn((balloon(vec3!(-4, 0, 0)), Transform::from_scale(Vec3::new(1.0, 2.0, 3.0))));
+    let knobs = [free, inner].map(|body| app.spawn((knob(), ChildOf(body))));
     app.step(1);
-    for (entity, at) in
-        [(outer, [1.0, 2.0, 3.0]), (inner, [0.0, 6.0, 0.0]), (knob, [-4.0, 0.0, 1.0])]
-    {
+    for (entity, at) in [
+        (outer, [1.0, 2.0, 3.0]),
+        (inner, [0.0, 6.0, 0.0]),
+        (knobs[0], [-4.0, 0.0, 1.0]),
+        (knobs[1], [0.0, 6.0, 1.0]),
+    ] {
         let drawn = app.get::<GlobalTransform>(entity);
         assert!(drawn.translation().abs_diff_eq(at.into(), CLOSE), "{drawn:?}");
         assert!(drawn.rotation().abs_diff_eq(Quat::IDENTITY, CLOSE));
@@ -73,23 +80,28 @@ fn children_are_drawn_where_they_are_in_the_world() {
 }
 
 #[test]
-fn a_kinematic_body_that_follows_its_transform_lifts_what_lies_on_it() {
-    let mut app = Harness::new();
-    let deck = RigidBody(Body::kinematic(Shape::cuboid(vec3!(1, 0.5, 1))));
-    let lift = app.spawn((deck, FollowTransform, Transform::from_xyz(8.0, 0.0, 0.0)));
-    let load = app.spawn(ball(vec3!(8, 1, 0)));
+fn a_body_and_a_collider_that_are_spawned_in_update_are_drawn_in_place_at_once() {
+    let mut app = propagating_app();
+    app.0.add_systems(Update, |mut commands: Commands| {
+        commands.spawn(balloon(vec3!(9, 9, 9))).with_child(knob());
+    });
     app.step(1);
-    for _ in 0..60 {
-        app.edit::<Transform>(lift).translation.y += 1.0 / 60.0;
-        app.step(1);
-    }
-    assert!(app.position(load).abs_diff_eq(vec3!(8, 2, 0), real!(0.01)));
-    assert!(app.get::<RigidBody>(load).velocity.abs_diff_eq(vec3!(0, 1, 0), real!(0.01)));
+    let mut drawn = app.world().query::<&GlobalTransform>();
+    let mut depths: Vec<_> = drawn.iter(app.0.world()).map(|it| it.translation().z).collect();
+    depths.sort_by(f32::total_cmp);
+    assert_eq!(depths, [9.0, 10.0]);
+}
 
-    app.edit::<Transform>(lift).translation.y = f32::NAN;
-    app.step(1);
-    let [refusal] = app.physics().refusals() else { panic!() };
-    assert_eq!((refusal.entity, refusal.cause), (Some(lift), Cause::InvalidTransform));
+#[test]
+fn a_parent_of_zero_scale_leaves_transforms_finite_and_refuses_nothing() {
+    let mut app = Harness::new();
+    let parent = app.spawn(Transform::from_scale(Vec3::ZERO));
+    let body = app.spawn((balloon(vec3!(1, 1, 1)), ChildOf(parent)));
+    let knob = app.spawn((knob(), ChildOf(body)));
+    app.spawn((deck(), FollowTransform, ChildOf(parent)));
+    app.step(2);
+    assert!([body, knob].iter().all(|&entity| app.get::<Transform>(entity).is_finite()));
+    assert_eq!(app.physics().refusals(), []);
 }
 
 #[test]

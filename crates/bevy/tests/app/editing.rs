@@ -153,3 +153,47 @@ fn a_character_that_crouches_stays_low_when_its_collider_is_edited() {
     app.step(10);
     assert!(app.position(hero).abs_diff_eq(vec3!(0, 0.51, 0), CLOSE));
 }
+
+#[test]
+fn a_component_that_is_removed_with_what_it_requires_leaves_the_others_in_the_world() {
+    let mut app = Harness::new();
+    let ground = app.spawn(floor());
+    let hero = app.spawn((capsule(vec3!(0, 0.91, 0)), CharacterController::default()));
+    app.entity(hero).insert(BodyJoint::ball([ground, hero], Vec3::ZERO));
+    app.step(1);
+    app.entity(hero).remove_with_requires::<CharacterController>();
+    app.step(1);
+    assert!(app.physics().body(hero).is_ok() && app.physics().joint(hero).is_ok());
+    assert!(app.physics().character(hero).is_err());
+}
+
+#[test]
+fn a_joint_holds_its_old_bodies_for_as_long_as_its_new_ones_are_refused() {
+    let mut app = Harness::new();
+    let [ground, bob, other] =
+        [floor(), ball(vec3!(0, 3, 0)), ball(vec3!(5, 3, 0))].map(|body| app.spawn(body));
+    let [joint, nothing] =
+        [app.spawn(BodyJoint::fixed([ground, bob], vec3!(0, 3, 0))), app.spawn(())];
+    app.step(1);
+    for (asked, held, refusals) in [(ground, bob, 1), (nothing, bob, 1), (other, other, 0)] {
+        app.edit::<BodyJoint>(joint).bodies[1] = asked;
+        app.step(2);
+        let physics = app.physics();
+        let [_, second] = physics.joint(joint).unwrap().definition().bodies;
+        assert_eq!((physics.entity(second), physics.refusals().len()), (Some(held), refusals));
+        assert_eq!(physics.world().joints().count(), 1);
+    }
+}
+
+#[test]
+fn a_refused_pose_gives_way_to_the_bodys_own() {
+    let mut app = Harness::new();
+    let body = app.spawn(balloon(Vec3::Y));
+    app.step(1);
+    app.edit::<RigidBody>(body).pose.position = vec3!(1e8, 0, 0);
+    for refusals in [1, 0] {
+        app.step(1);
+        assert_eq!(app.physics().refusals().len(), refusals);
+        assert_eq!(app.get::<RigidBody>(body).pose.position, Vec3::Y);
+    }
+}

@@ -4,18 +4,21 @@
 //! other numbers and in other archetypes.
 
 use bevy::prelude::{
-    ChildOf, Component, DetectChangesMut, Entity, EntityWorldMut, Resource, World,
+    ChildOf, Commands, Component, DetectChangesMut, Entity, EntityWorldMut, Resource, Transform,
+    With, World,
 };
-use bevy_ggrs::RollbackDespawnCommandExtension;
+use bevy_ggrs::{Rollback, RollbackDespawnCommandExtension};
+use instep_bevy::convert::to_bevy;
 use instep_bevy::fixed::{
     Blast, Body, BodyKind, Collider, Freedom, Number, Rng, Shape, Target, Vec3, Vehicle, real, vec3,
 };
 use instep_bevy::instep::Coupling;
 use instep_bevy::{
-    AttachedCollider, BodyJoint, CharacterController, Physics, RigidBody, VehicleController,
+    AttachedCollider, BodyJoint, CharacterController, FollowTransform, Physics, RigidBody,
+    VehicleController,
 };
 
-use crate::harness::{capsule, chassis, floor, wheels};
+use crate::harness::{capsule, chassis, deck, floor, wheels};
 
 /// How the game knows an entity. It is the same on every peer.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,10 +35,18 @@ pub(crate) struct Quirks(pub(crate) Rng);
 #[derive(Component)]
 struct Badge;
 
+/// A parent that is not rolled back.
+#[derive(Component)]
+struct Level;
+
 type Move = Box<dyn FnOnce(&mut World)>;
 
 /// Above this many entities, the game despawns more than it spawns.
 const CROWD: usize = 18;
+
+pub(crate) fn spawn_level(mut commands: Commands) {
+    commands.spawn((Level, Transform::from_xyz(1.0, 0.5, 0.0)));
+}
 
 pub(crate) fn play(world: &mut World) {
     let step = world.resource::<Physics>().world().step_count();
@@ -50,9 +61,12 @@ pub(crate) fn play(world: &mut World) {
     for number in 0..rng.below(4) {
         moves.extend(spawn(rng, Label(step * 4 + u64::from(number)), &bodies));
     }
+    let parents: Vec<_> = all.iter().filter_map(|&each| parent(world, each)).collect();
     for &entity in &all {
         if rng.below(6) == 0 {
-            moves.push(edit(rng, entity, pick(&mut rng.clone(), &bodies), &joints));
+            // A parent that was moved here could become its own ancestor.
+            let other = pick(&mut rng.clone(), &bodies).filter(|_| !parents.contains(&entity));
+            moves.push(edit(rng, entity, other, &joints));
         }
     }
     // Several land on one body, and hard enough that its speed is clamped between them.
@@ -61,6 +75,8 @@ pub(crate) fn play(world: &mut World) {
         moves.extend((0..3).map(|_| push(rng, body, reach)));
     }
     perform(world, moves);
+    arrange(world, rng, Label(step * 4 + 3));
+    animate(world, rng);
 
     let count = if all.len() > CROWD { 3 } else { rng.below(3) / 2 };
     let doomed: Vec<_> = (0..count).filter_map(|_| pick(rng, &all)).collect();
@@ -102,6 +118,53 @@ fn spawn(rng: &mut Rng, label: Label, bodies: &[Entity]) -> Option<Move> {
                 BodyJoint::hinge(ends, place + rng.in_cube(real!(1)), Vec3::Z, Freedom::FREE);
             let is_weak = rng.below(4) == 0;
             spawning((label, if is_weak { hinge.with_break_force(real!(1000)) } else { hinge }))
+        }
+    }
+}
+
+fn parent(world: &World, entity: Entity) -> Option<Entity> {
+    world.get(entity).map(ChildOf::parent)
+}
+
+/// An entity and its ancestors.
+fn lineage(world: &World, entity: Entity) -> Vec<Entity> {
+    std::iter::successors(Some(entity), |&each| parent(world, each)).collect()
+}
+
+/// Spawns followers and plain parents, has bodies start and stop following, and moves entities between
+/// parents.
+fn arrange(world: &mut World, rng: &mut Rng, label: Label) {
+    let place = Transform::from_translation(to_bevy(rng.in_cube(real!(2))));
+    match (rng.below(8), pick(rng, &roster::<RigidBody>(world))) {
+        (0, _) => _ = world.spawn((label, place, Rollback)),
+        (1, _) => _ = world.spawn((label, place, deck(), FollowTransform)),
+        (2 | 3, Some(body)) => toggle(world.entity_mut(body), FollowTransform),
+        _ => {}
+    }
+
+    let all = roster::<Label>(world);
+    let Some(child) = pick(rng, &all) else { return };
+    let parent = match rng.below(6) {
+        0 => None,
+        1 => world.query_filtered::<Entity, With<Level>>().single(world).ok(),
+        2 => all.last().copied(),
+        _ => pick(rng, &all),
+    };
+    match parent.filter(|&parent| !lineage(world, parent).contains(&child)) {
+        Some(parent) => world.entity_mut(child).insert(ChildOf(parent)),
+        None => world.entity_mut(child).remove::<ChildOf>(),
+    };
+}
+
+/// Nudges each follower or one of its ancestors, and at times too far for one step to carry it.
+fn animate(world: &mut World, rng: &mut Rng) {
+    for follower in roster::<FollowTransform>(world) {
+        let mut lineage = lineage(world, follower);
+        lineage.retain(|&each| world.get::<Label>(each).is_some());
+        let reach = if rng.below(20) == 0 { real!(30) } else { real!(0.05) };
+        let (moved, shift) = (pick(rng, &lineage).unwrap(), to_bevy(rng.in_cube(reach)));
+        if let Some(mut transform) = world.get_mut::<Transform>(moved) {
+            transform.translation += shift;
         }
     }
 }

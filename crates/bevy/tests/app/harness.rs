@@ -108,3 +108,8 @@ pub(crate) fn chassis(position: fixed::Vec3) -> RigidBody {
 pub(crate) fn wheels() -> [fixed::Wheel; 4] {
     fixed::Wheel::four(vec3!(0.8, -0.3, 1.3), real!(0.35))
 }
+
+/// A kinematic platform at the origin, one metre thick.
+pub(crate) fn deck() -> RigidBody {
+    RigidBody(Body::kinematic(Shape::cuboid(vec3!(1, 0.5, 1))))
+}

@@ -3,6 +3,7 @@
 mod audit;
 mod drawing;
 mod editing;
+mod following;
 mod game;
 mod harness;
 mod order;

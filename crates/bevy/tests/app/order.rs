@@ -1,18 +1,21 @@
 //! Peers agree, however their entities are numbered, stored or spawned.
 
 use bevy::prelude::*;
-use instep_bevy::fixed::{Rng, real, vec3};
-use instep_bevy::{InstepPlugin, RigidBody};
+use instep_bevy::fixed::{self, Freedom, Rng, real, vec3};
+use instep_bevy::instep::Coupling;
+use instep_bevy::{BodyJoint, InstepPlugin, RigidBody};
 
 use crate::audit::Census;
-use crate::game::{Label, Quirks, Seed, play, roster};
-use crate::harness::{Harness, ball};
+use crate::game::{Label, Quirks, Seed, play, roster, spawn_level};
+use crate::harness::{Harness, ball, floor};
 
 /// An app without rollback that plays the random game.
 pub(crate) fn peer(seed: u64) -> Harness {
     Harness::with(|app| {
         app.add_plugins(InstepPlugin::default())
             .insert_resource(Seed(seed))
+            .init_resource::<bevy_ggrs::RollbackOrdered>()
+            .add_systems(Startup, spawn_level)
             .add_systems(FixedUpdate, play)
     })
 }
@@ -64,5 +67,26 @@ fn new_bodies_take_ids_by_index_then_tag_then_position_then_order_of_spawning() 
     app.step(1);
     for (entity, index) in spawned {
         assert_eq!(app.physics().body_id(entity).unwrap().index(), index);
+    }
+}
+
+#[test]
+fn joints_that_differ_only_in_their_leaders_take_the_same_ids_in_either_order() {
+    for leaders_are_new in [false, true] {
+        let [first, second] = [[0, 1], [1, 0]].map(|order| {
+            let mut app = Harness::new();
+            let ground = app.spawn(floor());
+            let [left, right, led] = [vec3!(1, 3, 0), vec3!(3, 3, 0), vec3!(5, 3, 0)].map(|at| {
+                BodyJoint::hinge([ground, app.spawn(ball(at))], at, fixed::Vec3::Z, Freedom::FREE)
+            });
+            let leaders = [app.spawn(left), app.spawn(right)];
+            app.step(u32::from(!leaders_are_new));
+            for each in order {
+                app.spawn(led.with_coupling(Coupling::new(leaders[each], real!(1), real!(0))));
+            }
+            app.step(2);
+            app.hash()
+        });
+        assert_eq!(first, second);
     }
 }

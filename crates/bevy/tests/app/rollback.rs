@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use bevy_ggrs::prelude::*;
 use bevy_ggrs::{AdvanceWorld, LoadWorld, LocalInputs, RollbackFrameCount, SaveWorld};
+use instep_bevy::convert::to_pose;
 use instep_bevy::fixed::{Real as _, Rng, vec3};
-use instep_bevy::{InstepPlugin, InstepRollbackPlugin, Physics, PhysicsEvent, RigidBody};
+use instep_bevy::{
+    FollowTransform, InstepPlugin, InstepRollbackPlugin, Physics, PhysicsEvent, RigidBody,
+};
 
-use crate::game::{Label, Quirks, Seed, play, roster};
-use crate::harness::{Harness, PERIOD, ball, balloon, floor};
+use crate::game::{Label, Quirks, Seed, play, roster, spawn_level};
+use crate::harness::{Harness, PERIOD, ball, balloon, deck, floor};
 use crate::order::peer;
 
 type Config = GgrsConfig<u8>;
@@ -37,6 +40,7 @@ fn rollback_peer(seed: u64) -> Harness {
     rollback_app(|app| {
         app.insert_resource(Seed(seed))
             .insert_resource(Quirks(Rng::new(seed)))
+            .add_systems(Startup, spawn_level)
             .add_systems(GgrsSchedule, play)
     })
 }
@@ -75,7 +79,7 @@ impl Harness {
 }
 
 #[test]
-fn a_sync_test_passes_while_bodies_joints_characters_and_vehicles_come_and_go() {
+fn a_sync_test_passes_while_objects_of_every_kind_come_and_go() {
     let (mut tested, mut straight) = (rollback_peer(1), peer(1));
     tested.start_sync_test();
     let mut renumbered = 0;
@@ -173,6 +177,136 @@ fn a_child_goes_back_to_its_parent_from_one_that_the_rollback_despawns() {
         let parent = app.entities_by_label()[&Label(0)];
         assert_eq!(app.get::<ChildOf>(child).parent(), parent);
     }
+}
+
+/// Plays a scene with and without a sync test. Its script is given the step and the entity labelled 0.
+fn assert_rollback_changes_nothing(set_up: fn(&mut Harness), script: fn(u64, EntityWorldMut<'_>)) {
+    let run = move |world: &mut World| {
+        let step = world.resource::<Physics>().world().step_count();
+        if let Some(&entity) = roster::<Label>(world).first() {
+            script(step, world.entity_mut(entity));
+        }
+    };
+    let (mut tested, mut straight) = (rollback_app(|app| app), Harness::new());
+    tested.0.add_systems(GgrsSchedule, run);
+    straight.0.add_systems(FixedUpdate, run).init_resource::<bevy_ggrs::RollbackOrdered>();
+    tested.start_sync_test();
+    for app in [&mut tested, &mut straight] {
+        set_up(app);
+        app.step(16);
+    }
+    assert_eq!((tested.mismatches(), tested.hash()), (0, straight.hash()));
+}
+
+#[test]
+fn a_prop_that_becomes_a_body_where_it_stands_outlives_a_rollback() {
+    assert_rollback_changes_nothing(
+        |app| _ = app.spawn((Label(0), Transform::from_xyz(0.0, 3.0, 0.0))),
+        |step, mut prop| {
+            if step == 8 {
+                let pose = to_pose(prop.get().unwrap()).unwrap();
+                let holder = prop.world_scope(|world| world.spawn(deck()).id());
+                prop.insert((ball(pose.position), ChildOf(holder)));
+            }
+        },
+    );
+}
+
+#[test]
+fn the_transform_of_a_follower_is_rolled_back_through_nudges_and_a_despawn() {
+    assert_rollback_changes_nothing(
+        |app| {
+            _ = app.spawn((Label(0), deck(), FollowTransform, Transform::from_xyz(8.0, 0.0, 0.0)))
+        },
+        |step, mut lift| match step {
+            8 => lift.despawn(),
+            _ => lift.get_mut::<Transform>().unwrap().translation.y += 0.125,
+        },
+    );
+}
+
+#[test]
+fn a_follower_goes_back_to_a_parent_that_is_not_rolled_back() {
+    assert_rollback_changes_nothing(
+        |app| {
+            let level = app.spawn(Transform::from_xyz(5.0, 0.0, 0.0));
+            app.spawn((Label(0), deck(), FollowTransform, ChildOf(level)));
+        },
+        |step, mut lift| match step {
+            6 => _ = lift.remove::<ChildOf>(),
+            12 => lift.despawn(),
+            _ => {}
+        },
+    );
+}
+
+#[test]
+fn a_plain_parent_keeps_its_children_when_it_is_given_to_a_newcomer() {
+    assert_rollback_changes_nothing(
+        |app| {
+            let group = app.spawn((Label(0), Rollback, Transform::default()));
+            app.spawn((ball(vec3!(0, 9, 0)), ChildOf(group)));
+        },
+        |step, mut group| {
+            if step == 8 {
+                let newcomer = group.world_scope(|world| world.spawn(deck()).id());
+                group.insert(ChildOf(newcomer));
+            }
+        },
+    );
+}
+
+#[test]
+fn a_rollback_undoes_a_move_before_despawn_rollback_and_leaves_an_earlier_despawn_done() {
+    let mut app = rollback_app(|app| app);
+    let group = app.spawn((Label(0), Rollback, Transform::default()));
+    let child = app.spawn((Label(1), deck(), ChildOf(group)));
+    app.0.add_systems(
+        GgrsSchedule,
+        move |count: Res<RollbackFrameCount>, mut commands: Commands| {
+            let mut doomed = commands.entity(if count.0 == 1 { child } else { group });
+            doomed.insert(Transform::from_xyz(1.0, 0.0, 0.0)).despawn_rollback();
+        },
+    );
+    app.start_by_hand();
+    app.advance();
+    app.advance();
+    app.load(1);
+    assert_eq!(roster::<Label>(app.world()), [group]);
+    assert_eq!(*app.get::<Transform>(group), Transform::default());
+}
+
+#[test]
+fn a_rollback_leaves_alone_the_scale_of_a_body_that_nothing_follows() {
+    let mut app = rollback_app(|app| app);
+    let body = app.spawn(ball(vec3!(0, 0, 0)));
+    app.start_sync_test();
+    app.step(8);
+    app.edit::<Transform>(body).scale = Vec3::splat(2.0);
+    app.step(2);
+    assert_eq!(app.get::<Transform>(body).scale, Vec3::splat(2.0));
+}
+
+#[test]
+fn a_second_match_with_a_new_physics_resource_goes_as_the_first_did() {
+    let mut app = rollback_app(|app| app);
+    let [first, second] = [(); 2].map(|()| {
+        app.0.insert_resource(Physics::default());
+        let body = app.spawn(ball(vec3!(0, 3, 0)));
+        app.start_sync_test();
+        app.step(10);
+        app.world().remove_resource::<Session<Config>>();
+        app.entity(body).despawn();
+        app.step(1);
+        app.hash()
+    });
+    assert_eq!((app.mismatches(), first), (0, second));
+}
+
+#[test]
+#[should_panic = "needs a `GgrsPlugin`"]
+fn an_app_without_ggrs_is_told_so() {
+    Harness::with(|app| app.add_plugins(InstepRollbackPlugin::default()));
 }
 
 #[test]

@@ -7,25 +7,30 @@
 //! entity that is respawned and then restored from the same snapshot again, and bevy_ggrs does not apply
 //! it to the components of the entities that it has just respawned.
 
-use std::collections::HashMap;
+mod props;
+mod scene;
+
 use std::time::Duration;
 
 use bevy_app::prelude::*;
-use bevy_ecs::entity::{EntityHashMap, MapEntities};
+use bevy_ecs::change_detection::Tick;
+use bevy_ecs::entity::MapEntities;
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemChangeTick;
 use bevy_ggrs::{
-    AdvanceWorld, AdvanceWorldSystems, GgrsSnapshots, LoadWorld, LoadWorldSystems, Rollback,
-    RollbackApp, RollbackFrameCount, RollbackFrameRate, RollbackId, SaveWorld, SaveWorldSystems,
+    AdvanceWorld, AdvanceWorldSystems, GgrsSnapshots, LoadWorld, LoadWorldSystems, LocalPlayers,
+    Rollback, RollbackApp, RollbackFrameCount, RollbackFrameRate, SaveWorld, SaveWorldSystems,
 };
 use bevy_time::Time;
 use instep::fixed::Snapshot;
 
+use self::scene::{FrameStart, Nodes, Scene};
 use crate::components::{
     AttachedCollider, CharacterController, FollowTransform, RigidBody, Serial, VehicleController,
 };
 use crate::joint::BodyJoint;
 use crate::physics::{Bridge, Physics};
-use crate::plugin::{PhysicsSystems, add_physics, period};
+use crate::plugin::{PhysicsSystems, add_physics, period, settle};
 use crate::transforms::Overstep;
 
 /// Takes the place of [`InstepPlugin`](crate::InstepPlugin) in an app that has a `GgrsPlugin`.
@@ -33,6 +38,9 @@ use crate::transforms::Overstep;
 /// It steps the world after each run of `GgrsSchedule`, and keeps `RollbackFrameRate` at the world's
 /// rate. It rolls back the world and this crate's components, gives their entities `Rollback`, and adds
 /// the world's hash to the checksum. Add it before any of those entities is spawned.
+///
+/// For each entity with `Rollback` it also restores the parent, and undoes what `GgrsSchedule` did to the
+/// `Transform`.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct InstepRollbackPlugin;
@@ -43,10 +51,8 @@ type Frames = GgrsSnapshots<Physics, Frame>;
 struct Frame {
     world: Snapshot,
     bridge: Bridge,
-    /// The number that each entity had then.
-    entities: HashMap<RollbackId, Entity>,
-    /// The parent that each entity with a [`Serial`] had then.
-    parents: HashMap<RollbackId, Entity>,
+    scene: Scene,
+    saved_at: Tick,
 }
 
 impl Plugin for InstepRollbackPlugin {
@@ -54,10 +60,13 @@ impl Plugin for InstepRollbackPlugin {
         add_physics(app, AdvanceWorld);
         let step = PhysicsSystems::Step.after(AdvanceWorldSystems::Main);
         let save = (Frames::sync_depth, Frames::discard_old_snapshots, save).chain();
-        let detach = detach_adopted.after(LoadWorldSystems::EntityResurrect);
+        let start = (settle(), scene::note_start).chain();
+        let spare =
+            (props::release, scene::detach_adopted).after(LoadWorldSystems::EntityResurrect);
+        let restore = (scene::restore_parents, scene::restore_transforms, scene::restore_serials);
+        let load = (load, restore).chain_ignore_deferred();
         let measure = measure_overstep.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop);
         app.register_required_components::<Serial, Rollback>()
-            .rollback_component_with_copy::<Serial>()
             .rollback_component_with_clone::<RigidBody>()
             .rollback_component_with_clone::<AttachedCollider>()
             .rollback_component_with_copy::<BodyJoint>()
@@ -66,77 +75,58 @@ impl Plugin for InstepRollbackPlugin {
             .rollback_component_with_copy::<FollowTransform>()
             .checksum_resource::<Physics>(|physics| physics.world.hash())
             .init_resource::<Frames>()
+            .init_resource::<FrameStart>()
+            .add_observer(props::note_origin)
             .configure_sets(AdvanceWorld, step.before(AdvanceWorldSystems::Last))
+            .add_systems(PreStartup, require_ggrs)
             .add_systems(First, keep_rate)
+            .add_systems(AdvanceWorld, start.in_set(AdvanceWorldSystems::First))
+            .add_systems(AdvanceWorld, scene::note_moves.in_set(AdvanceWorldSystems::Last))
             .add_systems(SaveWorld, save.in_set(SaveWorldSystems::Snapshot))
-            .add_systems(LoadWorld, detach.before(LoadWorldSystems::Entity))
+            .add_systems(LoadWorld, spare.before(LoadWorldSystems::Entity))
             .add_systems(LoadWorld, load.in_set(LoadWorldSystems::Mapping))
             .add_systems(RunFixedMainLoop, measure.before(PhysicsSystems::Interpolate));
     }
 }
 
-type Parents<'w, 's> = Query<'w, 's, (Entity, &'static RollbackId, &'static ChildOf), With<Serial>>;
+/// The two plugins may be added in either order, so this waits for the app to start.
+fn require_ggrs(players: Option<Res<LocalPlayers>>) {
+    assert!(players.is_some(), "`InstepRollbackPlugin` needs a `GgrsPlugin` in the same app");
+}
 
 fn save(
     physics: Res<Physics>,
     count: Res<RollbackFrameCount>,
-    entities: Query<(Entity, &RollbackId)>,
-    parents: Parents<'_, '_>,
+    nodes: Nodes<'_, '_>,
+    ticks: SystemChangeTick,
     mut frames: ResMut<Frames>,
 ) {
     let frame = Frame {
         world: physics.world.snapshot(),
         bridge: physics.bridge.clone(),
-        entities: entities.iter().map(|(entity, &id)| (id, entity)).collect(),
-        parents: parents.iter().map(|(_, &id, child_of)| (id, child_of.parent())).collect(),
+        scene: nodes.save(),
+        saved_at: ticks.this_run(),
     };
     frames.push(count.0, frame);
 }
 
-/// bevy_ggrs despawns an entity that is newer than the frame, and Bevy takes its children with it. A child
-/// that is older, and was moved to that parent, must be out of the way by then.
-fn detach_adopted(
-    frames: Res<Frames>,
-    count: Res<RollbackFrameCount>,
-    parents: Parents<'_, '_>,
-    mut commands: Commands,
-) {
-    let Some(frame) = frames.peek(count.0) else { return };
-    for (entity, id, child_of) in &parents {
-        if frame.entities.contains_key(id) && frame.parents.get(id) != Some(&child_of.parent()) {
-            commands.entity(entity).remove::<ChildOf>();
-        }
-    }
-}
-
+/// Leaves the loaded frame as the latest in [`Frames`].
 fn load(
     mut physics: ResMut<Physics>,
     mut frames: ResMut<Frames>,
     count: Res<RollbackFrameCount>,
-    entities: Query<(Entity, &RollbackId, Option<&ChildOf>)>,
+    nodes: Nodes<'_, '_>,
     mut joints: Query<&mut BodyJoint>,
-    mut commands: Commands,
 ) {
     let frame = frames.rollback(count.0).get();
-    let mut renumbered: EntityHashMap<Entity> = entities
-        .iter()
-        .filter_map(|(now, id, _)| Some((*frame.entities.get(id)?, now)))
-        .filter(|(then, now)| then != now)
-        .collect();
-
     let Physics { world, bridge } = &mut *physics;
     bridge.clone_from(&frame.bridge);
     bridge.refusals.check(None, world.restore(&frame.world));
+
+    let mut renumbered = nodes.renumbered(&frame.scene);
     if !renumbered.is_empty() {
         bridge.map_entities(&mut renumbered);
         joints.iter_mut().for_each(|mut joint| joint.map_entities(&mut renumbered));
-    }
-    for (entity, id, child_of) in &entities {
-        if let Some(&parent) = frame.parents.get(id).and_then(|then| renumbered.get(then))
-            && child_of != Some(&ChildOf(parent))
-        {
-            commands.entity(entity).insert(ChildOf(parent));
-        }
     }
 }
 
