@@ -4,7 +4,7 @@
 
 use std::{env, ptr};
 
-use instep::fixed::Number;
+use instep::fixed::{Number, Snapshot};
 use libloading::Library;
 
 use super::ours::Instep;
@@ -40,18 +40,21 @@ unsafe fn compare(library: &Library) -> Result<(), libloading::Error> {
     }
     let settings = function!(instep_default_settings() -> Settings);
     let create = function!(instep_world_create(&Settings, &mut Id) -> u32);
-    let decode =
-        function!(instep_snapshot_from_bytes(*const u8, usize, *const u8, usize, &mut Id) -> u32);
+    let decode = function!(
+        instep_snapshot_from_bytes(Id, *const u8, usize, *const u8, usize, &mut Id) -> u32
+    );
     let restore = function!(instep_world_restore(Id, Id) -> u32);
     let step = function!(instep_world_step(Id) -> u32);
     let hash = function!(instep_world_hash(Id, &mut u64) -> u32);
 
     let scene = scenes::pile();
     let mut in_rust = Instep::<Number>::load(&scene).world;
-    let (start, bytes) = (in_rust.snapshot(), in_rust.to_bytes());
+    // Both start from the same bytes, and so with trees of the same shape.
+    let bytes = in_rust.to_bytes();
+    let start = Snapshot::decode(&bytes, &[]).expect("the bytes are sound");
     let (mut in_c, mut start_in_c, mut hash_in_c) = Default::default();
     assert_eq!(create(&settings(), &mut in_c), 0);
-    assert_eq!(decode(bytes.as_ptr(), bytes.len(), ptr::null(), 0, &mut start_in_c), 0);
+    assert_eq!(decode(in_c, bytes.as_ptr(), bytes.len(), ptr::null(), 0, &mut start_in_c), 0);
 
     let mut least = vec![[f64::MAX; 2]; scene.steps.iter().sum()];
     for _ in 0..ROUNDS {

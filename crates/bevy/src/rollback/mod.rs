@@ -60,7 +60,8 @@ impl Plugin for InstepRollbackPlugin {
         add_physics(app, AdvanceWorld);
         let step = PhysicsSystems::Step.after(AdvanceWorldSystems::Main);
         let save = (Frames::sync_depth, Frames::discard_old_snapshots, save).chain();
-        let start = (settle(), scene::note_start).chain();
+        let start = (settle(), props::note_scenery, scene::note_start).chain();
+        let finish = (scene::note_moves, props::note_origins);
         let spare =
             (props::release, scene::detach_adopted).after(LoadWorldSystems::EntityResurrect);
         let restore = (scene::restore_parents, scene::restore_transforms, scene::restore_serials);
@@ -76,12 +77,13 @@ impl Plugin for InstepRollbackPlugin {
             .checksum_resource::<Physics>(|physics| physics.world.hash())
             .init_resource::<Frames>()
             .init_resource::<FrameStart>()
-            .add_observer(props::note_origin)
+            .init_resource::<props::Scenery>()
+            .add_observer(scene::note_removal)
             .configure_sets(AdvanceWorld, step.before(AdvanceWorldSystems::Last))
             .add_systems(PreStartup, require_ggrs)
             .add_systems(First, keep_rate)
             .add_systems(AdvanceWorld, start.in_set(AdvanceWorldSystems::First))
-            .add_systems(AdvanceWorld, scene::note_moves.in_set(AdvanceWorldSystems::Last))
+            .add_systems(AdvanceWorld, finish.in_set(AdvanceWorldSystems::Last))
             .add_systems(SaveWorld, save.in_set(SaveWorldSystems::Snapshot))
             .add_systems(LoadWorld, spare.before(LoadWorldSystems::Entity))
             .add_systems(LoadWorld, load.in_set(LoadWorldSystems::Mapping))

@@ -65,7 +65,7 @@ impl Nodes<'_, '_> {
 
 /// When the frame in hand reached the game's logic.
 #[derive(Resource, Default)]
-pub(super) struct FrameStart(Tick);
+pub(super) struct FrameStart(pub(super) Tick);
 
 /// The last frame in which the game's logic changed an entity's transform.
 #[derive(Component)]
@@ -90,6 +90,18 @@ pub(super) fn note_moves(
         if transform.last_changed().is_newer_than(start.0, ticks.this_run()) {
             commands.entity(entity).try_insert(MovedIn(count.0));
         }
+    }
+}
+
+/// A transform that is removed leaves no change tick.
+pub(super) fn note_removal(
+    removed: On<Remove, Transform>,
+    tracked: Query<(), Tracked>,
+    count: Option<Res<RollbackFrameCount>>,
+    mut commands: Commands,
+) {
+    if let Some(count) = count.filter(|_| tracked.contains(removed.entity)) {
+        commands.entity(removed.entity).try_insert(MovedIn(count.0));
     }
 }
 

@@ -213,6 +213,47 @@ fn a_prop_that_becomes_a_body_where_it_stands_outlives_a_rollback() {
 }
 
 #[test]
+fn a_prop_that_is_moved_as_it_gains_physics_goes_back_to_its_place_and_its_parent() {
+    assert_rollback_changes_nothing(
+        |app| {
+            let root = app.spawn(Transform::from_xyz(100.0, 0.0, 0.0));
+            app.spawn((Label(0), Transform::from_xyz(1.0, 0.0, 0.0), ChildOf(root)));
+        },
+        |step, mut prop| match step {
+            8 => {
+                prop.get_mut::<Transform>().unwrap().translation.y += 1.0;
+                let root = prop.take::<ChildOf>().expect("it is still on its root").parent();
+                let placed = *prop.world().get::<Transform>(root).unwrap()
+                    * *prop.get::<Transform>().unwrap();
+                prop.insert((deck(), FollowTransform, placed));
+            }
+            10 => _ = prop.remove_with_requires::<(RigidBody, FollowTransform)>(),
+            _ => {}
+        },
+    );
+}
+
+#[test]
+fn a_transform_that_is_removed_comes_back() {
+    assert_rollback_changes_nothing(
+        |app| {
+            let parent = app.spawn((Label(0), deck(), Transform::from_scale(Vec3::splat(2.0))));
+            app.spawn((
+                deck(),
+                FollowTransform,
+                Transform::from_xyz(3.0, 0.0, 0.0),
+                ChildOf(parent),
+            ));
+        },
+        |step, mut parent| {
+            if step == 8 {
+                parent.remove_with_requires::<RigidBody>();
+            }
+        },
+    );
+}
+
+#[test]
 fn the_transform_of_a_follower_is_rolled_back_through_nudges_and_a_despawn() {
     assert_rollback_changes_nothing(
         |app| {
