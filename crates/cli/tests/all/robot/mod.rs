@@ -131,7 +131,10 @@ fn the_baked_files_in_the_repository_are_fresh() {
         (&[ARM, "--scalar=f64"], "../firmware/src/arm/double.rs"),
         (&[ARM, "--scalar=fast-f32"], "../firmware/src/arm/fast.rs"),
         (&[ARM, "--language=c", "--prefix=ARM"], "../../examples/c-firmware/arm.h"),
-        (&["../c/tests/programs/gripper.urdf", "--language=C"], "../c/tests/programs/gripper.h"),
+        (
+            &["crates/c/tests/programs/gripper.urdf", "--language=C"],
+            "../c/tests/programs/gripper.h",
+        ),
     ];
     for (arguments, path) in files {
         let printed = instep(&["robot", "bake"]).args(arguments).output().unwrap().stdout;
