@@ -130,8 +130,9 @@ def test_a_robot_that_is_refused_half_way_leaves_nothing_even_in_a_recording():
 def test_errors_pickle_and_have_every_code_of_the_interface():
     error = pickle.loads(pickle.dumps(instep.Error("no such body", 200)))
     assert (error.code, str(error)) == (Code.NO_BODY, "no such body [NO_BODY, code 200]")
-    source = (ROOT / "crates/interface/src/error.rs").read_text(encoding="utf-8")
+    source = (ROOT / "crates/interface/src/code.rs").read_text(encoding="utf-8")
     codes = {(name.upper(), int(n)) for name, n in re.findall(r"(\w+) = (\d+),", source)}
+    codes = {(name, number) for name, number in codes if number < 600}  # The rest are for C.
     assert {(code.name.replace("_", ""), code.value) for code in Code} == codes
 
 
