@@ -5,6 +5,7 @@ use std::path::{self, PathBuf};
 
 use anyhow::Result;
 
+use crate::c;
 use crate::shell::{self, cargo};
 
 #[derive(clap::Args)]
@@ -69,7 +70,6 @@ fn build_program() -> Result<PathBuf> {
 
 /// The C library as users build it, but for the same processors as the benchmarks.
 fn build_library(flags: &str) -> Result<PathBuf> {
-    let arguments = ["build", "--package=instep-c", "--profile=c", "--target-dir=target"];
-    shell::run(cargo().args(arguments).env("RUSTFLAGS", flags))?;
+    shell::run(c::shared_library().env("RUSTFLAGS", flags))?;
     Ok(shell::root().join(format!("target/c/{DLL_PREFIX}instep_c{DLL_SUFFIX}")))
 }

@@ -75,14 +75,17 @@ fn build(is_release: bool) -> Result<(PathBuf, String)> {
     let target = shell::root().join("target");
     let hash = shell::read(&mut shell::command(target.join("debug/examples/scene")))?;
     if is_release {
-        shell::run(shell::cargo().args([
-            "build",
-            "--target-dir=target",
-            "--package=instep-c",
-            "--profile=c",
-        ]))?;
+        shell::run(&mut shared_library())?;
     }
     Ok((target.join(if is_release { "c" } else { "debug/deps" }), hash))
+}
+
+/// Builds it as users do. Cargo optimises across crates only when it builds no Rust library beside it.
+pub(crate) fn shared_library() -> Command {
+    let mut cargo = shell::cargo();
+    cargo.args(["rustc", "--package=instep-c", "--lib", "--crate-type=cdylib", "--profile=c"]);
+    cargo.arg("--target-dir=target");
+    cargo
 }
 
 fn prebuilt(libraries: &Path) -> String {
