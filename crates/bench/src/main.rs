@@ -28,10 +28,14 @@ use frame::Bench;
 
 fn main() {
     let bench = Bench::new(host::arguments());
+    #[cfg(feature = "threads")]
+    world::threads::run(&bench);
     #[cfg(feature = "narrow")]
     narrow::run(&bench);
     #[cfg(feature = "world")]
-    world::run(&bench);
+    if !cfg!(feature = "threads") {
+        world::run(&bench);
+    }
     #[cfg(feature = "soft")]
     soft::run(&bench);
     #[cfg(feature = "ik")]

@@ -46,6 +46,8 @@
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
+#[cfg(feature = "threads")]
+extern crate std;
 
 // The layers, from the bottom up. Each uses only those before it.
 mod base;
@@ -78,6 +80,9 @@ pub use {
     instep_solver as solver, instep_store as store,
 };
 
+#[cfg(feature = "threads")]
+pub use instep_threads as threads;
+
 pub use self::aliases::{fast_float32, fixed, float32, float64};
 pub use self::base::capacity::{Capacity, Resource};
 pub use self::base::envelope::Quantity;
@@ -104,6 +109,8 @@ pub use self::world::imu::{Imu, ImuReading};
 pub use self::world::snapshot::Snapshot;
 
 // For the other crates of this workspace, and for macros.
+#[doc(hidden)]
+pub use self::base::storage::Item;
 #[doc(hidden)]
 pub use self::edit::bodies::{BodyEdit, Push};
 #[doc(hidden)]

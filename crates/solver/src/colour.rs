@@ -51,6 +51,12 @@ impl Layout {
         (place / LANES, place % LANES)
     }
 
+    /// Once every constraint has its lane: the batch at which each colour but the serial one ends.
+    #[cfg(shared_colours)]
+    pub(crate) fn ends(&self) -> impl Iterator<Item = usize> {
+        self.groups.iter().take(SERIAL as usize).map(|[.., end]| (*end as usize).div_ceil(LANES))
+    }
+
     /// Starts each colour at a new batch, and tells `open` how many lanes each batch will have.
     pub(crate) fn arrange(&mut self, open: &mut dyn FnMut(usize, usize)) {
         for classes in &mut self.groups {

@@ -1,13 +1,15 @@
 //! What every stage of a step works on: the settings, the bodies and contacts, and their scratch.
 
 use instep_math::{Real, Vec3};
+use instep_threads::Workers;
 
 use crate::body::Body;
 use crate::contact::{Contact, ContactScratch};
 use crate::island::{edit, links};
 use crate::scalar::Scalar;
-use crate::scratch::BodyScratch;
+use crate::scratch::{BodyScratch, Links};
 use crate::settings::{Clock, Settings};
+use crate::tuning::nanoseconds;
 
 /// The bodies during a step. Slot 0 stands in for all that do not move.
 pub(crate) struct StepContext<'a, 's, R: Scalar> {
@@ -23,6 +25,7 @@ pub(crate) struct StepContext<'a, 's, R: Scalar> {
     pub(crate) has_links: bool,
     /// Whether the islands have more than one refinement among them.
     pub(crate) is_mixed: bool,
+    pub(crate) workers: Workers<'a>,
 }
 
 /// The bodies of a constraint, if they exist and differ.
@@ -36,39 +39,55 @@ impl<R: Scalar> StepContext<'_, '_, R> {
         let Some((still, slots)) = self.slots.split_first_mut() else { return };
         *still = BodyScratch::EMPTY;
         still.links.size = i8::MAX;
-        for ((slot, &index), number) in slots.iter_mut().zip(awake).zip(1..) {
-            slot.links = still.links;
-            (slot.links.body, slot.links.parent) = (index, number);
-            if let Some(body) = self.bodies.get_mut(index as usize)
-                && body.slot.0 == 0
-                && body.begin_step(self.settings.gravity, &self.clock)
-            {
-                (body.slot.0, slot.links.refinement) = (number, body.refinement.wanted);
-                if body.is_movable() {
-                    slot.links.size = body.mass().thinness() as i8;
+        let (settings, clock, blank) = (self.settings, &self.clock, still.links);
+        self.workers.map_with(
+            ((slots, awake), 1..awake.len() + 1),
+            nanoseconds::BODY,
+            (self.bodies, |((_, awake), _), ask| awake.iter().copied().for_each(ask)),
+            |((slots, awake), numbers), bodies, _| {
+                for ((slot, &index), number) in slots.iter_mut().zip(awake).zip(numbers) {
+                    let number = number as u32;
+                    slot.links = blank;
+                    (slot.links.body, slot.links.parent) = (index, number);
+                    if let Some(body) = bodies.get_mut(index)
+                        && body.slot.0 == 0
+                        && body.begin_step(settings.gravity, clock)
+                    {
+                        (body.slot.0, slot.links.refinement) = (number, body.refinement.wanted);
+                        if body.is_movable() {
+                            slot.links.size = body.mass().thinness() as i8;
+                        }
+                        if R::IS_FIXED {
+                            slot.links.peak = body.peak_exponent(body.increment()) as i8;
+                        }
+                    }
                 }
-                if R::IS_FIXED {
-                    slot.links.peak = body.peak_exponent(body.increment()) as i8;
-                }
-            }
-        }
+            },
+            |()| (),
+        );
     }
 
-    /// The free bodies that have constraints, in the islands under way.
-    pub(crate) fn in_lanes(&mut self) -> impl Iterator<Item = &mut BodyScratch<R::Word>> {
-        let refinement = self.clock.refinement;
-        self.slots.iter_mut().skip(1).filter(move |slot| slot.links.is_in_lanes(refinement))
+    /// Does something to the free bodies that have constraints, in the islands under way.
+    #[inline(always)]
+    pub(crate) fn each_in_lanes(&mut self, action: impl Fn(&mut BodyScratch<R::Word>) + Sync) {
+        let (slots, refinement) =
+            (self.slots.get_mut(1..).unwrap_or_default(), self.clock.refinement);
+        self.workers.for_each(slots, nanoseconds::SLOT, |slots| {
+            slots.iter_mut().filter(|slot| slot.links.is_in_lanes(refinement)).for_each(&action);
+        });
     }
 
     /// Turns to the islands of a refinement.
     pub(crate) fn enter_lanes(&mut self, refinement: u8) {
         self.clock = self.clock.refined(self.settings, refinement);
-        for slot in self.slots.iter_mut().skip(1).filter(|slot| slot.links.is_in_lanes(refinement))
-        {
-            if let Some(body) = self.bodies.get(slot.links.body as usize) {
-                body.enter_lanes(slot, &self.clock);
+        let (slots, bodies) = (self.slots.get_mut(1..).unwrap_or_default(), &*self.bodies);
+        self.workers.for_each(slots, nanoseconds::BODY, |slots| {
+            for slot in slots.iter_mut().filter(|slot| slot.links.is_in_lanes(refinement)) {
+                if let Some(body) = bodies.get(slot.links.body as usize) {
+                    body.enter_lanes(slot, &self.clock);
+                }
             }
-        }
+        });
     }
 
     /// Whether a constraint between these bodies is in one of the islands under way.
@@ -88,28 +107,45 @@ impl<R: Scalar> StepContext<'_, '_, R> {
 
     /// Moves the free bodies, and notes which islands have yet to come to rest.
     pub(crate) fn end(&mut self) {
-        let settings = self.settings;
-        let patience = (settings.sleep_time * R::from_int(settings.rate as i32)).round().to_int();
-        for number in 1..self.slots.len() {
-            let Some(slot) = self.slots.get(number) else { continue };
-            let Some(body) = self.bodies.get_mut(slot.links.body as usize) else { continue };
-            if body.slot.0 as usize == number {
-                body.refinement =
-                    body.refinement.next(links(self.slots, slot.links.parent), settings);
-                if !slot.links.is_link {
-                    self.clock = self.clock.refined(settings, slot.links.refinement);
-                    body.end_step(slot, settings, &self.clock);
+        let (settings, slots) = (self.settings, &*self.slots);
+        self.workers.map_with(
+            1..slots.len(),
+            nanoseconds::BODY,
+            (self.bodies, |numbers, ask| {
+                numbers.clone().for_each(|number| ask(links(slots, number as u32).body));
+            }),
+            |numbers, bodies, _| {
+                let mut clock = self.clock;
+                for number in numbers {
+                    let Some(slot) = slots.get(number) else { continue };
+                    let Some(body) = bodies.get_mut(slot.links.body) else { continue };
+                    if body.slot.0 as usize == number {
+                        body.refinement =
+                            body.refinement.next(links(slots, slot.links.parent), settings);
+                        if !slot.links.is_link {
+                            clock = clock.refined(settings, slot.links.refinement);
+                            body.end_step(slot, settings, &clock);
+                        }
+                        body.slot.0 = 0;
+                    } else {
+                        body.count_rest(Vec3::ZERO, settings, &clock);
+                    }
+                    if slot.links.is_driven {
+                        body.wake();
+                    }
                 }
-                body.slot.0 = 0;
-            } else {
-                body.count_rest(Vec3::ZERO, settings, &self.clock);
-            }
-            if slot.links.is_driven {
-                body.wake();
-            }
-            if !settings.sleep || body.rest_steps() < patience.max(1) as u32 {
-                edit(self.slots, slot.links.parent, |first| first.is_restless = true);
-            }
+            },
+            |()| (),
+        );
+        let patience = (settings.sleep_time * R::from_int(settings.rate as i32)).round().to_int();
+        for number in 1..self.slots.len() as u32 {
+            let Links { body, parent, .. } = links(self.slots, number);
+            let is_moving =
+                |body: &Body<R>| !settings.sleep || body.rest_steps() < patience.max(1) as u32;
+            edit(self.slots, parent, |first| {
+                first.is_restless =
+                    first.is_restless || self.bodies.get(body as usize).is_some_and(is_moving);
+            });
         }
     }
 }

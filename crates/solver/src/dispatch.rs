@@ -3,6 +3,8 @@
 //! The entry points are not generic, so each kernel is compiled once, here, and not again in
 //! every crate that steps a world.
 
+#[cfg(shared_colours)]
+use crate::contact::threads;
 use crate::contact::{ContactBatch, ContactScratch, impact, kernel};
 use crate::lanes::{Lanes, Single};
 use crate::scalar::Word;
@@ -27,6 +29,16 @@ pub trait Kernels: Sized {
         batches: &mut [ContactScratch<Self>],
         bodies: &mut [BodyScratch<Self>],
     );
+
+    /// Shares out the batches of a [`contact_pass`](Self::contact_pass) by colour, if that pays. Returns
+    /// those that it has left.
+    #[cfg(shared_colours)]
+    fn share_contact_pass<'b>(
+        pass: (Pass, LaneWidth),
+        batches: &'b mut [ContactScratch<Self>],
+        bodies: &mut [BodyScratch<Self>],
+        sharing: threads::Sharing<'_>,
+    ) -> &'b mut [ContactScratch<Self>];
 
     /// Resolves collisions one at a time.
     fn collide(batches: &mut [ContactScratch<Self>], bodies: &mut [BodyScratch<Self>]);
@@ -171,6 +183,16 @@ macro_rules! kernels {
                     Pass::Relax => run(Walk(Relax, batches, bodies), width),
                     Pass::Restitution => run(Walk(Restitution, batches, bodies), width),
                 }
+            }
+
+            #[cfg(shared_colours)]
+            fn share_contact_pass<'b>(
+                pass: (Pass, LaneWidth),
+                batches: &'b mut [ContactScratch<Self>],
+                bodies: &mut [BodyScratch<Self>],
+                sharing: threads::Sharing<'_>,
+            ) -> &'b mut [ContactScratch<Self>] {
+                threads::share(pass, batches, bodies, sharing)
             }
 
             fn collide(batches: &mut [ContactScratch<Self>], bodies: &mut [BodyScratch<Self>]) {

@@ -67,10 +67,14 @@
 //! | Wheels, tyres, differentials and feet | `support/` |
 //! | The seam at which soft bodies share the substeps | `support/guest.rs` |
 //! | Graph colouring | `colour.rs` |
+//! | A colour on several threads | `contact/threads.rs` |
 //! | Islands, by union-find | `island.rs` |
 //! | SIMD lanes and their scaling | `lanes/` |
 
 #![no_std]
+
+#[cfg(shared_colours)]
+extern crate alloc;
 
 mod algebra;
 mod body;

@@ -2,6 +2,7 @@
 
 use crate::context::StepContext;
 use crate::scalar::Scalar;
+use crate::scratch::BodyScratch;
 
 /// Something that constrains bodies, or moves some of its own, through the substeps.
 ///
@@ -48,11 +49,11 @@ pub(crate) fn run<R: Scalar>(
         for done in 0..context.clock.count {
             context.clock.done = done;
             if done > 0 {
-                context.in_lanes().for_each(|slot| slot.repeat_warm_start());
+                context.each_in_lanes(BodyScratch::repeat_warm_start);
             }
             stage.warm_start(context);
             stage.solve(context);
-            context.in_lanes().for_each(|slot| slot.integrate_position());
+            context.each_in_lanes(BodyScratch::integrate_position);
             stage.relax(context);
         }
         stage.finish(context);

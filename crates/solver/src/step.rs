@@ -4,6 +4,8 @@
 //! positions, and relaxes: solves once more without the bias. Restitution follows the last.
 //! Islands with the same number of substeps go through them together: see [`stage`].
 
+use instep_threads::Workers;
+
 use crate::body::Body;
 use crate::contact::{Contact, ContactScratch, ContactSolver};
 use crate::context::StepContext;
@@ -74,7 +76,7 @@ pub fn step<'a, R: Scalar>(
     system: System<'_, R>,
     scratch: Scratch<'a, R>,
 ) -> Result<Islands<'a, R::Word>, Error> {
-    advance::<R, true, false, false>(settings, system, Supports::default(), scratch)
+    advance::<R, true, false, false>(settings, system, Supports::default(), scratch, Workers::ALONE)
 }
 
 /// [`step`] for a program that has no joints and should not link their code. It ignores any.
@@ -86,10 +88,16 @@ pub fn step_without_joints<'a, R: Scalar>(
     system: System<'_, R>,
     scratch: Scratch<'a, R>,
 ) -> Result<Islands<'a, R::Word>, Error> {
-    advance::<R, false, false, false>(settings, system, Supports::default(), scratch)
+    advance::<R, false, false, false>(
+        settings,
+        system,
+        Supports::default(),
+        scratch,
+        Workers::ALONE,
+    )
 }
 
-/// [`step`] with wheels, feet and a guest, and with code for only what the constants name. For
+/// [`step`] with wheels, feet, a guest and threads, and with code for only what the constants name. For
 /// `instep`; not public API.
 #[doc(hidden)]
 pub fn advance<'a, R: Scalar, const JOINTS: bool, const SUPPORTS: bool, const GUEST: bool>(
@@ -97,6 +105,7 @@ pub fn advance<'a, R: Scalar, const JOINTS: bool, const SUPPORTS: bool, const GU
     system: System<'_, R>,
     supports: Supports<'_, R>,
     scratch: Scratch<'a, R>,
+    workers: Workers<'_>,
 ) -> Result<Islands<'a, R::Word>, Error> {
     settings.validate()?;
     let System { bodies, awake, contacts, active_contacts, joints, active_joints } = system;
@@ -117,6 +126,7 @@ pub fn advance<'a, R: Scalar, const JOINTS: bool, const SUPPORTS: bool, const GU
         contact_room,
         has_links: false,
         is_mixed: false,
+        workers,
     };
     context.begin(awake);
     let multibodies = if JOINTS {

@@ -157,3 +157,13 @@ pub(crate) const LOOP_SOFTNESS: Softness = Softness::new(0.125, 2.0);
 /// Ground that is lighter than what it carries by more than this is taken to be no lighter. The contacts
 /// of a small body hold about this many times its weight, and more would shoot it out from under a wheel.
 pub(crate) const MAX_GROUND_RATIO: Literal = Literal::new(256.0);
+
+/// Roughly what one item of a loop takes. These decide only how the loop is cut into jobs.
+pub(crate) mod nanoseconds {
+    /// To add up a body's speeds in its slot.
+    pub(crate) const SLOT: usize = 10;
+    /// To take a body into a step or out of it.
+    pub(crate) const BODY: usize = 50;
+    /// To write a batch of contacts, read it back, or solve it once.
+    pub(crate) const BATCH: usize = 40 * crate::lanes::LANES;
+}

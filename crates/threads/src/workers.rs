@@ -5,7 +5,7 @@
 
 use core::marker::PhantomData;
 #[cfg(feature = "threads")]
-use std::vec::Vec;
+use std::{iter::Flatten, vec::IntoIter, vec::Vec};
 
 use crate::items::Items;
 use crate::loan::Loan;
@@ -132,6 +132,22 @@ impl Workers<'_> {
     #[inline]
     pub fn part_size(self, count: usize, nanoseconds: usize) -> Option<usize> {
         self.pool.and_then(|pool| part_size(pool, count, nanoseconds))
+    }
+
+    /// Makes a job of each of some `parts`, and returns their results in order.
+    pub fn map_each<P: Send, T: Send>(
+        self,
+        parts: impl ExactSizeIterator<Item = P>,
+        work: &(dyn Fn(P) -> T + Sync),
+    ) -> Flatten<IntoIter<Option<T>>> {
+        let mut results = Vec::new();
+        results.resize_with(parts.len(), || None);
+        let mut jobs = Jobs::default();
+        for (result, part) in results.iter_mut().zip(parts) {
+            jobs.push(move |_| *result = Some(work(part)));
+        }
+        jobs.run(self);
+        results.into_iter().flatten()
     }
 
     #[inline(never)]

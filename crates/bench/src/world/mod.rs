@@ -6,6 +6,8 @@ mod ours;
 mod rapier;
 mod rollback;
 mod scenes;
+#[cfg(feature = "threads")]
+pub mod threads;
 
 use std::time::Duration;
 

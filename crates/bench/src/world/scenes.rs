@@ -164,33 +164,41 @@ pub fn pyramid(base: u32) -> Scene {
     scene
 }
 
-/// A thousand bodies, of the forms in turn, dropped into a pit.
-fn pit(forms: Vec<Form>) -> Scene {
+/// Ten layers of `side` by `side` bodies, of the forms in turn, dropped into a pit.
+fn pit(forms: Vec<Form>, side: u32) -> Scene {
     let mut scene = Scene::on_ground(Quality::Calm, 600, 100.0);
-    for x in [-7.5, 7.5] {
-        scene.fix(Form::Cuboid([0.5, 10.0, 8.0]), at(x, 10.0, 0.0));
+    let extra = f64::from(side - 10) * 0.65;
+    let (wall, length) = (7.5 + extra, 8.0 + extra);
+    for x in [-wall, wall] {
+        scene.fix(Form::Cuboid([0.5, 10.0, length]), at(x, 10.0, 0.0));
     }
-    for z in [-7.5, 7.5] {
-        scene.fix(Form::Cuboid([8.0, 10.0, 0.5]), at(0.0, 10.0, z));
+    for z in [-wall, wall] {
+        scene.fix(Form::Cuboid([length, 10.0, 0.5]), at(0.0, 10.0, z));
     }
     let forms: Vec<_> = forms.into_iter().map(|form| scene.form(form)).collect();
     let mut jitter = noise(1);
-    let mut across = |cell: u32| f64::from(cell % 10) * 1.3 - 5.85 + 0.1 * jitter();
-    for (index, &form) in (0..1000).zip(forms.iter().cycle()) {
-        scene.add(form, at(across(index), 1.0 + f64::from(index / 100) * 1.3, across(index / 10)));
+    let mut across = |cell: u32| f64::from(cell % side) * 1.3 - (5.85 + extra) + 0.1 * jitter();
+    for (index, &form) in (0..10 * side * side).zip(forms.iter().cycle()) {
+        let height = 1.0 + f64::from(index / (side * side)) * 1.3;
+        scene.add(form, at(across(index), height, across(index / side)));
     }
     scene
 }
 
+/// A thousand bodies.
 pub fn pile() -> Scene {
-    pit(vec![Form::Sphere(0.5), CUBE, Form::Capsule { half_height: 0.3, radius: 0.3 }])
+    wide_pile(10)
+}
+
+pub fn wide_pile(side: u32) -> Scene {
+    pit(vec![Form::Sphere(0.5), CUBE, Form::Capsule { half_height: 0.3, radius: 0.3 }], side)
 }
 
 /// Rocks of 16 vertices.
 pub fn hull_pile() -> Scene {
     let mut random = noise(7);
     let mut vertex = |_| Vec3::new(random(), random(), random()).normalize_or(Vec3::X) * 0.55;
-    pit((0..10).map(|_| Form::Hull((0..16).map(&mut vertex).collect())).collect())
+    pit((0..10).map(|_| Form::Hull((0..16).map(&mut vertex).collect())).collect(), 10)
 }
 
 /// Fifty chains of twenty links of 1 m, released from the horizontal.

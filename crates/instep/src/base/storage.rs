@@ -2,14 +2,21 @@
 
 use instep_shapes::ShapeKinds;
 use instep_store::Buffer;
+use instep_threads::Shared;
 
 use crate::base::capacity::{Capacity, Resource};
 use crate::base::table::{Derived, Table};
 
+/// What a buffer may hold.
+#[doc(hidden)]
+pub trait Item: Clone + Shared {}
+
+impl<T: Clone + Shared> Item for T {}
+
 macro_rules! declare_buffers {
     ($($(#[$doc:meta])* $field:ident $buffer:ident,)*) => {$(
         #[doc(hidden)]
-        type $buffer<T: Clone>: Buffer<T> + Clone + Table<Resource>;
+        type $buffer<T: Item>: Buffer<T> + Item + Table<Resource>;
     )*};
 }
 
@@ -28,21 +35,27 @@ pub trait Storage: Clone + 'static {
     crate::__for_each_resource!(declare_buffers);
 
     #[doc(hidden)]
-    type SolverBodies<T: Clone>: Buffer<T> + Clone + Table<Derived>;
+    type SolverBodies<T: Item>: Buffer<T> + Item + Table<Derived>;
     #[doc(hidden)]
-    type SolverContacts<T: Clone>: Buffer<T> + Clone + Table<Derived>;
+    type SolverContacts<T: Item>: Buffer<T> + Item + Table<Derived>;
     #[doc(hidden)]
-    type SolverJoints<T: Clone>: Buffer<T> + Clone + Table<Derived>;
+    type SolverJoints<T: Item>: Buffer<T> + Item + Table<Derived>;
     #[doc(hidden)]
-    type Grouping<T: Clone>: Buffer<T> + Clone + Table<Derived>;
+    type Grouping<T: Item>: Buffer<T> + Item + Table<Derived>;
     #[doc(hidden)]
-    type Assemblies<T: Clone>: Buffer<T> + Clone + Table<Derived>;
+    type Assemblies<T: Item>: Buffer<T> + Item + Table<Derived>;
     #[doc(hidden)]
-    type Holds<T: Clone>: Buffer<T> + Clone + Table<Derived>;
+    type Holds<T: Item>: Buffer<T> + Item + Table<Derived>;
     #[doc(hidden)]
-    type SoftBatches<T: Clone>: Buffer<T> + Clone + Table<Derived>;
+    type SoftBatches<T: Item>: Buffer<T> + Item + Table<Derived>;
     #[doc(hidden)]
-    type Ports<T: Clone>: Buffer<T> + Clone + Table<Derived>;
+    type Ports<T: Item>: Buffer<T> + Item + Table<Derived>;
+}
+
+/// Whether a storage is [`Heap`], the only one that has code for threads.
+#[cfg(feature = "threads")]
+pub(crate) const fn is_heap<S: Storage>() -> bool {
+    S::LIMIT.bodies == usize::MAX
 }
 
 /// Buffers on the heap, which grow only when a change or a step does not fit.
@@ -53,7 +66,7 @@ pub enum Heap {}
 #[cfg(feature = "alloc")]
 macro_rules! heap_buffers {
     ($($(#[$doc:meta])* $field:ident $buffer:ident,)*) => {$(
-        type $buffer<T: Clone> = instep_store::Heap<T>;
+        type $buffer<T: Item> = instep_store::Heap<T>;
     )*};
 }
 
@@ -64,14 +77,14 @@ impl Storage for Heap {
 
     crate::__for_each_resource!(heap_buffers);
 
-    type SolverBodies<T: Clone> = instep_store::Heap<T>;
-    type SolverContacts<T: Clone> = instep_store::Heap<T>;
-    type SolverJoints<T: Clone> = instep_store::Heap<T>;
-    type Grouping<T: Clone> = instep_store::Heap<T>;
-    type Assemblies<T: Clone> = instep_store::Heap<T>;
-    type Holds<T: Clone> = instep_store::Heap<T>;
-    type SoftBatches<T: Clone> = instep_store::Heap<T>;
-    type Ports<T: Clone> = instep_store::Heap<T>;
+    type SolverBodies<T: Item> = instep_store::Heap<T>;
+    type SolverContacts<T: Item> = instep_store::Heap<T>;
+    type SolverJoints<T: Item> = instep_store::Heap<T>;
+    type Grouping<T: Item> = instep_store::Heap<T>;
+    type Assemblies<T: Item> = instep_store::Heap<T>;
+    type Holds<T: Item> = instep_store::Heap<T>;
+    type SoftBatches<T: Item> = instep_store::Heap<T>;
+    type Ports<T: Item> = instep_store::Heap<T>;
 }
 
 /// The buffers of an [`inline_storage!`], which has defined `SIZES`.
@@ -79,7 +92,7 @@ impl Storage for Heap {
 #[macro_export]
 macro_rules! __inline_buffers {
     ($($(#[$doc:meta])* $field:ident $buffer:ident,)*) => {$(
-        type $buffer<T: Clone> =
+        type $buffer<T: $crate::Item> =
             <$crate::store::absent::HasRoom<{ SIZES.$field > 0 }> as $crate::store::absent::InPlace>::Buffer<T, { SIZES.$field }>;
     )*};
 }
@@ -136,15 +149,15 @@ macro_rules! inline_storage {
 
                 $crate::__for_each_resource!($crate::__inline_buffers);
 
-                type Assemblies<T: Clone> = Inline<T, { $crate::assembly_room(SIZES.bodies, SIZES.joints) }>;
-                type Holds<T: Clone> = <HasRoom<{ HOLDS > 0 }> as InPlace>::Buffer<T, HOLDS>;
-                type SoftBatches<T: Clone> = <HasRoom<{ BATCHES > 0 }> as InPlace>::Buffer<T, BATCHES>;
-                type Ports<T: Clone> = <HasRoom<{ PORTS > 0 }> as InPlace>::Buffer<T, PORTS>;
-                type Grouping<T: Clone> = Inline<T, { $crate::grouping_room(SIZES.bodies, SIZES.joints) }>;
+                type Assemblies<T: $crate::Item> = Inline<T, { $crate::assembly_room(SIZES.bodies, SIZES.joints) }>;
+                type Holds<T: $crate::Item> = <HasRoom<{ HOLDS > 0 }> as InPlace>::Buffer<T, HOLDS>;
+                type SoftBatches<T: $crate::Item> = <HasRoom<{ BATCHES > 0 }> as InPlace>::Buffer<T, BATCHES>;
+                type Ports<T: $crate::Item> = <HasRoom<{ PORTS > 0 }> as InPlace>::Buffer<T, PORTS>;
+                type Grouping<T: $crate::Item> = Inline<T, { $crate::grouping_room(SIZES.bodies, SIZES.joints) }>;
                 // The counts are the same for every scalar.
-                type SolverBodies<T: Clone> = Inline<T, { BodyScratch::<f32>::needed(SIZES.bodies) }>;
-                type SolverContacts<T: Clone> = Inline<T, { ContactScratch::<f32>::needed(SIZES.contacts) }>;
-                type SolverJoints<T: Clone> = Inline<T, { JointScratch::<f32>::needed(SIZES.joints) }>;
+                type SolverBodies<T: $crate::Item> = Inline<T, { BodyScratch::<f32>::needed(SIZES.bodies) }>;
+                type SolverContacts<T: $crate::Item> = Inline<T, { ContactScratch::<f32>::needed(SIZES.contacts) }>;
+                type SolverJoints<T: $crate::Item> = Inline<T, { JointScratch::<f32>::needed(SIZES.joints) }>;
             }
         };
     };

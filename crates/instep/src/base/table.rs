@@ -155,13 +155,13 @@ macro_rules! table {
     (
         $(#[$attribute:meta])*
         struct $name:ident<$($parameter:ident: $bound:path),*> {
-            $($(#[$doc:meta])* $visibility:vis $field:ident: $type:ty $(=> $resource:ident)?,)*
+            $($(#[doc = $doc:literal])* $(#[cfg($condition:meta)])? $visibility:vis $field:ident: $type:ty $(=> $resource:ident)?,)*
         }
     ) => {
         $(#[$attribute])*
         #[derive(Clone)]
         pub(crate) struct $name<$($parameter: $bound),*> {
-            $($(#[$doc])* $visibility $field: $type,)*
+            $($(#[doc = $doc])* $(#[cfg($condition)])? $visibility $field: $type,)*
         }
 
         const _: () = {
@@ -169,19 +169,19 @@ macro_rules! table {
             use $crate::base::table::{Pass, Resize, Table, Usage, table};
 
             impl<$($parameter: $bound),*> Table<()> for $name<$($parameter),*> {
-                const NEW: Self = Self { $($field: <$type as Table<table!(@by $($resource)?)>>::NEW,)* };
+                const NEW: Self = Self { $($(#[cfg($condition)])? $field: <$type as Table<table!(@by $($resource)?)>>::NEW,)* };
 
                 fn copy_from(&mut self, source: &Self, pass: Pass, (): ()) -> Result<(), Error> {
-                    $(self.$field.copy_from(&source.$field, pass, table!(@value $($resource)?))?;)*
+                    $($(#[cfg($condition)])? self.$field.copy_from(&source.$field, pass, table!(@value $($resource)?))?;)*
                     Ok(())
                 }
 
                 fn measure(&self, usage: &mut Usage, (): ()) {
-                    $(self.$field.measure(usage, table!(@value $($resource)?));)*
+                    $($(#[cfg($condition)])? self.$field.measure(usage, table!(@value $($resource)?));)*
                 }
 
                 fn resize_room(&mut self, resize: Resize<'_>, (): ()) -> Result<(), Error> {
-                    $(self.$field.resize_room(resize, table!(@value $($resource)?))?;)*
+                    $($(#[cfg($condition)])? self.$field.resize_room(resize, table!(@value $($resource)?))?;)*
                     Ok(())
                 }
             }

@@ -134,3 +134,19 @@ pub(crate) const AXES_COSINE: Literal = Literal::new(0.999);
 /// for `f32`, whose positions are 6 cm apart at the edge of the envelope.
 #[cfg(feature = "serde")]
 pub(crate) const CENTRE_SLACK: Literal = Literal::per_scalar(0.001, 0.5, 0.001);
+
+/// Roughly what one item of a loop takes. These decide only how the loop is cut into jobs.
+pub(crate) mod nanoseconds {
+    /// To look at a body, a pair or a contact, and find nothing to do.
+    pub(crate) const GLANCE: usize = 15;
+    /// To bring a body's colliders to its pose.
+    pub(crate) const FOLLOW: usize = 80;
+    /// To keep a contact up to date, between recycling it and making it afresh.
+    pub(crate) const MANIFOLD: usize = 100;
+    /// To search the tree round a collider.
+    #[cfg(feature = "threads")]
+    pub(crate) const SEARCH: usize = 1000;
+    /// To solve a free body or a contact, and a tenth of a joint or a fifth of a particle.
+    #[cfg(feature = "threads")]
+    pub(crate) const SOLVE: usize = 400;
+}

@@ -16,6 +16,14 @@ pub(crate) struct PairFilter<'a, R: Real, S: Storage> {
     pub(crate) exclusions: &'a S::Exclusions<[BodyId; 2]>,
 }
 
+impl<R: Real, S: Storage> Clone for PairFilter<'_, R, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R: Real, S: Storage> Copy for PairFilter<'_, R, S> {}
+
 /// Borrows a [`PairFilter`] from the objects, field by field.
 macro_rules! pair_filter {
     ($objects:expr) => {

@@ -107,32 +107,43 @@ impl<R: Scalar, S: Storage> Index<R, S> {
         self.moved.insert(slot);
     }
 
-    /// Brings a collider to where a step has left its body.
+    /// Brings a collider to where a step has left its body. Returns whether it is still inside its fat box.
     #[inline]
-    pub(crate) fn follow(&mut self, slot: u32, record: &ColliderRecord<R>, body: &Pose<R>) {
-        let Some(Some(placement)) = self.placements.get_mut(slot as usize) else { return };
+    pub(crate) fn follow(
+        tree: &Tree<R, S>,
+        placement: &mut Placement<R>,
+        record: &ColliderRecord<R>,
+        body: &Pose<R>,
+    ) -> bool {
         let pose = record.collider.placed(body);
         let shift = pose.position - placement.pose.position;
         placement.travel = shift.abs().element_sum() + placement.swing_to(&pose);
         placement.bounds = Self::bounds(record, &pose);
         placement.pose = pose;
-        if !self.tree.bounds(placement.proxy).is_some_and(|fat| fat.contains(&placement.bounds)) {
-            // A fast body's box would sweep up pairs that it never meets.
-            let limit = Vec3::splat(placement.reach);
-            let ahead = (shift * R::of(STEPS_AHEAD)).clamp(-limit, limit);
-            let fat =
-                placement.bounds.expanded(placement.reach * R::of(PADDING_FRACTION)).swept(ahead);
-            self.tree.update(placement.proxy, fat);
-            self.moved.insert(slot);
-        }
+        tree.bounds(placement.proxy).is_some_and(|fat| fat.contains(&placement.bounds))
     }
 
-    /// [`follow`](Self::follow), for a body that is moved a second time in one step.
+    /// Gives a collider that may have left its fat box a new one, with room for a few steps of this `shift`.
+    #[inline]
+    pub(crate) fn refit(&mut self, slot: u32, shift: Vec3<R>) {
+        let Some(Some(placement)) = self.placements.get(slot as usize) else { return };
+        // A fast body's box would sweep up pairs that it never meets.
+        let limit = Vec3::splat(placement.reach);
+        let ahead = (shift * R::of(STEPS_AHEAD)).clamp(-limit, limit);
+        let fat = placement.bounds.expanded(placement.reach * R::of(PADDING_FRACTION)).swept(ahead);
+        self.tree.update(placement.proxy, fat);
+    }
+
+    /// [`follow`](Self::follow) and [`refit`](Self::refit), for a body that is moved a second time in one step.
     pub(crate) fn follow_further(&mut self, slot: u32, record: &ColliderRecord<R>, body: &Pose<R>) {
-        let so_far = self.placement(slot).map_or(R::ZERO, |placement| placement.travel);
-        self.follow(slot, record, body);
-        if let Some(Some(placement)) = self.placements.get_mut(slot as usize) {
-            placement.travel += so_far;
+        let Some(Some(placement)) = self.placements.get_mut(slot as usize) else { return };
+        let (so_far, from) = (placement.travel, placement.pose.position);
+        let is_inside = Self::follow(&self.tree, placement, record, body);
+        placement.travel += so_far;
+        if !is_inside {
+            let shift = placement.pose.position - from;
+            self.refit(slot, shift);
+            self.moved.insert(slot);
         }
     }
 

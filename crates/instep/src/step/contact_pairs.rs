@@ -2,8 +2,9 @@
 
 use instep_math::Real;
 use instep_narrowphase::inner_edges::Flat;
-use instep_solver::{self as solver, Scalar};
+use instep_solver::{self as solver, Contact, Scalar};
 use instep_store::{Buffer, Full, sort_by_key};
+use instep_threads::Workers;
 
 use super::posed::Posed;
 use super::sorted::{for_each_missing, take_while};
@@ -23,24 +24,94 @@ use crate::state::contacts::{ContactPair, Contacts};
 pub(super) struct Planner<'a, R: Scalar, S: Storage> {
     pub(super) scene: Scene<'a, R, S>,
     pub(super) solver_bodies: &'a [solver::Body<R>],
-    /// Only its drafts are written.
-    pub(super) pool: &'a mut ContactPool<R, S>,
-    pub(super) drafts: &'a mut Drafts,
-    /// How many contacts sleeping bodies have.
-    pub(super) sleeping: usize,
+    pub(super) pool: Access<'a, R, S>,
     pub(super) planned: &'a mut S::Contacts<ContactPair>,
+}
+
+/// What a planner may do with the pool of contacts.
+pub(super) enum Access<'a, R: Scalar, S: Storage> {
+    /// Write drafts. `sleeping` is how many contacts sleeping bodies have.
+    Drafting { pool: &'a mut ContactPool<R, S>, drafts: &'a mut Drafts, sleeping: usize },
+    /// Only read it, as one of several jobs.
+    #[cfg(feature = "threads")]
+    Reading(&'a ContactPool<R, S>),
+}
+
+impl<R: Scalar, S: Storage> Access<'_, R, S> {
+    #[inline]
+    fn read(&self) -> &ContactPool<R, S> {
+        match self {
+            Self::Drafting { pool, .. } => pool,
+            #[cfg(feature = "threads")]
+            Self::Reading(pool) => pool,
+        }
+    }
+
+    /// Gives a `new` pair a draft if it can, when so many are `planned` before it.
+    #[inline]
+    fn draft(&mut self, new: &mut ContactPair, planned: usize) -> Option<&mut Contact<R>> {
+        match self {
+            Self::Drafting { pool, drafts, sleeping } => {
+                new.contact = pool.draft(drafts, new.bodies(), *sleeping + planned + 1)?;
+                pool.get_mut(new.contact)
+            }
+            #[cfg(feature = "threads")]
+            Self::Reading(_) => None,
+        }
+    }
 }
 
 impl<R: Scalar, S: Storage> Planner<'_, R, S> {
     /// Returns how many of the present contacts end.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn plan(
+        self,
+        pairs: &mut [Pair<R>],
+        present: &[ContactPair],
+        #[cfg_attr(not(feature = "threads"), expect(unused_variables))] workers: Workers<'_>,
+    ) -> Result<usize, Error> {
+        self.planned.clear();
+        #[cfg(feature = "threads")]
+        if const { crate::base::storage::is_heap::<S>() }
+            && let Some(size) =
+                workers.part_size(pairs.len(), crate::base::tolerance::nanoseconds::GLANCE)
+        {
+            let Self { scene, solver_bodies, .. } = self;
+            let pool = self.pool.read();
+            let parts = workers.map_each(pairs.chunks_mut(size), &|pairs| {
+                let first = pairs.first().map(|pair| pair.colliders);
+                let start = present.partition_point(|each| Some(each.colliders) < first);
+                let mut planned = S::Contacts::<ContactPair>::EMPTY;
+                let planner = Planner {
+                    scene,
+                    solver_bodies,
+                    pool: Access::Reading(pool),
+                    planned: &mut planned,
+                };
+                planner
+                    .plan_pairs(pairs, present.get(start..).unwrap_or_default())
+                    .map(|kept| (kept, planned))
+            });
+            let mut ending = present.len();
+            for part in parts {
+                let (kept, planned) = part?;
+                Resource::Contacts
+                    .fits(planned.iter().try_for_each(|&pair| self.planned.push(pair)))?;
+                ending = ending.saturating_sub(kept);
+            }
+            return Ok(ending);
+        }
+        self.plan_pairs(pairs, present).map(|kept| present.len().saturating_sub(kept))
+    }
+
+    /// Appends the contacts of some pairs, and returns how many of them were among `present`.
+    #[inline(never)]
+    fn plan_pairs(
         mut self,
         pairs: &mut [Pair<R>],
         mut present: &[ContactPair],
     ) -> Result<usize, Error> {
-        let mut ending = present.len();
-        self.planned.clear();
+        let mut total = 0;
         for pair in pairs {
             let [Some(a), Some(b)] = pair.slots.map(|slot| self.scene.placement(slot)) else {
                 continue;
@@ -62,13 +133,13 @@ impl<R: Scalar, S: Storage> Planner<'_, R, S> {
                 }
                 _ => self.plan_parts(pair, own),
             };
-            ending = ending.saturating_sub(Resource::Contacts.fits(kept)?);
+            total += Resource::Contacts.fits(kept)?;
         }
-        Ok(ending)
+        Ok(total)
     }
 
     fn can_recycle(&self, pair: &ContactPair) -> bool {
-        let found = self.pool.get(pair.contact).zip(pair.solver_bodies(self.solver_bodies));
+        let found = self.pool.read().get(pair.contact).zip(pair.solver_bodies(self.solver_bodies));
         found.is_some_and(|(contact, [a, b])| contact.can_recycle(a, b))
     }
 
@@ -127,7 +198,7 @@ impl<R: Scalar, S: Storage> Planner<'_, R, S> {
     }
 
     /// Plans a contact if two parts touch. Their manifold goes into a draft, which the commit finds
-    /// fit to recycle. Only a pool with no idle room leaves the commit to collide them again.
+    /// fit to recycle. Without a draft, the commit collides them again.
     #[inline(never)]
     fn plan_new(&mut self, pair: &mut Pair<R>, parts: [u32; 2]) -> Result<(), Full> {
         let mut new = ContactPair::new(pair.colliders, pair.slots, parts);
@@ -138,11 +209,7 @@ impl<R: Scalar, S: Storage> Planner<'_, R, S> {
         let placed = posed.placed;
         match &posed.collide(self.scene, parts) {
             Collision::Touching(manifold, frame) => {
-                let needed = self.sleeping + self.planned.len() + 1;
-                if let Some(place) = self.pool.draft(self.drafts, new.bodies(), needed)
-                    && let Some(contact) = self.pool.get_mut(place)
-                {
-                    new.contact = place;
+                if let Some(contact) = self.pool.draft(&mut new, self.planned.len()) {
                     posed.adopt(self.scene, &mut new, contact, manifold, frame);
                 }
                 self.planned.push(new)?;

@@ -94,7 +94,7 @@ pub(super) fn sunken<R: Scalar, S: Storage>(
 /// The ways that bodies take through a step.
 pub(crate) struct Moves<'a, R: Scalar, S: Storage> {
     pub(super) scene: Scene<'a, R, S>,
-    awake: &'a AwakeSet<S>,
+    pub(super) awake: &'a AwakeSet<S>,
     solver_bodies: &'a [solver::Body<R>],
     /// By body index, once the solver has found the end poses. Until then the ways are foreseen
     /// from the velocities.
@@ -133,13 +133,13 @@ impl<'a, R: Scalar, S: Storage> Moves<'a, R, S> {
         }
     }
 
-    /// Visits each body that is fast, and returns a bound on how far any goes, in metres. The tree
-    /// holds them where they start, so a search of it must look that much further.
+    /// Visits each of some awake `bodies` that is fast, and returns a bound on how far any goes, in metres.
+    /// The tree holds them where they start, so a search of it must look that much further.
     #[inline(never)]
-    pub(crate) fn survey(&self, visit: &mut dyn FnMut(u32)) -> R {
+    pub(crate) fn survey(&self, bodies: &[u32], visit: &mut dyn FnMut(u32)) -> R {
         let slowest = R::of(LEAST_LEEWAY).min(self.bounce_travel);
         let mut furthest = slowest;
-        for &index in self.awake.bodies.iter() {
+        for &index in bodies {
             if self.legs.is_none() && self.is_foreseen_within(index, slowest) {
                 continue;
             }

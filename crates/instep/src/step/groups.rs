@@ -2,9 +2,11 @@
 //!
 //! The solver walks its rows a dozen times in a step. A group's rows stay in the processor's cache
 //! for all of those walks, and the next group reuses their memory. Islands cannot affect each
-//! other, and each list keeps its order within a group, so no result can tell.
+//! other, and each list keeps its order within a group, so no result can tell. On several threads,
+//! each group is also a job.
 
 use instep_store::union_find::union;
+use instep_threads::Workers;
 
 use crate::base::storage::Storage;
 use crate::index::awake::AwakeSet;
@@ -17,6 +19,19 @@ const MOST_GROUPS: usize = 256;
 /// Whether a world of this many bodies has more than one group.
 pub(crate) const fn divides(bodies: usize) -> bool {
     bodies > 2 * GROUP_SIZE
+}
+
+/// How many of the `awake` bodies go in a group, unless an island has more.
+#[inline]
+pub(super) fn group_size(
+    awake: usize,
+    #[cfg_attr(not(feature = "threads"), expect(unused_variables))] workers: Workers<'_>,
+) -> usize {
+    let size = if divides(awake) { GROUP_SIZE } else { awake };
+    // A body may be a link or a whole cloth, so no group is too small to be a job.
+    #[cfg(feature = "threads")]
+    let size = workers.part_size(awake, usize::MAX).map_or(size, |part| part.min(size));
+    size.max(awake.div_ceil(MOST_GROUPS))
 }
 
 /// The numbers that it takes to group a world: a label and a place for each body, and a place for
@@ -36,11 +51,12 @@ pub(super) struct Groups<'a, S: Storage> {
 pub(super) type Ends = [u32; MOST_GROUPS];
 
 impl<'a, S: Storage> Groups<'a, S> {
-    /// `links` are the bodies of every constraint.
+    /// `links` are the bodies of every constraint. A group has about `size` bodies, or one that `is_soft`.
     pub(super) fn new(
         awake: &'a AwakeSet<S>,
         labels: &'a mut [u32],
         links: impl Iterator<Item = [u32; 2]>,
+        (size, is_soft): (usize, impl Fn(u32) -> bool),
     ) -> Self {
         let mut groups = Self { awake, labels };
         awake.bodies.iter().for_each(|&body| groups.set(body, body));
@@ -48,11 +64,14 @@ impl<'a, S: Storage> Groups<'a, S> {
             union(groups.labels, a, b);
         }
         // An island goes where its first body would if there were no constraints.
-        let size = awake.bodies.len().div_ceil(MOST_GROUPS).max(GROUP_SIZE);
-        for (place, &body) in awake.bodies.iter().enumerate() {
+        let (mut group, mut room) = (0, size);
+        for &body in awake.bodies.iter() {
             let parent = groups.label(body);
-            let own = place.checked_div(size).unwrap_or(0) as u32;
-            groups.set(body, if parent == body { own } else { groups.label(parent) });
+            groups.set(body, if parent == body { group } else { groups.label(parent) });
+            room = if is_soft(body) { 0 } else { room.saturating_sub(1) };
+            if room == 0 {
+                (group, room) = (group + 1, size);
+            }
         }
         groups
     }

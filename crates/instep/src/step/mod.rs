@@ -26,12 +26,15 @@ pub(crate) mod sweep;
 mod tops;
 mod vehicle;
 mod water;
+#[cfg(feature = "threads")]
+mod workbench;
 
 use instep_solver::Scalar;
 use instep_store::Buffer;
+use instep_threads::Workers;
 
 use self::character::proxy;
-use self::contact_pairs::Planner;
+use self::contact_pairs::{Access, Planner};
 use self::displacement::Moves;
 use self::scratch::{Scratch, SolverScratch};
 use self::sweep::{Phase, Progress, Sweeper};
@@ -52,10 +55,25 @@ pub(crate) struct Step<'a, R: Scalar, S: Storage> {
     pub(crate) state: &'a mut State<R, S>,
     pub(crate) index: &'a mut Index<R, S>,
     pub(crate) scratch: &'a mut Scratch<R, S>,
+    pub(crate) workers: Workers<'a>,
+}
+
+/// Roughly how many nanoseconds the next step takes, going by the last.
+#[cfg(feature = "threads")]
+pub(crate) fn estimate<R: Scalar, S: Storage>(state: &State<R, S>, index: &Index<R, S>) -> usize {
+    // What has just been added is not in the lists yet, but is in the move buffer.
+    let awake = [
+        index.awake.bodies.len().max(index.moved.slots.len()),
+        state.contacts.active.len(),
+        index.awake.joints.len(),
+    ];
+    let soft =
+        state.objects.soft.records.iter().filter(|each| index.awake.contains(each.body.index()));
+    solve::nanoseconds(awake, soft.map(|each| each.particles().len()).sum())
 }
 
 impl<R: Scalar, S: Storage> Step<'_, R, S> {
-    #[inline(always)]
+    #[cfg_attr(not(feature = "threads"), inline(always))]
     pub(crate) fn run(mut self) -> Result<(), Error> {
         let mut drafts = self.state.contacts.pool.start_drafts();
         let step = self.state.objects.rules.settings().time_step();
@@ -75,24 +93,27 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
     #[inline(always)]
     fn plan(&mut self, drafts: &mut Drafts, step: R) -> Result<[usize; 2], Error> {
         self.rebuild_awake_set();
-        let Self { state: State { objects, contacts, overlaps, .. }, index, scratch } = self;
+        let Self { state: State { objects, contacts, overlaps, .. }, index, scratch, workers } =
+            self;
         let filter = pair_filter!(objects);
-        broad_phase::find_pairs(&objects.colliders, &filter, index, &mut scratch.pairs)?;
+        broad_phase::find_pairs(&objects.colliders, &filter, index, &mut scratch.pairs, *workers)?;
 
         let planner = Planner {
             scene: scene!(objects, index),
             solver_bodies: &objects.solver_bodies,
-            pool: &mut contacts.pool,
-            drafts,
-            sleeping: contacts.sleeping.len(),
+            pool: Access::Drafting {
+                pool: &mut contacts.pool,
+                drafts,
+                sleeping: contacts.sleeping.len(),
+            },
             planned: &mut scratch.contacts,
         };
-        let ending = planner.plan(&mut index.pairs, &contacts.active)?;
+        let ending = planner.plan(&mut index.pairs, &contacts.active, *workers)?;
 
         let timing = (&objects.rules.settings(), step);
         let moves =
             Moves::new(scene!(objects, index), &index.awake, &objects.solver_bodies, None, timing);
-        let mut room = [sweep::obstacles::room(moves, filter, &scratch.contacts), 0];
+        let mut room = [sweep::obstacles::room(moves, filter, &scratch.contacts, *workers), 0];
 
         match objects.soft.is_empty() {
             true => scratch.solver.soft.clear(),
@@ -140,7 +161,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
     /// anything may have sunk far into a wall.
     #[inline(always)]
     fn collide(&mut self, drafts: Drafts, step: R) -> bool {
-        let Self { state: State { objects, contacts, events, .. }, index, scratch } = self;
+        let Self { state: State { objects, contacts, events, .. }, index, scratch, workers } = self;
         contact_pairs::commit(&scratch.contacts, drafts, &objects.solver_bodies, contacts, events);
         motion::aim_at_targets::<R, S>(
             objects.rules.rate(),
@@ -161,7 +182,8 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
             &objects.solver_bodies,
             timing,
             contacts,
-            events,
+            (events, &mut scratch.solved_contacts),
+            *workers,
         );
         sleep::wake_touched(&contacts.active, &objects.joints, waker!(objects, index));
         if !(objects.vehicles.is_empty() && objects.characters.is_empty()) {
@@ -172,8 +194,12 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         }
         let any_woke = self.rebuild_awake_set();
 
-        let Self { state: State { objects, contacts, overlaps, events, .. }, index, scratch } =
-            self;
+        let Self {
+            state: State { objects, contacts, overlaps, events, .. },
+            index,
+            scratch,
+            workers,
+        } = self;
         if any_woke && !objects.vehicles.is_empty() {
             vehicle::lower_wheels(objects, index, step, &mut scratch.solver.supports);
         }
@@ -182,7 +208,14 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         }
         let (scene, solver_bodies) = (scene!(objects, index), &*objects.solver_bodies);
         if any_woke {
-            findings = manifolds::update(scene, solver_bodies, timing, contacts, events);
+            findings = manifolds::update(
+                scene,
+                solver_bodies,
+                timing,
+                contacts,
+                (events, &mut scratch.solved_contacts),
+                *workers,
+            );
         }
         // The solver's list is free until it runs, and has room for every contact.
         if groups::divides(S::LIMIT.bodies) && groups::divides(index.awake.bodies.len()) {
@@ -207,7 +240,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
     /// Puts each solver body where its contacts, its joints and any water take it.
     #[inline(always)]
     fn solve(&mut self, step: R) {
-        let Self { state: State { objects, contacts, .. }, index, scratch } = self;
+        let Self { state: State { objects, contacts, .. }, index, scratch, workers } = self;
         water::push_bodies(objects, index, contacts, &mut scratch.solved_contacts, step);
         let mut dynamics = solve::Dynamics {
             settings: &objects.rules.settings(),
@@ -217,7 +250,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         };
         let moving = (scene!(objects, index), &*index.awake.bodies, step);
         tops::spin(&mut dynamics, moving, &mut contacts.active, scratch);
-        dynamics.solve(&index.awake, &contacts.active, scratch);
+        dynamics.solve(&index.awake, &contacts.active, scratch, *workers);
     }
 
     /// Follows the fast bodies there, through what they hit on the way.
@@ -226,7 +259,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         let progress = &mut Progress { room, crossings, furthest: R::ZERO };
         let mut next = Some(Phase::Begin { has_sunk });
         while let Some(phase) = next {
-            let Self { state, index, scratch } = self;
+            let Self { state, index, scratch, workers } = self;
             let State { objects, contacts, overlaps, events, .. } = &mut **state;
             scratch.contacts.clear();
             let mut sweeper = Sweeper {
@@ -246,6 +279,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
                 legs: &mut scratch.legs,
                 roused: &mut scratch.bodies,
                 progress,
+                workers: *workers,
             };
             next = sweeper.run(phase, &mut scratch.assemblies, events);
             reserved(contacts.active.merge(&scratch.contacts, ContactPair::key));
@@ -259,9 +293,9 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
     /// Reports what the step has done, and takes its poses over.
     #[inline(always)]
     fn conclude(&mut self) {
-        let Self { state, index, scratch } = self;
+        let Self { state, index, scratch, workers } = self;
         let State { objects, contacts, events, .. } = &mut **state;
-        manifolds::report(&objects.bodies, &objects.solver_bodies, contacts, events);
+        manifolds::report(&objects.bodies, &objects.solver_bodies, contacts, events, *workers);
         collisions::report(&mut objects.collisions, &objects.solver_bodies, contacts, events);
         solve::break_joints(editor!(state, **index), &mut state.events);
         let SolverScratch { supports, soft, .. } = &mut scratch.solver;
@@ -273,6 +307,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
             proxy::take_mass(&mut state.objects, index, &scratch.legs, supports);
         }
         motion::move_bodies(editor!(state, **index), &mut scratch.legs, &mut state.events);
+        motion::move_colliders(&state.objects, index, *workers);
         sleep::put_to_sleep(&scratch.sleepy, waker!(state.objects, index), &mut state.events);
         if !state.objects.soft.is_empty() {
             soft::stop_with_hosts(&mut state.objects, soft);
@@ -293,7 +328,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
     /// were stale. No result can tell.
     #[inline(never)]
     fn rebuild_awake_set(&mut self) -> bool {
-        let Self { state: State { objects, contacts, .. }, index, scratch } = self;
+        let Self { state: State { objects, contacts, .. }, index, scratch, .. } = self;
         let is_dirty = index.awake.dirty;
         if is_dirty {
             index.awake.rebuild(&objects.bodies, &objects.joints);

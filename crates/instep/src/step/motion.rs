@@ -4,12 +4,16 @@ use core::mem;
 
 use instep_solver::{self as solver, BodyKind, Scalar};
 use instep_store::Buffer;
+use instep_threads::Workers;
 
 use super::sweep::Leg;
 use crate::base::error::reserved;
 use crate::base::storage::Storage;
+use crate::base::tolerance::nanoseconds;
 use crate::definitions::Event;
 use crate::edit::editor::Editor;
+use crate::index::Index;
+use crate::state::Objects;
 use crate::state::bodies::{Bodies, velocities_between};
 
 /// Gives each kinematic body that has a target the velocities that take it there.
@@ -74,9 +78,47 @@ pub(super) fn move_bodies<R: Scalar, S: Storage>(
         if mem::take(&mut body.reported_asleep) && body.kind == BodyKind::Dynamic {
             reserved(events.push(Event::Woke(id)));
         }
-        if let Some(body) = editor.objects.bodies.get(id) {
-            let colliders = editor.objects.colliders.of(body);
-            colliders.for_each(|(slot, record)| editor.index.follow(slot, record, &pose));
+    }
+}
+
+/// Brings the colliders of the awake bodies to where those now are.
+#[inline(never)]
+pub(super) fn move_colliders<R: Scalar, S: Storage>(
+    Objects { bodies, colliders, .. }: &Objects<R, S>,
+    index: &mut Index<R, S>,
+    workers: Workers<'_>,
+) {
+    let Index { tree, placements, moved, awake, .. } = &mut *index;
+    let tree = &*tree;
+    workers.map_with(
+        &*awake.bodies,
+        nanoseconds::FOLLOW,
+        (placements, |part, ask| {
+            for body in part.iter().filter_map(|&index| bodies.at(index)) {
+                match body.colliders {
+                    [first, last] if first == last => ask(first),
+                    _ => colliders.of(body).for_each(|(slot, _)| ask(slot)),
+                }
+            }
+        }),
+        |part, placements, has_escaped| {
+            for body in part.iter().filter_map(|&index| bodies.at(index)) {
+                for (slot, record) in colliders.of(body) {
+                    if let Some(Some(placement)) = placements.get_mut(slot)
+                        && !Index::<R, S>::follow(tree, placement, record, &body.pose)
+                    {
+                        has_escaped(slot);
+                    }
+                }
+            }
+        },
+        |slot| moved.insert(slot),
+    );
+    for place in 0..index.moved.slots.len() {
+        if let Some(&slot) = index.moved.slots.get(place)
+            && let Some(body) = index.placement(slot).and_then(|it| bodies.get(it.id.body()))
+        {
+            index.refit(slot, body.pose.position - body.previous.position);
         }
     }
 }

@@ -10,6 +10,8 @@ use super::soft::SoftScratch;
 use super::supports::hold_room;
 use super::sweep::Leg;
 use super::sweep::assembly::{AssemblySlot, assembly_room};
+#[cfg(feature = "threads")]
+use super::workbench::Workbenches;
 use crate::base::capacity::Resource;
 use crate::base::error::Error;
 use crate::base::storage::Storage;
@@ -40,6 +42,8 @@ table! {
         /// Room for sweeping jointed bodies.
         pub(super) assemblies: S::Assemblies<AssemblySlot<R>> => Derived,
         pub(super) solver: SolverScratch<R, S>,
+        #[cfg(feature = "threads")]
+        pub(super) workbenches: Workbenches<R, S>,
     }
 }
 

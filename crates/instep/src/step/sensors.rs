@@ -125,7 +125,7 @@ impl<R: Scalar, S: Storage> Sensors<'_, R, S> {
     /// within reach of the bodies that are fast now, or of what they may send off at twice their speed.
     pub(super) fn room(&self, moves: Moves<'_, R, S>, planned: &[Overlap]) -> usize {
         let (scene, mut room) = (self.scene, 0);
-        moves.survey(&mut |index| {
+        moves.survey(&moves.awake.bodies, &mut |index| {
             let Some((body, moved)) = moves.of(index) else { return };
             for (slot, record) in scene.colliders.of(body) {
                 let Some(own) = scene.placement(slot) else { continue };

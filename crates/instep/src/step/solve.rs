@@ -6,8 +6,9 @@ use instep_solver::{
     System,
 };
 use instep_store::{Buffer, sort_by_key};
+use instep_threads::Workers;
 
-use super::groups::{Groups, divides, grouping_room, parts};
+use super::groups::{Groups, divides, group_size, parts};
 use super::scratch::{Scratch, SolverScratch, SupportScratch};
 use super::supports::hold_room;
 use super::tops::{has_top, is_among};
@@ -35,23 +36,25 @@ impl<R: Scalar> Dynamics<'_, R> {
         awake: &AwakeSet<S>,
         pairs: &[ContactPair],
         scratch: &mut Scratch<R, S>,
+        workers: Workers<'_>,
     ) {
         let Scratch { solved_contacts, sleepy, solver, grouping, bodies: tops, .. } = scratch;
         let is_left = |&body: &u32| !is_among(tops, body);
         let is_spun = |pair: &ContactPair| !tops.is_empty() && has_top(pair, tops);
         let solid = pairs.iter().filter(|pair| !pair.passing && !is_spun(pair));
         sleepy.clear();
-        if !(divides(S::LIMIT.bodies) && divides(awake.bodies.len())) {
+        let size = group_size(awake.bodies.len(), workers);
+        if !(divides(S::LIMIT.bodies) && size < awake.bodies.len()) {
             solved_contacts.clear();
             solid.for_each(|pair| reserved(solved_contacts.push(pair.contact)));
             let bodies =
                 if tops.is_empty() { &*awake.bodies } else { rest_of(&awake.bodies, tops) };
-            self.solve_listed([bodies, solved_contacts, &awake.joints], solver, sleepy);
+            self.solve_listed([bodies, solved_contacts, &awake.joints], solver, sleepy, workers);
             return tops.clear();
         }
 
         let count = self.bodies.len();
-        at_least(grouping, grouping_room(count, awake.joints.len()), &0);
+        at_least(grouping, 2 * count + awake.joints.len(), &0);
         reserved(solved_contacts.resize(solid.clone().count(), 0));
         let (labels, rest) = grouping.split_at_mut_checked(count).unwrap_or_default();
         let (bodies, joints) = rest.split_at_mut_checked(count).unwrap_or_default();
@@ -68,6 +71,7 @@ impl<R: Scalar> Dynamics<'_, R> {
             awake,
             labels,
             constraints.chain(couplings).chain(supports).chain(solver.soft.ties()),
+            (size, |body| solver.soft.is_host(body)),
         );
         let body_ends = groups.sort(
             awake.bodies.iter().filter(|body| is_left(body)).map(|&body| (body, [body; 2])),
@@ -77,10 +81,15 @@ impl<R: Scalar> Dynamics<'_, R> {
             (groups.sort(contacts, solved_contacts), groups.sort(links, joints));
 
         let constraints = parts(solved_contacts, &contact_ends).zip(parts(joints, &joint_ends));
-        for (bodies, (contacts, joints)) in parts(bodies, &body_ends).zip(constraints) {
-            if !bodies.is_empty() {
-                self.solve_listed([bodies, contacts, joints], solver, sleepy);
-            }
+        let lists = parts(bodies, &body_ends).zip(constraints);
+        let lists = lists.map(|(bodies, (contacts, joints))| [bodies, contacts, joints]);
+        let lists = &mut lists.filter(|[bodies, ..]| !bodies.is_empty());
+        #[cfg(feature = "threads")]
+        if const { crate::base::storage::is_heap::<S>() } && workers.threads() > 1 {
+            scratch.workbenches.solve(lists.collect(), (&mut self, solver, sleepy), workers);
+        }
+        for lists in lists {
+            self.solve_listed(lists, solver, sleepy, workers);
         }
         sort_by_key(sleepy, |member| member.body);
         tops.clear();
@@ -102,6 +111,7 @@ impl<R: Scalar> Dynamics<'_, R> {
         [bodies, contacts, joints]: [&[u32]; 3],
         room: &mut SolverScratch<R, S>,
         sleepy: &mut S::Bodies<Member>,
+        workers: Workers<'_>,
     ) {
         at_least(
             &mut room.bodies,
@@ -140,7 +150,8 @@ impl<R: Scalar> Dynamics<'_, R> {
             .as_mut()
             .filter(|_| const { S::LIMIT.soft_bodies > 0 })
             .map(|soft| soft as &mut dyn Guest<R>);
-        let islands = step(self.settings, system, room.supports.for_solver(guest), scratch);
+        let islands =
+            step(self.settings, system, room.supports.for_solver(guest), scratch, workers);
         debug_assert!(islands.is_ok(), "the settings were checked and the room was reserved");
 
         if let (Ok(islands), true) = (islands, self.settings.sleep) {
@@ -149,6 +160,13 @@ impl<R: Scalar> Dynamics<'_, R> {
             }
         }
     }
+}
+
+/// Roughly how long it takes to solve so many bodies, contacts and joints, and so many particles.
+#[cfg(feature = "threads")]
+pub(super) fn nanoseconds([bodies, contacts, joints]: [usize; 3], particles: usize) -> usize {
+    (bodies + contacts + 10 * joints + 5 * particles)
+        .saturating_mul(crate::base::tolerance::nanoseconds::SOLVE)
 }
 
 /// Replaces some of the `awake` bodies with all the others. Both lists are sorted.

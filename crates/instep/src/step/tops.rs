@@ -8,6 +8,7 @@
 use instep_math::Vec3;
 use instep_solver::{self as solver, BodyKind, Scalar};
 use instep_store::Buffer;
+use instep_threads::Workers;
 
 use super::look_ahead::LookAhead;
 use super::scratch::Scratch;
@@ -85,7 +86,12 @@ pub(super) fn spin<R: Scalar, S: Storage>(
                 body.apply_acceleration(pushes[0]);
                 body.apply_angular_acceleration(pushes[1]);
             }
-            dynamics.solve_listed([core::slice::from_ref(top), solved_contacts, &[]], room, sleepy);
+            dynamics.solve_listed(
+                [core::slice::from_ref(top), solved_contacts, &[]],
+                room,
+                sleepy,
+                Workers::ALONE,
+            );
         }
     }
 }

@@ -16,6 +16,8 @@ static INSTANCES: [fn(); 4] = [name::<Fixed>, name::<f32>, name::<f64>, name::<F
 fn name<R: Scalar>() {
     black_box([
         World::<R, Heap>::step as *const (),
+        #[cfg(feature = "threads")]
+        (World::<R, Heap>::step_on as *const ()),
         World::<R, Heap>::apply as *const (),
         World::<R, Heap>::hash as *const (),
         World::<R, Heap>::snapshot as *const (),

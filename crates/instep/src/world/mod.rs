@@ -18,12 +18,15 @@ mod read;
 pub(crate) mod snapshot;
 mod soft;
 mod terrain;
+#[cfg(feature = "threads")]
+mod threads;
 mod vehicles;
 mod water;
 
 use core::fmt;
 
 use instep_solver::Scalar;
+use instep_threads::Workers;
 
 #[cfg(feature = "alloc")]
 use self::journal::{Bookmark, Journal, Listener};
@@ -67,8 +70,8 @@ impl<R: Scalar, S: Storage> World<R, S> {
     /// # Errors
     /// [`Error::Full`] if a buffer is too small. The world is then as it was.
     pub fn step(&mut self) -> Result<(), Error> {
-        Step { state: &mut self.state, index: &mut self.index, scratch: &mut self.scratch }
-            .run()?;
+        let Self { state, index, scratch, .. } = self;
+        Step { state, index, scratch, workers: Workers::ALONE }.run()?;
         #[cfg(feature = "alloc")]
         self.tell_journal(|journal, world| journal.stepped(world));
         Ok(())
@@ -100,7 +103,7 @@ impl<R: Scalar, S: Storage> World<R, S> {
         for legs in [None, Some(&[][..])] {
             let moves =
                 Moves::new(self.scene(), &self.index.awake, &objects.solver_bodies, legs, timing);
-            moves.survey(&mut |_| has_fast = true);
+            moves.survey(&self.index.awake.bodies, &mut |_| has_fast = true);
         }
         has_fast
     }

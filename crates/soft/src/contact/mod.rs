@@ -82,6 +82,21 @@ fn inverse<R: Real>(mobility: R) -> R {
 }
 
 impl<R: Real> Contact<R> {
+    /// Gives its `body` and each `node` another index, and finds any port that it has among other `ports`.
+    pub fn renumber(
+        &mut self,
+        body: &dyn Fn(u32) -> u32,
+        ports: &[Port<R>],
+        node: &dyn Fn(u32) -> u32,
+    ) {
+        self.body = body(self.body);
+        self.nodes.iter_mut().take(self.count.into()).for_each(|each| *each = node(*each));
+        if self.port != NONE {
+            let place = ports.binary_search_by_key(&self.body, |port| port.body);
+            self.port = place.map_or(NONE, |place| place as u32);
+        }
+    }
+
     /// One that is `gap` metres from touching, with a node, a weight and an inverse mass for each particle.
     fn new(
         particles: impl IntoIterator<Item = (u32, R, R)>,

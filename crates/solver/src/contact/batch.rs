@@ -3,7 +3,7 @@
 use instep_math::Vec3;
 
 use super::rows::{FrictionRows, Pair, Rows, tangents};
-use super::{Contact, LINKED, MAX_POINTS};
+use super::{Contact, LINKED, MAX_POINTS, Outcome};
 use crate::body::{Body, MassRatios};
 use crate::lanes::{Column, LANES, Lanes, Single, spread};
 use crate::scalar::{Scalar, Word, coefficient, from_coefficient};
@@ -36,6 +36,7 @@ pub(crate) struct ContactBatch<W> {
     pub(crate) recoil: Column<W>,
     pub(crate) roll: FrictionRows<Column<W>, 2>,
     pub(crate) contacts: Column<u32>,
+    pub(crate) outcomes: Column<Outcome>,
     pub(crate) needs: Needs,
 }
 
@@ -71,6 +72,7 @@ impl<W: Word> ContactBatch<W> {
             recoil: zero,
             roll: FrictionRows::filled(zero),
             contacts: [0; LANES],
+            outcomes: [Outcome::EMPTY; LANES],
             needs: Needs {
                 lanes: 0,
                 points: 0,
@@ -82,6 +84,14 @@ impl<W: Word> ContactBatch<W> {
             },
         }
     };
+
+    /// Each lane that is in use, the index of its contact, and the slots of that one's bodies.
+    #[inline(always)]
+    pub(crate) fn lanes(&self) -> impl Iterator<Item = (usize, u32, [u32; 2])> + use<W> {
+        let (contacts, [first, second]) = (self.contacts, self.slots);
+        (0..LANES.min(self.needs.lanes.into()))
+            .map(move |lane| (lane, contacts[lane], [first[lane], second[lane]]))
+    }
 
     /// Readies a batch whose first `lanes` contacts are about to be written.
     pub(crate) fn open(&mut self, lanes: usize) {

@@ -11,6 +11,8 @@ pub(crate) mod room;
 mod rows;
 mod solver;
 mod strike;
+#[cfg(shared_colours)]
+pub(crate) mod threads;
 
 use instep_math::{Hashed, Real, Vec3, Wide, hashed_as, hashed_fields, lit};
 
@@ -23,7 +25,7 @@ use crate::tuning::{FINEST_BITS, MAX_FRICTION, MAX_LENGTH, MAX_SPEED};
 pub(crate) use batch::ContactBatch;
 pub use room::ContactScratch;
 use rows::{Prepared, tangents};
-pub(crate) use solver::{ContactSolver, LINKED, note_outcome};
+pub(crate) use solver::{ContactSolver, LINKED, Outcome};
 
 /// The most points that a contact has.
 pub const MAX_POINTS: usize = 4;
@@ -221,6 +223,13 @@ impl<R: Scalar> Contact<R> {
     /// The indices of its bodies.
     pub fn bodies(&self) -> [u32; 2] {
         self.bodies
+    }
+
+    /// Gives its bodies other indices.
+    #[doc(hidden)]
+    #[inline]
+    pub fn renumber(&mut self, index: impl Fn(u32) -> u32) {
+        self.bodies = self.bodies.map(index);
     }
 
     /// From the first centre of mass to the second, when its points were found.

@@ -10,8 +10,8 @@
 
 use instep_math::Literal;
 
+use super::ContactScratch;
 use super::kernel::Batch;
-use super::{ContactBatch, ContactScratch};
 use crate::context::StepContext;
 use crate::island::{edit, links};
 use crate::lanes::{Lanes, Pair, Single};
@@ -54,13 +54,10 @@ pub(super) fn note<L: Lanes>(pair: &Pair<L>, batch: &mut Batch<L>, load: L, chan
 pub(super) fn restart<R: Scalar>(count: usize, context: &mut StepContext<'_, '_, R>) {
     let StepContext { clock, bodies, slots, contact_room, .. } = context;
     let batches = contact_room.get_mut(..count).unwrap_or_default();
-    let slots_of = |batch: &ContactBatch<R::Word>| {
-        let [first, second] = batch.slots;
-        first.into_iter().zip(second).map(|(a, b)| a.max(b)).take(batch.needs.lanes.into())
-    };
     let (least, mut is_any) = (R::of(LEAST_RECOIL) * clock.substep, false);
     for batch in batches.iter_mut().filter_map(ContactScratch::batch) {
-        for (slot, recoil) in slots_of(batch).zip(batch.recoil).filter(|_| batch.needs.lopsided) {
+        for (lane, _, [a, b]) in batch.lanes().filter(|_| batch.needs.lopsided) {
+            let (slot, recoil) = (a.max(b), batch.recoil[lane]);
             let Links { parent, bits, body, .. } = links(slots, slot);
             let Some(body) = bodies.get_mut(body as usize) else { continue };
             if recoil < R::Word::ZERO {
@@ -75,8 +72,8 @@ pub(super) fn restart<R: Scalar>(count: usize, context: &mut StepContext<'_, '_,
         return;
     }
     for batch in batches.iter_mut().filter_map(ContactScratch::batch) {
-        for (lane, slot) in slots_of(batch).enumerate() {
-            if links(slots, links(slots, slot).parent).recoils {
+        for (lane, _, [a, b]) in batch.lanes() {
+            if links(slots, links(slots, a.max(b)).parent).recoils {
                 let rows = batch.normal_impulses.iter_mut().chain(&mut batch.friction_impulses);
                 rows.filter_map(|row| row.get_mut(lane)).for_each(|each| *each = R::Word::ZERO);
             }

@@ -41,6 +41,15 @@ impl<W: Word> ContactScratch<W> {
         }
     }
 
+    /// Visits the index of each contact in some batches.
+    pub(super) fn each_contact(batches: &&mut [Self], visit: &mut dyn FnMut(u32)) {
+        for scratch in batches.iter() {
+            if let Room::Batch(batch) = &scratch.0 {
+                batch.lanes().for_each(|(_, index, _)| visit(index));
+            }
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn batch(&mut self) -> Option<&mut ContactBatch<W>> {
         if let Room::Batch(batch) = &mut self.0 { Some(batch) } else { None }

@@ -7,11 +7,11 @@ use crate::context::{StepContext, pair};
 use crate::dispatch::{Kernels, Pass};
 use crate::island::{self, edit, links};
 use crate::refinement;
-use crate::scalar::Scalar;
+use crate::scalar::{Scalar, Word};
 use crate::scratch::BodyScratch;
 use crate::settings::{Clock, LaneWidth};
 use crate::stage::Stage;
-use crate::tuning::{LINKED_PEAK, MAX_FALL_EXPONENT, MAX_SAG_EXPONENT};
+use crate::tuning::{LINKED_PEAK, MAX_FALL_EXPONENT, MAX_SAG_EXPONENT, nanoseconds};
 
 /// The group of a contact that has nothing to do, and of one that touches a link.
 const IDLE: u8 = u8::MAX;
@@ -22,6 +22,8 @@ pub(crate) struct ContactSolver {
     layout: Layout,
     /// Whether any contact in the lanes may recoil.
     is_lopsided: bool,
+    #[cfg(shared_colours)]
+    velocities: super::threads::SharedVelocities,
 }
 
 /// Colours a contact, and joins its bodies' islands. Returns its group.
@@ -81,7 +83,12 @@ impl ContactSolver {
                 contact.set_group(group);
             }
         }
-        Self { layout, is_lopsided: false }
+        Self {
+            layout,
+            is_lopsided: false,
+            #[cfg(shared_colours)]
+            velocities: Default::default(),
+        }
     }
 
     /// Gives a lane to each contact of the islands under way.
@@ -114,50 +121,82 @@ impl ContactSolver {
 
     #[cfg_attr(lanes, inline(never))]
     fn enter_lanes<R: Scalar>(&mut self, context: &mut StepContext<'_, '_, R>) {
-        let StepContext { settings, clock, bodies, slots, contacts, contact_room, .. } = context;
-        for batch in
-            contact_room.iter_mut().take(self.layout.batches).filter_map(ContactScratch::batch)
-        {
-            for (lane, index) in
-                batch.contacts.into_iter().enumerate().take(batch.needs.lanes.into())
-            {
-                if let Some(contact) = contacts.get_mut(index as usize)
-                    && let Some(bodies @ [a, b]) = pair(bodies, contact.bodies())
-                {
-                    let bits = island::bits::<R>(slots, [a.slot.0, b.slot.0]);
-                    contact.enter_lanes(bodies, (batch, lane), bits, (settings, clock));
+        let StepContext { settings, clock, bodies, slots, contacts, contact_room, workers, .. } =
+            context;
+        let (bodies, slots, clock) = (&**bodies, &**slots, &*clock);
+        workers.map_with(
+            contact_room.get_mut(..self.layout.batches).unwrap_or_default(),
+            nanoseconds::BATCH,
+            (contacts, ContactScratch::each_contact),
+            |batches, contacts, note_lopsided| {
+                for batch in batches.iter_mut().filter_map(ContactScratch::batch) {
+                    for (lane, index) in
+                        batch.contacts.into_iter().enumerate().take(batch.needs.lanes.into())
+                    {
+                        if let Some(contact) = contacts.get_mut(index)
+                            && let Some(bodies @ [a, b]) = pair(bodies, contact.bodies())
+                        {
+                            let bits = island::bits::<R>(slots, [a.slot.0, b.slot.0]);
+                            contact.enter_lanes(bodies, (batch, lane), bits, (settings, clock));
+                        }
+                    }
+                    if batch.needs.lopsided {
+                        note_lopsided(());
+                    }
                 }
-            }
-            self.is_lopsided |= batch.needs.lopsided;
-        }
+            },
+            |()| self.is_lopsided = true,
+        );
     }
 
-    fn pass<R: Scalar>(&self, pass: Pass, context: &mut StepContext<'_, '_, R>) {
+    fn pass<R: Scalar>(&mut self, pass: Pass, context: &mut StepContext<'_, '_, R>) {
         let batches = context.contact_room.get_mut(..self.layout.batches).unwrap_or_default();
         if let Some((parallel, serial)) = batches.split_at_mut_checked(self.layout.parallel) {
-            R::Word::contact_pass(pass, context.settings.lane_width, parallel, context.slots);
+            let width = context.settings.lane_width;
+            #[cfg(shared_colours)]
+            let parallel = {
+                let shared = super::threads::Sharing {
+                    velocities: &mut self.velocities,
+                    layout: &self.layout,
+                    workers: context.workers,
+                };
+                R::Word::share_contact_pass((pass, width), parallel, context.slots, shared)
+            };
+            R::Word::contact_pass(pass, width, parallel, context.slots);
             R::Word::contact_pass(pass, LaneWidth::One, serial, context.slots);
         }
     }
 
+    /// Hands each contact its results, and then tells the islands and the heavy bodies of them.
     #[cfg_attr(lanes, inline(never))]
     fn leave_lanes<R: Scalar>(&self, context: &mut StepContext<'_, '_, R>) {
-        let StepContext { clock, bodies, slots, contacts, contact_room, .. } = context;
-        for batch in
-            contact_room.iter_mut().take(self.layout.batches).filter_map(ContactScratch::batch)
-        {
-            let pairs = batch.slots[0].into_iter().zip(batch.slots[1]);
-            for (lane, (index, (a, b))) in
-                batch.contacts.into_iter().zip(pairs).enumerate().take(batch.needs.lanes.into())
-            {
-                let Some(contact) = contacts.get_mut(index as usize) else { continue };
-                let bits = island::bits::<R>(slots, [a, b]);
-                contact.leave_lanes((batch, lane), bits, clock);
-                note_outcome(contact, [a, b], slots, clock, || contact.sag(clock));
+        let StepContext { clock, bodies, slots, contacts, contact_room, workers, .. } = context;
+        let (batches, clock) =
+            (contact_room.get_mut(..self.layout.batches).unwrap_or_default(), &*clock);
+        workers.map_with(
+            &mut *batches,
+            nanoseconds::BATCH,
+            (contacts, ContactScratch::each_contact),
+            |batches, contacts, _| {
+                for batch in batches.iter_mut().filter_map(ContactScratch::batch) {
+                    for (lane, index, ends) in batch.lanes() {
+                        let Some(contact) = contacts.get_mut(index) else { continue };
+                        contact.leave_lanes((batch, lane), island::bits::<R>(slots, ends), clock);
+                        batch.outcomes[lane] =
+                            Outcome::of(contact, ends, slots, clock, || contact.sag(clock));
+                    }
+                }
+            },
+            |()| (),
+        );
+        for batch in batches.iter_mut().filter_map(ContactScratch::batch) {
+            for (lane, index, ends) in batch.lanes() {
+                batch.outcomes[lane].report(ends, slots);
                 if batch.needs.deferred
+                    && let Some(contact) = contacts.get(index as usize)
                     && let Some(pair) = pair(bodies, contact.bodies())
                     && let Some((heavy, change)) =
-                        contact.deferred_change(pair, (batch, lane), bits)
+                        contact.deferred_change(pair, (batch, lane), island::bits::<R>(slots, ends))
                     && let Some(heavy) = bodies.get_mut(heavy as usize)
                 {
                     heavy.add_deferred_change(change);
@@ -167,31 +206,51 @@ impl ContactSolver {
     }
 }
 
-/// Tells a contact's island what the step left it with: a conveyor that keeps it awake, or an
-/// overlap that calls for a finer step. `sag` gives the overlap that its load would cause, over
-/// the length of a substep. A finer step does nothing for an overlap with any other cause.
-#[inline]
-pub(crate) fn note_outcome<R: Scalar>(
-    contact: &Contact<R>,
-    pair @ [a, b]: [u32; 2],
-    slots: &mut [BodyScratch<R::Word>],
-    clock: &Clock<R>,
-    sag: impl FnOnce() -> R,
-) {
-    if contact.is_conveying() {
-        pair.into_iter().for_each(|slot| edit(slots, slot, |links| links.is_driven = true));
+/// What a step has left a contact with that its island must know.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outcome {
+    /// A conveyor keeps the island awake.
+    is_conveying: bool,
+    /// The exponent of the [strain](refinement) of its overlap, which may call for a finer step.
+    strain: i8,
+}
+
+impl Outcome {
+    pub(super) const EMPTY: Self = Self { is_conveying: false, strain: 0 };
+
+    /// `sag` gives the overlap that its load would cause, over the length of a substep. A finer step does
+    /// nothing for an overlap with any other cause.
+    #[inline]
+    pub(crate) fn of<R: Scalar>(
+        contact: &Contact<R>,
+        [a, b]: [u32; 2],
+        slots: &[BodyScratch<R::Word>],
+        clock: &Clock<R>,
+        sag: impl FnOnce() -> R,
+    ) -> Self {
+        let size = links(slots, a).size.min(links(slots, b).size);
+        let allowed = i32::from(size) + MAX_SAG_EXPONENT;
+        let deepest = contact.separations.into_iter().fold(R::ZERO, R::min);
+        let is_deep = deepest < R::ZERO && deepest.exponent() >= allowed;
+        let mut strain = i32::MIN;
+        if is_deep || clock.refinement > 0 {
+            strain = ((sag() * clock.substep).exponent() - allowed).min(if is_deep {
+                deepest.exponent() - allowed
+            } else {
+                -1
+            });
+        }
+        let strain = strain.clamp(i8::MIN.into(), i8::MAX.into()) as i8;
+        Self { is_conveying: contact.is_conveying(), strain }
     }
-    let size = links(slots, a).size.min(links(slots, b).size);
-    let allowed = i32::from(size) + MAX_SAG_EXPONENT;
-    let deepest = contact.separations.into_iter().fold(R::ZERO, R::min);
-    let is_deep = deepest < R::ZERO && deepest.exponent() >= allowed;
-    if is_deep || clock.refinement > 0 {
-        let strain = (sag() * clock.substep).exponent() - allowed;
-        island::report_load(
-            slots,
-            a.max(b),
-            strain.min(if is_deep { deepest.exponent() - allowed } else { -1 }),
-        );
+
+    /// Tells the island of two slots.
+    #[inline]
+    pub(crate) fn report<W: Word>(self, ends @ [a, b]: [u32; 2], slots: &mut [BodyScratch<W>]) {
+        if self.is_conveying {
+            ends.into_iter().for_each(|slot| edit(slots, slot, |links| links.is_driven = true));
+        }
+        island::report_load(slots, a.max(b), self.strain.into());
     }
 }
 

@@ -73,6 +73,14 @@ pub(crate) fn correction<R: Real>(rate: R, fastest: R) -> R {
 }
 
 impl<R: Real> Joint<R> {
+    /// Gives its bodies other indices, and its leader another place in the pool.
+    #[doc(hidden)]
+    pub fn renumber(&mut self, index: &dyn Fn(u32) -> u32, place: &dyn Fn(u32) -> u32) {
+        self.bodies = self.bodies.map(index);
+        self.def.coupling =
+            self.def.coupling.map(|coupling| coupling.led_by(place(coupling.leader)));
+    }
+
     /// A joint between the bodies at two indices.
     ///
     /// # Errors

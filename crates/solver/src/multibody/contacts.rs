@@ -3,7 +3,7 @@
 use super::node::Nodes;
 use super::{Multibodies, Pass, Visit};
 use crate::contact::linked::LinkContact;
-use crate::contact::{LINKED, MAX_POINTS, note_outcome, room};
+use crate::contact::{LINKED, MAX_POINTS, Outcome, room};
 use crate::context::{StepContext, pair};
 use crate::island::links;
 use crate::scalar::Scalar;
@@ -174,13 +174,9 @@ impl<R: Scalar> Multibodies<'_, R> {
             let bodies = pair(context.bodies, contact.bodies())?;
             linked.swap_totals();
             linked.leave(contact, bodies, &context.clock);
-            note_outcome(
-                contact,
-                bodies.map(|body| body.slot.0),
-                context.slots,
-                &context.clock,
-                || linked.sag(),
-            );
+            let ends = bodies.map(|body| body.slot.0);
+            Outcome::of(contact, ends, context.slots, &context.clock, || linked.sag())
+                .report(ends, context.slots);
             None
         });
     }

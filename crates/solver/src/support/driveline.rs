@@ -58,6 +58,11 @@ fn push_carrier<R: Scalar>(wheels: &mut [Wheel<R>], impulse: R) {
 }
 
 impl<R: Scalar> Driveline<R> {
+    /// Gives its chassis another index, and its wheels the places from `first` on.
+    pub fn renumber(&mut self, index: &dyn Fn(u32) -> u32, first: u32) {
+        (self.body, self.wheels) = (index(self.body), [first, first + self.wheels().len() as u32]);
+    }
+
     /// That of the chassis at index `body`. The shares of its `wheels` add up to one, or are all zero.
     pub fn new(body: u32, wheels: Range<u32>, force: R, top_speed: R, lock: R) -> Self {
         let wheels = [wheels.start, wheels.end];

@@ -55,6 +55,11 @@ pub(super) fn to_keep_apart<R: Scalar>(
 }
 
 impl<R: Scalar> Hold<R> {
+    /// Gives its bodies other indices.
+    pub fn renumber(&mut self, index: &dyn Fn(u32) -> u32) {
+        self.patch.renumber(index);
+    }
+
     /// A surface without friction, which is `gap` metres off.
     pub fn wall(patch: Patch<R>, gap: R) -> Self {
         Self {

@@ -111,6 +111,11 @@ impl<R: Scalar> Patch<R> {
         self.bodies
     }
 
+    /// Gives them other indices.
+    pub fn renumber(&mut self, index: &dyn Fn(u32) -> u32) {
+        self.bodies = self.bodies.map(index);
+    }
+
     /// A vector in its own axes, in the world's.
     pub fn in_world(&self, vector: Vec3<R>) -> Vec3<R> {
         combine(self.axes, vector)

@@ -4,6 +4,8 @@
 
 mod obstacles;
 mod plan;
+#[cfg(feature = "threads")]
+mod transfer;
 
 use instep_math::{Pose, Vec3};
 use instep_soft::parts::{Batch, Contact, Leaf, Member, Node, Port, Rows, System, TreeNodes, tear};
@@ -70,6 +72,11 @@ impl<R: Scalar, S: Storage> SoftScratch<R, S> {
         self.members.iter().flat_map(|member| {
             member.partners(&self.contacts).map(|partner| [member.host, partner])
         })
+    }
+
+    #[inline]
+    pub(super) fn is_host(&self, body: u32) -> bool {
+        self.members.binary_search_by_key(&body, |member| member.host).is_ok()
     }
 
     /// Whether any soft body may touch a body that moves.

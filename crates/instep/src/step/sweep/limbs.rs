@@ -36,6 +36,12 @@ struct LimbStop<R> {
 }
 
 impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
+    /// Whether a limb goes nearly straight, and meets nothing on that way.
+    #[inline(never)]
+    pub(super) fn is_plainly_clear(&self, index: u32) -> bool {
+        !self.swings_wide(index) && self.first_stop(index, self.obstacles(index)).is_none()
+    }
+
     /// Stops a limb's assembly at its first obstacle.
     #[inline(never)]
     pub(super) fn sweep_limb(
@@ -43,11 +49,6 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         index: u32,
         slots: &mut impl Buffer<AssemblySlot<R>>,
     ) -> Option<()> {
-        let obstacles = self.obstacles(index);
-        // Most fast limbs are near nothing, and the straight way is enough to show it.
-        if !self.swings_wide(index) {
-            self.first_stop(index, obstacles)?;
-        }
         let room = assembly_room(self.solver_bodies.len(), self.solver_joints.len());
         reserved(slots.resize(room, AssemblySlot::EMPTY));
         let mut assembly = Assembly::gather(self, slots, index)?;

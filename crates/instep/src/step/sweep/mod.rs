@@ -14,6 +14,7 @@
 //! | `stops` | When it first has to stop |
 //! | `impacts` | The impulse, and the contact that reports it |
 //! | `crossings` | The sensors on the way |
+//! | `scout` | Finding on several threads the bodies that meet nothing |
 //! | `limbs`, `assembly` | Moving jointed bodies back together |
 
 pub(crate) mod assembly;
@@ -22,19 +23,23 @@ mod impacts;
 mod legs;
 mod limbs;
 pub(crate) mod obstacles;
+mod scout;
 mod stops;
 
 use instep_solver::{self as solver, BodyKind, Scalar, Settings};
 use instep_store::Buffer;
+use instep_threads::Workers;
 
 use self::assembly::AssemblySlot;
 pub(crate) use self::legs::Leg;
 use self::obstacles::{Lookout, Obstacles};
+use self::scout::Scout;
 use self::stops::{Probe, Stop};
 use super::displacement::{Moves, sunken};
 use crate::base::error::reserved;
 use crate::base::id::{BodyId, ColliderId};
 use crate::base::storage::Storage;
+use crate::base::tolerance::nanoseconds;
 use crate::definitions::{Event, Overlap};
 use crate::index::Index;
 use crate::index::awake::AwakeSet;
@@ -71,6 +76,12 @@ pub(super) struct Progress<R> {
     pub(super) furthest: R,
 }
 
+/// What a [survey](Moves::survey) of some bodies finds.
+enum Sighting<R> {
+    Fast(u32),
+    Furthest(R),
+}
+
 #[inline]
 pub(super) fn is_jointed<R, S: Storage>(body: &BodyRecord<R>) -> bool {
     S::LIMIT.joints > 0 && body.first_joint != NONE
@@ -99,6 +110,7 @@ pub(super) struct Sweeper<'a, R: Scalar, S: Storage> {
     /// The sleeping bodies that have been hit in this round.
     pub(super) roused: &'a mut S::Bodies<u32>,
     pub(super) progress: &'a mut Progress<R>,
+    pub(super) workers: Workers<'a>,
 }
 
 impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
@@ -135,11 +147,22 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         let (scene, timing) = (scene!(self, self.index), (self.settings, self.step));
         // No body has been struck yet.
         let moves = Moves::new(scene, self.awake, self.solver_bodies, Some(&[]), timing);
-        let mut is_any = false;
-        let furthest = moves.survey(&mut |index| {
-            is_any = true;
-            self.legs.get_mut(index as usize).into_iter().for_each(|leg| leg.is_due = true);
-        });
+        let (mut is_any, mut furthest) = (false, R::ZERO);
+        self.workers.map(
+            &*self.awake.bodies,
+            2 * nanoseconds::GLANCE,
+            |bodies, give| {
+                let furthest = moves.survey(bodies, &mut |index| give(Sighting::Fast(index)));
+                give(Sighting::Furthest(furthest));
+            },
+            |sighting| match sighting {
+                Sighting::Fast(index) => {
+                    is_any = true;
+                    self.legs.get_mut(index as usize).into_iter().for_each(|leg| leg.is_due = true);
+                }
+                Sighting::Furthest(distance) => furthest = furthest.max(distance),
+            },
+        );
         self.progress.furthest = furthest;
         for place in 0..if has_sunk { self.contacts.active.len() } else { 0 } {
             if let Some(index) = self.sunken(place).filter(|&index| self.awake.contains(index)) {
@@ -209,10 +232,15 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     #[inline(never)]
     fn stop_assemblies(&mut self, slots: &mut impl Buffer<AssemblySlot<R>>) {
         slots.clear();
+        let mut scout = Scout::LIMBS;
         for place in 0..self.awake.bodies.len() {
             if let Some(index) = self.due(place).filter(|&index| !self.is_lone(index)) {
                 self.edit_leg(index, |leg| leg.is_due = false);
-                self.sweep_limb(index, slots);
+                // Most fast limbs are near nothing, and the straight way is enough to show it.
+                if !scout.finds_clear(self, place) && !self.is_plainly_clear(index) {
+                    scout.forget();
+                    self.sweep_limb(index, slots);
+                }
             }
         }
     }
@@ -221,11 +249,15 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     /// whether another round is needed.
     #[inline(never)]
     fn round(&mut self, is_last: bool, events: &mut impl Buffer<Event<R>>) -> bool {
-        let mut is_unfinished = false;
+        let (mut is_unfinished, mut scout) = (false, Scout::BODIES);
         for place in 0..self.awake.bodies.len() {
             let Some(index) = self.due(place) else { continue };
             self.edit_leg(index, |leg| leg.is_due = false);
+            if scout.finds_clear(self, place) {
+                continue;
+            }
             let Some(stop) = &self.first_stop(index, self.obstacles(index)) else { continue };
+            scout.forget();
             let (other, is_dynamic) = (stop.other(), self.kind(stop.other()) == BodyKind::Dynamic);
             is_unfinished = true;
             let is_asleep = is_dynamic && !self.awake.contains(other);

@@ -5,10 +5,11 @@ use core::mem;
 use instep_broadphase::Cast;
 use instep_math::{Aabb, Vec3};
 use instep_solver::{BodyKind, Scalar};
+use instep_threads::Workers;
 
 use super::{ROUNDS, is_jointed};
 use crate::base::storage::Storage;
-use crate::base::tolerance::CONTACT_MARGIN;
+use crate::base::tolerance::{CONTACT_MARGIN, nanoseconds};
 use crate::index::Index;
 use crate::index::filter::PairFilter;
 use crate::index::scene::Placed;
@@ -155,8 +156,26 @@ impl<'a, R: Scalar, S: Storage> Lookout<'a, R, S> {
 /// A step reserves its room before it moves anything. So this counts the colliders in the way of
 /// each fast body as it is going now, and one more for wherever it goes after hitting them. If it would
 /// bounce, it counts all that are within its reach.
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn room<R: Scalar, S: Storage>(
+    moves: Moves<'_, R, S>,
+    filter: PairFilter<'_, R, S>,
+    planned: &[ContactPair],
+    workers: Workers<'_>,
+) -> usize {
+    let mut room = 0_usize;
+    workers.map(
+        &*moves.awake.bodies,
+        nanoseconds::GLANCE,
+        |bodies, give| give(room_for(bodies, moves, filter, planned)),
+        |more| room = room.saturating_add(more),
+    );
+    room
+}
+
+#[inline(never)]
+fn room_for<R: Scalar, S: Storage>(
+    bodies: &[u32],
     moves: Moves<'_, R, S>,
     filter: PairFilter<'_, R, S>,
     planned: &[ContactPair],
@@ -164,7 +183,7 @@ pub(crate) fn room<R: Scalar, S: Storage>(
     // Only a body with `ccd` looks further than it goes itself, and so needs the bound on all.
     let (scene, mut room, mut is_bounded) = (moves.scene, 0_usize, false);
     let mut lookout = Lookout { moves, filter, furthest: R::MAX };
-    moves.survey(&mut |index| {
+    moves.survey(bodies, &mut |index| {
         let Some(body) = scene
             .bodies
             .at(index)
@@ -173,7 +192,7 @@ pub(crate) fn room<R: Scalar, S: Storage>(
             return;
         };
         if body.ccd && !mem::replace(&mut is_bounded, true) {
-            lookout.furthest = moves.survey(&mut |_| ());
+            lookout.furthest = moves.survey(&moves.awake.bodies, &mut |_| ());
         }
         let count_of = |obstacles| {
             let (mut count, mut bounces) = (0, false);
