@@ -16,7 +16,7 @@ mod trace;
 
 use core::fmt::{self, Write};
 
-use trace::Trace;
+use trace::{Pool, Trace};
 
 /// Runs every case in every scalar, and writes a line for each: the case, the scalar, two hex
 /// digits of the running hash for each step, and the final hash.
@@ -27,11 +27,24 @@ use trace::Trace;
 /// # Panics
 /// If a case's assertion fails.
 pub fn run(out: &mut dyn Write) -> fmt::Result {
+    run_with(out, None)
+}
+
+/// [`run`], with each world stepped on a `pool`.
+///
+/// # Errors
+/// If writing fails.
+#[cfg(feature = "threads")]
+pub fn run_on(out: &mut dyn Write, pool: &dyn instep::threads::Pool) -> fmt::Result {
+    run_with(out, Some(pool))
+}
+
+fn run_with(out: &mut dyn Write, pool: Pool<'_>) -> fmt::Result {
     writeln!(out, "simulation version {}", instep::SIMULATION_VERSION)?;
     for case in cases::ALL.iter().copied().flatten() {
         for (scalar, run) in case.runs {
             write!(out, "{} {scalar} ", case.name)?;
-            let mut trace = Trace::new(out);
+            let mut trace = Trace::new(out, pool);
             run(&mut trace);
             let hash = trace.finish()?;
             writeln!(out, " {hash:016x}")?;

@@ -1,4 +1,5 @@
-//! `cargo xtask soak`: random operations, rollbacks and trips through bytes, against a straight run.
+//! `cargo xtask soak`: random operations, rollbacks and trips through bytes, against a straight run
+//! on 1, 2, 3 and 8 threads.
 
 use anyhow::Result;
 

@@ -34,7 +34,7 @@
 //!
 //! | Topic | Items |
 //! |---|---|
-//! | Setting up | [`InstepPlugin`], [`PhysicsSystems`]; with the feature `ggrs`, `InstepRollbackPlugin` |
+//! | Setting up | [`InstepPlugin`], [`PhysicsSystems`]; with the feature `ggrs`, `InstepRollbackPlugin`; with `threads`, `PhysicsThreads` |
 //! | Components | [`RigidBody`], [`AttachedCollider`], [`BodyJoint`], [`CharacterController`], [`VehicleController`], [`FollowTransform`] |
 //! | Pushing, reading and querying | [`Physics`], [`Owner`] |
 //! | Messages | [`PhysicsEvent`], [`Refusal`], [`Cause`] |
@@ -58,6 +58,8 @@ mod refusal;
 mod rollback;
 mod step;
 mod sync;
+#[cfg(feature = "threads")]
+mod threads;
 mod transforms;
 
 pub use instep::{self, fixed};
@@ -76,6 +78,8 @@ pub use self::plugin::{InstepPlugin, PhysicsSystems};
 pub use self::refusal::{Cause, Refusal};
 #[cfg(feature = "ggrs")]
 pub use self::rollback::InstepRollbackPlugin;
+#[cfg(feature = "threads")]
+pub use self::threads::PhysicsThreads;
 
 #[cfg(all(doctest, feature = "ggrs"))]
 #[doc = include_str!("../../../docs/bevy.md")]

@@ -9,10 +9,21 @@ use crate::joint::BodyJoint;
 use crate::physics::{Bridge, Physics};
 use crate::refusal::Refusal;
 
-pub(crate) fn step(mut physics: ResMut<Physics>, mut commands: Commands) {
+pub(crate) fn step(
+    mut physics: ResMut<Physics>,
+    mut commands: Commands,
+    #[cfg(feature = "threads")] threads: Option<Res<crate::PhysicsThreads>>,
+) {
     let Physics { world, bridge: Bridge { ledger, events, refusals, .. } } = &mut *physics;
     events.clear();
-    if refusals.check(None, world.step()).is_none() {
+    let outcome = cfg_select! {
+        feature = "threads" => match threads {
+            Some(threads) => world.step_on(&*threads.0),
+            None => world.step(),
+        },
+        _ => world.step(),
+    };
+    if refusals.check(None, outcome).is_none() {
         return;
     }
     events.extend(world.events().iter().filter_map(|event| PhysicsEvent::of(event, ledger)));

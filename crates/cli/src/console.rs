@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
 use std::process::ExitCode;
 
+use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use instep_interface::{ScalarKind, Scene};
+use instep_interface::{MAX_THREADS, ScalarKind, Scene};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const EXIT_STATUSES: &str = "Exit status: 0 done, 1 the answer is no, 2 bad input, 3 recorded by another simulation version.";
@@ -30,6 +31,11 @@ pub(crate) struct Options {
     /// Print JSON Lines, and nothing else, on standard output
     #[arg(long, global = true)]
     json: bool,
+}
+
+/// Reads a value of `--threads`.
+pub(crate) fn thread_count() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=MAX_THREADS as u64)
 }
 
 /// A value of `--scalar`.

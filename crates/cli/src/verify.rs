@@ -1,13 +1,18 @@
 //! `instep verify`: simulate replays again, and compare every step's hash.
 
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
 
 use anyhow::{Context, anyhow};
+use indicatif::ProgressBar;
 use instep_interface::{self as replay, Replay};
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use crate::console::{Console, Verdict, despite_closed_pipe};
+use crate::console::{Console, Verdict, despite_closed_pipe, thread_count};
 use crate::inputs::Inputs;
 
 #[derive(clap::Args)]
@@ -15,34 +20,61 @@ pub(crate) struct Args {
     /// Replays, or folders to search at any depth for files that end in .replay
     #[arg(required = true, value_name = "FILE_OR_FOLDER")]
     paths: Vec<PathBuf>,
+    /// How many files to verify at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
+    threads: Option<usize>,
 }
 
+/// Files are verified side by side, and reported in order.
 pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {
-    let mut worst = Verdict::Done;
     let files: Vec<_> = args.paths.iter().flat_map(|path| replays_in(path)).collect();
     Inputs::new(files.iter().map(|(path, _)| path.clone()).collect())?;
-    for (path, found) in files {
-        let outcome = found.and_then(|()| check(&path, console));
-        let file = path.display().to_string();
-        let (verdict, mut line) = match &outcome {
-            Ok(verdict) => describe(*verdict),
-            Err(error) => {
-                (Verdict::BadInput, json!({ "verdict": "error", "error": format!("{error:#}") }))
-            }
-        };
-        worst = worst.max(verdict);
-        line["file"] = file.as_str().into();
-        let printed = match outcome {
-            _ if console.json => console.json_line(&line),
-            Ok(verdict) => console.line(format_args!("{file}: {verdict}")),
-            Err(error) => {
-                console.complain(&error.context(file));
-                Ok(())
-            }
-        };
-        despite_closed_pipe(printed)?;
-    }
-    Ok(worst)
+    let threads =
+        args.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
+    let (senders, outcomes): (Vec<_>, Vec<_>) = files.iter().map(|_| mpsc::sync_channel(1)).unzip();
+    let (queue, bar) =
+        (Mutex::new(files.into_iter().zip(senders)), console.progress("Verifying", 0));
+    let next = || queue.lock().next();
+    thread::scope(|scope| {
+        for _ in 0..threads.min(outcomes.len()) {
+            thread::Builder::new().spawn_scoped(scope, || {
+                while let Some(((path, found), sender)) = next() {
+                    if sender.send((found.and_then(|()| check(&path, &bar)), path)).is_err() {
+                        break;
+                    }
+                }
+            })?;
+        }
+        outcomes.into_iter().try_fold(Verdict::Done, |worst, outcome| {
+            let (outcome, path) = outcome.recv()?;
+            Ok(worst.max(report(&path, outcome, console)?))
+        })
+    })
+}
+
+fn report(
+    path: &Path,
+    outcome: anyhow::Result<replay::Verdict>,
+    console: &mut Console,
+) -> anyhow::Result<Verdict> {
+    let file = path.display().to_string();
+    let (verdict, mut line) = match &outcome {
+        Ok(verdict) => describe(*verdict),
+        Err(error) => {
+            (Verdict::BadInput, json!({ "verdict": "error", "error": format!("{error:#}") }))
+        }
+    };
+    line["file"] = file.as_str().into();
+    let printed = match outcome {
+        _ if console.json => console.json_line(&line),
+        Ok(verdict) => console.line(format_args!("{file}: {verdict}")),
+        Err(error) => {
+            console.complain(&error.context(file));
+            Ok(())
+        }
+    };
+    despite_closed_pipe(printed)?;
+    Ok(verdict)
 }
 
 /// A file itself, or the replays under a folder in order of name, or else why there are none.
@@ -68,12 +100,10 @@ fn replays_in(path: &Path) -> Vec<(PathBuf, anyhow::Result<()>)> {
     }
 }
 
-fn check(path: &Path, console: &mut Console) -> anyhow::Result<replay::Verdict> {
+fn check(path: &Path, bar: &ProgressBar) -> anyhow::Result<replay::Verdict> {
     let replay = Replay::load(path)?;
-    let bar = console.progress("Verifying", replay.frames().len() as u64);
-    let verdict = replay.verify(&mut || bar.inc(1));
-    bar.finish_and_clear();
-    Ok(verdict?)
+    bar.inc_length(replay.frames().len() as u64);
+    Ok(replay.verify(&mut || bar.inc(1))?)
 }
 
 fn describe(verdict: replay::Verdict) -> (Verdict, Value) {

@@ -88,4 +88,4 @@ pub use self::replay::{Player, Replay};
 pub use self::robot::{Goal, Limits, Orientation, Robot, Solution};
 pub use self::scalar::{libm_fingerprint, scalar_name};
 pub use self::view::{MOTION_LENGTH, View};
-pub use self::world::{Bookmark, PARTICLE_LENGTH, Snapshot, World};
+pub use self::world::{Bookmark, MAX_THREADS, PARTICLE_LENGTH, Snapshot, World};

@@ -35,6 +35,36 @@ def test_many_worlds_step_as_each_would_alone(threads):
     assert [world.hash() for world in worlds] == [judge.hash() for judge in judges]
 
 
+def test_one_world_on_several_threads_steps_as_it_would_on_one():
+    world, judge = (World.load(SCENES / "pyramid.toml") for _ in range(2))
+    world.threads = 3
+    for each in (world, judge):
+        each.step(20)
+    assert (world.threads, judge.threads, world.hash()) == (3, 1, judge.hash())
+    for count in (0, 257):
+        with refused(world, instep.Code.OUT_OF_RANGE, "from 1 to 256"):
+            world.threads = count
+    assert world.threads == 3
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no fork")
+def test_a_child_of_fork_starts_threads_of_its_own():
+    program = f"""
+import os, instep
+world = instep.World.load({str(SCENES / "pyramid.toml")!r})
+world.update_settings(sleep=False)
+world.threads = 2
+world.step(5)
+child = os.fork()
+world.step(5)
+os.write(1, b"%d\\n" % world.hash())
+os.waitpid(child, 0) if child else os._exit(0)
+"""
+    output = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60, check=True)
+    first, second = output.stdout.split()
+    assert first == second
+
+
 def test_a_world_that_refuses_is_named_and_the_others_go_on():
     ball = "[[body]]\nname = 'a'\nshape = { sphere = { radius = 1 } }\n"
     removal = "[[change]]\nstep = {}\nbody = 'a'\nremove = true\n"

@@ -98,13 +98,6 @@ impl<R: Scalar> StepContext<'_, '_, R> {
         !self.is_mixed || pair(self.bodies, bodies).map(refinement) == Some(self.clock.refinement)
     }
 
-    /// The colours that two bodies' contacts have so far, unless neither can move.
-    #[inline]
-    pub(crate) fn colours_taken(&self, bodies: [&Body<R>; 2]) -> Option<u16> {
-        let movable = bodies.into_iter().filter(|body| body.is_movable_in_step());
-        movable.map(|body| links(self.slots, body.slot.0).colours).reduce(|a, b| a | b)
-    }
-
     /// Moves the free bodies, and notes which islands have yet to come to rest.
     pub(crate) fn end(&mut self) {
         let (settings, slots) = (self.settings, &*self.slots);

@@ -41,4 +41,4 @@ pub use buffer::{Buffer, Full};
 #[cfg(feature = "alloc")]
 pub use heap::Heap;
 pub use inline::Inline;
-pub use sort::sort_by_key;
+pub use sort::{sort_by_key, sort_by_unique_key};

@@ -22,6 +22,17 @@ pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     }
 }
 
+/// [`sort_by_key`] for keys that all differ, so that every sort gives one order. With `std` it is `core`'s,
+/// which is several times as quick.
+#[doc(hidden)]
+#[inline]
+pub fn sort_by_unique_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    cfg_select! {
+        feature = "std" => items.sort_unstable_by_key(key),
+        _ => sort_by_key(items, key),
+    }
+}
+
 fn sift_down<T, K: Ord>(heap: &mut [T], mut parent: usize, key: &impl Fn(&T) -> K) {
     while let Some(left) = heap.get(2 * parent + 1) {
         let right_is_larger = heap.get(2 * parent + 2).is_some_and(|right| key(right) > key(left));

@@ -2,6 +2,9 @@
 
 use core::time::Duration;
 
+/// About what it takes to wake a thread.
+pub(crate) const SHORTEST_JOB: Duration = Duration::from_micros(20);
+
 /// Threads that Instep may borrow. No result depends on how many there are, or on how they take turns.
 #[doc(alias("JobSystem", "TaskPool", "Executor"))]
 pub trait Pool: Sync {
@@ -20,8 +23,8 @@ pub trait Pool: Sync {
         work();
     }
 
-    /// The least work that is worth handing to another thread.
+    /// The least work that is worth handing to another thread. By default, 20 µs.
     fn shortest_job(&self) -> Duration {
-        Duration::from_micros(20)
+        SHORTEST_JOB
     }
 }

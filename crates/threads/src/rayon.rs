@@ -1,14 +1,18 @@
 //! The pool of the rayon library.
 
 use std::io;
+use std::time::Duration;
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-use crate::pool::Pool;
+use crate::pool::{Pool, SHORTEST_JOB};
 
 /// Threads of [rayon](https://docs.rs/rayon).
 #[derive(Debug, Default)]
-pub struct Rayon(Option<ThreadPool>);
+pub struct Rayon {
+    own: Option<ThreadPool>,
+    shortest_job: Option<Duration>,
+}
 
 impl Rayon {
     /// The most threads that [`new`](Self::new) starts.
@@ -16,7 +20,7 @@ impl Rayon {
 
     /// The pool that the caller runs in, or else rayon's global one, which has a thread for each core.
     pub const fn current() -> Self {
-        Self(None)
+        Self { own: None, shortest_job: None }
     }
 
     /// A pool of its own. Its threads end when it is dropped.
@@ -30,13 +34,24 @@ impl Rayon {
         }
         let builder =
             ThreadPoolBuilder::new().thread_name(|number| std::format!("instep-{number}"));
-        builder.num_threads(threads).build().map(|pool| Self(Some(pool))).map_err(io::Error::other)
+        builder
+            .num_threads(threads)
+            .build()
+            .map(|pool| Self { own: Some(pool), ..Self::current() })
+            .map_err(io::Error::other)
+    }
+
+    /// The same with another [shortest job](Pool::shortest_job). With zero it shares out even the smallest
+    /// world, which is slow, and is how to test that threads change nothing.
+    #[must_use]
+    pub fn with_shortest_job(self, time: Duration) -> Self {
+        Self { shortest_job: Some(time), ..self }
     }
 }
 
 impl Pool for Rayon {
     fn threads(&self) -> usize {
-        self.0
+        self.own
             .as_ref()
             .map_or_else(rayon_core::current_num_threads, ThreadPool::current_num_threads)
     }
@@ -52,9 +67,13 @@ impl Pool for Rayon {
 
     /// A thread from outside sleeps while it waits, and waking it takes longer than most jobs.
     fn enter(&self, work: &mut (dyn FnMut() + Send)) {
-        match &self.0 {
+        match &self.own {
             Some(pool) => pool.install(work),
             None => rayon_core::scope(|_| work()),
         }
+    }
+
+    fn shortest_job(&self) -> Duration {
+        self.shortest_job.unwrap_or(SHORTEST_JOB)
     }
 }

@@ -1,11 +1,14 @@
-//! One run goes straight through some random operations. Another mispredicts them, rolls back, and
-//! goes through bytes. The two must match at every step, and record the same replay.
+//! One run goes straight through some random operations, on 1, 2, 3 and 8 threads by turns. Another
+//! mispredicts them, rolls back, and goes through bytes.
+//! The two must match at every step, and record the same replay.
 
 use std::collections::HashSet;
 use std::mem::discriminant;
 use std::ops::AddAssign;
+use std::time::Duration;
 
 use instep::math::Rng;
+use instep::threads::Rayon;
 use instep::{Error, Event, GeometrySet, Heap, History, Scalar, Snapshot, Storage, World};
 use instep_replay::{Recorder, Replay, Verdict};
 
@@ -54,9 +57,13 @@ struct Seen<R> {
     hash: u64,
 }
 
-fn advance<R: Scalar, S: Storage>(world: &mut World<R, S>, seed: u64) -> Seen<R> {
+fn advance<R: Scalar, S: Storage>(
+    world: &mut World<R, S>,
+    seed: u64,
+    step: impl FnOnce(&mut World<R, S>) -> Result<(), Error>,
+) -> Seen<R> {
     let outcomes = operate(world, seed);
-    world.step().unwrap();
+    step(world).unwrap();
     let wheels = world.vehicles().flat_map(|vehicle| vehicle.wheels());
     let wheels_on_the_ground = wheels.filter(|wheel| wheel.ground().is_some()).count();
     let soft_bodies = world.soft_bodies().len();
@@ -76,7 +83,11 @@ fn advance<R: Scalar, S: Storage>(world: &mut World<R, S>, seed: u64) -> Seen<R>
 pub fn run<R: Scalar, S: Storage>(seed: u64, steps: u64) -> Tally {
     let mut straight = arena::<R, Heap>();
     let mut recorder = Recorder::start(&mut straight, Vec::new()).unwrap();
-    let expected: Vec<_> = (0..steps).map(|_| advance(&mut straight, seed)).collect();
+    let pools =
+        [1, 2, 3, 8].map(|threads| Rayon::new(threads).unwrap().with_shortest_job(Duration::ZERO));
+    let turns = (0..steps).zip(pools.iter().cycle());
+    let expected: Vec<_> =
+        turns.map(|(_, pool)| advance(&mut straight, seed, |world| world.step_on(pool))).collect();
     recorder.confirm_all(&mut straight).unwrap();
     let expected_replay = recorder.finish(&mut straight).unwrap();
 
@@ -84,7 +95,7 @@ pub fn run<R: Scalar, S: Storage>(seed: u64, steps: u64) -> Tally {
     let mut recorder = Recorder::start(&mut *peer.world, Vec::new()).unwrap();
     while let Some(expected) = expected.get(peer.world.step_count() as usize) {
         peer.history.save(&peer.world).unwrap();
-        let seen = advance(&mut peer.world, seed);
+        let seen = advance(&mut peer.world, seed, World::step);
         assert_eq!(seen, *expected, "seed {seed}, step {}", peer.world.step_count());
         if peer.world.step_count() < steps {
             peer.stray();
@@ -157,7 +168,7 @@ impl<R: Scalar, S: Storage> Peer<R, S> {
         let now = self.world.step_count();
         for _ in 0..self.rng.below(4) {
             self.history.save(&self.world).unwrap();
-            advance(&mut self.world, self.rng.next_u64());
+            advance(&mut self.world, self.rng.next_u64(), World::step);
         }
         self.history.save(&self.world).unwrap();
         let back = now - u64::from(self.rng.below((now - self.confirmed) as u32 + 1));

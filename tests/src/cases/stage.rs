@@ -30,13 +30,17 @@ pub(super) fn grounded<R: Scalar>() -> World<R> {
 pub(super) fn advance<R: Scalar>(world: &mut World<R>, trace: &mut Trace, steps: u32) {
     for _ in 0..steps {
         // A target with SIMD takes each step without it as well.
-        let narrow = HAS_LANES.then(|| {
+        let narrow = (HAS_LANES && trace.pool.is_none()).then(|| {
             let mut narrow = world.clone();
             narrow.update_settings(|settings| settings.lane_width = LaneWidth::One).unwrap();
             narrow.step().unwrap();
             narrow.hash()
         });
-        world.step().unwrap();
+        match trace.pool {
+            #[cfg(feature = "threads")]
+            Some(pool) => world.step_on(pool).unwrap(),
+            _ => world.step().unwrap(),
+        }
         let hash = world.hash();
         trace.step(&hash);
         assert!(narrow.is_none_or(|narrow| narrow == hash), "lanes changed the result");

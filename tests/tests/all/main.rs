@@ -23,3 +23,4 @@ mod refusals;
 mod round;
 mod seams;
 mod support;
+mod threads;

@@ -1,7 +1,10 @@
 //! What the tests of a fixed-point world have in common.
 
+use std::time::Duration;
+
 use instep::fixed::{Body, Event, Number, Shape, Vec3, World, vec3};
 use instep::math::Real;
+use instep::threads::Rayon;
 use instep::{BodyId, Error};
 
 pub(crate) type Outcome = Result<(), Error>;
@@ -29,6 +32,11 @@ pub(crate) fn weightless() -> World {
     let mut world = World::new();
     world.update_settings(|settings| settings.gravity = Vec3::ZERO).unwrap();
     world
+}
+
+/// Threads that share out every stage, however small the world.
+pub(crate) fn eager_pool(threads: usize) -> Rayon {
+    Rayon::new(threads).unwrap().with_shortest_job(Duration::ZERO)
 }
 
 /// Takes some steps, and returns all their events.

@@ -56,6 +56,9 @@ fn race(name: &str, engine: &str, scene: &Scene, step: &mut dyn FnMut(usize)) {
             *taken += start.elapsed();
         }
     }
-    let note = format!("on two threads, {:.2} times as fast as on one", taken[0].div_duration_f64(taken[1]));
+    let note = format!(
+        "on two threads, {:.2} times as fast as on one",
+        taken[0].div_duration_f64(taken[1])
+    );
     print_row(name, engine, taken[1].as_secs_f64() / steps as f64, None, &note);
 }

@@ -10,3 +10,4 @@ mod order;
 mod plain;
 mod reports;
 mod rollback;
+mod threads;

@@ -49,6 +49,9 @@ namespace Instep
         /// <summary>Takes one step.</summary>
         public void Step() => Check(Native.instep_world_step(Id));
 
+        /// <summary>Has its steps shared among from 1 to 256 threads. Every number gives the same results.</summary>
+        public void SetThreads(uint threads) => Check(Native.instep_world_set_threads(Id, threads));
+
         /// <summary>A hash of all that bears on the future, equal on every machine and from every language.</summary>
         public ulong Hash() => Checked(Native.instep_world_hash(Id, out var hash), hash);
 

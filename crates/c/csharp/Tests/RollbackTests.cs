@@ -14,6 +14,7 @@ internal static class RollbackTests
         using Snapshot saved = world.Save();
         using var replay = new MemoryStream();
         byte[] bytes = [], geometry = [];
+        late.SetThreads(2);
         world.StartRecording(60);
         for (int step = 0; step < Steps; step++)
         {

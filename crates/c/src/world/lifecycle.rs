@@ -101,6 +101,13 @@ pub extern "C" fn instep_world_step(world: WorldId) -> Status {
     world.change(|world| Ok(world.step()?))
 }
 
+/// Has its steps shared among from 1 to 256 threads, which the library starts. Every number gives the same
+/// results. At first it is 1, the caller's thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn instep_world_set_threads(world: WorldId, threads: u32) -> Status {
+    world.change(|world| Ok(world.set_threads(threads as usize)?))
+}
+
 /// How many steps have been taken.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_world_step_count(world: WorldId, steps: Option<&mut u64>) -> Status {

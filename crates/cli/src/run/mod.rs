@@ -13,7 +13,7 @@ use instep_interface::command::run::first_softened;
 use instep_interface::{BodyId, Scene, View, World, scalar_name};
 
 use self::frame::Frame;
-use crate::console::{Console, Verdict};
+use crate::console::{Console, Verdict, thread_count};
 use crate::inputs::Inputs;
 use crate::rows::{SoftLog, label};
 
@@ -30,6 +30,9 @@ pub(crate) struct Args {
     /// Also report the contacts
     #[arg(long)]
     contacts: bool,
+    /// How many threads to step on. Every number gives the same result
+    #[arg(long, value_name = "N", default_value = "1", value_parser = thread_count())]
+    threads: usize,
 }
 
 pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict> {
@@ -37,6 +40,7 @@ pub(crate) fn run(args: &Args, console: &mut Console) -> anyhow::Result<Verdict>
     Inputs::new(scene.files())?;
     console.warn_of(&scene);
     let mut world = World::from_scene(Arc::clone(&scene), console.scalar)?;
+    world.set_threads(args.threads)?;
     let names = Directory::of(Some(&scene));
     let steps = args.steps.unwrap_or(scene.steps());
     let (bar, mut stepping) = (console.progress("Stepping", steps), Duration::ZERO);

@@ -83,6 +83,19 @@ fn of_version(simulation: u32, replay: &[u8]) -> Vec<u8> {
 }
 
 #[test]
+fn files_that_are_verified_side_by_side_are_reported_in_order() {
+    let folder = tempfile::tempdir().unwrap();
+    record(folder.path(), "a.replay", "1", " --steps 2000");
+    record(folder.path(), "d.replay", "2", "");
+    fs::write(folder.path().join("b.replay"), desynced()).unwrap();
+    fs::write(folder.path().join("c.replay"), "no replay").unwrap();
+    let (status, lines) = run(folder.path(), "verify . --threads 3");
+    let verdicts: Vec<_> = lines.iter().map(|line| &line["verdict"]).collect();
+    assert_eq!(verdicts, ["verified", "desync", "error", "verified"]);
+    assert_eq!((status, lines), run(folder.path(), "verify . --threads 1"));
+}
+
+#[test]
 fn a_recording_has_the_hash_of_a_run_and_verifies_in_its_own_scalar() {
     let folder = tempfile::tempdir().unwrap();
     let recorded = record(folder.path(), "a.replay", "1", " --scalar f32");

@@ -23,6 +23,17 @@ fn every_nth_step_and_the_last_are_printed_once() {
 }
 
 #[test]
+fn any_number_of_threads_gives_one_hash_and_none_is_refused() {
+    let hash = |threads| frames(&["--steps", "10", "--threads", threads]).remove(0)["hash"].clone();
+    assert_eq!([hash("2"), hash("8")], [hash("1"), frames(&["--steps", "10"])[0]["hash"].clone()]);
+    for threads in ["0", "257"] {
+        let output = instep(&["run", PYRAMID, "--threads", threads]).output().unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8(output.stderr).unwrap().contains("1..=256"));
+    }
+}
+
+#[test]
 fn each_scalar_keeps_the_pyramid_up_under_a_hash_of_its_own() {
     let [fixed, single, double, _] = ["fixed", "f32", "f64", "fast-f32"].map(|scalar| {
         let frame = frames(&["--steps", "30", "--scalar", scalar]).remove(0);

@@ -6,7 +6,7 @@
 use core::mem;
 
 use instep_solver::{Contact, Scalar};
-use instep_store::{Buffer, Full, sort_by_key};
+use instep_store::{Buffer, Full, sort_by_unique_key};
 
 use super::contacts::ContactPair;
 use crate::base::capacity::Resource;
@@ -129,7 +129,7 @@ impl<R: Scalar, S: Storage> ContactPool<R, S> {
         }
         places.clear();
         pairs.iter().for_each(|pair| reserved(places.push(pair.contact)));
-        sort_by_key(places, |&place| place);
+        sort_by_unique_key(places, |&place| place);
         for (first, &start) in places.iter().enumerate() {
             // Each swap puts one contact in its place, and hands that of `start` on round the cycle.
             let (mut rank, mut place) = (first, start);

@@ -4,7 +4,7 @@
 use instep_broadphase::BroadPhase;
 use instep_math::Real;
 use instep_solver::Scalar;
-use instep_store::{Buffer, Full, sort_by_key};
+use instep_store::{Buffer, Full, sort_by_unique_key};
 use instep_threads::{Shared, Workers};
 
 use crate::base::capacity::Resource;
@@ -48,7 +48,7 @@ fn update_pairs<R: Scalar, S: Storage>(
     let search =
         |slots: &[u32], keep: &mut Keep<'_, R>| search(colliders, filter, index, slots, keep);
     share(&moved.slots, search, &mut |pair| found.push(pair), workers)?;
-    sort_by_key(found, key);
+    sort_by_unique_key(found, key);
     index.pairs.merge(found, key)?;
     index.moved.clear();
     Ok(())

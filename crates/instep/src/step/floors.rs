@@ -7,13 +7,14 @@ use instep_narrowphase::manifold_along;
 use instep_shapes::ShapeKinds;
 use instep_solver::{self as solver, BodyKind, Contact, Scalar};
 use instep_store::{Buffer, sort_by_key};
+use instep_threads::Workers;
 
 use super::posed::Posed;
 use super::sorted::take_while;
 use crate::base::error::reserved;
 use crate::base::id::ColliderId;
 use crate::base::storage::Storage;
-use crate::base::tolerance::CONTACT_MARGIN;
+use crate::base::tolerance::{CONTACT_MARGIN, nanoseconds};
 use crate::index::scene::Scene;
 use crate::state::contacts::{ContactPair, Contacts};
 
@@ -52,30 +53,43 @@ pub(super) fn smooth<R: Scalar, S: Storage>(
     solver_bodies: &[solver::Body<R>],
     contacts: &mut Contacts<R, S>,
     entries: &mut impl Buffer<u32>,
+    workers: Workers<'_>,
 ) {
     let pairs = &*contacts.active;
     let mut smoother = Smoother { scene, pairs, solver_bodies, pool: &mut contacts.pool.contacts };
     let is_dynamic = |body: u32| {
         solver_bodies.get(body as usize).is_some_and(|body| body.kind() == BodyKind::Dynamic)
     };
-    let mut has_pieces = [false; 2];
+    let has_pieces =
+        pairs.iter().filter(|pair| !pair.passing).fold([false; 2], |[first, second], pair| {
+            let is_later = |side: usize| pair.parts[side] | pair.colliders[side].ordinal() != 0;
+            [first | is_later(0), second | is_later(1)]
+        });
     for dynamic_side in [None, Some(0), Some(1)] {
         if dynamic_side.is_some_and(|side: usize| !has_pieces[side & 1]) {
             continue;
         }
         entries.clear();
-        for (place, pair) in (0..).zip(pairs).filter(|(_, pair)| !pair.passing) {
-            for (side, has_pieces) in has_pieces.iter_mut().enumerate() {
-                *has_pieces |= pair.parts[side & 1] | pair.colliders[side & 1].ordinal() != 0;
-            }
-            let ground = match (pair.bodies().map(is_dynamic), dynamic_side) {
-                ([false, true], None) => 0,
-                ([true, false], None) => 1,
-                (dynamic, Some(side)) if dynamic[side & 1] && smoother.is_piece(pair, side) => side,
-                _ => continue,
-            };
-            reserved(entries.push(2 * place + ground as u32));
-        }
+        workers.map(
+            (0..pairs.len(), pairs),
+            nanoseconds::GLANCE,
+            |(places, pairs), give| {
+                for (place, pair) in places.zip(pairs).filter(|(_, pair)| !pair.passing) {
+                    let ground = match (pair.bodies().map(is_dynamic), dynamic_side) {
+                        ([false, true], None) => 0,
+                        ([true, false], None) => 1,
+                        (dynamic, Some(side))
+                            if dynamic[side & 1] && smoother.is_piece(pair, side) =>
+                        {
+                            side
+                        }
+                        _ => continue,
+                    };
+                    give((2 * place + ground) as u32);
+                }
+            },
+            |entry| reserved(entries.push(entry)),
+        );
         smoother.smooth(entries, dynamic_side.is_some());
     }
 }

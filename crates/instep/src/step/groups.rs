@@ -45,6 +45,8 @@ pub(super) struct Groups<'a, S: Storage> {
     awake: &'a AwakeSet<S>,
     /// By body index. Until they are dealt, the parents of a union-find, none later than its child.
     labels: &'a mut [u32],
+    /// Whether they are all in the first, as one large island is.
+    is_single: bool,
 }
 
 /// Where each group's part of a list ends.
@@ -58,16 +60,19 @@ impl<'a, S: Storage> Groups<'a, S> {
         links: impl Iterator<Item = [u32; 2]>,
         (size, is_soft): (usize, impl Fn(u32) -> bool),
     ) -> Self {
-        let mut groups = Self { awake, labels };
+        let mut groups = Self { awake, labels, is_single: true };
         awake.bodies.iter().for_each(|&body| groups.set(body, body));
-        for [a, b] in links.filter(|link| link.iter().all(|&body| awake.contains(body))) {
-            union(groups.labels, a, b);
-        }
+        links.for_each(|[a, b]| {
+            if awake.contains(a) && awake.contains(b) {
+                union(groups.labels, a, b);
+            }
+        });
         // An island goes where its first body would if there were no constraints.
         let (mut group, mut room) = (0, size);
         for &body in awake.bodies.iter() {
             let parent = groups.label(body);
             groups.set(body, if parent == body { group } else { groups.label(parent) });
+            groups.is_single &= parent != body || group == 0;
             room = if is_soft(body) { 0 } else { room.saturating_sub(1) };
             if room == 0 {
                 (group, room) = (group + 1, size);
@@ -82,6 +87,10 @@ impl<'a, S: Storage> Groups<'a, S> {
         items: impl Iterator<Item = (u32, [u32; 2])> + Clone,
         list: &mut [u32],
     ) -> Ends {
+        if self.is_single {
+            let count = items.zip(list).map(|((item, _), place)| *place = item).count();
+            return [count as u32; MOST_GROUPS];
+        }
         let group = |[a, b]: [u32; 2]| {
             self.label(if self.awake.contains(a) { a } else { b }) as usize % MOST_GROUPS
         };

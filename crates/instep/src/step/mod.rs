@@ -221,7 +221,7 @@ impl<R: Scalar, S: Storage> Step<'_, R, S> {
         if groups::divides(S::LIMIT.bodies) && groups::divides(index.awake.bodies.len()) {
             contacts.pool.tidy(&mut contacts.active, &mut scratch.solved_contacts);
         }
-        floors::smooth(scene, solver_bodies, contacts, &mut scratch.solved_contacts);
+        floors::smooth(scene, solver_bodies, contacts, &mut scratch.solved_contacts, *workers);
         if findings.has_elastic {
             let bodies = (scene, &index.awake, &mut *scratch.legs);
             bounces::resolve(

@@ -55,7 +55,7 @@ impl<R: Scalar> Dynamics<'_, R> {
 
         let count = self.bodies.len();
         at_least(grouping, 2 * count + awake.joints.len(), &0);
-        reserved(solved_contacts.resize(solid.clone().count(), 0));
+        reserved(solved_contacts.resize(pairs.len(), 0));
         let (labels, rest) = grouping.split_at_mut_checked(count).unwrap_or_default();
         let (bodies, joints) = rest.split_at_mut_checked(count).unwrap_or_default();
 

@@ -7,6 +7,7 @@ mod recording;
 mod snapshot;
 mod soft;
 mod terrain;
+mod threads;
 mod vehicles;
 mod water;
 
@@ -21,6 +22,8 @@ use instep_replay::Tape;
 
 pub use self::snapshot::{Bookmark, Snapshot};
 pub use self::soft::PARTICLE_LENGTH;
+pub use self::threads::MAX_THREADS;
+use self::threads::Threads;
 use crate::{Error, View};
 
 /// Bodies, colliders, joints and characters, simulated in a scalar that is chosen at run time.
@@ -33,6 +36,7 @@ pub struct World {
     /// Whether the scene's changes for the coming step are made, as they are after a refused step.
     changes_made: bool,
     tape: Option<Tape>,
+    threads: Option<Arc<Threads>>,
 }
 
 type Boxed<R> = Box<State<R>>;
@@ -50,7 +54,7 @@ impl World {
             world: instep::World::new(),
             script: None
         }));
-        let mut world = Self { state, scene: None, changes_made: false, tape: None };
+        let mut world = Self { state, scene: None, changes_made: false, tape: None, threads: None };
         world.set_ceiling(SCENE_CEILING);
         world
     }
@@ -113,13 +117,17 @@ impl World {
     /// those changes is a call of its own, so the ones before the refusal stay made. A step that did
     /// not fit can be tried again under a higher ceiling, and makes none of them twice.
     pub fn step(&mut self) -> Result<(), Error> {
+        self.restart_lost_threads()?;
         let stepped = dispatch!(&mut self.state, |state| {
             if let (Some(script), Some(scene)) = (&mut state.script, &self.scene)
                 && !self.changes_made
             {
                 script.apply_changes(scene, &mut state.world)?;
             }
-            state.world.step()
+            match &self.threads {
+                Some(threads) => state.world.step_on(&threads.pool),
+                None => state.world.step(),
+            }
         });
         self.changes_made = stepped.is_err();
         stepped.map_err(|refusal| match &self.scene {

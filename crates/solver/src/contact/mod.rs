@@ -2,6 +2,7 @@
 
 mod batch;
 mod effective_mass;
+mod graph;
 pub(crate) mod impact;
 pub(crate) mod kernel;
 pub(crate) mod linked;
@@ -23,9 +24,10 @@ use crate::scalar::{Scalar, Word, coefficient, from_coefficient};
 use crate::tuning::{FINEST_BITS, MAX_FRICTION, MAX_LENGTH, MAX_SPEED};
 
 pub(crate) use batch::ContactBatch;
+pub(crate) use graph::{LINKED, Outcome};
 pub use room::ContactScratch;
 use rows::{Prepared, tangents};
-pub(crate) use solver::{ContactSolver, LINKED, Outcome};
+pub(crate) use solver::ContactSolver;
 
 /// The most points that a contact has.
 pub const MAX_POINTS: usize = 4;

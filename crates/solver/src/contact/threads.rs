@@ -6,15 +6,18 @@
 //! barriers order all of it, so the atomics are relaxed, and compile to plain loads and stores.
 
 use alloc::vec::Vec;
+use core::array::from_fn;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use instep_threads::{Items, Jobs, Workers};
 
 use super::ContactScratch;
+use super::graph::Edge;
 use crate::colour::Layout;
+use crate::context::StepContext;
 use crate::dispatch::Pass;
 use crate::lanes::LANES;
-use crate::scalar::Word;
+use crate::scalar::{Scalar, Word};
 use crate::scratch::{BodyScratch, Velocity};
 use crate::settings::LaneWidth;
 use crate::tuning::nanoseconds;
@@ -87,6 +90,41 @@ impl SharedVelocity {
     }
 }
 
+/// The edge of every active contact, or of none if sharing does not pay. Colouring must go in order, but
+/// most of its time would be spent waiting for the contacts and their bodies.
+pub(super) fn find_edges<R: Scalar>(context: &mut StepContext<'_, '_, R>) -> Vec<Edge> {
+    let StepContext {
+        bodies,
+        slots,
+        clock,
+        has_links,
+        contacts,
+        active_contacts: active,
+        workers,
+        ..
+    } = context;
+    let each = nanoseconds::BATCH / LANES;
+    let mut edges = Vec::new();
+    if workers.part_size(active.len(), each).is_some() {
+        edges.resize(active.len(), Edge::IDLE);
+        workers.map_with(
+            (&mut *edges, *active),
+            each,
+            (contacts, |(_, indices), ask| indices.iter().copied().for_each(ask)),
+            |(edges, indices), contacts, _| {
+                for (edge, &index) in edges.iter_mut().zip(indices) {
+                    let Some(contact) = contacts.get_mut(index) else { continue };
+                    *edge =
+                        Edge::of(contact, (bodies, slots), clock, *has_links).unwrap_or(Edge::IDLE);
+                    contact.set_group(edge.group);
+                }
+            },
+            |()| (),
+        );
+    }
+    edges
+}
+
 /// Returns the batches that it has left: all of them, or none.
 pub(crate) fn share<'b, W: Packed>(
     pass: (Pass, LaneWidth),
@@ -136,38 +174,38 @@ fn solve<W: Packed>(
     slots: &[BodyScratch<W>],
     velocities: &[SharedVelocity],
 ) {
-    let mut own = [BodyScratch::EMPTY; STRIDE * 2 * LANES];
+    let (mut own, mut names) =
+        ([[BodyScratch::EMPTY; 2 * LANES]; STRIDE], [[0; 2 * LANES]; STRIDE]);
     for few in batches.chunks_mut(STRIDE) {
-        // The batches name the job's own slots for a while.
-        let mut named = [0; STRIDE * 2 * LANES];
-        for (number, slot) in slots_of(few).enumerate().take(named.len()) {
-            named[number] = core::mem::replace(slot, number as u32) as usize;
+        for (place, batch) in few.iter_mut().filter_map(ContactScratch::batch).enumerate() {
+            // The batch names the job's own slots for a while.
+            names[place].copy_from_slice(batch.slots.as_flattened());
+            batch.slots =
+                from_fn(|side| from_fn(|lane| ((2 * place + side) * LANES + lane) as u32));
         }
-        for (own, slot) in own.iter_mut().zip(named) {
-            let (Some(shared), Some(slot)) = (velocities.get(slot), slots.get(slot)) else {
-                continue;
-            };
-            shared.load(&mut own.velocity);
-            match pass {
-                Pass::Relax => own.substep_velocity = slot.substep_velocity,
-                Pass::Restitution => own.initial = slot.initial,
-                Pass::WarmStart | Pass::Solve => {}
-            }
+        let count = few.len() * 2 * LANES;
+        let (own, named) = (own.as_flattened_mut(), &names.as_flattened()[..count]);
+        for (own, &slot) in own.iter_mut().zip(named) {
+            velocities.get(slot as usize).inspect(|shared| shared.load(&mut own.velocity));
         }
-        W::contact_pass(pass, width, few, &mut own);
-        for ((place, own), slot) in slots_of(few).zip(&own).zip(named) {
-            *place = slot as u32;
-            // Slot 0 stands still, and every thread reads it.
-            if let Some(shared) = velocities.get(slot).filter(|_| slot != 0) {
-                shared.store(&own.velocity);
+        let pairs = own
+            .iter_mut()
+            .zip(named)
+            .filter_map(|(own, &slot)| Some((own, slots.get(slot as usize)?)));
+        match pass {
+            Pass::Relax => {
+                pairs.for_each(|(own, slot)| own.substep_velocity = slot.substep_velocity)
             }
+            Pass::Restitution => pairs.for_each(|(own, slot)| own.initial = slot.initial),
+            Pass::WarmStart | Pass::Solve => {}
+        }
+        W::contact_pass(pass, width, few, own);
+        // Slot 0 stands still, and every thread reads it.
+        for (own, &slot) in own.iter().zip(named).filter(|(_, slot)| **slot != 0) {
+            velocities.get(slot as usize).inspect(|shared| shared.store(&own.velocity));
+        }
+        for (batch, names) in few.iter_mut().filter_map(ContactScratch::batch).zip(&names) {
+            batch.slots.as_flattened_mut().copy_from_slice(names);
         }
     }
-}
-
-fn slots_of<W: Word>(batches: &mut [ContactScratch<W>]) -> impl Iterator<Item = &mut u32> {
-    batches
-        .iter_mut()
-        .filter_map(ContactScratch::batch)
-        .flat_map(|batch| batch.slots.as_flattened_mut())
 }

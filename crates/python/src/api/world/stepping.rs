@@ -93,6 +93,18 @@ impl World {
         }
         Ok(())
     }
+
+    /// How many threads a step is shared among, from 1 to 256. Every number gives the same results.
+    #[getter]
+    fn threads(&self, py: Python<'_>) -> Result<usize> {
+        self.hold(py, |held| Ok(held.host.access().world().threads()))
+    }
+
+    #[setter]
+    fn set_threads(&self, py: Python<'_>, threads: &Any<'_>) -> Result<()> {
+        let threads = Context::of(ScalarKind::Fixed).argument("threads", threads)?;
+        self.hold(py, |held| Ok(held.host.access().world().set_threads(threads)?))
+    }
 }
 
 pub(in crate::api) struct Steps(u64);
