@@ -2,6 +2,7 @@
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::path::{self, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 
@@ -27,8 +28,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let mut command = cargo();
-    command.args(["run", "--release", "--manifest-path", "crates/bench/Cargo.toml"]);
+    let mut command = benchmarks();
     if arguments.wasm {
         command.args([
             "--target=wasm32-unknown-unknown",
@@ -51,7 +51,19 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         command.env("INSTEP_LIBRARY", build_library(flags)?);
     }
     command.env("RUSTFLAGS", flags);
-    shell::run(command.arg("--").args(&arguments.filters))
+    shell::run(command.arg("--").args(&arguments.filters))?;
+    // Rapier's threads are a feature, which would change its other times too.
+    if arguments.suites.is_empty() && arguments.filters.is_empty() {
+        let mut command = benchmarks();
+        shell::run(command.args(["--no-default-features", "--features=threads"]).env("RUSTFLAGS", flags))?;
+    }
+    Ok(())
+}
+
+fn benchmarks() -> Command {
+    let mut command = cargo();
+    command.args(["run", "--release", "--manifest-path", "crates/bench/Cargo.toml"]);
+    command
 }
 
 impl Arguments {
