@@ -94,17 +94,14 @@ impl Edge {
     }
 }
 
-/// What a step has left a contact with that its island must know.
+/// What a step has left a contact with that its island must know, in a byte. The lowest bit says that it is a
+/// conveyor, which keeps the island awake. The rest are the exponent of the [strain](refinement) of its
+/// overlap, which may call for a finer step.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Outcome {
-    /// A conveyor keeps the island awake.
-    is_conveying: bool,
-    /// The exponent of the [strain](refinement) of its overlap, which may call for a finer step.
-    strain: i8,
-}
+pub(crate) struct Outcome(i8);
 
 impl Outcome {
-    pub(super) const EMPTY: Self = Self { is_conveying: false, strain: 0 };
+    pub(super) const EMPTY: Self = Self(0);
 
     /// `sag` gives the overlap that its load would cause, over the length of a substep. A finer step does
     /// nothing for an overlap with any other cause.
@@ -128,16 +125,15 @@ impl Outcome {
                 -1
             });
         }
-        let strain = strain.clamp(i8::MIN.into(), i8::MAX.into()) as i8;
-        Self { is_conveying: contact.is_conveying(), strain }
+        Self((strain.clamp(-64, 63) as i8) << 1 | i8::from(contact.is_conveying()))
     }
 
     /// Tells the island of two slots.
     #[inline]
     pub(crate) fn report<W: Word>(self, ends @ [a, b]: [u32; 2], slots: &mut [BodyScratch<W>]) {
-        if self.is_conveying {
+        if self.0 & 1 == 1 {
             ends.into_iter().for_each(|slot| edit(slots, slot, |links| links.is_driven = true));
         }
-        island::report_load(slots, a.max(b), self.strain.into());
+        island::report_load(slots, a.max(b), (self.0 >> 1).into());
     }
 }

@@ -56,7 +56,7 @@ impl<L: Lanes> Pair<L> {
 
     /// The impulses `λ - m (J v + b)` that would bring every point's speed plus its bias to zero,
     /// unclamped. All the points are solved at once: see [`super::effective_mass`].
-    #[inline(always)]
+    #[cfg_attr(lanes, inline(always))]
     pub(super) fn solve_normals(
         &self,
         batch: &Batch<L>,
