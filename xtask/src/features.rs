@@ -20,7 +20,9 @@ pub(crate) fn run() -> Result<()> {
             continue;
         }
         let has = |feature: &&str| feature.is_empty() || package.features.contains_key(*feature);
-        for feature in ["", "alloc", "defmt", "serde", "mint"].into_iter().filter(has) {
+        // `instep` only passes `mint` on, and would check every crate again for it.
+        let mint = (name == "instep-math").then_some("mint");
+        for feature in ["", "alloc", "defmt", "serde"].into_iter().chain(mint).filter(has) {
             println!("{name} [{feature}]");
             let mut cargo = shell::cargo();
             cargo.args(["check", "--quiet", "--profile=cross", "--no-default-features"]);

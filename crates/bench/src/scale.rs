@@ -1,8 +1,8 @@
 //! How a world's time and memory grow with its size. There is no peer: ratios are to the smallest.
 
-use instep::math::{Fixed, Rng, Vec3, lit};
+use instep::math::{Fixed, Vec3, lit};
 use instep::shapes::Shape;
-use instep::{Body, Character, Heap, Scalar, World};
+use instep::{Body, Heap, Scalar, World};
 
 use crate::frame::{Bench, print_row, time};
 
@@ -14,9 +14,9 @@ pub fn run(bench: &Bench) {
     if bench.wants("scale/asleep") {
         asleep::<Fixed>();
     }
-    if bench.wants("scale/characters") {
-        characters::<f32>();
-        characters::<Fixed>();
+    if bench.wants("scale/island") {
+        island::<f32>();
+        island::<Fixed>();
     }
 }
 
@@ -82,21 +82,30 @@ fn asleep<R: Scalar>() {
     }
 }
 
-/// A crowd on a square of 150 m, among a thousand steps and pillars.
-fn characters<R: Scalar>() {
-    let (mut world, mut rng) = (floored::<R>(true), Rng::new(1));
-    let mut level = |reach: R| rng.in_cube(reach).with(1, R::ZERO);
-    for height in [lit!(0.2), R::TWO].repeat(500) {
-        let block = Shape::cuboid(Vec3::new(R::HALF, height, R::HALF));
-        world.add(Body::stationary(block).at(level(lit!(75)))).unwrap();
+/// Three layers of slabs, each of which rests on four below it, so that all are one island.
+fn island<R: Scalar>() {
+    let mut smallest = None;
+    for side in [18, 101] {
+        let mut world = floored::<R>(false);
+        let slab = Shape::cuboid(Vec3::new(lit!(0.45), lit!(0.25), lit!(0.45)));
+        for layer in 0..3 {
+            let count = side - layer;
+            for place in 0..count * count {
+                let quarters = Vec3::new(
+                    4 * (place % count) + 2 * layer,
+                    2 * layer + 1,
+                    4 * (place / count) + 2 * layer,
+                );
+                world.add(Body::dynamic(slab).at(quarters.map(R::from_int) * lit!(0.25))).unwrap();
+            }
+        }
+        let bodies = world.body_count() - 1;
+        let each = step_time(&mut world, 30) / bodies as f64;
+        let note = format!(
+            "a body; {:.1} contacts a body",
+            world.contacts().count() as f64 / bodies as f64
+        );
+        let ratio = each / *smallest.get_or_insert(each);
+        print_row("scale/island", &format!("{} x {bodies}", R::NAME), each, Some(ratio), &note);
     }
-    for _ in 0..2_000 {
-        let body =
-            Body::kinematic(Shape::capsule(lit!(0.6), lit!(0.3))).at(level(lit!(75)) + Vec3::Y);
-        world.add_character(body, Character::default().walking(level(lit!(4)))).unwrap();
-    }
-    let seconds = step_time(&mut world, 60);
-    let grounded = world.characters().iter().filter(|each| each.ground.is_some()).count();
-    let note = format!("a step; {grounded} of 2000 on the ground");
-    print_row("scale/characters", R::NAME, seconds, None, &note);
 }

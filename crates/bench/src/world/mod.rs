@@ -1,5 +1,6 @@
 //! Whole worlds: the time of a step in Instep and in Rapier, on one thread.
 
+mod crowd;
 #[cfg(feature = "c")]
 mod from_c;
 mod ours;
@@ -143,6 +144,7 @@ pub fn run(bench: &Bench) {
     rollback::run(bench);
     #[cfg(feature = "c")]
     from_c::run(bench);
+    crowd::run(bench);
     let wanted = SCENES.iter().filter(|(name, _)| bench.wants(name));
     let races: Vec<_> = wanted.map(|(name, scene)| race(name, &scene())).collect();
     if races.len() > 1 {

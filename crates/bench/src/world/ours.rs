@@ -14,7 +14,7 @@ pub struct Instep<R: Scalar> {
     ids: Vec<BodyId>,
 }
 
-fn vector<R: Real>(point: Point) -> Vec3<R> {
+pub fn vector<R: Real>(point: Point) -> Vec3<R> {
     point.map(R::saturating_from_f64)
 }
 

@@ -16,7 +16,7 @@ pub struct Rapier {
     cars: Vec<DynamicRayCastVehicleController>,
 }
 
-fn vector(point: Point) -> Vector {
+pub fn vector(point: Point) -> Vector {
     Vector::from_array(point.to_array().map(|value| value as f32))
 }
 
