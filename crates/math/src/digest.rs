@@ -48,20 +48,11 @@ impl Digest {
         self
     }
 
-    /// Folds a record into two words, and adds those. The fold stays in registers, so for records of
-    /// many small fields this is several times quicker than [`add`](Self::add).
-    #[doc(hidden)]
-    #[inline]
-    pub fn add_folded<T: Hashed + ?Sized>(&mut self, record: &T) -> &mut Self {
-        let Folded(first, second) = record.fold_into(Folded(PRIMES[0], PRIMES[1]));
-        self.add(&first).add(&second)
-    }
-
-    /// A record's fold alone. Unlike [`of`](Self::of), it links no panic.
+    /// A record's [fold](Folded) alone. Unlike [`of`](Self::of), it links no panic.
     #[doc(hidden)]
     pub fn checksum<T: Hashed + ?Sized>(record: &T) -> u64 {
-        let Folded(first, second) = record.fold_into(Folded(PRIMES[0], PRIMES[1]));
-        first ^ second.rotate_left(32)
+        let Folded([a, b, c]) = *Folded::new().add(record);
+        a ^ b.rotate_left(21) ^ c.rotate_left(42)
     }
 
     /// Adds bytes as they are, without their length.
@@ -105,37 +96,61 @@ pub trait Hashed {
     /// Adds this value to a digest.
     fn hash_into(&self, digest: &mut Digest);
 
-    /// Mixes this value into a fold, for [`Digest::add_folded`].
+    /// Mixes this value into a fold.
     #[doc(hidden)]
     #[inline]
-    fn fold_into(&self, folded: Folded) -> Folded {
-        folded.mix(Digest::of(self))
+    fn fold_into(&self, folded: &mut Folded) {
+        folded.mix(Digest::of(self));
     }
 
     /// Mixes an array into a fold. Narrow integers share words.
     #[doc(hidden)]
-    #[inline]
-    fn fold_all<const N: usize>(items: &[Self; N], folded: Folded) -> Folded
+    #[cfg_attr(not(microcontroller), inline(always))]
+    fn fold_all<const N: usize>(items: &[Self; N], folded: &mut Folded)
     where
         Self: Sized,
     {
-        items.iter().fold(folded, |folded, item| item.fold_into(folded))
+        for item in items {
+            item.fold_into(folded);
+        }
     }
 }
 
-/// A record that is being folded: two accumulators, which take its words in turn so that neither
-/// waits for the other.
+/// Accumulators as in XXH64, which take words in turn so that none waits for another. The compiler would
+/// put a fourth in a vector with the rest, where a product of 64 bits is slow.
+///
+/// They stay in registers, so for records of many small fields this is several times quicker than a
+/// [`Digest`]. Add it to one at the end.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
-pub struct Folded(u64, u64);
+pub struct Folded([u64; 3]);
 
 impl Folded {
+    #[inline]
+    #[expect(clippy::new_without_default, reason = "it is not public API")]
+    pub const fn new() -> Self {
+        Self([PRIMES[0], PRIMES[1], !PRIMES[0]])
+    }
+
+    #[inline(always)]
+    pub fn add<T: Hashed + ?Sized>(&mut self, record: &T) -> &mut Self {
+        record.fold_into(self);
+        self
+    }
+
     /// XXH64's own round, which is one to one in the word and in the accumulator.
     #[cfg_attr(microcontroller, inline(never))]
     #[cfg_attr(not(microcontroller), inline(always))]
-    fn mix(self, word: u64) -> Self {
-        let sum = self.0.wrapping_add(word.wrapping_mul(PRIMES[1]));
-        Self(self.1, sum.rotate_left(31).wrapping_mul(PRIMES[0]))
+    fn mix(&mut self, word: u64) {
+        let [a, b, c] = self.0;
+        let sum = a.wrapping_add(word.wrapping_mul(PRIMES[1]));
+        self.0 = [b, c, sum.rotate_left(31).wrapping_mul(PRIMES[0])];
+    }
+}
+
+impl Hashed for Folded {
+    fn hash_into(&self, digest: &mut Digest) {
+        digest.add(&self.0);
     }
 }
 
@@ -168,9 +183,8 @@ macro_rules! hashed_fields {
         }
 
         #[inline]
-        fn fold_into(&self, folded: $crate::Folded) -> $crate::Folded {
-            $(let folded = $crate::Hashed::fold_into(&self.$field, folded);)*
-            folded
+        fn fold_into(&self, folded: &mut $crate::Folded) {
+            $($crate::Hashed::fold_into(&self.$field, folded);)*
         }
     };
 }
@@ -187,7 +201,7 @@ macro_rules! hashed_as {
         }
 
         #[inline]
-        fn fold_into(&self, folded: $crate::Folded) -> $crate::Folded {
+        fn fold_into(&self, folded: &mut $crate::Folded) {
             let $this = self;
             $crate::Hashed::fold_into(&$value, folded)
         }
@@ -202,18 +216,20 @@ macro_rules! hashed_words {
                 digest.add_word(self.to_le_bytes());
             }
 
-            #[inline]
-            fn fold_into(&self, folded: Folded) -> Folded {
+            #[cfg_attr(not(microcontroller), inline(always))]
+            fn fold_into(&self, folded: &mut Folded) {
                 folded.mix(*self as u64)
             }
 
-            #[inline]
-            fn fold_all<const N: usize>(items: &[Self; N], folded: Folded) -> Folded {
+            #[cfg_attr(not(microcontroller), inline(always))]
+            fn fold_all<const N: usize>(items: &[Self; N], folded: &mut Folded) {
                 let append = |word: u64, item: &Self| {
                     word.rotate_left(Self::BITS) | *item as u64 & u64::MAX >> (u64::BITS - Self::BITS)
                 };
                 let words = items.chunks(size_of::<u64>() / size_of::<Self>());
-                words.fold(folded, |folded, items| folded.mix(items.iter().fold(0, append)))
+                for items in words {
+                    folded.mix(items.iter().fold(0, append));
+                }
             }
         }
     )*};
@@ -255,8 +271,8 @@ impl<T: Hashed + ?Sized> Hashed for &T {
         T::hash_into(self, digest);
     }
 
-    #[inline]
-    fn fold_into(&self, folded: Folded) -> Folded {
+    #[cfg_attr(not(microcontroller), inline(always))]
+    fn fold_into(&self, folded: &mut Folded) {
         T::fold_into(self, folded)
     }
 }
@@ -270,10 +286,12 @@ impl<T: Hashed> Hashed for Option<T> {
         }
     }
 
-    #[inline]
-    fn fold_into(&self, folded: Folded) -> Folded {
-        let folded = self.is_some().fold_into(folded);
-        self.as_ref().map_or(folded, |value| value.fold_into(folded))
+    #[cfg_attr(not(microcontroller), inline(always))]
+    fn fold_into(&self, folded: &mut Folded) {
+        folded.add(&self.is_some());
+        if let Some(value) = self {
+            folded.add(value);
+        }
     }
 }
 
@@ -283,8 +301,8 @@ impl<T: Hashed, const N: usize> Hashed for [T; N] {
         self.iter().for_each(|item| item.hash_into(digest));
     }
 
-    #[inline]
-    fn fold_into(&self, folded: Folded) -> Folded {
+    #[cfg_attr(not(microcontroller), inline(always))]
+    fn fold_into(&self, folded: &mut Folded) {
         T::fold_all(self, folded)
     }
 }
@@ -309,12 +327,22 @@ impl<A: Hashed, B: Hashed> Hashed for (A, B) {
     fn hash_into(&self, digest: &mut Digest) {
         digest.add(&self.0).add(&self.1);
     }
+
+    #[cfg_attr(not(microcontroller), inline(always))]
+    fn fold_into(&self, folded: &mut Folded) {
+        folded.add(&self.0).add(&self.1);
+    }
 }
 
 impl<A: Hashed, B: Hashed, C: Hashed> Hashed for (A, B, C) {
     #[inline]
     fn hash_into(&self, digest: &mut Digest) {
         digest.add(&self.0).add(&self.1).add(&self.2);
+    }
+
+    #[cfg_attr(not(microcontroller), inline(always))]
+    fn fold_into(&self, folded: &mut Folded) {
+        folded.add(&self.0).add(&self.1).add(&self.2);
     }
 }
 
@@ -328,11 +356,11 @@ mod tests {
 
     #[test]
     fn no_two_records_within_two_flipped_bits_fold_alike() {
-        const BITS: usize = 8 * 64;
+        const BITS: usize = 12 * 64;
         let folded = |flips: &[usize]| {
             let mut record = [0_i32; BITS / 32];
             flips.iter().for_each(|bit| record[bit / 32] ^= 1 << (bit % 32));
-            Digest::new().add_folded(&record).finish()
+            Digest::of(Folded::new().add(&record))
         };
         let pairs = (0..BITS).flat_map(|a| (0..a).map(move |b| folded(&[a, b])));
         let all = pairs.chain((0..BITS).map(|bit| folded(&[bit]))).chain([folded(&[])]);

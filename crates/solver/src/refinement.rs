@@ -67,8 +67,8 @@ impl Hashed for Refinement {
     }
 
     #[inline]
-    fn fold_into(&self, folded: Folded) -> Folded {
-        self.word().map_or(folded, |word| word.fold_into(folded))
+    fn fold_into(&self, folded: &mut Folded) {
+        self.word().inspect(|word| word.fold_into(folded));
     }
 }
 

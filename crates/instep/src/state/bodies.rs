@@ -1,12 +1,11 @@
 //! What a world keeps of a body, beside the solver's own record of it.
 
-use instep_math::{Hashed, Pose, Real, Vec3, hashed_fields};
+use instep_math::{Hashed, Pose, Real, Vec3, hashed_as};
 use instep_shapes::MassProperties;
 use instep_solver::{self as solver, BodyKind};
 
 use super::slots::{NONE, Slot, Slots};
 use crate::base::id::BodyId;
-use crate::base::macros::hashed_discriminant;
 use crate::base::storage::Storage;
 use crate::base::tolerance::CHARACTER_MASS;
 use crate::definitions::{Body, Mass};
@@ -48,11 +47,21 @@ pub(crate) struct BodyRecord<R> {
 }
 
 impl<R: Real> Hashed for BodyRecord<R> {
-    hashed_fields!(
-        kind, pose, previous, frame, target, mass_rule, enabled, ccd, drops_through, never_sleep,
-        is_traced, asleep, reported_asleep, next_asleep, next_ordinal;
-        skip tag, is_led, colliders, first_joint
-    );
+    hashed_as!(|body| {
+        #[rustfmt::skip]
+        let Self {
+            kind, ref pose, ref previous, ref frame, ref target, mass_rule, enabled, ccd, drops_through,
+            never_sleep, is_traced, asleep, reported_asleep, next_asleep, next_ordinal,
+            tag: _, is_led: _, colliders: _, first_joint: _,
+        } = *body;
+        let flags = [enabled, ccd, drops_through, never_sleep, is_traced, asleep, reported_asleep];
+        let flags = flags.iter().fold(0, |bits, &flag| bits << 1 | u8::from(flag));
+        (
+            [pose, previous, frame],
+            target,
+            ([kind as u8, mass_rule as u8, flags], [next_asleep, next_ordinal]),
+        )
+    });
 }
 
 impl<R: Real> BodyRecord<R> {
@@ -147,8 +156,6 @@ pub(crate) enum MassRule {
     Total,
     Explicit,
 }
-
-hashed_discriminant!(MassRule);
 
 impl MassRule {
     pub(crate) fn of<R>(mass: &Mass<R>) -> Self {

@@ -2,7 +2,7 @@
 
 use core::iter;
 
-use instep_math::{Digest, Hashed, Vec3, hashed_fields};
+use instep_math::{Digest, Folded, Hashed, Vec3, hashed_as};
 use instep_solver::{self as solver, Contact, Scalar};
 use instep_store::{Buffer, Full};
 
@@ -31,7 +31,10 @@ pub(crate) struct ContactPair {
 }
 
 impl Hashed for ContactPair {
-    hashed_fields!(colliders, parts, has_begun, passing; skip slots, contact);
+    hashed_as!(|pair| {
+        let Self { colliders, parts, has_begun, passing, slots: _, contact: _ } = *pair;
+        (colliders, parts, [has_begun, passing].map(u8::from))
+    });
 }
 
 impl ContactPair {
@@ -164,8 +167,10 @@ impl<R: Scalar, S: Storage> Contacts<R, S> {
 impl<R: Scalar, S: Storage> Hashed for Contacts<R, S> {
     fn hash_into(&self, digest: &mut Digest) {
         digest.add(&((self.active.len() + self.sleeping.len()) as u64));
+        let mut folded = Folded::new();
         for (pair, contact) in self.iter() {
-            digest.add_folded(pair).add_folded(contact);
+            folded.add(pair).add(contact);
         }
+        digest.add(&folded);
     }
 }

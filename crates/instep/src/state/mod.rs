@@ -13,7 +13,7 @@ pub(crate) mod soft;
 pub(crate) mod vehicles;
 pub(crate) mod waters;
 
-use instep_math::{Digest, Hashed, Vec3};
+use instep_math::{Digest, Folded, Hashed, Vec3};
 use instep_solver::{self as solver, BodyKind, Scalar};
 use instep_store::Buffer;
 
@@ -154,23 +154,27 @@ impl<R: Scalar, S: Storage> Hashed for State<R, S> {
         } = objects;
         digest.add(step).add(&rules.settings()).add(&rules.bounds());
         digest.add(&(bodies.slots.len() as u64));
+        let mut folded = Folded::new();
         for (slot, solver_body) in bodies.slots.iter().zip(solver_bodies.iter()) {
-            digest.add_folded(slot);
+            folded.add(slot);
             if let Some(body) = &slot.item {
-                digest.add_folded(solver_body);
-                colliders.of(body).for_each(|(_, record)| record.hash_into(digest));
+                folded.add(solver_body);
+                for (_, record) in colliders.of(body) {
+                    folded.add(record);
+                }
             }
         }
         digest.add(&(joints.slots.len() as u64));
         for (slot, joint) in joints.slots.iter().zip(solver_joints.iter()).take(S::LIMIT.joints) {
-            digest.add(slot).add(&slot.item.and(Some(joint)));
+            folded.add(slot).add(&slot.item.and(Some(joint)));
         }
+        wheels.iter().for_each(|wheel| _ = folded.add(wheel));
+        digest.add(&folded);
         digest.add(&**characters).add(contacts).add(&**overlaps).add(&**exclusions);
         colliders.overlays.hash_into(digest);
         collisions.hash_into(digest);
         if !vehicles.is_empty() {
             digest.add(&**vehicles);
-            wheels.iter().for_each(|wheel| _ = digest.add_folded(wheel));
         }
         if !waters.is_empty() {
             digest.add("waters").add(&**waters);

@@ -5,7 +5,7 @@
 
 use core::ops::Range;
 
-use instep_math::{Aabb, Digest, Hashed, Real, Vec3, hashed_fields};
+use instep_math::{Aabb, Digest, Folded, Hashed, Real, Vec3, hashed_fields};
 use instep_soft::parts::{Particle, View};
 use instep_soft::{Properties, SoftShape};
 use instep_solver::{self as solver, Scalar};
@@ -157,7 +157,9 @@ impl<R: Scalar, S: Storage> SoftBodies<R, S> {
                 .add(&(layers, origin))
                 .add(&(substeps, is_softened));
         }
-        particles.iter().for_each(|particle| _ = digest.add_folded(particle));
+        digest.add(
+            &particles.iter().fold(Folded::new(), |mut folded, particle| *folded.add(particle)),
+        );
         torn.iter()
             .zip(0_u32..)
             .filter(|(is_torn, _)| **is_torn)
