@@ -35,8 +35,18 @@ def test_many_worlds_step_as_each_would_alone(threads):
     assert [world.hash() for world in worlds] == [judge.hash() for judge in judges]
 
 
+# Enough to be worth sharing among threads.
+BALLS = (
+    "[[body]]\nkind = 'static'\nshape = { cuboid = { half_extents = [99, 0.5, 99] } }\n"
+    + "".join(
+        f"[[body]]\nshape = {{ sphere = {{ radius = 0.5 }} }}\nposition = [{place % 30}, 1, {place // 30}]\n"
+        for place in range(600)
+    )
+)
+
+
 def test_one_world_on_several_threads_steps_as_it_would_on_one():
-    world, judge = (World.load(SCENES / "pyramid.toml") for _ in range(2))
+    world, judge = (World.parse(BALLS) for _ in range(2))
     world.threads = 3
     for each in (world, judge):
         each.step(20)
@@ -49,10 +59,9 @@ def test_one_world_on_several_threads_steps_as_it_would_on_one():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no fork")
 def test_a_child_of_fork_starts_threads_of_its_own():
-    program = f"""
-import os, instep
-world = instep.World.load({str(SCENES / "pyramid.toml")!r})
-world.update_settings(sleep=False)
+    program = """
+import os, sys, instep
+world = instep.World.parse(sys.stdin.read())
 world.threads = 2
 world.step(5)
 child = os.fork()
@@ -60,7 +69,13 @@ world.step(5)
 os.write(1, b"%d\\n" % world.hash())
 os.waitpid(child, 0) if child else os._exit(0)
 """
-    output = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60, check=True)
+    output = subprocess.run(
+        [sys.executable, "-c", program],
+        input=BALLS.encode(),
+        capture_output=True,
+        timeout=60,
+        check=True,
+    )
     first, second = output.stdout.split()
     assert first == second
 

@@ -2,13 +2,16 @@
 
 use core::time::Duration;
 
+/// No more are used, or started.
+pub(crate) const MAX_THREADS: usize = 256;
+
 /// About what it takes to wake a thread.
 pub(crate) const SHORTEST_JOB: Duration = Duration::from_micros(20);
 
 /// Threads that Instep may borrow. No result depends on how many there are, or on how they take turns.
 #[doc(alias("JobSystem", "TaskPool", "Executor"))]
 pub trait Pool: Sync {
-    /// How many calls it can run at once.
+    /// How many calls it can run at once. No more than 256 are used.
     fn threads(&self) -> usize;
 
     /// Calls `job` with each number below `count`, and returns when all of those calls have.

@@ -1,29 +1,46 @@
 //! The pool of the rayon library.
 
 use std::io;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
+use std::vec::Vec;
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-use crate::pool::{Pool, SHORTEST_JOB};
+use crate::pool::{MAX_THREADS, Pool, SHORTEST_JOB};
 
 /// Threads of [rayon](https://docs.rs/rayon).
+///
+/// A child of `fork` has none of its parent's threads, and must make a pool of its own.
 #[derive(Debug, Default)]
 pub struct Rayon {
     own: Option<ThreadPool>,
+    /// After the pool, so that they have been told to end when this is dropped.
+    _threads: Joined,
     shortest_job: Option<Duration>,
+}
+
+/// Waits for threads to end, so that a library can be unloaded once its pools are gone.
+#[derive(Debug, Default)]
+struct Joined(Vec<JoinHandle<()>>);
+
+impl Drop for Joined {
+    fn drop(&mut self) {
+        let others = self.0.drain(..).filter(|each| each.thread().id() != thread::current().id());
+        others.for_each(|each| _ = each.join());
+    }
 }
 
 impl Rayon {
     /// The most threads that [`new`](Self::new) starts.
-    pub const MAX_THREADS: usize = 256;
+    pub const MAX_THREADS: usize = MAX_THREADS;
 
     /// The pool that the caller runs in, or else rayon's global one, which has a thread for each core.
     pub const fn current() -> Self {
-        Self { own: None, shortest_job: None }
+        Self { own: None, _threads: Joined(Vec::new()), shortest_job: None }
     }
 
-    /// A pool of its own. Its threads end when it is dropped.
+    /// A pool of its own. Dropping it waits for its threads to end.
     ///
     /// # Errors
     /// If `threads` is not from 1 to [`MAX_THREADS`](Self::MAX_THREADS), or the system cannot start them.
@@ -32,13 +49,14 @@ impl Rayon {
             let range = std::format!("threads must be from 1 to {}", Self::MAX_THREADS);
             return Err(io::Error::new(io::ErrorKind::InvalidInput, range));
         }
-        let builder =
-            ThreadPoolBuilder::new().thread_name(|number| std::format!("instep-{number}"));
-        builder
-            .num_threads(threads)
-            .build()
-            .map(|pool| Self { own: Some(pool), ..Self::current() })
-            .map_err(io::Error::other)
+        let mut joined = Joined::default();
+        let builder = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(|worker| {
+            let builder = thread::Builder::new().name(std::format!("instep-{}", worker.index()));
+            joined.0.push(builder.spawn(|| worker.run())?);
+            Ok(())
+        });
+        let pool = builder.build().map_err(io::Error::other)?;
+        Ok(Self { own: Some(pool), _threads: joined, shortest_job: None })
     }
 
     /// The same with another [shortest job](Pool::shortest_job). With zero it shares out even the smallest

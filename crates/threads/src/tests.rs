@@ -41,7 +41,8 @@ impl Pool for Eager {
 
 fn pools() -> impl Strategy<Value = Eager> {
     let manners = prop::sample::select(vec![Manner::AtOnce, Manner::Backward, Manner::Never]);
-    (0..9_usize, manners).prop_map(|(threads, manner)| Eager(threads, manner))
+    (prop_oneof![9 => 0..9_usize, 1 => Just(usize::MAX)], manners)
+        .prop_map(|(threads, manner)| Eager(threads, manner))
 }
 
 proptest! {

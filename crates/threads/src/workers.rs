@@ -10,7 +10,11 @@ use std::{iter::Flatten, vec::IntoIter, vec::Vec};
 use crate::items::Items;
 use crate::loan::Loan;
 #[cfg(feature = "threads")]
-use crate::{jobs::Jobs, loan::Lender, pool::Pool};
+use crate::{
+    jobs::Jobs,
+    loan::Lender,
+    pool::{MAX_THREADS, Pool},
+};
 
 macro_rules! bounds {
     ($($(#[$doc:meta])* $name:ident: [$($bound:path),*];)*) => {$(
@@ -123,9 +127,9 @@ impl Workers<'_> {
         work.into_iter().for_each(|work| work(Workers::ALONE));
     }
 
-    /// One at least.
+    /// From one to [`MAX_THREADS`].
     pub fn threads(self) -> usize {
-        self.pool.map_or(1, |pool| pool.threads().max(1))
+        self.pool.map_or(1, |pool| pool.threads().clamp(1, MAX_THREADS))
     }
 
     /// How many of `count` items go in each job, or `None` if they are best left to one thread.
@@ -177,9 +181,9 @@ impl Workers<'_> {
 
 #[cfg(feature = "threads")]
 fn part_size(pool: &dyn Pool, count: usize, nanoseconds: usize) -> Option<usize> {
-    let threads = Some(pool.threads()).filter(|&threads| threads > 1)?;
+    let threads = Some(pool.threads().min(MAX_THREADS)).filter(|&threads| threads > 1)?;
     let shortest = usize::try_from(pool.shortest_job().as_nanos()).ok()?;
     let least = shortest.div_ceil(nanoseconds.max(1)).max(1);
-    let parts = (count / least).min(threads.saturating_mul(PARTS_A_THREAD));
+    let parts = (count / least).min(threads * PARTS_A_THREAD);
     (parts > 1).then(|| count.div_ceil(parts))
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use instep::math::{Fixed, Rng, Vec3, lit};
-use instep::shapes::Shape;
+use instep::math::{Fixed, Real, Rng, Vec2, Vec3, lit};
+use instep::shapes::{Geometry, Shape};
 use instep::threads::Pool;
 use instep::{
     Body, Capacity, Collider, Error, Heap, Joint, Resource, Scalar, SoftBody, SoftShape, World,
@@ -159,6 +159,24 @@ fn bodies_in_one_spot_go_as_on_one_thread() {
         world.add(Body::dynamic(Shape::sphere(lit!(1))).at(rng.in_cube(lit!(0.3)))).unwrap();
     }
     compare(&mut world, &eager_pool(3), 2).unwrap();
+}
+
+/// Each has more contacts than a job of the planner may keep.
+#[test]
+fn slabs_on_rough_ground_go_and_are_refused_as_on_one_thread() {
+    let (mut world, mut rng) = (World::<Fixed, Heap>::new(), Rng::new(1));
+    let heights = Vec::from_iter((0..400).map(|_| rng.in_cube(lit!(Fixed, 0.05)).x));
+    world.add(Body::stationary(Geometry::height_field(heights, 20, Vec2::ONE).unwrap())).unwrap();
+    for side in [-1, 1] {
+        let slab = Body::dynamic(Shape::cuboid(Vec3::new(lit!(2), lit!(0.5), lit!(2))));
+        world.add(slab.at(Vec3::new(Fixed::from_int(3 * side), lit!(0.45), Fixed::ZERO))).unwrap();
+    }
+    let (mut cramped, mut ceiling, pool) = (world.clone(), Capacity::UNLIMITED, eager_pool(2));
+    compare(&mut world, &pool, 1).unwrap();
+    assert!(world.contacts().count() > 20);
+    ceiling.contacts = 12;
+    cramped.set_ceiling(ceiling);
+    assert!(compare(&mut cramped, &pool, 1).is_err());
 }
 
 #[test]

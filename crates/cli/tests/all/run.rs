@@ -24,8 +24,21 @@ fn every_nth_step_and_the_last_are_printed_once() {
 
 #[test]
 fn any_number_of_threads_gives_one_hash_and_none_is_refused() {
-    let hash = |threads| frames(&["--steps", "10", "--threads", threads]).remove(0)["hash"].clone();
-    assert_eq!([hash("2"), hash("8")], [hash("1"), frames(&["--steps", "10"])[0]["hash"].clone()]);
+    // Enough to be worth sharing.
+    let ball = |place| {
+        format!(
+            "[[body]]\nshape = {{ sphere = {{ radius = 0.6 }} }}\nposition = [{}, 0, {}]\n",
+            place % 30,
+            place / 30
+        )
+    };
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("balls.toml"), String::from_iter((0..600).map(ball)))
+        .unwrap();
+    let hash = |options| {
+        crate::replays::run(folder.path(), &format!("run balls.toml --steps 4{options}")).1[0]["hash"].clone()
+    };
+    assert_eq!([" --threads 1", " --threads 2", " --threads 8"].map(hash), [""; 3].map(hash));
     for threads in ["0", "257"] {
         let output = instep(&["run", PYRAMID, "--threads", threads]).output().unwrap();
         assert_eq!(output.status.code(), Some(2));

@@ -65,49 +65,78 @@ impl<R: Scalar, S: Storage> Planner<'_, R, S> {
     /// Returns how many of the present contacts end.
     #[inline(always)]
     pub(super) fn plan(
-        self,
+        mut self,
         pairs: &mut [Pair<R>],
         present: &[ContactPair],
         #[cfg_attr(not(feature = "threads"), expect(unused_variables))] workers: Workers<'_>,
     ) -> Result<usize, Error> {
         self.planned.clear();
-        #[cfg(feature = "threads")]
-        if const { crate::base::storage::is_heap::<S>() }
-            && let Some(size) =
-                workers.part_size(pairs.len(), crate::base::tolerance::nanoseconds::GLANCE)
-        {
-            let Self { scene, solver_bodies, .. } = self;
-            let pool = self.pool.read();
-            let parts = workers.map_each(pairs.chunks_mut(size), &|pairs| {
-                let first = pairs.first().map(|pair| pair.colliders);
-                let start = present.partition_point(|each| Some(each.colliders) < first);
-                let mut planned = S::Contacts::<ContactPair>::EMPTY;
-                let planner = Planner {
-                    scene,
-                    solver_bodies,
-                    pool: Access::Reading(pool),
-                    planned: &mut planned,
-                };
-                planner
-                    .plan_pairs(pairs, present.get(start..).unwrap_or_default())
-                    .map(|kept| (kept, planned))
-            });
-            let mut ending = present.len();
-            for part in parts {
-                let (kept, planned) = part?;
-                Resource::Contacts
-                    .fits(planned.iter().try_for_each(|&pair| self.planned.push(pair)))?;
-                ending = ending.saturating_sub(kept);
-            }
-            return Ok(ending);
+        let kept = cfg_select! {
+            feature = "threads" => self.plan_on(workers, pairs, present)?,
+            _ => self.plan_pairs(pairs, present)?,
+        };
+        Ok(present.len().saturating_sub(kept))
+    }
+
+    /// [`plan_pairs`](Self::plan_pairs), in a job for each part of the pairs.
+    ///
+    /// A job cannot see the world's ceiling, and a pair with a mesh may have any number of contacts. So it
+    /// gives up past a few for each pair, and leaves its part to the caller's thread. That takes the travels
+    /// off some clearances twice, which only has them checked sooner.
+    #[cfg(feature = "threads")]
+    fn plan_on(
+        &mut self,
+        workers: Workers<'_>,
+        pairs: &mut [Pair<R>],
+        present: &[ContactPair],
+    ) -> Result<usize, Error> {
+        use crate::base::capacity::Capacity;
+        use crate::base::storage::is_heap;
+        use crate::base::table::{Resize, Table};
+        use crate::base::tolerance::nanoseconds::GLANCE;
+
+        if const { !is_heap::<S>() } {
+            return self.plan_pairs(pairs, present);
         }
-        self.plan_pairs(pairs, present).map(|kept| present.len().saturating_sub(kept))
+        let Some(size) = workers.part_size(pairs.len(), GLANCE) else {
+            return self.plan_pairs(pairs, present);
+        };
+        let present_among = |pairs: &[Pair<R>]| {
+            let [first, last] =
+                [pairs.first(), pairs.last()].map(|pair| pair.map(|pair| pair.colliders));
+            let start = present.partition_point(|each| Some(each.colliders) < first);
+            present
+                .get(start..present.partition_point(|each| Some(each.colliders) <= last))
+                .unwrap_or_default()
+        };
+        let (scene, solver_bodies, pool) = (self.scene, self.solver_bodies, self.pool.read());
+        let parts = workers.map_each(pairs.chunks_mut(size), &|pairs| {
+            let (present, mut planned) = (present_among(pairs), S::Contacts::<ContactPair>::EMPTY);
+            let ceiling =
+                Capacity { contacts: present.len() + 8 * pairs.len(), ..Capacity::UNLIMITED };
+            planned.resize_room(Resize::Ceiling(&ceiling), Resource::Contacts).ok()?;
+            let mut planner = Planner {
+                scene,
+                solver_bodies,
+                pool: Access::Reading(pool),
+                planned: &mut planned,
+            };
+            Some((planner.plan_pairs(pairs, present).ok()?, planned))
+        });
+        pairs.chunks_mut(size).zip(parts).try_fold(0, |total, (pairs, part)| {
+            let Some((kept, planned)) = part else {
+                return Ok(total + self.plan_pairs(pairs, present_among(pairs))?);
+            };
+            Resource::Contacts
+                .fits(planned.iter().try_for_each(|&pair| self.planned.push(pair)))?;
+            Ok(total + kept)
+        })
     }
 
     /// Appends the contacts of some pairs, and returns how many of them were among `present`.
     #[inline(never)]
     fn plan_pairs(
-        mut self,
+        &mut self,
         pairs: &mut [Pair<R>],
         mut present: &[ContactPair],
     ) -> Result<usize, Error> {

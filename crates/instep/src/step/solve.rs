@@ -83,14 +83,18 @@ impl<R: Scalar> Dynamics<'_, R> {
         let constraints = parts(solved_contacts, &contact_ends).zip(parts(joints, &joint_ends));
         let lists = parts(bodies, &body_ends).zip(constraints);
         let lists = lists.map(|(bodies, (contacts, joints))| [bodies, contacts, joints]);
-        let lists = &mut lists.filter(|[bodies, ..]| !bodies.is_empty());
+        let lists = lists.filter(|[bodies, ..]| !bodies.is_empty());
         #[cfg(feature = "threads")]
         if const { crate::base::storage::is_heap::<S>() } && workers.threads() > 1 {
-            scratch.workbenches.solve(lists.collect(), (&mut self, solver, sleepy), workers);
+            let whole = super::workbench::Whole { dynamics: &mut self, room: solver, sleepy };
+            for lists in scratch.workbenches.solve(lists.collect(), whole, workers) {
+                self.solve_listed(lists, solver, sleepy, workers);
+            }
+        } else {
+            lists.for_each(|lists| self.solve_listed(lists, solver, sleepy, workers));
         }
-        for lists in lists {
-            self.solve_listed(lists, solver, sleepy, workers);
-        }
+        #[cfg(not(feature = "threads"))]
+        lists.for_each(|lists| self.solve_listed(lists, solver, sleepy, workers));
         sort_by_key(sleepy, |member| member.body);
         tops.clear();
     }

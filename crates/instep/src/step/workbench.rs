@@ -9,8 +9,10 @@ use alloc::vec::Vec;
 use std::sync::{Mutex, PoisonError, RwLock};
 
 use instep_solver::support::Patch;
-use instep_solver::{self as solver, Contact, Member, Scalar};
-use instep_store::Buffer;
+use instep_solver::{
+    self as solver, BodyScratch, Contact, ContactScratch, JointScratch, Member, Scalar,
+};
+use instep_store::{Buffer, Full};
 use instep_threads::{Jobs, Workers};
 
 use super::scratch::{SolverScratch, SupportScratch};
@@ -23,9 +25,12 @@ use crate::state::slots::NONE;
 /// The bodies, contacts and joints of a group.
 type Lists<'a> = [&'a [u32]; 3];
 
-/// What the groups are taken from, and the list of those that may sleep.
-type Whole<'a, 'd, R, S> =
-    (&'a mut Dynamics<'d, R>, &'a mut SolverScratch<R, S>, &'a mut <S as Storage>::Bodies<Member>);
+/// What the groups are taken from.
+pub(super) struct Whole<'a, 'd, R: Scalar, S: Storage> {
+    pub(super) dynamics: &'a mut Dynamics<'d, R>,
+    pub(super) room: &'a mut SolverScratch<R, S>,
+    pub(super) sleepy: &'a mut S::Bodies<Member>,
+}
 
 /// One for each thread. `None` is all zero bytes, as an inline world must be.
 pub(crate) struct Workbenches<R: Scalar, S: Storage>(Option<Box<[Locked<R, S>]>>);
@@ -70,41 +75,47 @@ impl Numbering {
 }
 
 impl<R: Scalar, S: Storage> Workbenches<R, S> {
-    /// A group with more than a thread's share of the work has all the threads for its colours instead.
+    /// Returns the groups that are left for the world's own room: any that a workbench found no memory for, and
+    /// those that do better with all the threads on their colours.
     #[inline(never)]
-    pub(super) fn solve(
+    pub(super) fn solve<'g>(
         &mut self,
-        groups: Vec<Lists<'_>>,
+        groups: Vec<Lists<'g>>,
         whole: Whole<'_, '_, R, S>,
         workers: Workers<'_>,
-    ) {
-        let (dynamics, room, sleepy) = whole;
+    ) -> Vec<Lists<'g>> {
         let time = |lists: &Lists<'_>| {
-            nanoseconds(lists.map(<[u32]>::len), room.soft.particles_among(lists[0]))
+            nanoseconds(lists.map(<[u32]>::len), whole.room.soft.particles_among(lists[0]))
         };
         let share = groups.iter().map(time).sum::<usize>() / workers.threads();
         let is_large = |[bodies, contacts, joints]: &Lists<'_>| {
-            groups.len() == 1
-                || joints.len() < bodies.len() / 2 && nanoseconds([0, contacts.len(), 0], 0) > share
+            // The contacts of links have no colours.
+            let is_mostly_free = joints.len() < bodies.len() / 2;
+            groups.len() == 1 || is_mostly_free && nanoseconds([0, contacts.len(), 0], 0) > share
         };
-        let (large, small): (Vec<_>, Vec<_>) = groups.iter().copied().partition(is_large);
-        large.into_iter().for_each(|lists| dynamics.solve_listed(lists, room, sleepy, workers));
+        let (mut left, small): (Vec<_>, Vec<_>) = groups.iter().copied().partition(is_large);
 
         self.0.take_if(|benches| benches.len() < workers.threads());
         let new = || (0..workers.threads()).map(|_| Mutex::new(Workbench::new())).collect();
-        let (benches, settings) = (&**self.0.get_or_insert_with(new), dynamics.settings);
-        let whole = &RwLock::new((dynamics, room, sleepy));
-        let mut jobs = Jobs::default();
-        for group in small {
+        let (benches, settings) = (&**self.0.get_or_insert_with(new), whole.dynamics.settings);
+        let mut waiting = Vec::from_iter(small.into_iter().map(Some));
+        let (whole, mut jobs) = (&RwLock::new(whole), Jobs::default());
+        for entry in &mut waiting {
             jobs.push(move |worker| {
-                let Some(bench) = benches.get(worker % benches.len()) else { return };
+                let (Some(bench), Some(group)) = (benches.get(worker), *entry) else { return };
                 let mut bench = bench.lock().unwrap_or_else(PoisonError::into_inner);
-                bench.gather(group, &whole.read().unwrap_or_else(PoisonError::into_inner));
-                bench.solve(settings);
-                bench.scatter(group, &mut whole.write().unwrap_or_else(PoisonError::into_inner));
+                let copied =
+                    bench.gather(group, &whole.read().unwrap_or_else(PoisonError::into_inner));
+                if copied.and_then(|()| bench.solve(settings)).is_ok() {
+                    bench
+                        .scatter(group, &mut whole.write().unwrap_or_else(PoisonError::into_inner));
+                    *entry = None;
+                }
             });
         }
         jobs.run(workers);
+        left.extend(waiting.into_iter().flatten());
+        left
     }
 }
 
@@ -125,8 +136,8 @@ impl<R: Scalar, S: Storage> Workbench<R, S> {
     fn gather(
         &mut self,
         [bodies, contacts, joints]: Lists<'_>,
-        (dynamics, room, _): &Whole<'_, '_, R, S>,
-    ) {
+        Whole { dynamics, room, .. }: &Whole<'_, '_, R, S>,
+    ) -> Result<(), Full> {
         let Self { body_numbers, joint_numbers, .. } = self;
         let is_own = |body: u32| bodies.binary_search(&body).is_ok();
         let leader =
@@ -136,7 +147,7 @@ impl<R: Scalar, S: Storage> Workbench<R, S> {
         joint_numbers.sort();
         copy(&mut self.joints, dynamics.joints, &joint_numbers.0);
         copy(&mut self.contacts, dynamics.contacts, contacts);
-        self.room.supports.gather(&room.supports, &is_own);
+        self.room.supports.gather(&room.supports, &is_own)?;
 
         body_numbers.0.clear();
         body_numbers.0.extend(bodies);
@@ -168,25 +179,31 @@ impl<R: Scalar, S: Storage> Workbench<R, S> {
             .filter_map(|wheel| wheel.patch.as_mut())
             .for_each(|patch| patch.renumber(&own));
         holds.iter_mut().for_each(|hold| hold.renumber(&own));
-        self.room.soft.gather(&room.soft, body_numbers);
+        self.room.soft.gather(&room.soft, body_numbers)?;
 
         self.lists.iter_mut().for_each(Vec::clear);
         self.lists[0].extend(bodies.iter().map(|&body| own(body)));
         self.lists[1].extend(0..contacts.len() as u32);
         self.lists[2].extend(joints.iter().map(|&joint| joint_numbers.own(joint)));
+        Ok(())
     }
 
-    fn solve(&mut self, settings: &solver::Settings<R>) {
+    fn solve(&mut self, settings: &solver::Settings<R>) -> Result<(), Full> {
         let Self { bodies, contacts, joints, lists, room, sleepy, .. } = self;
         sleepy.clear();
+        sleepy.reserve(bodies.len())?;
+        room.bodies.reserve(BodyScratch::<R::Word>::needed(bodies.len()))?;
+        room.contact_batches.reserve(ContactScratch::<R::Word>::needed(contacts.len()))?;
+        room.joints.reserve(JointScratch::<R>::needed(joints.len()))?;
         let mut dynamics = Dynamics { settings, bodies, contacts, joints };
         dynamics.solve_listed(lists.each_ref().map(Vec::as_slice), room, sleepy, Workers::ALONE);
+        Ok(())
     }
 
     fn scatter(
         &self,
         [bodies, contacts, joints]: Lists<'_>,
-        (dynamics, room, sleepy): &mut Whole<'_, '_, R, S>,
+        Whole { dynamics, room, sleepy }: &mut Whole<'_, '_, R, S>,
     ) {
         let in_world = |body| self.body_numbers.in_world(body);
         let is_own = |body: u32| bodies.binary_search(&body).is_ok();
@@ -228,18 +245,18 @@ fn copy_back<T: Copy>(
 
 impl<R: Scalar, S: Storage> SupportScratch<R, S> {
     /// Copies the supports that carry a group's bodies, with the world's indices of those.
-    fn gather(&mut self, all: &Self, is_own: &dyn Fn(u32) -> bool) {
+    fn gather(&mut self, all: &Self, is_own: &dyn Fn(u32) -> bool) -> Result<(), Full> {
         self.drivelines.clear();
         self.wheels.clear();
         self.holds.clear();
         for mut driveline in all.drivelines.iter().filter(|each| is_own(each.body())).copied() {
             let wheels = all.wheels.get(driveline.wheels()).unwrap_or_default();
             driveline.renumber(&|body| body, self.wheels.len() as u32);
-            reserved(self.drivelines.push(driveline));
-            wheels.iter().for_each(|&wheel| reserved(self.wheels.push(wheel)));
+            self.drivelines.push(driveline)?;
+            wheels.iter().try_for_each(|&wheel| self.wheels.push(wheel))?;
         }
-        let holds = all.holds.iter().filter(|hold| is_own(hold.patch().bodies()[1]));
-        holds.for_each(|&hold| reserved(self.holds.push(hold)));
+        let mut holds = all.holds.iter().filter(|hold| is_own(hold.patch().bodies()[1]));
+        holds.try_for_each(|&hold| self.holds.push(hold))
     }
 
     fn scatter(&self, all: &mut Self, is_own: &dyn Fn(u32) -> bool, in_world: &dyn Fn(u32) -> u32) {

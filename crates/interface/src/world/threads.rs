@@ -1,6 +1,6 @@
 //! The threads that a world steps on.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::{io, mem, process};
 
 use instep::threads::{Pool, Rayon};
@@ -21,7 +21,9 @@ pub(super) struct Threads {
 impl Threads {
     fn shared(count: usize) -> io::Result<Arc<Self>> {
         static POOLS: Mutex<Vec<Weak<Threads>>> = Mutex::new(Vec::new());
-        let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
+        // In a child of `fork`, a thread that is gone may hold the lock for ever.
+        let (mut listed, mut unlisted) = (POOLS.try_lock(), Vec::new());
+        let pools = listed.as_deref_mut().unwrap_or(&mut unlisted);
         pools.retain(|pool| pool.strong_count() > 0);
         let fits = |each: &Arc<Self>| each.is_alive() && each.pool.threads() == count;
         if let Some(found) = pools.iter().filter_map(Weak::upgrade).find(fits) {

@@ -200,7 +200,8 @@ fn solve<W: Packed>(
             Pass::WarmStart | Pass::Solve => {}
         }
         W::contact_pass(pass, width, few, own);
-        // Slot 0 stands still, and every thread reads it.
+        // Slot 0 stands still, and every thread reads it. Two jobs may both store a kinematic body, but only
+        // the sign of a zero can differ, and no result keeps that.
         for (own, &slot) in own.iter().zip(named).filter(|(_, slot)| **slot != 0) {
             velocities.get(slot as usize).inspect(|shared| shared.store(&own.velocity));
         }

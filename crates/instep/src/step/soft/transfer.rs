@@ -1,12 +1,13 @@
 //! Copies a group's soft bodies to a [workbench](crate::step::workbench), and back.
 
+use core::ops::Range;
+
 use instep_soft::parts::{Member, NONE};
 use instep_solver::Scalar;
 use instep_solver::lanes::Word;
-use instep_store::Buffer;
+use instep_store::{Buffer, Full};
 
 use super::SoftScratch;
-use crate::base::error::reserved;
 use crate::base::storage::Storage;
 use crate::step::workbench::Numbering;
 
@@ -29,7 +30,7 @@ impl<R: Scalar, S: Storage> SoftScratch<R, S> {
     }
 
     /// Copies the soft bodies and the ports of all the `bodies`.
-    pub(in crate::step) fn gather(&mut self, all: &Self, bodies: &Numbering) {
+    pub(in crate::step) fn gather(&mut self, all: &Self, bodies: &Numbering) -> Result<(), Full> {
         self.clear();
         self.nodes.clear();
         self.batches.clear();
@@ -37,16 +38,16 @@ impl<R: Scalar, S: Storage> SoftScratch<R, S> {
         for member in all.members.iter().filter(|member| bodies.own(member.host) != NONE) {
             let mut own = member.clone();
             own.host = bodies.own(member.host);
-            own.spot.nodes = append(&mut self.nodes, all.nodes.get(member.spot.nodes.clone()));
+            own.spot.nodes = append(&mut self.nodes, all.nodes.get(member.spot.nodes.clone()))?;
             own.spot.batches =
-                append(&mut self.batches, all.batches.get(member.spot.batches.clone()));
-            own.contacts = append(&mut self.contacts, all.contacts.get(member.contacts.clone()));
-            reserved(self.members.push(own));
+                append(&mut self.batches, all.batches.get(member.spot.batches.clone()))?;
+            own.contacts = append(&mut self.contacts, all.contacts.get(member.contacts.clone()))?;
+            self.members.push(own)?;
         }
-        reserved(self.rows.resize(self.nodes.len(), [[R::Word::ZERO; _]; 3]));
+        self.rows.resize(self.nodes.len(), [[R::Word::ZERO; _]; 3])?;
         for mut port in all.ports.iter().filter(|port| bodies.own(port.body) != NONE).copied() {
             port.body = bodies.own(port.body);
-            reserved(self.ports.push(port));
+            self.ports.push(port)?;
         }
         let own = |body| bodies.own(body);
         for contact in self.contacts.iter_mut() {
@@ -54,9 +55,11 @@ impl<R: Scalar, S: Storage> SoftScratch<R, S> {
                 moved_node(node, &all.members, &self.members, &own)
             });
         }
+        Ok(())
     }
 
-    /// Copies back what the solver has made of the group's own.
+    /// Copies back what the solver has made of the group's own. The links between the members and ports of
+    /// an island keep the workbench's numbers, since only the solver reads them, after it has set them.
     pub(in crate::step) fn scatter(
         &self,
         all: &mut Self,
@@ -112,10 +115,10 @@ fn moved_node<R: Scalar>(
 }
 
 /// Returns where the `items` now are.
-fn append<T: Copy>(buffer: &mut impl Buffer<T>, items: Option<&[T]>) -> core::ops::Range<usize> {
+fn append<T: Copy>(buffer: &mut impl Buffer<T>, items: Option<&[T]>) -> Result<Range<usize>, Full> {
     let start = buffer.len();
-    items.unwrap_or_default().iter().for_each(|&item| reserved(buffer.push(item)));
-    start..buffer.len()
+    items.unwrap_or_default().iter().try_for_each(|&item| buffer.push(item))?;
+    Ok(start..buffer.len())
 }
 
 fn overwrite<T: Copy>(to: Option<&mut [T]>, from: Option<&[T]>) {
