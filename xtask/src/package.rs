@@ -84,8 +84,7 @@ fn use_library(folder: &Path, source: &str) -> Result<()> {
     fs::create_dir_all(project.join("src"))?;
     let package = "[package]\nname = \"user\"\nedition = \"2024\"";
     fs::write(project.join("Cargo.toml"), format!("{package}\n[dependencies]\ninstep = {source}"))?;
-    let main = format!("fn main() -> Result<(), instep::Error> {{{program}Ok(())}}");
-    fs::write(project.join("src/main.rs"), main)?;
+    fs::write(project.join("src/main.rs"), program)?;
     shell::run(cargo_in(&project).arg("run"))
 }
 
