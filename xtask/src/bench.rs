@@ -55,7 +55,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     // Rapier's threads are a feature, which would change its other times too.
     if arguments.suites.is_empty() && arguments.filters.is_empty() {
         let mut command = benchmarks();
-        shell::run(command.args(["--no-default-features", "--features=threads"]).env("RUSTFLAGS", flags))?;
+        shell::run(
+            command.args(["--no-default-features", "--features=threads"]).env("RUSTFLAGS", flags),
+        )?;
     }
     Ok(())
 }
