@@ -32,7 +32,8 @@
 //! # Modules
 //!
 //! `bvh`, `dynamic` and `hash` hold the structures. Both trees are made of a `node`, and share
-//! each `walk`. `probe` tests a cast or a distance against one box.
+//! each `walk`. `probe` tests a cast or a distance against one box, and `prefetch` asks for nodes
+//! ahead of a search.
 
 #![no_std]
 
@@ -41,6 +42,7 @@ mod dynamic;
 mod error;
 mod hash;
 mod node;
+mod prefetch;
 mod probe;
 #[cfg(test)]
 mod tests;

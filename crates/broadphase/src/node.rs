@@ -1,5 +1,7 @@
 //! The node that both trees are made of.
 
+use core::hint::{cold_path, select_unpredictable};
+
 use instep_math::{Aabb, Real, Vec3};
 
 /// The most boxes that any structure here holds: 67 million. It bounds the stack of a walk.
@@ -44,6 +46,12 @@ impl<R: Real> Node<R> {
         self.count & LEAF != 0
     }
 
+    /// Where a branch's children are, and 0 for a leaf, with no jump to mispredict.
+    #[inline(always)]
+    pub(crate) fn children_or_zero(&self) -> usize {
+        select_unpredictable(self.is_leaf(), 0, self.index as usize)
+    }
+
     #[inline]
     pub(crate) const fn mark(&self) -> u32 {
         self.count & !LEAF
@@ -60,7 +68,17 @@ pub(crate) fn enclose<R: Real>(nodes: &[Node<R>]) -> Option<Aabb<R>> {
 /// `high - low`, or something huge if that is out of range. Floats get there unaided.
 #[inline(always)]
 pub(crate) fn gap<R: Real>(low: R, high: R) -> R {
-    if R::IS_FIXED { high.saturating_sub(low) } else { high - low }
+    if !R::IS_FIXED {
+        return high - low;
+    }
+    // A branch that is never taken costs less time than saturating does, but more flash.
+    if !cfg!(target_os = "none") {
+        match high.checked_sub(low) {
+            Some(gap) => return gap,
+            None => cold_path(),
+        }
+    }
+    high.saturating_sub(low)
 }
 
 /// Half of a box's centre: any two differ by a representable amount.

@@ -4,7 +4,7 @@ extern crate std;
 
 use std::{vec, vec::Vec};
 
-use instep_math::{Aabb, Fixed, Ray, Real, Vec3};
+use instep_math::{Aabb, Fixed, Ray, Real, Rng, Vec3};
 use instep_store::Inline;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -198,6 +198,66 @@ proptest! {
 }
 
 #[test]
+fn a_gap_out_of_range_saturates_toward_its_sign() {
+    let ends = [i64::MIN, i64::MIN + 1, -(1 << 62), -1, 0, 1, 1 << 62, i64::MAX - 1, i64::MAX];
+    for (low, high) in ends.into_iter().flat_map(|low| ends.map(|high| (low, high))) {
+        let exact = (i128::from(high) - i128::from(low)).clamp(i64::MIN.into(), i64::MAX.into());
+        let gap = node::gap(Fixed::from_bits(low), Fixed::from_bits(high));
+        assert_eq!(i128::from(gap.to_bits()), exact, "from {low} to {high}");
+    }
+}
+
+/// Boxes and casts of every magnitude, many further apart than the scalar can say.
+fn check_casts_across_the_range<R: Real>(seed: u64) {
+    let mut rng = Rng::new(seed);
+    let mut number = || {
+        let size = match rng.below(8) {
+            0 => R::ZERO,
+            1 => R::MAX,
+            2..5 => R::MAX * rng.range(R::ZERO, R::ONE),
+            _ => R::MAX.scale_pow2(-(rng.below(2 * R::MAX.exponent() as u32 + 4) as i32)),
+        };
+        if rng.below(2) == 0 { size } else { -size }
+    };
+    let mut point = || Vec3::new(number(), number(), number());
+    let boxes: Vec<_> = (0..100).map(|_| Aabb::from_points([point(), point()])).collect();
+    let casts: Vec<_> = (0..50).map(|_| Cast::ray(&Ray::new(point(), point()), R::MAX)).collect();
+
+    let check = |search: &dyn Fn(&Cast<R>, &mut dyn FnMut(u32) -> R)| {
+        let mut hits = 0;
+        for cast in &casts {
+            let mut found = Vec::new();
+            search(cast, &mut |id| {
+                found.push(id);
+                R::MAX
+            });
+            hits += found.len();
+            assert_eq!(sorted(found), ids_where(&boxes, |other| cast.meets(other)), "seed {seed}");
+        }
+        assert!(hits > 0, "seed {seed}");
+    };
+    for builder in BUILDERS {
+        let mut nodes = vec![Node::EMPTY; builder.nodes_needed(boxes.len())];
+        let tree = Bvh::build(builder, boxes.iter().copied(), &mut nodes).unwrap();
+        check(&|cast, visit| tree.cast(cast, visit));
+    }
+    let mut tree = DynamicTree::<R, Inline<_, 100>>::new();
+    for (id, bounds) in (0..).zip(&boxes) {
+        tree.insert(*bounds, id).unwrap();
+    }
+    check(&|cast, visit| tree.cast(cast, visit));
+}
+
+#[test]
+fn trees_find_what_brute_force_finds_across_the_whole_range() {
+    for seed in 0..20 {
+        check_casts_across_the_range::<Fixed>(seed);
+        check_casts_across_the_range::<f32>(seed);
+        check_casts_across_the_range::<f64>(seed);
+    }
+}
+
+#[test]
 fn a_cast_rejects_boxes_that_it_passes_by_a_millimetre() {
     let unit = aabb::<Fixed>(&([0.0; 3], [1.0; 3]));
     let meets = |origin, direction, max_time| {
@@ -262,4 +322,17 @@ fn a_branch_that_holds_itself_ends_the_walk() {
     let bounds = aabb::<f32>(&([0.0; 3], [1.0; 3]));
     let nodes = [Node::from_raw(bounds, 0, 2); 2];
     assert_eq!(Bvh::from_nodes(&nodes).overlapping(&bounds).count(), 0);
+}
+
+#[test]
+fn a_cast_skips_branches_whose_children_do_not_exist() {
+    let bounds = aabb::<f32>(&([0.0; 3], [1.0; 3]));
+    let branch = |children| Node::from_raw(bounds, children, 2);
+    let nodes = [branch(u32::MAX), Node::leaf(bounds, u32::MAX, 0), branch(0)];
+    let mut found = Vec::new();
+    Bvh::from_nodes(&nodes).cast(&Cast::aabb(&bounds, Vec3::ONE, 1.0), &mut |id| {
+        found.push(id);
+        1.0
+    });
+    assert_eq!(found, [u32::MAX]);
 }

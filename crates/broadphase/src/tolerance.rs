@@ -33,3 +33,7 @@ pub(crate) const CELL_MARGIN: Literal = Literal::new(1.0 / 64.0);
 /// The dynamic tree weights a branch's area by this plus the logarithm of its leaves. Less would
 /// buy a shallower tree with more overlap.
 pub(crate) const BASE_WEIGHT: i32 = 12;
+
+/// How many nodes before a branch's children a search of a flat tree prefetches with them. They are
+/// the last that were written under those children, and so the next levels down.
+pub(crate) const LOOKAHEAD: usize = 6;

@@ -9,6 +9,7 @@ use core::hint::black_box;
 use instep_math::{Aabb, Real};
 
 use crate::node::{MAX_BOXES, Node};
+use crate::prefetch::{TOUCHES, touch};
 use crate::probe::Probe;
 
 /// The most branches between the root of a flat tree and a leaf.
@@ -24,6 +25,9 @@ pub(crate) trait Hierarchy<'a, R: Real>: Copy {
 
     /// Two nodes, or any number of leaves.
     fn children(self, branch: &Node<R>) -> &'a [Node<R>];
+
+    /// Starts to load what lies under a node, which may be a leaf.
+    fn prefetch(self, node: &Node<R>);
 }
 
 struct Stack<'a, R> {
@@ -126,24 +130,29 @@ pub(crate) fn search<'a, R: Real>(
     loop {
         let mut next = None;
         match siblings {
-            [a, b] => match (probe.reach(&a.bounds), probe.reach(&b.bounds)) {
-                (Some(to_a), Some(to_b)) => {
-                    prefetch(tree, a);
-                    prefetch(tree, b);
-                    if to_a < to_b && waiting.len < FREE_ORDER {
-                        // Keeps this a branch, past which the processor can guess and load ahead.
-                        black_box(());
-                        waiting.push(b);
-                        next = Some(a);
-                    } else {
-                        waiting.push(a);
-                        next = Some(b);
+            [a, b] => {
+                // Before the tests, whose outcome the processor often guesses wrongly.
+                tree.prefetch(a);
+                tree.prefetch(b);
+                match (probe.reach(&a.bounds), probe.reach(&b.bounds)) {
+                    (Some(to_a), Some(to_b)) => {
+                        touch_children(tree, a);
+                        touch_children(tree, b);
+                        if to_a < to_b && waiting.len < FREE_ORDER {
+                            // Keeps this a branch, past which the processor can guess and load ahead.
+                            black_box(());
+                            waiting.push(b);
+                            next = Some(a);
+                        } else {
+                            waiting.push(a);
+                            next = Some(b);
+                        }
                     }
+                    (Some(_), None) => next = Some(a),
+                    (None, Some(_)) => next = Some(b),
+                    (None, None) => {}
                 }
-                (Some(_), None) => next = Some(a),
-                (None, Some(_)) => next = Some(b),
-                (None, None) => {}
-            },
+            }
             _ => {
                 for node in siblings {
                     if probe.reach(&node.bounds).is_none() {
@@ -175,15 +184,9 @@ pub(crate) fn search<'a, R: Real>(
     }
 }
 
-/// Starts to load a node's children into the cache, for which a walk of a large tree spends half
-/// of its time waiting. A load that nothing depends on is the one hint that safe code can give.
 #[inline(always)]
-fn prefetch<'a, R: Real>(tree: impl Hierarchy<'a, R>, node: &Node<R>) {
-    if !cfg!(target_os = "none")
-        && !node.is_leaf()
-        && let [first, second] = tree.children(node)
-    {
-        black_box(first.bounds.min.x);
-        black_box(second.count);
+fn touch_children<'a, R: Real>(tree: impl Hierarchy<'a, R>, node: &Node<R>) {
+    if TOUCHES && !node.is_leaf() {
+        touch(tree.children(node));
     }
 }

@@ -10,7 +10,9 @@ use instep_math::{Aabb, Real};
 
 use self::assemble::Assembler;
 use crate::node::{MAX_BOXES, Node, enclose};
+use crate::prefetch::prefetch;
 use crate::probe::DistanceProbe;
+use crate::tolerance::LOOKAHEAD;
 use crate::walk::{self, Hierarchy, MAX_DEPTH, Overlapping};
 use crate::{BroadPhase, BuildError, Cast};
 
@@ -163,6 +165,11 @@ impl<'a, R: Real> Hierarchy<'a, R> for Bvh<'a, R> {
         children
             .filter(|nodes| nodes.as_ptr_range().end <= core::ptr::from_ref(branch))
             .unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn prefetch(self, node: &Node<R>) {
+        prefetch(self.nodes, node.children_or_zero().wrapping_sub(LOOKAHEAD), LOOKAHEAD + 2);
     }
 }
 

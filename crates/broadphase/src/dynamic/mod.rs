@@ -10,6 +10,7 @@ use instep_math::{Aabb, Real, Vec3, Wide};
 use instep_store::{Buffer, Full};
 
 use crate::node::{MAX_BOXES, Node, gap, position};
+use crate::prefetch::prefetch;
 use crate::probe::DistanceProbe;
 use crate::tolerance::{BASE_WEIGHT, GREATEST_SIDE, LEAST_SIDE};
 use crate::walk::{self, Hierarchy, Overlapping};
@@ -349,6 +350,11 @@ impl<'a, R: Real> Hierarchy<'a, R> for &'a [TreeNode<R>] {
     #[inline]
     fn children(self, branch: &Node<R>) -> &'a [Node<R>] {
         self.get(branch.index as usize).map_or(&[], |node| &node.children)
+    }
+
+    #[inline(always)]
+    fn prefetch(self, node: &Node<R>) {
+        prefetch(self, node.children_or_zero(), 1);
     }
 }
 
