@@ -1,17 +1,19 @@
 //! The broad phase: its builders and rays beside Parry's, and its structures beside each other.
 
 use std::hint::black_box;
+use std::time::{Duration, Instant};
 
 use instep::broadphase::{
     BroadPhase, Builder, Bvh, Cast, DynamicTree, HashEntry, Node, SpatialHash, TreeNode,
 };
 use instep::store::Heap;
 use instep_math::{Aabb, Fixed, Ray, Real, Rng, Vec3};
+use instep_threads::Rayon;
 use parry3d::partitioning::{Bvh as PeerBvh, BvhBuildStrategy};
 use parry3d::query::RayCast;
 use parry3d::{bounding_volume::Aabb as PeerAabb, math::Vector, query::Ray as PeerRay};
 
-use crate::frame::Bench;
+use crate::frame::{Bench, print_row};
 
 const BOXES: usize = 100_000;
 const QUERIES: usize = 10_000;
@@ -192,11 +194,38 @@ fn moves<R: Real>(bench: &Bench, field: &Field<R>) {
     );
 }
 
+/// The best of many builds by the wall clock, since one thread's time would leave out the other's.
+fn on_threads<R: Real>(bench: &Bench, field: &Field<R>) {
+    let name = format!("broad/{}/threads", R::NAME);
+    if !bench.wants(&name) {
+        return;
+    }
+    let pools = [1, 2].map(|threads| Rayon::new(threads).expect("the threads start"));
+    let mut room = field.room();
+    for (label, builder) in [("LBVH", Builder::Lbvh), ("HLBVH", Builder::Hlbvh)] {
+        let mut best = [Duration::MAX; 2];
+        for _ in 0..100 {
+            for (best, pool) in best.iter_mut().zip(&pools) {
+                let start = Instant::now();
+                let tree = Bvh::build_on(pool, builder, field.boxes.iter().copied(), &mut room);
+                keep(tree.expect("the boxes are valid"));
+                *best = start.elapsed().min(*best);
+            }
+        }
+        for (threads, taken) in ["1 thread", "2 threads"].into_iter().zip(best) {
+            let (row, ratio) = (format!("{label}, {threads}"), taken.div_duration_f64(best[0]));
+            print_row(&name, &row, taken.as_secs_f64(), Some(ratio), "wall clock");
+        }
+    }
+}
+
 pub fn run(bench: &Bench) {
     let (single, fixed) = (Field::<f32>::new(), Field::<Fixed>::new());
     beside_parry(bench, &single, &fixed);
     beside_each_other(bench, &single);
     moves(bench, &single);
+    on_threads(bench, &single);
     beside_each_other(bench, &fixed);
     moves(bench, &fixed);
+    on_threads(bench, &fixed);
 }

@@ -12,6 +12,7 @@
 //!
 //! - Each finds exactly what testing every box would find. Only the order differs.
 //! - Boxes are closed: two that share only a corner touch.
+//! - A tree does not depend on how many threads built it.
 //! - Queries take `&self` and a few hundred bytes of stack. Nothing recurses or panics.
 //!
 //! # Example
@@ -36,6 +37,9 @@
 //! ahead of a search.
 
 #![no_std]
+
+#[cfg(feature = "threads")]
+extern crate std;
 
 mod bvh;
 mod dynamic;

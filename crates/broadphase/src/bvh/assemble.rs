@@ -1,7 +1,8 @@
 //! The part that all builders share: splitting runs of nodes, and writing branches bottom-up.
 //!
 //! The `n` leaves start in the second half of `2 * n` nodes, and the tree grows from the front.
-//! Using up `k` leaves writes fewer than `2 * k` nodes, so it never reaches a leaf that is left.
+//! Using up `k` leaves writes at most `2 * k - 2` nodes, so it never reaches a leaf that is left.
+//! By the same count, a subtree can be built in just the `2 * n - 2` nodes that lie under its root.
 
 use core::ops::Range;
 
@@ -12,11 +13,14 @@ use crate::walk::MAX_DEPTH;
 
 /// Reorders a run of three or more nodes, and returns how many go to the first side; or `None`
 /// to make them all children of one branch.
-pub(super) type Split<'a, R> = &'a mut dyn FnMut(&mut [Node<R>]) -> Option<usize>;
+pub(super) type Split<R> = fn(&mut [Node<R>]) -> Option<usize>;
 
 pub(super) struct Assembler<'a, R> {
     pub(super) nodes: &'a mut [Node<R>],
-    written: usize,
+    pub(super) written: usize,
+    /// Where `nodes` start in the whole tree.
+    #[cfg(feature = "threads")]
+    offset: usize,
 }
 
 /// A branch under construction.
@@ -30,27 +34,55 @@ enum Pending<R> {
 
 impl<'a, R: Real> Assembler<'a, R> {
     pub(super) fn new(nodes: &'a mut [Node<R>]) -> Self {
-        Self { nodes, written: 0 }
+        Self {
+            nodes,
+            written: 0,
+            #[cfg(feature = "threads")]
+            offset: 0,
+        }
+    }
+
+    /// Writes a part of a larger tree, which starts at `offset` in it.
+    #[cfg(feature = "threads")]
+    pub(super) fn at(offset: usize, nodes: &'a mut [Node<R>]) -> Self {
+        Self { nodes, written: 0, offset }
     }
 
     /// Writes all of a tree over a run of nodes but for its root, which it returns.
     /// `max_depth` is at least the logarithm of the run's length.
     pub(super) fn subtree(
         &mut self,
+        run: Range<usize>,
+        max_depth: usize,
+        split: Split<R>,
+    ) -> Option<Node<R>> {
+        self.subtree_deferring(run, max_depth, split, |_, _, _| None)
+    }
+
+    /// The same, but each run is first offered to `defer`, with the depth that is left. If that
+    /// returns a root, it has made room for the run's subtree, and will see to it.
+    #[inline(always)]
+    pub(super) fn subtree_deferring(
+        &mut self,
         mut run: Range<usize>,
         max_depth: usize,
         split: Split<R>,
+        mut defer: impl FnMut(&mut Self, Range<usize>, usize) -> Option<Node<R>>,
     ) -> Option<Node<R>> {
         let mut path = [Pending::First { end: 0 }; MAX_DEPTH];
         let mut depth = 0;
         loop {
-            while let Some(first) =
-                divide(self.nodes.get_mut(run.clone())?, max_depth - depth, split)
-            {
+            let mut done = loop {
+                let levels = max_depth - depth;
+                if let Some(root) = defer(self, run.clone(), levels) {
+                    break root;
+                }
+                let Some(first) = divide(self.nodes.get_mut(run.clone())?, levels, split) else {
+                    break self.group(run.clone())?;
+                };
                 *path.get_mut(depth)? = Pending::First { end: run.end };
                 (run.end, depth) = (run.start + first, depth + 1);
-            }
-            let mut done = self.group(run.clone())?;
+            };
             loop {
                 let Some(parent) = path.get_mut(depth.wrapping_sub(1)) else { return Some(done) };
                 match *parent {
@@ -65,13 +97,22 @@ impl<'a, R: Real> Assembler<'a, R> {
     }
 
     /// Writes the root, and returns the tree's length.
-    pub(super) fn finish(self, root: Node<R>) -> Option<usize> {
+    pub(super) fn finish(&mut self, root: Node<R>) -> Option<usize> {
         *self.nodes.get_mut(self.written)? = clear_mark(root);
         Some(self.written + 1)
     }
 
+    /// The index in the whole tree of the next node to be written.
+    #[inline(always)]
+    fn next_index(&self) -> u32 {
+        let index = self.written;
+        #[cfg(feature = "threads")]
+        let index = index + self.offset;
+        index as u32
+    }
+
     fn group(&mut self, run: Range<usize>) -> Option<Node<R>> {
-        let (index, count) = (self.written as u32, run.len() as u32);
+        let (index, count) = (self.next_index(), run.len() as u32);
         let members = self.nodes.get(run.clone())?;
         if let [only] = members {
             return Some(*only);
@@ -85,7 +126,7 @@ impl<'a, R: Real> Assembler<'a, R> {
     }
 
     fn join(&mut self, a: Node<R>, b: Node<R>) -> Option<Node<R>> {
-        let index = self.written as u32;
+        let index = self.next_index();
         *self.nodes.get_mut(self.written..)?.first_chunk_mut()? = [clear_mark(a), clear_mark(b)];
         self.written += 2;
         Some(Node { bounds: a.bounds.union(&b.bounds), index, count: 2 })

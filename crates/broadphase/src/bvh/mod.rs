@@ -4,11 +4,15 @@
 
 mod assemble;
 mod morton;
+#[cfg(feature = "threads")]
+mod parallel;
 mod sah;
+mod schedule;
 
 use instep_math::{Aabb, Real};
 
 use self::assemble::Assembler;
+use self::schedule::{Schedule, Serial};
 use crate::node::{MAX_BOXES, Node, enclose};
 use crate::prefetch::prefetch;
 use crate::probe::DistanceProbe;
@@ -57,7 +61,35 @@ impl<'a, R: Real> Bvh<'a, R> {
         boxes: impl IntoIterator<Item = Aabb<R>, IntoIter: ExactSizeIterator>,
         nodes: &'a mut [Node<R>],
     ) -> Result<Self, BuildError> {
-        let boxes = boxes.into_iter();
+        Self::build_by(builder, boxes.into_iter(), nodes, |nodes, count| {
+            arrange(Serial, builder, nodes, count)
+        })
+    }
+
+    /// Builds the same tree as [`build`](Self::build), node for node, on the threads of a pool.
+    ///
+    /// [`Builder::Sah`], and any build too small to be worth sharing, stay on the caller's thread.
+    /// The others take a little heap for their lists of jobs.
+    #[cfg(feature = "threads")]
+    pub fn build_on(
+        pool: &dyn instep_threads::Pool,
+        builder: Builder,
+        boxes: impl IntoIterator<Item = Aabb<R>, IntoIter: ExactSizeIterator>,
+        nodes: &'a mut [Node<R>],
+    ) -> Result<Self, BuildError> {
+        Self::build_by(builder, boxes.into_iter(), nodes, |nodes, count| {
+            parallel::arrange(pool, builder, nodes, count)
+        })
+    }
+
+    /// Checks the boxes, and makes them leaves for a form of [`arrange`].
+    #[inline(always)]
+    fn build_by(
+        builder: Builder,
+        boxes: impl ExactSizeIterator<Item = Aabb<R>>,
+        nodes: &'a mut [Node<R>],
+        arrange: impl FnOnce(&mut [Node<R>], usize) -> Option<usize>,
+    ) -> Result<Self, BuildError> {
         let (count, lent) = (boxes.len(), nodes.len());
         if count > MAX_BOXES {
             return Err(BuildError::TooMany(count));
@@ -70,7 +102,7 @@ impl<'a, R: Real> Bvh<'a, R> {
             }
             *node = Node::leaf(bounds, id, 0);
         }
-        let len = arrange(builder, nodes, count).unwrap_or(0);
+        let len = arrange(nodes, count).unwrap_or(0);
         Ok(Self { nodes: nodes.get(..len).unwrap_or_default() })
     }
 
@@ -127,28 +159,42 @@ impl<'a, R: Real> Bvh<'a, R> {
 }
 
 /// Turns the leaves at `count..2 * count` into a tree at the start, and returns its length.
-fn arrange<R: Real>(builder: Builder, nodes: &mut [Node<R>], count: usize) -> Option<usize> {
+fn arrange<R: Real>(
+    mut schedule: impl Schedule<R>,
+    builder: Builder,
+    nodes: &mut [Node<R>],
+    count: usize,
+) -> Option<usize> {
     let leaves = count..2 * count;
     let mut tree = Assembler::new(nodes);
     let root = match builder {
-        Builder::Sah => tree.subtree(leaves, MAX_DEPTH, &mut |run| sah::split(run, sah::MAX_GROUP)),
+        Builder::Sah => tree.subtree(leaves, MAX_DEPTH, |run| sah::split(run, sah::MAX_GROUP)),
         Builder::Lbvh => {
-            morton::sort(tree.nodes, count)?;
-            tree.subtree(leaves, MAX_DEPTH, &mut morton::split)
+            morton::sort(&mut schedule, tree.nodes, count)?;
+            schedule.subtree(&mut tree, leaves, MAX_DEPTH, morton::split)
         }
         Builder::Hlbvh => {
-            morton::sort(tree.nodes, count)?;
+            morton::sort(&mut schedule, tree.nodes, count)?;
             let (mut start, mut roots) = (leaves.start, leaves.end..leaves.end);
             while start < leaves.end {
                 let end = start + morton::treelet_len(tree.nodes.get(start..leaves.end)?)?;
-                let root = tree.subtree(start..end, morton::TREELET_DEPTH, &mut morton::split)?;
+                let root = schedule.subtree(
+                    &mut tree,
+                    start..end,
+                    morton::TREELET_DEPTH,
+                    morton::split,
+                )?;
                 *tree.nodes.get_mut(roots.end)? = root;
                 (start, roots.end) = (end, roots.end + 1);
             }
-            tree.subtree(roots, MAX_DEPTH - morton::TREELET_DEPTH, &mut |run| sah::split(run, 2))
+            schedule.complete(&mut tree, roots.clone());
+            let levels = MAX_DEPTH - morton::TREELET_DEPTH;
+            schedule.subtree(&mut tree, roots, levels, |run| sah::split(run, 2))
         }
     };
-    tree.finish(root?)
+    let len = tree.finish(root?)?;
+    schedule.complete(&mut tree, len - 1..len);
+    Some(len)
 }
 
 impl<'a, R: Real> Hierarchy<'a, R> for Bvh<'a, R> {

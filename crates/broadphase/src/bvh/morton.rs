@@ -2,9 +2,10 @@
 //!
 //! While a tree is being built, the mark of each leaf is its 30-bit code.
 
-use instep_math::Real;
+use instep_math::{Aabb, Real};
 
 use super::sah::spread;
+use super::schedule::Schedule;
 use crate::node::{MAX_BOXES, Node, position};
 use crate::tolerance::LEAST;
 
@@ -14,24 +15,35 @@ const TREELET_BITS: u32 = 12;
 pub(super) const MAX_TREELETS: usize = 1 << TREELET_BITS;
 /// Deep enough for one treelet to hold every box.
 pub(super) const TREELET_DEPTH: usize = MAX_BOXES.ilog2() as usize + 4;
+/// The values of one digit of the radix sort, which is a byte.
+pub(super) const DIGITS: usize = 256;
 
 /// Codes and sorts the leaves at `count..2 * count`, with the nodes before them as scratch.
-pub(super) fn sort<R: Real>(nodes: &mut [Node<R>], count: usize) -> Option<()> {
+pub(super) fn sort<R: Real>(
+    schedule: &mut impl Schedule<R>,
+    nodes: &mut [Node<R>],
+    count: usize,
+) -> Option<()> {
     let (scratch, leaves) = nodes.get_mut(..2 * count)?.split_at_mut_checked(count)?;
-    encode(leaves);
+    schedule.encode(leaves);
     for shift in [0, 16] {
-        distribute(leaves, scratch, shift);
-        distribute(scratch, leaves, shift + 8);
+        schedule.distribute(leaves, scratch, shift);
+        schedule.distribute(scratch, leaves, shift + 8);
     }
     Some(())
 }
 
 /// Codes the leaves on a grid of cubes over their centres.
-fn encode<R: Real>(leaves: &mut [Node<R>]) {
+pub(super) fn encode<R: Real>(leaves: &mut [Node<R>]) {
+    encode_within(&spread(leaves), leaves);
+}
+
+/// Codes some of the leaves whose positions have this [`spread`].
+#[inline(always)]
+pub(super) fn encode_within<R: Real>(spread: &Aabb<R>, leaves: &mut [Node<R>]) {
     if leaves.is_empty() {
         return;
     }
-    let spread = spread(leaves);
     let width = (spread.max - spread.min).max_element().max(R::of(LEAST));
     let shift = -width.exponent();
     let last_cell = (1 << BITS_PER_AXIS) - 1;
@@ -56,22 +68,32 @@ fn interleave(cell: i32) -> u32 {
 }
 
 /// One pass of a radix sort: a stable counting sort by one byte of the code.
-fn distribute<R: Real>(from: &[Node<R>], to: &mut [Node<R>], shift: u32) {
-    let digit = |node: &Node<R>| usize::from((node.mark() >> shift) as u8);
-    let mut next = [0u32; 256];
-    for node in from {
-        next[digit(node)] += 1;
-    }
+pub(super) fn distribute<R: Real>(from: &[Node<R>], to: &mut [Node<R>], shift: u32) {
+    let mut next = [0; DIGITS];
+    count_digits(from, shift, &mut next);
     let mut total = 0;
     for start in &mut next {
         total += core::mem::replace(start, total);
     }
     for node in from {
-        let next = &mut next[digit(node)];
+        let next = &mut next[digit(node, shift)];
         if let Some(place) = to.get_mut(*next as usize) {
             *place = *node;
         }
         *next += 1;
+    }
+}
+
+#[inline(always)]
+pub(super) fn digit<R: Real>(leaf: &Node<R>, shift: u32) -> usize {
+    usize::from((leaf.mark() >> shift) as u8)
+}
+
+/// Adds the leaves to a histogram of their digits.
+#[inline(always)]
+pub(super) fn count_digits<R: Real>(leaves: &[Node<R>], shift: u32, counts: &mut [u32; DIGITS]) {
+    for leaf in leaves {
+        counts[digit(leaf, shift)] += 1;
     }
 }
 
