@@ -111,6 +111,8 @@ impl<'a, R: Real> Assembler<'a, R> {
         index as u32
     }
 
+    // With two schedules these have two callers, and as calls they slow a build by a tenth.
+    #[cfg_attr(feature = "threads", inline(always))]
     fn group(&mut self, run: Range<usize>) -> Option<Node<R>> {
         let (index, count) = (self.next_index(), run.len() as u32);
         let members = self.nodes.get(run.clone())?;
@@ -125,6 +127,7 @@ impl<'a, R: Real> Assembler<'a, R> {
         Some(Node { bounds, index, count })
     }
 
+    #[cfg_attr(feature = "threads", inline(always))]
     fn join(&mut self, a: Node<R>, b: Node<R>) -> Option<Node<R>> {
         let index = self.next_index();
         *self.nodes.get_mut(self.written..)?.first_chunk_mut()? = [clear_mark(a), clear_mark(b)];
