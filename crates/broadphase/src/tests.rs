@@ -223,7 +223,8 @@ fn check_casts_across_the_range<R: Real>(seed: u64) {
     let boxes: Vec<_> = (0..100).map(|_| Aabb::from_points([point(), point()])).collect();
     let casts: Vec<_> = (0..50).map(|_| Cast::ray(&Ray::new(point(), point()), R::MAX)).collect();
 
-    let check = |search: &dyn Fn(&Cast<R>, &mut dyn FnMut(u32) -> R)| {
+    type Visit<'a, R> = &'a mut dyn FnMut(u32) -> R;
+    let check = |search: &dyn Fn(&Cast<R>, Visit<'_, R>)| {
         let mut hits = 0;
         for cast in &casts {
             let mut found = Vec::new();
