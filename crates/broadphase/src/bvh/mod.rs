@@ -1,6 +1,9 @@
 //! A bounding volume hierarchy (BVH): a flat tree that is built once from all of its boxes.
 //!
 //! Siblings lie side by side, children before their parent, and the root last.
+//!
+//! `sah` and `morton` choose the splits, and `assemble` writes the nodes. A `schedule` takes those
+//! steps on one thread or, in `parallel`, on several.
 
 mod assemble;
 mod morton;
