@@ -12,6 +12,7 @@
 //!
 //! - Each finds exactly what testing every box would find. Only the order differs.
 //! - Boxes are closed: two that share only a corner touch.
+//! - A tree does not depend on how many threads built it.
 //! - Queries take `&self` and a few hundred bytes of stack. Nothing recurses or panics.
 //!
 //! # Example
@@ -32,15 +33,20 @@
 //! # Modules
 //!
 //! `bvh`, `dynamic` and `hash` hold the structures. Both trees are made of a `node`, and share
-//! each `walk`. `probe` tests a cast or a distance against one box.
+//! each `walk`. `probe` tests a cast or a distance against one box, and `prefetch` asks for nodes
+//! ahead of a search.
 
 #![no_std]
+
+#[cfg(feature = "threads")]
+extern crate std;
 
 mod bvh;
 mod dynamic;
 mod error;
 mod hash;
 mod node;
+mod prefetch;
 mod probe;
 #[cfg(test)]
 mod tests;
