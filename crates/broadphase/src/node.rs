@@ -84,5 +84,11 @@ pub(crate) fn gap<R: Real>(low: R, high: R) -> R {
 /// Half of a box's centre: any two differ by a representable amount.
 #[inline(always)]
 pub(crate) fn position<R: Real>(bounds: &Aabb<R>) -> Vec3<R> {
-    bounds.min.scale_pow2(-2) + bounds.max.scale_pow2(-2)
+    let position = bounds.min.scale_pow2(-2) + bounds.max.scale_pow2(-2);
+    // A quarter of the greatest `Fixed` rounds up, to as far from zero as a quarter of the least.
+    if R::IS_FIXED {
+        position.min(Vec3::splat(R::MAX.scale_pow2(-1) - R::EPSILON))
+    } else {
+        position
+    }
 }

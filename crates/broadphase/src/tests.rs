@@ -220,10 +220,7 @@ fn check_casts_across_the_range<R: Real>(seed: u64) {
         if rng.below(2) == 0 { size } else { -size }
     };
     let mut point = || Vec3::new(number(), number(), number());
-    // In `Fixed`, the builders cannot subtract positions at the very ends of the range.
-    let inside = R::ONE - R::EPSILON;
-    let boxes: Vec<_> =
-        (0..100).map(|_| Aabb::from_points([point() * inside, point() * inside])).collect();
+    let boxes: Vec<_> = (0..100).map(|_| Aabb::from_points([point(), point()])).collect();
     let casts: Vec<_> = (0..50).map(|_| Cast::ray(&Ray::new(point(), point()), R::MAX)).collect();
 
     type Visit<'a, R> = &'a mut dyn FnMut(u32) -> R;
