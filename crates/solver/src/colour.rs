@@ -5,6 +5,8 @@
 //! order at every lane width. Within a colour the order cannot matter. That is why every width
 //! gives the same bits, and why no colouring needs saving.
 
+use instep_threads::{Runs, Workers};
+
 use crate::lanes::LANES;
 
 /// The last colour takes whatever fits no other, and is solved one constraint at a time.
@@ -51,10 +53,30 @@ impl Layout {
         (place / LANES, place % LANES)
     }
 
-    /// Once every constraint has its lane: the batch at which each colour but the serial one ends.
+    /// Once every constraint has its lane: for each colour but the serial one, the batch at which each class ends.
     #[cfg(shared_colours)]
-    pub(crate) fn ends(&self) -> impl Iterator<Item = usize> {
-        self.groups.iter().take(SERIAL as usize).map(|[.., end]| (*end as usize).div_ceil(LANES))
+    pub(crate) fn ends(&self) -> impl Iterator<Item = [usize; CLASSES]> {
+        self.groups
+            .iter()
+            .take(SERIAL as usize)
+            .map(|ends| ends.map(|end| (end as usize).div_ceil(LANES)))
+    }
+
+    /// Its batches, for jobs of so many `nanoseconds` a batch. Each colour and class is a run.
+    #[inline(always)]
+    #[cfg_attr(not(shared_colours), expect(unused_variables, reason = "there is one job"))]
+    pub(crate) fn runs<'a, T>(
+        &self,
+        room: &'a mut [T],
+        workers: Workers<'_>,
+        nanoseconds: usize,
+    ) -> Runs<'a, T> {
+        let batches = room.get_mut(..self.batches).unwrap_or_default();
+        #[cfg(shared_colours)]
+        if workers.part_size(batches.len(), nanoseconds).is_some() {
+            return Runs::cut(batches, &mut self.ends().flatten());
+        }
+        Runs::new(batches)
     }
 
     /// Starts each colour at a new batch, and tells `open` how many lanes each batch will have.

@@ -47,6 +47,7 @@ mod loan;
 mod pool;
 #[cfg(feature = "rayon")]
 mod rayon;
+mod runs;
 #[cfg(all(test, feature = "threads"))]
 mod tests;
 mod workers;
@@ -64,5 +65,6 @@ pub use jobs::Jobs;
 pub use {
     items::Items,
     loan::Loan,
+    runs::Runs,
     workers::{Sendable, Shared, Workers},
 };

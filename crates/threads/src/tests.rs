@@ -5,7 +5,7 @@ use std::{thread, vec};
 
 use proptest::prelude::*;
 
-use crate::{Jobs, Pool, Workers};
+use crate::{Items, Jobs, Pool, Runs, Workers};
 
 /// The ways that a pool may keep its word, and one in which it does not.
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +75,23 @@ proptest! {
             |index| found.push(index),
         ));
         prop_assert_eq!((table, found), (expected_table, expected));
+    }
+
+    #[test]
+    fn each_part_of_some_runs_has_its_count_and_a_like_share_of_each(
+        lengths in prop::collection::vec(0..40_usize, 1..6),
+        count in 1..50_usize,
+    ) {
+        let mut items = Vec::from_iter(lengths.iter().enumerate().flat_map(|(run, &length)| vec![run; length]));
+        let total = items.len();
+        let mut ends = lengths.iter().scan(0, |end, length| Some(*end + length).inspect(|&sum| *end = sum));
+        let mut runs = Runs::cut(&mut items, &mut ends);
+        let first = runs.take_first(count);
+        prop_assert_eq!([first.how_many(), runs.how_many()], [count.min(total), total.saturating_sub(count)]);
+        for (run, length) in lengths.into_iter().enumerate() {
+            let share = first.iter().flatten().filter(|&&item| item == run).count();
+            prop_assert!((share * total).abs_diff(length * count.min(total)) <= total);
+        }
     }
 
     #[test]

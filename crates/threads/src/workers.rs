@@ -185,5 +185,7 @@ fn part_size(pool: &dyn Pool, count: usize, nanoseconds: usize) -> Option<usize>
     let shortest = usize::try_from(pool.shortest_job().as_nanos()).ok()?;
     let least = shortest.div_ceil(nanoseconds.max(1)).max(1);
     let parts = (count / least).min(threads * PARTS_A_THREAD);
+    // As many for each thread, so that its share is of the same items in every stage.
+    let parts = if parts > threads { parts - parts % threads } else { parts };
     (parts > 1).then(|| count.div_ceil(parts))
 }

@@ -96,6 +96,10 @@ impl<W: Word> ContactBatch<W> {
     /// Readies a batch whose first `lanes` contacts are about to be written.
     pub(crate) fn open(&mut self, lanes: usize) {
         self.needs = Needs { lanes: lanes as u8, ..Self::EMPTY.needs };
+    }
+
+    #[inline]
+    pub(super) fn clear_totals(&mut self) {
         (self.total_normal, self.total_friction) =
             (Self::EMPTY.total_normal, Self::EMPTY.total_friction);
     }

@@ -1,5 +1,7 @@
 //! The memory that a step keeps its contacts in.
 
+use instep_threads::Runs;
+
 use super::batch::ContactBatch;
 use super::linked::LinkContact;
 use crate::colour;
@@ -42,8 +44,8 @@ impl<W: Word> ContactScratch<W> {
     }
 
     /// Visits the index of each contact in some batches.
-    pub(super) fn each_contact(batches: &&mut [Self], visit: &mut dyn FnMut(u32)) {
-        for scratch in batches.iter() {
+    pub(super) fn each_contact(runs: &Runs<'_, Self>, visit: &mut dyn FnMut(u32)) {
+        for scratch in runs.iter().flatten() {
             if let Room::Batch(batch) = &scratch.0 {
                 batch.lanes().for_each(|(_, index, _)| visit(index));
             }

@@ -100,11 +100,12 @@ impl ContactSolver {
             context;
         let (bodies, slots, clock) = (&**bodies, &**slots, &*clock);
         workers.map_with(
-            contact_room.get_mut(..self.layout.batches).unwrap_or_default(),
+            self.layout.runs(contact_room, *workers, nanoseconds::BATCH),
             nanoseconds::BATCH,
             (contacts, ContactScratch::each_contact),
-            |batches, contacts, note_lopsided| {
-                for batch in batches.iter_mut().filter_map(ContactScratch::batch) {
+            |mut runs, contacts, note_lopsided| {
+                for batch in runs.iter_mut().flatten().filter_map(ContactScratch::batch) {
+                    batch.clear_totals();
                     for (lane, index) in
                         batch.contacts.into_iter().enumerate().take(batch.needs.lanes.into())
                     {
@@ -149,11 +150,11 @@ impl ContactSolver {
         let (batches, clock) =
             (contact_room.get_mut(..self.layout.batches).unwrap_or_default(), &*clock);
         workers.map_with(
-            &mut *batches,
+            self.layout.runs(batches, *workers, nanoseconds::BATCH),
             nanoseconds::BATCH,
             (contacts, ContactScratch::each_contact),
-            |batches, contacts, _| {
-                for batch in batches.iter_mut().filter_map(ContactScratch::batch) {
+            |mut runs, contacts, _| {
+                for batch in runs.iter_mut().flatten().filter_map(ContactScratch::batch) {
                     for (lane, index, ends) in batch.lanes() {
                         let Some(contact) = contacts.get_mut(index) else { continue };
                         contact.leave_lanes((batch, lane), island::bits::<R>(slots, ends), clock);

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use instep_threads::{Items, Jobs, Workers};
+use instep_threads::{Items, Jobs, Runs, Workers};
 
 use super::ContactScratch;
 use super::graph::Edge;
@@ -152,12 +152,17 @@ pub(crate) fn share<'b, W: Packed>(
         });
     }
     let mut start = 0;
-    for end in layout.ends() {
-        let colour = batches.take_first(end - core::mem::replace(&mut start, end));
+    for ends in layout.ends() {
+        let mut classes = ends.map(|end| end - start).into_iter();
+        let colour = batches.take_first(ends[ends.len() - 1] - start);
+        let (part, count) = (size(colour.len(), nanoseconds::BATCH), colour.len());
+        let mut colour = Runs::cut(colour, &mut classes);
         jobs.barrier();
-        for part in colour.chunks_mut(size(colour.len(), nanoseconds::BATCH)) {
+        for _ in 0..count.div_ceil(part) {
+            let part = colour.take_first(part);
             jobs.push(move |_| solve(pass, part, slots, velocities));
         }
+        start += count;
     }
     jobs.run(workers);
 
@@ -170,13 +175,13 @@ pub(crate) fn share<'b, W: Packed>(
 /// Solves batches of one colour. Of the `slots` it reads all but the velocities.
 fn solve<W: Packed>(
     (pass, width): (Pass, LaneWidth),
-    batches: &mut [ContactScratch<W>],
+    mut runs: Runs<'_, ContactScratch<W>>,
     slots: &[BodyScratch<W>],
     velocities: &[SharedVelocity],
 ) {
     let (mut own, mut names) =
         ([[BodyScratch::EMPTY; 2 * LANES]; STRIDE], [[0; 2 * LANES]; STRIDE]);
-    for few in batches.chunks_mut(STRIDE) {
+    for few in runs.iter_mut().flat_map(|run| run.chunks_mut(STRIDE)) {
         for (place, batch) in few.iter_mut().filter_map(ContactScratch::batch).enumerate() {
             // The batch names the job's own slots for a while.
             names[place].copy_from_slice(batch.slots.as_flattened());
