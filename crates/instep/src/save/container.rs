@@ -127,6 +127,18 @@ impl<'a> Reader<'a> {
         self.rest.first_chunk().copied().map(u32::from_le_bytes)
     }
 
+    /// In format 2, refuses a next section with a lower tag, which a later release must have added.
+    pub(super) fn refuse_before(&self, tag: u32) -> Result<(), DecodeError> {
+        let passed_over = self.next_tag().filter(|&next| next < tag);
+        passed_over.map_or(Ok(()), |next| Err(DecodeError::UnknownSection(next)))
+    }
+
+    /// As [`tagged`](Self::tagged), once every known section with a lower tag has been taken.
+    pub(super) fn known(&mut self, tag: u32, section: Section) -> Result<Records<'a>, DecodeError> {
+        self.refuse_before(tag)?;
+        self.tagged(tag, section)
+    }
+
     /// In format 2, takes the section with this tag. One that is left out has no records.
     pub(super) fn tagged(
         &mut self,
@@ -218,6 +230,26 @@ impl<'a> Writer<'a> {
         debug_assert!(outcome.is_ok(), "every list in a record knows its length");
     }
 
+    /// Appends the lowest `length` bytes of a word, from 1 to 8, lowest first.
+    #[inline]
+    pub(super) fn low_bytes(&mut self, word: u64, length: usize) {
+        // One store is quicker than a loop. The checksum, at the latest, goes over the surplus.
+        let bytes = word.to_le_bytes();
+        match self.buffer.get_mut(self.length..).and_then(<[u8]>::first_chunk_mut) {
+            Some(place) => *place = bytes,
+            None => self.put(self.length, bytes.get(..length).unwrap_or_default()),
+        }
+        self.length += length;
+    }
+
+    /// Sets some bits of the byte that was written at `offset`.
+    #[inline]
+    pub(super) fn set_bits(&mut self, offset: usize, bits: u8) {
+        if let Some(byte) = self.buffer.get_mut(offset) {
+            *byte |= bits;
+        }
+    }
+
     /// Appends a tag, a length and what `write` writes, unless that is nothing.
     pub(super) fn section(&mut self, tag: u32, write: &mut dyn FnMut(&mut Self)) {
         let (before, start) = (self.length, self.length + size_of::<u32>() + size_of::<u64>());
@@ -258,13 +290,11 @@ impl<'a> Writer<'a> {
 impl Flavor for &mut Writer<'_> {
     type Output = ();
 
-    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        self.append(bytes);
-        Ok(())
-    }
-
+    /// A varint comes through here byte by byte, which takes less time than a call of `memcpy`.
+    #[inline]
     fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.try_extend(&[byte])
+        self.append(&[byte]);
+        Ok(())
     }
 
     fn finalize(self) -> postcard::Result<()> {

@@ -172,11 +172,25 @@ impl fmt::Display for Section {
 }
 
 /// Why bytes are not a value of some layout.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(super) enum Unreadable {
+    #[error("malformed")]
     Malformed,
     /// A field or a variant that the layout does not list.
+    #[error("unknown")]
     Unknown,
+}
+
+impl serde::ser::Error for Unreadable {
+    fn custom<T>(_: T) -> Self {
+        Self::Malformed
+    }
+}
+
+impl serde::de::Error for Unreadable {
+    fn custom<T>(_: T) -> Self {
+        Self::Malformed
+    }
 }
 
 /// What is wrong with a record, before it is known where the record is.

@@ -4,9 +4,10 @@
 //! No world is built, so this needs no geometry, and it shows values that a world would refuse.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt;
 
-use instep_solver::Scalar;
+use instep_solver::{self as solver, Scalar};
 use serde::Serialize;
 
 use super::container::{Reader, SNAPSHOT};
@@ -50,13 +51,14 @@ pub fn inspect<R: Scalar>(
 ) -> Result<(), DecodeError> {
     let reader = Reader::new::<R>(snapshot, SNAPSHOT)?;
     let names = Names::new(reader.format, geometry);
-    read_snapshot(reader, &mut Inspector { names, ceiling, visitor })
+    read_snapshot(reader, &mut Inspector { names, ceiling, visitor, solver_bodies: Vec::new() })
 }
 
 struct Inspector<'a, R: Scalar, V> {
     names: Names<'a, R>,
     ceiling: &'a Capacity,
     visitor: &'a mut V,
+    solver_bodies: Vec<solver::Body<R>>,
 }
 
 impl<R: Scalar, V: Visitor> Sink<R> for Inspector<'_, R, V> {
@@ -66,9 +68,14 @@ impl<R: Scalar, V: Visitor> Sink<R> for Inspector<'_, R, V> {
         if let Some(named) = object.fingerprint_mut() {
             *named = self.names.find(*named).map_or(*named, |geometry| geometry.fingerprint());
         }
+        self.solver_bodies.extend(object.solver_body());
         let ((key, name), section) = (object.subject(place), T::SECTION);
         let is_cache = (Section::BodyCaches..=Section::Contacts).contains(&section);
         self.visitor.record(Subject { is_cache, section, key, name }, &object);
         Ok(())
+    }
+
+    fn solver_bodies(&self) -> Option<&[solver::Body<R>]> {
+        Some(&self.solver_bodies)
     }
 }

@@ -101,10 +101,6 @@ postcard_layouts!(@for Number: R, by R::to_bits64);
 postcard_layouts! {
     /// The private records of `instep-shapes`, which check what they read.
     Shape: shapes::Geometry<R>;
-    /// This and the next two belong to the simulation version, and change with it.
-    SolverBody: solver::Body<R>;
-    SolverJoint: solver::Joint<R>;
-    SolverContact: solver::Contact<R>;
 }
 
 #[cfg(feature = "alloc")]

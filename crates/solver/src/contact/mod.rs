@@ -222,6 +222,15 @@ impl<R: Scalar> Contact<R> {
         }
     }
 
+    /// A guess at a contact between other bodies, for a snapshot to store the difference from.
+    #[doc(hidden)]
+    pub fn predict(&self, [first, second]: [u32; 2], bodies: [&Body<R>; 2]) -> Self {
+        let [from, to] = bodies.map(|body| body.pose().position);
+        let (span, revisions) = (to.zip_map(from, R::saturating_sub), bodies.map(Body::revision));
+        let Self { flags, material, .. } = *self;
+        Self { span, revisions, flags, material, ..Self::new(first, second) }
+    }
+
     /// The indices of its bodies.
     pub fn bodies(&self) -> [u32; 2] {
         self.bodies

@@ -1,6 +1,6 @@
 //! Bytes that are cut, flipped, oversized, foreign or impossible.
 
-use instep::fixed::{Coupling, Freedom, Joint, JointId, Number, Snapshot, Vec3, real, vec3};
+use instep::fixed::{Coupling, Freedom, Joint, JointId, Number, Snapshot, Vec3, World, real, vec3};
 use instep::math::{Rng, ScalarKind};
 use instep::{Capacity, DecodeError, Error, Heap, Quantity, Resource, Section};
 use instep_replay::{Replay, Verdict};
@@ -79,12 +79,34 @@ fn a_good_checksum_does_not_pass_a_value_outside_the_envelope() {
         };
         assert_eq!(refusal(&bytes), expected);
     }
+}
+
+#[test]
+fn a_good_checksum_does_not_pass_a_cache_that_is_not_where_its_body_is() {
+    // After the first, a ball's cache is flags but for its revision. Primitive 16 is its x.
+    let mut world = World::new();
+    (0..2).for_each(|_| _ = world.add(ball()).unwrap());
     let bytes = with_section(&world.to_bytes(), FIRST_CACHE, |records| {
-        replace(records, real!(0.5), real!(90))
+        let flags = records.len() - PLAIN_BODY_CACHE + 2;
+        // 64 m more, which is 2^39 in zigzag code and so a prefix varint of six bytes.
+        records.splice(flags..=flags, [1, 0x20, 0, 0, 0, 0, 0x20]);
     });
+    let reason = "it does not match its object";
+    let expected = DecodeError::Impossible { section: Section::BodyCaches, record: 1, reason };
+    assert_eq!(refusal(&bytes), expected);
+}
+
+#[test]
+fn a_good_checksum_does_not_pass_caches_without_their_objects() {
+    let bytes = edited(&sample(), |sections| _ = sections.remove(&CONTACT_PAIRS));
     assert!(matches!(
         refusal(&bytes),
-        DecodeError::Impossible { section: Section::BodyCaches, record: 1, .. }
+        DecodeError::Impossible { section: Section::Contacts, record: 0, .. }
+    ));
+    let bytes = with_section(&sample(), FIRST_CACHE, |records| records.extend([0; 7]));
+    assert!(matches!(
+        refusal(&bytes),
+        DecodeError::Impossible { section: Section::BodyCaches, record: 7, .. }
     ));
 }
 

@@ -86,7 +86,8 @@ fn a_replay_that_cannot_be_reproduced_is_compared_at_its_next_keyframe() {
 fn one_flipped_bit_in_a_cache_is_named() {
     let healthy = stepped(yard(), 5).to_bytes();
     let sick = edited(&healthy, |sections| {
-        *sections.get_mut(&CONTACTS).unwrap().last_mut().unwrap() ^= 1;
+        // The weight of the last contact's third point, before the flags of its unused fourth.
+        *sections.get_mut(&CONTACTS).unwrap().iter_mut().nth_back(1).unwrap() ^= 1;
         // The hash that a machine with this fault would have written.
         sections.get_mut(&SETTINGS).unwrap()[2] ^= 1;
     });
@@ -96,6 +97,18 @@ fn one_flipped_bit_in_a_cache_is_named() {
         found.fields[0].object,
         "the contact of collider 0 of body 0 and collider 0 of body 2"
     );
+}
+
+#[test]
+fn a_cache_is_shown_by_its_values_and_not_by_its_differences_from_a_prediction() {
+    let [first, second] = [vec3!(0.25, 0.5, 0), vec3!(-2, 0.5, 0)].map(|position| {
+        let mut world = yard();
+        world.set_pose(CRATE, instep::math::Pose::from_position(position)).unwrap();
+        stepped(world, 1).to_bytes()
+    });
+    let lines = Vec::from_iter(parting(&first, &second).fields.iter().map(line));
+    let span = "the contact of collider 0 of body 0 and collider 0 of body 1 span.x: 0.25, -2";
+    assert!(lines.iter().any(|line| line == span), "{lines:#?}");
 }
 
 #[test]

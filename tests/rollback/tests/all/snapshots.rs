@@ -1,10 +1,11 @@
 //! Saving and restoring, in memory and through bytes.
 
 use instep::fixed::{Body, GeometrySet, History, Number, Ray, Shape, Snapshot, World, real, vec3};
-use instep::math::Pose;
-use instep::math::Real;
+use instep::math::{Pose, Quat, Real, Vec3};
 use instep::solver::LaneWidth;
-use instep::{Capacity, DecodeError, Error, Filter, Header, Resource, SIMULATION_VERSION};
+use instep::{
+    Capacity, DecodeError, Error, Filter, Header, Heap, Locks, Resource, SIMULATION_VERSION,
+};
 use instep_rollback_tests::hostile::seal_snapshot;
 use instep_rollback_tests::operations::{arena, operate};
 
@@ -128,6 +129,54 @@ fn a_short_buffer_is_told_the_length_it_needs() {
 }
 
 #[test]
+fn a_cache_does_not_repeat_its_body() {
+    let (mut world, mut lengths) = (World::new(), Vec::new());
+    let mut body = ball().with_velocity(vec3!(1, 2, 0)).with_damping(real!(0.1), real!(0.2));
+    (body.angular_velocity, body.gravity_scale) = (vec3!(0, 0, 3), real!(0.3));
+    (body.locks, body.pose.rotation) = (Locks::PLANE_XY, Quat::from_rotation_z(real!(1)));
+    for _ in 0..2 {
+        let id = world.add(body.clone()).unwrap();
+        world.apply_force(id, vec3!(4, 5, 0)).unwrap();
+        with_section(&world.to_bytes(), FIRST_CACHE, |records| lengths.push(records.len()));
+    }
+    assert_eq!(lengths[1] - lengths[0], PLAIN_BODY_CACHE);
+}
+
+#[test]
+fn random_worlds_in_doubles_come_back_from_bytes_and_step_alike() {
+    for seed in 0..4 {
+        let mut world = arena::<f64, Heap>();
+        for step in 0..100 {
+            operate(&mut world, seed * 1000 + step);
+            let mut copy = through_bytes(&world);
+            assert_eq!(copy.hash(), world.hash(), "seed {seed}, step {step}");
+            copy.step().unwrap();
+            world.step().unwrap();
+            assert!(copy.to_bytes() == world.to_bytes(), "seed {seed}, step {step}");
+        }
+        assert!(world.contacts().count() > 0);
+    }
+}
+
+#[test]
+fn a_previous_pose_keeps_the_sign_of_a_zero() {
+    let mut world = instep::World::<f64, Heap>::new();
+    let body = instep::Body::kinematic(instep::shapes::Shape::sphere(1.0));
+    let id = world.add(body.at(Vec3::new(-0.0, 0.0, 0.0)).with_velocity(Vec3::Y)).unwrap();
+    world.step().unwrap();
+    let mut found = Vec::new();
+    with_section(&through_bytes(&world).to_bytes(), BODIES, |records| found = records.clone());
+    assert!(world.body(id).unwrap().position().x.is_sign_positive());
+    // Flags for x and y, and then their bits.
+    assert!(found.ends_with(&[&[0b11][..], &(-0.0_f64).to_le_bytes(), &[0; 8]].concat()));
+}
+
+fn through_bytes(world: &instep::World<f64, Heap>) -> instep::World<f64, Heap> {
+    let geometry = instep::GeometrySet::of(world);
+    instep::Snapshot::decode(&world.to_bytes(), &geometry).unwrap().into_world()
+}
+
+#[test]
 fn a_late_joiner_asks_for_just_the_geometry_it_lacks() {
     let mut host = stepped(yard(), 5);
     let corners = vec![vec3!(0, 9, 0), vec3!(0, 9, 1), vec3!(1, 9, 0)];
@@ -187,7 +236,7 @@ fn sleep_turns_and_begun_contacts_are_kept_without_the_caches() {
         (Vec::from_iter(bodies), Vec::from_iter(twists), Vec::from_iter(contacts))
     };
     for seed in 0..3 {
-        let mut world = arena::<Number, instep::Heap>();
+        let mut world = arena::<Number, Heap>();
         for step in 0..150 {
             if step < 60 {
                 operate(&mut world, seed * 1000 + step);

@@ -22,6 +22,9 @@ pub(crate) const CONTACT_PAIRS: u32 = 8;
 pub(crate) const FIRST_CACHE: u32 = 1000;
 pub(crate) const CONTACTS: u32 = 1002;
 
+/// The bytes of a new body's cache when all else is as predicted: seven of flags, and its revision.
+pub(crate) const PLAIN_BODY_CACHE: usize = 8;
+
 pub(crate) fn rock() -> Geometry {
     Geometry::hull(&[vec3!(0, 0, 0), vec3!(1, 0, 0), vec3!(0, 1, 0), vec3!(0, 0, 1)]).unwrap()
 }

@@ -6,7 +6,8 @@ use crate::save::container::Writer;
 ///
 /// `4 => speed: Number = R::ZERO` is field 4. It is left out when it has the value after `=`, and so
 /// that is also what it reads as from a file that is older than the field. The value belongs to the
-/// format, whatever becomes of the default in the API, and it may use the fields before it.
+/// format, whatever becomes of the default in the API, and it may use the fields before it. With
+/// `as Coding` before the `=`, any other value is written by that type, as a difference from it.
 ///
 /// A structure of this crate does not compile until all its fields are listed. One of another crate
 /// is read over the value after its own `=`, and a test looks for fields that were forgotten.
@@ -14,7 +15,7 @@ macro_rules! records {
     ($(
         $(#[$doc:meta])*
         $name:ident: $value:ty $(= $base:expr)? => {
-            $($bit:literal => $field:ident: $layout:ty $(= $default:expr)?,)*
+            $($bit:literal => $field:ident: $layout:ty $(as $coding:ident)? $(= $default:expr)?,)*
         }
     )*) => {$(
         $(#[$doc])*
@@ -30,7 +31,7 @@ macro_rules! records {
                 }
                 $(let $field = match present & 1 << $bit {
                     0 => records!(@absent $($default)?),
-                    _ => <$layout as Read<R>>::read(bytes)?,
+                    _ => records!(@read bytes, $layout $(as $coding)? $(= $default)?)?,
                 };)*
                 Ok(assemble!({ $($field),* } $(= $base)?))
             }
@@ -42,7 +43,7 @@ macro_rules! records {
                 let present = 0 $(| u64::from(true $(&& !<$layout as Write<R>>::is_same($field, &$default))?) << $bit)*;
                 writer.value::<u64>(&present);
                 $(if present & 1 << $bit != 0 {
-                    <$layout as Write<R>>::write($field, writer);
+                    records!(@write $field, writer, $layout $(as $coding)? $(= $default)?);
                 })*
             }
 
@@ -50,7 +51,7 @@ macro_rules! records {
             fn describe(lines: &mut Lines) {
                 assert!([$($bit),*].is_sorted_by(|a, b| a < b), "number the fields in order");
                 $(
-                    let line = concat!(stringify!($field), ": ", stringify!($layout $(= $default)?));
+                    let line = concat!(stringify!($field), ": ", stringify!($layout $(as $coding)? $(= $default)?));
                     lines.insert(numbered(stringify!($name), $bit, line));
                     <$layout as Write<R>>::describe(lines);
                 )*
@@ -59,6 +60,14 @@ macro_rules! records {
     )*};
     (@absent) => { return Err(Unreadable::Malformed) };
     (@absent $default:expr) => { $default };
+    (@read $bytes:ident, $layout:ty as $coding:ident = $base:expr) => { $coding::read($bytes, &$base) };
+    (@read $bytes:ident, $layout:ty $(= $default:expr)?) => { <$layout as Read<R>>::read($bytes) };
+    (@write $field:ident, $writer:ident, $layout:ty as $coding:ident = $base:expr) => {
+        $coding::write($field, &$base, $writer)
+    };
+    (@write $field:ident, $writer:ident, $layout:ty $(= $default:expr)?) => {
+        <$layout as Write<R>>::write($field, $writer)
+    };
 }
 
 /// Declares the layout of an enum: a tag, and then the variant's contents in order. Contents that

@@ -3,11 +3,13 @@
 //! A line that a release has had must never change or go. `layout.txt` lists them all, and
 //! `cargo xtask bless` holds it to that.
 
+mod caches;
 #[cfg(feature = "alloc")]
 pub(super) mod changes;
 pub(super) mod definitions;
 mod macros;
 mod objects;
+mod residual;
 mod soft;
 mod terrain;
 #[cfg(all(test, feature = "std"))]
@@ -19,7 +21,7 @@ use instep_solver::Scalar;
 
 use super::container::{Reader, SNAPSHOT, Writer};
 use super::error::{DecodeError, Section};
-use super::layout::{BodyId, Read, SolverJoint, Write};
+use super::layout::{BodyId, Read, Write};
 use super::objects::{Object, Sink};
 use crate::base::storage::Storage;
 use crate::state::{Objects, State};
@@ -27,8 +29,8 @@ use crate::state::{Objects, State};
 /// Sections from this tag on are the solver's caches, and belong to the simulation version.
 const FIRST_CACHE: u32 = 1000;
 
-/// Hands the tag and the record of each section to another macro. They come in this order, and a
-/// section without records is left out.
+/// Hands the tag and the record of each section of objects to another macro. They come in this
+/// order, and a section without records is left out.
 macro_rules! for_each_section {
     ($callback:ident) => {
         $callback! {
@@ -52,10 +54,6 @@ macro_rules! for_each_section {
             19 => soft::SavedParticle,
             20 => soft::SavedTear,
             21 => soft::SavedPin,
-
-            1000 => objects::BodyCache,
-            1001 => Option<SolverJoint>,
-            1002 => objects::ContactCache,
         }
     };
 }
@@ -92,6 +90,7 @@ pub(crate) fn write_snapshot<R: Scalar, S: Storage>(
         )*};
     }
     for_each_section!(write_sections);
+    caches::write(state, &mut writer);
     writer.finish()
 }
 
@@ -108,31 +107,32 @@ pub(super) fn read_snapshot<R: Scalar>(
     mut reader: Reader<'_>,
     sink: &mut impl Sink<R>,
 ) -> Result<(), DecodeError> {
+    let mut owners = caches::Owners::default();
     macro_rules! read_sections {
         ($($tag:literal => $record:ty,)*) => {$(
-            if !read_section::<R, $record>($tag, &mut reader, sink)? {
-                return Ok(());
-            }
+            read_section::<R, $record>($tag, &mut reader, &mut owners, sink)?;
         )*};
     }
     for_each_section!(read_sections);
-    reader.finish(Section::Contacts)
+    reader.refuse_before(FIRST_CACHE)?;
+    let wants_caches = reader.has_caches() && sink.solver_bodies().is_some();
+    if wants_caches { caches::read(reader, owners, sink) } else { Ok(()) }
 }
 
-/// Returns whether the section, and so any after it, is of use here.
-fn read_section<R: Scalar, L>(
+fn read_section<'a, R: Scalar, L>(
     tag: u32,
-    reader: &mut Reader<'_>,
+    reader: &mut Reader<'a>,
+    owners: &mut caches::Owners<'a>,
     sink: &mut impl Sink<R>,
-) -> Result<bool, DecodeError>
+) -> Result<(), DecodeError>
 where
     L: Read<R, Value: Object<R>>,
 {
-    if let Some(passed_over) = reader.next_tag().filter(|&next| next < tag) {
-        return Err(DecodeError::UnknownSection(passed_over));
+    let records = reader.known(tag, L::Value::SECTION)?;
+    match records.section {
+        Section::Bodies => owners.bodies = records.bytes,
+        Section::ContactPairs => owners.pairs = records.bytes,
+        _ => {}
     }
-    if tag >= FIRST_CACHE && !reader.has_caches() {
-        return Ok(false);
-    }
-    sink.accept_all::<L>(reader.tagged(tag, L::Value::SECTION)?).map(|()| true)
+    sink.accept_all::<L>(records)
 }

@@ -1,10 +1,11 @@
 //! The records that make up the sections of a snapshot.
 
-use instep_math::{self as math, Vec3};
+use instep_math::{self as math, Quat, Vec3};
 use instep_solver::Scalar;
 
 use super::definitions::{Body, Collider, Joint, Settings};
 use super::macros::records;
+use super::residual::Prediction;
 use crate::save::container::Writer;
 use crate::save::error::Unreadable;
 use crate::save::layout::*;
@@ -30,7 +31,7 @@ records! {
         4 => next_asleep: Option<u32> = None,
         5 => reported_asleep: bool = next_asleep.is_some(),
         6 => next_ordinal: u32 = 1,
-        7 => previous: Pose = definition.pose,
+        7 => previous: Pose as Residual = definition.pose,
         8 => is_led: bool = false,
     }
     SavedCollider: objects::colliders::SavedCollider<R> => {
@@ -55,13 +56,25 @@ records! {
         1 => has_begun: bool = true,
         2 => passing: bool = false,
     }
-    BodyCache: objects::caches::BodyCache<R> => {
-        0 => solver_body: SolverBody,
-        1 => frame: Option<Pose> = Some(math::Pose::IDENTITY),
-        2 => is_traced: bool = false,
+}
+
+/// A body moves little in a step, so its previous pose is coded against its present one.
+enum Residual {}
+
+impl Residual {
+    fn read<R: Scalar>(
+        bytes: &mut &[u8],
+        base: &math::Pose<R>,
+    ) -> Result<math::Pose<R>, Unreadable> {
+        let (position, [x, y, z, w]) = Prediction::of(&Self::numbers(base)).read(bytes)?;
+        Ok(math::Pose { position: Vec3::from_array(position), rotation: Quat { x, y, z, w } })
     }
-    ContactCache: objects::caches::ContactCache<R> => {
-        0 => key: ContactKey,
-        1 => contact: SolverContact,
+
+    fn write<R: Scalar>(pose: &math::Pose<R>, base: &math::Pose<R>, writer: &mut Writer<'_>) {
+        Prediction::of(&Self::numbers(base)).write(&Self::numbers(pose), writer);
+    }
+
+    fn numbers<R: Scalar>(pose: &math::Pose<R>) -> ([R; 3], [R; 4]) {
+        (pose.position.to_array(), pose.rotation.to_array())
     }
 }

@@ -12,8 +12,7 @@ use instep_solver::{Coupling, Freedom, Motor, Pd, Settings, Spring, Target};
 use serde_json::json;
 
 use super::{
-    BodyId, FIRST_CACHE, SolverJoint, Write, changes, definitions, for_each_section, objects, soft,
-    terrain, vehicles, water,
+    BodyId, Write, changes, definitions, for_each_section, objects, soft, terrain, vehicles, water,
 };
 use crate::save::layout::{Lines, numbered};
 use crate::{Body, Change, FORMAT_VERSION};
@@ -25,10 +24,8 @@ fn layout() -> String {
     let mut lines = Lines::new();
     macro_rules! describe_sections {
         ($($tag:literal => $record:ty,)*) => {$(
-            if $tag < FIRST_CACHE {
-                lines.insert(numbered("section", $tag, stringify!($record)));
-                <$record as Write<Fixed>>::describe(&mut lines);
-            }
+            lines.insert(numbered("section", $tag, stringify!($record)));
+            <$record as Write<Fixed>>::describe(&mut lines);
         )*};
     }
     for_each_section!(describe_sections);

@@ -4,7 +4,7 @@
 
 use instep_math::{Pose, Real};
 use instep_solver::{self as solver, Contact, Scalar};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::contacts::ContactKey;
 use super::{Object, Restorer, check_pose};
@@ -14,16 +14,16 @@ use crate::base::tolerance::{AXES_COSINE, CENTRE_SLACK};
 use crate::save::error::{DecodeError, Flaw, Section, require};
 use crate::state::{Objects, State};
 
-const UNMATCHED: &str = "it does not match its object";
+pub(crate) const UNMATCHED: &str = "it does not match its object";
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(crate) struct BodyCache<R: Real> {
-    /// Also at an index without a body: the next step says where a removed one's contacts ended.
-    pub(crate) solver_body: solver::Body<R>,
+    pub(crate) is_traced: bool,
     /// The centre of mass and the principal axes, if there is a body.
     pub(crate) frame: Option<Pose<R>>,
-    pub(crate) is_traced: bool,
+    /// Also at an index without a body: the next step says where a removed one's contacts ended.
+    pub(crate) solver_body: solver::Body<R>,
 }
 
 impl<R: Scalar> Object<R> for BodyCache<R> {
@@ -65,6 +65,11 @@ impl<R: Scalar> Object<R> for BodyCache<R> {
     #[cfg(feature = "alloc")]
     fn subject(&self, index: u32) -> ([u64; 3], alloc::string::String) {
         ([index.into(), 0, 0], alloc::format!("the cache of body {index}"))
+    }
+
+    #[cfg(feature = "alloc")]
+    fn solver_body(&self) -> Option<solver::Body<R>> {
+        Some(self.solver_body)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::base::id::{BodyId, ColliderId};
 use crate::base::storage::Storage;
 use crate::index::Index;
 use crate::index::scene::scene;
-use crate::save::error::{Flaw, Section, require};
+use crate::save::error::{DecodeError, Flaw, Section, require};
 use crate::state::State;
 use crate::state::contacts::ContactPair;
 use crate::state::slots::NONE;
@@ -68,28 +68,39 @@ impl<R: Scalar> Object<R> for SavedContactPair {
         })
     }
 
-    fn restore<S: Storage>(self, place: u32, world: &mut Restorer<'_, R, S>) -> Result<(), Flaw> {
+    fn restore<S: Storage>(self, _: u32, world: &mut Restorer<'_, R, S>) -> Result<(), Flaw> {
         let Self { key, has_begun, passing } = self;
         let State { objects, contacts, .. } = world.state;
         for (body, _) in key.colliders {
             objects.solver_bodies.get(body.index() as usize).ok_or(Error::NoBody(body))?;
         }
-        let pool_slot = |id| {
-            let slots = &objects.colliders.pool.slots;
-            let found = slots.binary_search_by_key(&Some(id), |slot| Some(slot.item.as_ref()?.id));
-            found.map_or(NONE, |slot| slot as u32)
+        // The pool was filled in id order, so a body's colliders are next to each other.
+        let pool_slot = |id: ColliderId| {
+            let [first, last] = objects.bodies.get(id.body())?.colliders;
+            let own = objects.colliders.pool.slots.get(first as usize..=last as usize)?;
+            let found = own.binary_search_by_key(&Some(id), |slot| Some(slot.item.as_ref()?.id));
+            Some(first + found.ok()? as u32)
         };
-        let pair =
-            ContactPair::new(key.collider_ids(), key.collider_ids().map(pool_slot), key.parts);
+        let slots = key.collider_ids().map(|id| pool_slot(id).unwrap_or(NONE));
+        let pair = ContactPair::new(key.collider_ids(), slots, key.parts);
         require(ContactKey::of(&pair) == key, "it names no collider")?;
         let ([first, second], last) = (pair.bodies(), contacts.active.last());
         require(first < second && last.is_none_or(|last| last.key() < pair.key()), UNSORTED)?;
 
-        Resource::Contacts.fits(contacts.pool.reserve(place as usize + 1))?;
-        let contact = contacts.pool.insert(pair.bodies());
         // The first step moves those of sleeping bodies to their own list.
-        let pair = ContactPair { has_begun, passing, contact, ..pair };
+        let pair = ContactPair { has_begun, passing, ..pair };
         Ok(Resource::Contacts.fits(contacts.active.push(pair))?)
+    }
+
+    /// A contact is large, so their pool is grown just once.
+    fn complete<S: Storage>(count: u32, world: &mut Restorer<'_, R, S>) -> Result<(), DecodeError> {
+        let contacts = &mut world.state.contacts;
+        let room = Resource::Contacts.fits(contacts.pool.reserve(count as usize));
+        room.map_err(|error| Flaw::from(error).at(Section::ContactPairs, count.saturating_sub(1)))?;
+        for pair in contacts.active.iter_mut() {
+            pair.contact = contacts.pool.insert(pair.bodies());
+        }
+        Ok(())
     }
 
     #[cfg(feature = "alloc")]

@@ -18,7 +18,7 @@ mod waters;
 pub(super) mod world;
 
 use instep_math::{Pose, Real};
-use instep_solver::Scalar;
+use instep_solver::{self as solver, Scalar};
 use instep_store::Buffer;
 use serde::Serialize;
 
@@ -69,6 +69,12 @@ pub(super) trait Object<R: Scalar>: Serialize + Sized {
     fn fingerprint_mut(&mut self) -> Option<&mut u64> {
         None
     }
+
+    /// What it adds to [`Sink::solver_bodies`].
+    #[cfg(feature = "alloc")]
+    fn solver_body(&self) -> Option<solver::Body<R>> {
+        None
+    }
 }
 
 /// Takes the objects of a snapshot, section by section, from the reader of any format.
@@ -77,6 +83,12 @@ pub(super) trait Sink<R: Scalar>: Sized {
 
     fn end_section<T: Object<R>>(&mut self, _count: u32) -> Result<(), DecodeError> {
         Ok(())
+    }
+
+    /// Those of the body caches that it has accepted, by index, which contacts are coded against.
+    /// A sink that keeps none is given no caches.
+    fn solver_bodies(&self) -> Option<&[solver::Body<R>]> {
+        None
     }
 
     /// Accepts each of some records, as `read` makes an object of it.
@@ -114,6 +126,10 @@ impl<R: Scalar, S: Storage> Sink<R> for Restorer<'_, R, S> {
 
     fn end_section<T: Object<R>>(&mut self, count: u32) -> Result<(), DecodeError> {
         T::complete(count, self)
+    }
+
+    fn solver_bodies(&self) -> Option<&[solver::Body<R>]> {
+        Some(&self.state.objects.solver_bodies)
     }
 }
 
