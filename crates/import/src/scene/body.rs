@@ -31,12 +31,12 @@ with_surface! {
         velocity: Vector,
         #[serde(default)]
         angular_velocity: Vector,
-        character: Option<CharacterSpec>,
-        vehicle: Option<VehicleSpec>,
-        four_wheels: Option<WheelSpec>,
+        character: Option<Box<CharacterSpec>>,
+        vehicle: Option<Box<VehicleSpec>>,
+        four_wheels: Option<Box<WheelSpec>>,
         #[serde(default)]
         wheel: Vec<WheelSpec>,
-        inertia: Option<InertiaSpec>,
+        inertia: Option<Box<InertiaSpec>>,
         linear_damping: Option<Number>,
         angular_damping: Option<Number>,
         gravity_scale: Option<Number>,
@@ -112,7 +112,7 @@ impl BodySpec {
         plane: Option<PlaneMode>,
         shapes: &mut ShapeLoader<R>,
     ) -> Result<Assembly<R>, Fault> {
-        let character = self.character.map(|spec| spec.over(Character::default()));
+        let character = self.character.as_ref().map(|spec| spec.over(Character::default()));
         if character.is_some() && !self.colliders().is_empty() {
             return Err(Fault::new("a character has one capsule, as its `shape`")).at("character");
         }
@@ -127,7 +127,8 @@ impl BodySpec {
         }
         body.pose = self.rotation.at(self.position);
         (body.velocity, body.angular_velocity) = (self.velocity.get(), self.angular_velocity.get());
-        (body.mass, body.locks) = (mass(self.mass, self.inertia)?, self.locks(plane));
+        (body.mass, body.locks) =
+            (mass(self.mass, self.inertia.as_deref().copied())?, self.locks(plane));
         set(&mut body.linear_damping, self.linear_damping);
         set(&mut body.angular_damping, self.angular_damping);
         set(&mut body.gravity_scale, self.gravity_scale);
@@ -144,7 +145,11 @@ impl BodySpec {
             let palette = spec.palette().build(Some(collider)).in_item("collider", item)?;
             palettes.extend(palette.map(|palette| (Some(item), palette)));
         }
-        let gear = RunningGear::build(self.vehicle, self.four_wheels, &self.wheel)?;
+        let gear = RunningGear::build(
+            self.vehicle.as_deref().copied(),
+            self.four_wheels.as_deref().copied(),
+            &self.wheel,
+        )?;
         Ok(Assembly { body, character, gear, colliders, palettes })
     }
 

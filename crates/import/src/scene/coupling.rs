@@ -33,9 +33,9 @@ pub(super) struct PulleySpec {
 
 /// The joint that a table's coupling follows, if it has one.
 pub(super) fn leader<'a>(
-    gear: &'a Option<GearSpec>,
-    rack: &'a Option<RackSpec>,
-    pulley: &'a Option<PulleySpec>,
+    gear: &'a Option<Box<GearSpec>>,
+    rack: &'a Option<Box<RackSpec>>,
+    pulley: &'a Option<Box<PulleySpec>>,
 ) -> Option<&'a Label> {
     let leader = gear.as_ref().map(|gear| &gear.joint).or(rack.as_ref().map(|rack| &rack.joint));
     leader.or(pulley.as_ref().map(|pulley| &pulley.joint))
@@ -62,26 +62,29 @@ impl Tie {
     /// The one that a table gives, if any.
     pub(super) fn find(
         joints: &Names,
-        gear: &Option<GearSpec>,
-        rack: &Option<RackSpec>,
-        pulley: &Option<PulleySpec>,
+        gear: &Option<Box<GearSpec>>,
+        rack: &Option<Box<RackSpec>>,
+        pulley: &Option<Box<PulleySpec>>,
     ) -> Result<Option<Self>, Fault> {
-        let (kind, leader, ratio, offset) = match (gear, rack, pulley) {
-            (None, None, None) => return Ok(None),
-            (Some(GearSpec { joint, ratio, offset }), None, None) => {
-                (Kind::Gear, joint, ratio.get(), offset.map(Number::get))
-            }
-            (None, Some(RackSpec { joint, radius, offset }), None) => {
-                (Kind::Rack, joint, radius.get(), offset.map(Number::get))
-            }
-            (None, None, Some(PulleySpec { joint, ratio, length })) => {
-                (Kind::Pulley, joint, -ratio.map_or(1.0, Amount::get), length.map(Amount::get))
-            }
-            _ => {
-                return Err(Fault::new("a joint takes just one of `gear`, `rack` and `pulley`"))
+        let (kind, leader, ratio, offset) =
+            match (gear.as_deref(), rack.as_deref(), pulley.as_deref()) {
+                (None, None, None) => return Ok(None),
+                (Some(GearSpec { joint, ratio, offset }), None, None) => {
+                    (Kind::Gear, joint, ratio.get(), offset.map(Number::get))
+                }
+                (None, Some(RackSpec { joint, radius, offset }), None) => {
+                    (Kind::Rack, joint, radius.get(), offset.map(Number::get))
+                }
+                (None, None, Some(PulleySpec { joint, ratio, length })) => {
+                    (Kind::Pulley, joint, -ratio.map_or(1.0, Amount::get), length.map(Amount::get))
+                }
+                _ => {
+                    return Err(Fault::new(
+                        "a joint takes just one of `gear`, `rack` and `pulley`",
+                    ))
                     .at(if pulley.is_some() { "pulley" } else { "rack" });
-            }
-        };
+                }
+            };
         let leader = JointId::from_bits(joints.find(leader).at("joint").at(kind.key())?);
         Ok(Some(Self { kind, leader, ratio, offset }))
     }

@@ -24,17 +24,17 @@ pub(super) struct JointSpec {
     angle: Option<Number>,
     limits: Option<Limits>,
     spring: Option<SpringSpec>,
-    motor: Option<MotorSpec>,
+    motor: Option<Box<MotorSpec>>,
     damping: Option<Amount>,
     friction: Option<Amount>,
     armature: Option<Amount>,
-    gear: Option<GearSpec>,
-    rack: Option<RackSpec>,
-    pulley: Option<PulleySpec>,
+    gear: Option<Box<GearSpec>>,
+    rack: Option<Box<RackSpec>>,
+    pulley: Option<Box<PulleySpec>>,
     swing: Option<Number>,
     twist: Option<Limits>,
-    linear: Option<AxesSpec>,
-    angular: Option<AxesSpec>,
+    linear: Option<Box<AxesSpec>>,
+    angular: Option<Box<AxesSpec>>,
     break_force: Option<Number>,
     break_torque: Option<Number>,
     #[serde(default)]
@@ -176,7 +176,8 @@ impl JointSpec {
 
     /// `length` is the distance between the anchors.
     fn kind<R: Real>(&self, length: R, is_coupled: bool) -> Result<JointKind<R>, Fault> {
-        let Self { limits, spring, motor, damping, friction, armature, .. } = *self;
+        let Self { limits, spring, damping, friction, armature, .. } = *self;
+        let motor = self.motor.as_deref().copied();
         let own = FreedomSpec { limits, spring, motor, damping, friction, armature };
         Ok(match self.kind {
             Kind::Fixed => JointKind::Fixed,
@@ -197,9 +198,10 @@ impl JointSpec {
                 })
             }
             Kind::General => {
-                let [x, y, z] = self.linear.unwrap_or_default().build().at("linear")?;
-                let [twist, about_y, about_z] =
-                    self.angular.unwrap_or_default().build().at("angular")?;
+                let axes =
+                    |given: &Option<Box<AxesSpec>>| given.as_deref().copied().unwrap_or_default();
+                let [x, y, z] = axes(&self.linear).build().at("linear")?;
+                let [twist, about_y, about_z] = axes(&self.angular).build().at("angular")?;
                 JointKind::General([x, y, z, twist, about_y, about_z])
             }
         })

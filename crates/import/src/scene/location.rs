@@ -4,13 +4,12 @@
 //! the text is parsed once more to follow them.
 
 use instep::{Error, Quantity, solver};
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml_spanner::Item;
 
+use super::document;
 use super::limits::explain;
 use super::live::Refusal;
 use crate::ImportError;
-use crate::error::line_of;
 
 #[derive(Debug)]
 pub(super) struct Fault {
@@ -49,28 +48,26 @@ impl Fault {
     }
 
     pub(super) fn locate(self, text: &str) -> ImportError {
-        let error = ImportError::new(&self.cause);
-        let Ok(root) = DeTable::parse(text) else { return error };
-        let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
-        let reached = self.path.iter().rev().fold(&root, |value, segment| {
+        document::with_root(text, |root| self.locate_in(root, text))
+            .unwrap_or_else(|_| ImportError::new(&self.cause))
+    }
+
+    /// The same, given what `text` was parsed into.
+    pub(super) fn locate_in(&self, root: &Item<'_>, text: &str) -> ImportError {
+        let reached = self.path.iter().rev().fold(root, |value, segment| {
             let inner = match segment {
-                Segment::Key(key) => value.get_ref().get(*key),
-                Segment::Name(name) => value.get_ref().get(name.as_str()),
-                Segment::Item(index) => value.get_ref().get(*index),
+                Segment::Key(key) => &value[*key],
+                Segment::Name(name) => &value[name.as_str()],
+                Segment::Item(index) => &value[*index],
             };
-            inner.unwrap_or(value)
+            inner.item().unwrap_or(value)
         });
-        let entries = reached.get_ref().as_table().into_iter().flatten();
-        let candidates = entries.filter_map(|(key, value)| {
-            Some((
-                self.rank_of(key.get_ref())?,
-                out_of_range_rank(text.get(value.span())?),
-                value.span(),
-            ))
+        let candidates = reached.as_table().into_iter().flatten().filter_map(|(key, value)| {
+            Some((self.rank_of(key.name)?, out_of_range_rank(value), key.name, value.span()))
         });
-        let likeliest = candidates.min_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-        error
-            .on_line(text, line_of(text, likeliest.map_or(reached.span(), |(.., span)| span).start))
+        let likeliest =
+            candidates.min_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then(a.2.cmp(b.2)));
+        document::error_at(&self.cause, text, likeliest.map_or(reached.span(), |(.., span)| span))
     }
 
     /// Which of the likely keys is `key`, plural or possessive as either may be.
@@ -83,8 +80,8 @@ impl Fault {
 }
 
 /// Of two keys that share a range from zero up, the one outside it is negative, or else the larger.
-fn out_of_range_rank(number: &str) -> f64 {
-    let value = number.replace('_', "").parse().unwrap_or(0.0);
+fn out_of_range_rank(number: &Item<'_>) -> f64 {
+    let value = number.as_f64().unwrap_or(0.0);
     if value < 0.0 { f64::INFINITY } else { value }
 }
 

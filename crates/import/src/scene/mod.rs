@@ -6,6 +6,7 @@ mod change;
 mod character;
 mod collider;
 mod coupling;
+mod document;
 mod drive;
 mod joint;
 mod limits;
@@ -73,19 +74,22 @@ pub struct Scene {
     first_soft: u32,
 }
 
+/// Tables that come in their thousands are boxed, so that the spare room of a growing list is small.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[expect(clippy::vec_box)]
 struct SceneSpec {
-    format: Option<Whole>,
+    #[serde(rename = "format")]
+    _format: Option<Whole>,
     steps: Option<Whole>,
     world: settings::WorldSpec,
-    body: Vec<body::BodySpec>,
-    joint: Vec<joint::JointSpec>,
+    body: Vec<Box<body::BodySpec>>,
+    joint: Vec<Box<joint::JointSpec>>,
     robot: Vec<robot::RobotSpec>,
     soft: Vec<soft::SoftSpec>,
     exclude: Vec<ExclusionSpec>,
     water: Vec<water::WaterSpec>,
-    change: Vec<change::ChangeSpec>,
+    change: Vec<Box<change::ChangeSpec>>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -119,16 +123,13 @@ impl Scene {
     /// or an id. Ranges are checked by [`build`](Self::build).
     pub fn parse(text: &str, path: &Path) -> Result<Self, ImportError> {
         let located = |fault: Fault| fault.locate(text).in_file(path);
-        let spec: SceneSpec = toml::from_str(text).map_err(|error| {
-            // Keys of a later format are not the fault to report.
-            let whole = toml::from_str::<toml::Table>(text).ok();
-            let format = whole.and_then(|table| table.get("format")?.clone().try_into().ok());
-            let refusal = ImportError::new(error.message());
-            let line = line_of(text, error.span().map_or(0, |span| span.start));
-            check_format(format)
-                .map_or_else(located, |()| refusal.on_line(text, line).in_file(path))
-        })?;
-        check_format(spec.format).map_err(located)?;
+        let described = document::with_root(text, |root| {
+            // First, because keys of a later format are not the fault to report.
+            let format = root["format"].item().and_then(|item| document::describe(item, text).ok());
+            check_format(format).map_err(|fault| fault.locate_in(root, text))?;
+            document::describe::<SceneSpec>(root, text)
+        });
+        let spec = described.flatten().map_err(|error| error.in_file(path))?;
         if spec.body.is_empty() && spec.robot.is_empty() && spec.soft.is_empty() {
             return Err(ImportError::new("the scene has no `[[body]]` tables").in_file(path));
         }
@@ -196,7 +197,12 @@ impl Scene {
     #[doc(hidden)]
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = vec![self.path.clone()];
-        list_meshes(&self.spec.body, &self.spec.soft, self.folder(), &mut files);
+        list_meshes(
+            self.spec.body.iter().map(Box::as_ref),
+            &self.spec.soft,
+            self.folder(),
+            &mut files,
+        );
         for (_, robot) in &self.robots {
             files.extend(robot.model.files());
         }
@@ -231,13 +237,13 @@ impl Scene {
     }
 }
 
-fn list_meshes(
-    bodies: &[body::BodySpec],
+fn list_meshes<'a>(
+    bodies: impl IntoIterator<Item = &'a body::BodySpec>,
     soft: &[soft::SoftSpec],
     folder: &Path,
     files: &mut Vec<PathBuf>,
 ) {
-    for shape in bodies.iter().flat_map(body::BodySpec::shapes) {
+    for shape in bodies.into_iter().flat_map(body::BodySpec::shapes) {
         shape.list_files(folder, files);
     }
     for path in soft.iter().filter_map(|soft| soft.file(folder)) {

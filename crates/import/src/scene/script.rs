@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use instep::{BodyId, Heap, JointId, Scalar, World};
+use instep::{BodyId, Capacity, Heap, JointId, Scalar, World};
 
 use super::body::Assembly;
 use super::coupling::Tie;
@@ -93,6 +93,7 @@ impl<R: Scalar> Script<R> {
     fn fill(scene: &Scene, world: &mut World<R, Heap>) -> Result<Self, Fault> {
         let spec = &scene.spec;
         world.set_ceiling(SCENE_CEILING);
+        reserve(scene, world);
         spec.world.apply(world).at("world")?;
         let (mut schedule, mut late_bodies, mut robots) =
             (Schedule::default(), Vec::new(), Vec::new());
@@ -148,6 +149,16 @@ impl<R: Scalar> Script<R> {
         }
         Ok(())
     }
+}
+
+/// Makes room for the scene's tables at once. Lists that grow leave their old room behind them.
+fn reserve<R: Scalar>(scene: &Scene, world: &mut World<R, Heap>) {
+    let mut sizes = Capacity::default();
+    sizes.bodies = scene.spec.body.len();
+    sizes.joints = scene.spec.joint.len();
+    sizes.colliders = scene.spec.body.iter().map(|body| body.shapes().count()).sum();
+    // If that is too much, the table that does not fit is refused later, with its line.
+    _ = world.reserve(sizes);
 }
 
 /// Returns those with a `spawn_step`, each with its place in the file.

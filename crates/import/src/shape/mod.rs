@@ -33,9 +33,9 @@ enum Kind {
     Cone { half_height: f64, radius: f64 },
     Triangle { points: Tuple<Point, 3> },
     Plane { normal: Direction, #[serde(default)] offset: f64 },
-    Hull(HullSpec),
-    Mesh(MeshSpec),
-    Decomposed(DecomposedSpec),
+    Hull(Box<HullSpec>),
+    Mesh(Box<MeshSpec>),
+    Decomposed(Box<DecomposedSpec>),
     HeightField { heights: Vec<Vec<f64>>, spacing: Tuple<f64, 2> },
     Compound { children: Vec<PlacedShape> },
 }
@@ -145,7 +145,7 @@ impl<R: Real> ShapeLoader<R> {
     /// As [`load`](Self::load).
     pub fn volume_ratio(&mut self, ShapeSpec(kind): &ShapeSpec) -> Result<R, ImportError> {
         let Kind::Decomposed(spec) = kind else { return Ok(R::ONE) };
-        Ok(self.meshed(spec)?.volume_ratio)
+        Ok(self.meshed(spec.as_ref())?.volume_ratio)
     }
 
     #[inline(never)]
@@ -166,9 +166,9 @@ impl<R: Real> ShapeLoader<R> {
             Kind::Plane { normal, offset } => {
                 Plane { normal: normal.get(), offset: real(offset)? }.into()
             }
-            Kind::Hull(ref spec) => return Ok(self.meshed(spec)?.geometry),
-            Kind::Mesh(ref spec) => return Ok(self.meshed(spec)?.geometry),
-            Kind::Decomposed(ref spec) => return Ok(self.meshed(spec)?.geometry),
+            Kind::Hull(ref spec) => return Ok(self.meshed(spec.as_ref())?.geometry),
+            Kind::Mesh(ref spec) => return Ok(self.meshed(spec.as_ref())?.geometry),
+            Kind::Decomposed(ref spec) => return Ok(self.meshed(spec.as_ref())?.geometry),
             Kind::HeightField { ref heights, spacing } => return height_field(heights, spacing.0),
             Kind::Compound { .. } => {
                 return Err(ImportError::new("the children of a compound must be convex"));

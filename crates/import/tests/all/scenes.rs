@@ -170,6 +170,13 @@ fn a_fault_is_reported_with_its_line_and_what_is_allowed() {
         ("[world]", "gravity = [0, -9, 81, 0]", "expected 3 values, not 4"),
         ("", "[[body]]", "a body needs a `shape`"),
         (body, "frction = 1", "unknown field `frction`"),
+        (body, "restitution = 0.2", "`restitution` is defined multiple times"),
+        (body, "name = ball", "must be quoted"),
+        (body, "name = 2027-01-02", "invalid type: date"),
+        (body, "kind = 2", "exactly one of `dynamic`, `static`, `kinematic`"),
+        ("[[body]]", "shape = { sphere.radius = 1, cone = {} }", "exactly one of `sphere`, "),
+        ("[[body]]\n[body.shape.sphere]", "radiu = 1", "unknown field `radiu`"),
+        ("[[body]]\nBALL", "[[body.collider]]", "missing field `shape`"),
         (body, "friction = -1", "friction must be 0 to 10"),
         (body, "position = [0, nan, 0]", "NaN is not allowed"),
         (body, "position = [0, 1e30, 0]", "position on each axis must be"),
@@ -225,6 +232,9 @@ fn empty_and_deeply_nested_files_are_refused() {
     assert!(refusal("").contains("no `[[body]]` tables"));
     let nested = format!("steps = {}{}", "[".repeat(100_000), "]".repeat(100_000));
     assert!(refusal(&nested).len() < 400);
+    // A label may be of several types, so all of its value is read before it is judged.
+    let dotted = format!("[[change]]\nbody{} = 1", ".a".repeat(100_000));
+    assert!(refusal(&dotted).contains("line 2: values are nested more than 80 deep"));
 }
 
 #[test]

@@ -33,8 +33,8 @@ pub(super) struct ChangeSpec {
     world: Option<Box<WorldSpec>>,
     gravity: Option<Vector>,
     max_substeps: Option<Whole>,
-    blast: Option<BlastSpec>,
-    water: Option<WaterSpec>,
+    blast: Option<Box<BlastSpec>>,
+    water: Option<Box<WaterSpec>>,
     body: Option<Label>,
     joint: Option<Label>,
     kind: Option<Kind>,
@@ -58,13 +58,13 @@ pub(super) struct ChangeSpec {
     walk: Option<Vector>,
     launch: Option<Vector>,
     height: Option<Number>,
-    character: Option<CharacterSpec>,
-    vehicle: Option<VehicleSpec>,
-    wheel: Option<WheelSpec>,
-    soft: Option<SoftChange>,
-    release: Option<PinSpec>,
-    particle: Option<ParticleSpec>,
-    pin: Option<PinSpec>,
+    character: Option<Box<CharacterSpec>>,
+    vehicle: Option<Box<VehicleSpec>>,
+    wheel: Option<Box<WheelSpec>>,
+    soft: Option<Box<SoftChange>>,
+    release: Option<Box<PinSpec>>,
+    particle: Option<Box<ParticleSpec>>,
+    pin: Option<Box<PinSpec>>,
     force: Option<Vector>,
     impulse: Option<Vector>,
     point: Option<Vector>,
@@ -82,9 +82,9 @@ pub(super) struct ChangeSpec {
     break_force: Option<Number>,
     break_torque: Option<Number>,
     collide: Option<bool>,
-    gear: Option<GearSpec>,
-    rack: Option<RackSpec>,
-    pulley: Option<PulleySpec>,
+    gear: Option<Box<GearSpec>>,
+    rack: Option<Box<RackSpec>>,
+    pulley: Option<Box<PulleySpec>>,
     #[serde(default)]
     uncouple: bool,
     #[serde(default)]
@@ -188,7 +188,7 @@ impl ChangeSpec {
             })?;
         }
         self.water.iter().try_for_each(|water| water.change(world)).at("water")?;
-        given("blast", self.blast, |blast| world.apply_blast(blast.build()))?;
+        given("blast", self.blast.as_deref(), |blast| world.apply_blast(blast.build()))?;
         if let Some(joint) = joint {
             self.change_joint(world, joint, self.tie(names)?)?;
         }
@@ -290,7 +290,7 @@ impl ChangeSpec {
         given("angular_velocity", self.angular_velocity, |spin| {
             world.set_angular_velocity(id, spin.get())
         })?;
-        given("character", self.character, |spec| {
+        given("character", self.character.as_deref(), |spec| {
             world.update_character(id, |controls| *controls = spec.over(*controls))
         })?;
         // As in a game, one that has no room to stand up stays as it is.
@@ -300,11 +300,13 @@ impl ChangeSpec {
                 outcome => outcome,
             }
         })?;
-        given("vehicle", self.vehicle, |spec| world.update_vehicle(id, |it| spec.apply(it)))?;
+        given("vehicle", self.vehicle.as_deref(), |spec| {
+            world.update_vehicle(id, |it| spec.apply(it))
+        })?;
         self.wheel.iter().try_for_each(|wheel| wheel.change(world, id)).at("wheel")?;
         self.soft.iter().try_for_each(|soft| soft.apply(world, id)).at("soft")?;
         self.release.iter().try_for_each(|spec| spec.release(world, id)).at("release")?;
-        given("particle", self.particle, |particle| particle.apply(world, id))?;
+        given("particle", self.particle.as_deref(), |particle| particle.apply(world, id))?;
         self.pin.iter().try_for_each(|spec| spec.pin(names, world, id)).at("pin")?;
         given("walk", self.walk, |velocity| world.walk(id, velocity.get()))?;
         given("launch", self.launch, |velocity| world.launch(id, velocity.get()))?;
