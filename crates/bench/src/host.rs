@@ -1,6 +1,15 @@
-//! What the benchmarks need from the machine: arguments, a clock and somewhere to print.
+//! What the benchmarks need from the machine: arguments, a clock, memory in use and somewhere to
+//! print.
 
 pub use platform::*;
+
+/// A size in Linux's report on this process, such as `VmRSS`, in bytes. Zero where there is none.
+#[cfg(any(feature = "scale", feature = "load"))]
+pub fn memory(key: &str) -> usize {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let line = status.lines().find_map(|line| line.strip_prefix(key)?.strip_suffix("kB"));
+    line.and_then(|size| size.trim_start_matches(':').trim().parse().ok()).unwrap_or(0) * 1024
+}
 
 #[cfg(not(target_family = "wasm"))]
 mod platform {

@@ -11,6 +11,8 @@ mod host;
 mod ik;
 #[cfg(feature = "limits")]
 mod limits;
+#[cfg(feature = "load")]
+mod load;
 #[cfg(feature = "narrow")]
 mod narrow;
 #[cfg(feature = "scale")]
@@ -48,6 +50,8 @@ fn main() {
     scale::run(&bench);
     #[cfg(feature = "limits")]
     limits::run(&bench);
+    #[cfg(feature = "load")]
+    load::run(&bench);
     #[cfg(feature = "server")]
     server::run(&bench);
 }

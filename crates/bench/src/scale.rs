@@ -5,6 +5,7 @@ use instep::shapes::Shape;
 use instep::{Body, Heap, Scalar, World};
 
 use crate::frame::{Bench, print_row, time};
+use crate::host::memory;
 
 pub fn run(bench: &Bench) {
     if bench.wants("scale/awake") {
@@ -47,21 +48,14 @@ fn step_time<R: Scalar>(world: &mut World<R, Heap>, steps: u32) -> f64 {
     time(run).as_secs_f64() / f64::from(steps)
 }
 
-/// The bytes of this process that are in memory, or zero where Linux's report is missing.
-fn resident() -> usize {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"));
-    line.and_then(|kibibytes| kibibytes.trim().parse().ok()).unwrap_or(0) * 1024
-}
-
 fn awake<R: Scalar>() {
     let mut smallest = None;
     for bodies in [1_000, 10_000, 100_000] {
-        let (before, mut world) = (resident(), floored::<R>(false));
+        let (before, mut world) = (memory("VmRSS"), floored::<R>(false));
         let loading = time(|| add_pyramids(&mut world, bodies)).as_secs_f64() / f64::from(bodies);
         let each = step_time(&mut world, 15) / f64::from(bodies);
         let bytes = world.memory() / bodies as usize;
-        let touched = resident().saturating_sub(before) / bodies as usize;
+        let touched = memory("VmRSS").saturating_sub(before) / bodies as usize;
         let note = format!(
             "a body; {bytes} B reserved, {touched} B resident; added in {:.1} µs",
             loading * 1e6
