@@ -5,6 +5,7 @@ mod crowd;
 mod from_c;
 mod ours;
 mod rapier;
+mod resimulation;
 mod rollback;
 mod scenes;
 #[cfg(feature = "threads")]
@@ -142,6 +143,7 @@ const SCENES: [Named; 11] = [
 
 pub fn run(bench: &Bench) {
     rollback::run(bench);
+    resimulation::run(bench);
     #[cfg(feature = "c")]
     from_c::run(bench);
     crowd::run(bench);

@@ -16,6 +16,14 @@ pub struct Rapier {
     cars: Vec<DynamicRayCastVehicleController>,
 }
 
+/// All that a rollback must bring back. The pipelines hold only scratch.
+pub type State = (
+    (IslandManager, BroadPhaseBvh, NarrowPhase),
+    RigidBodySet,
+    ColliderSet,
+    (ImpulseJointSet, MultibodyJointSet),
+);
+
 pub fn vector(point: Point) -> Vector {
     Vector::from_array(point.to_array().map(|value| value as f32))
 }
@@ -120,12 +128,18 @@ impl Rapier {
         Self { world, handles, cars }
     }
 
-    /// All that a rollback must bring back. The pipelines hold only scratch.
-    pub fn clone_state(&self) -> impl Sized {
+    pub fn clone_state(&self) -> State {
         let world = &self.world;
         let phases = (world.islands.clone(), world.broad_phase.clone(), world.narrow_phase.clone());
         let joints = (world.impulse_joints.clone(), world.multibody_joints.clone());
         (phases, world.bodies.clone(), world.colliders.clone(), joints)
+    }
+
+    pub fn restore(&mut self, (phases, bodies, colliders, joints): State) {
+        let world = &mut self.world;
+        (world.islands, world.broad_phase, world.narrow_phase) = phases;
+        (world.impulse_joints, world.multibody_joints) = joints;
+        (world.bodies, world.colliders) = (bodies, colliders);
     }
 }
 

@@ -167,7 +167,7 @@ pub fn pyramid(base: u32) -> Scene {
 /// Ten layers of `side` by `side` bodies, of the forms in turn, dropped into a pit.
 fn pit(forms: Vec<Form>, side: u32) -> Scene {
     let mut scene = Scene::on_ground(Quality::Calm, 600, 100.0);
-    let extra = f64::from(side - 10) * 0.65;
+    let extra = (f64::from(side) - 10.0) * 0.65;
     let (wall, length) = (7.5 + extra, 8.0 + extra);
     for x in [-wall, wall] {
         scene.fix(Form::Cuboid([0.5, 10.0, length]), at(x, 10.0, 0.0));
@@ -192,6 +192,13 @@ pub fn pile() -> Scene {
 
 pub fn wide_pile(side: u32) -> Scene {
     pit(vec![Form::Sphere(0.5), CUBE, Form::Capsule { half_height: 0.3, radius: 0.3 }], side)
+}
+
+/// Two hundred bodies, timed for the two seconds in which they land on each other and tumble.
+pub fn small_pile() -> Scene {
+    let mut scene = Scene { steps: [30, 120], ..wide_pile(5) };
+    scene.parts.truncate(scene.parts.iter().filter(|part| part.is_static).count() + 200);
+    scene
 }
 
 /// Rocks of 16 vertices.
