@@ -1472,6 +1472,10 @@ InstepStatus instep_world_destroy(InstepWorldId world);
 // refusal stay made.
 InstepStatus instep_world_step(InstepWorldId world);
 
+// Has its steps shared among from 1 to 256 threads, which the library starts. Every number gives the same
+// results. At first it is 1, the caller's thread.
+InstepStatus instep_world_set_threads(InstepWorldId world, uint32_t threads);
+
 // How many steps have been taken.
 InstepStatus instep_world_step_count(InstepWorldId world, uint64_t *steps);
 

@@ -193,6 +193,9 @@ namespace Instep
         internal static extern Status instep_world_step(WorldId world);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_world_set_threads(WorldId world, uint threads);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_world_step_count(WorldId world, out ulong steps);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
