@@ -16,7 +16,7 @@ pub(crate) trait Probe<R: Real> {
 
 /// A ray, or a box that moves in a straight line, prepared for many tests against boxes.
 ///
-/// The test errs only toward a hit, by a few roundings.
+/// The test errs only toward a hit, by a few roundings, for a box whose distance the scalar can hold.
 #[derive(Clone, Copy, Debug)]
 pub struct Cast<R: Real> {
     pub(crate) axes: [Axis<R>; 3],

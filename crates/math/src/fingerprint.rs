@@ -1,6 +1,6 @@
 //! Tells apart builds whose `libm` rounds differently.
 
-use crate::{Digest, Real, Rng, ScalarKind};
+use crate::{Real, Rng, ScalarKind};
 
 /// Arguments for each function. A fault on one argument in 20 then escapes once in 700 times.
 const SAMPLES: usize = 128;
@@ -38,14 +38,22 @@ pub fn libm_fingerprint<R: Real>() -> u64 {
     if R::IS_FIXED { 0 } else { digest_results::<R>(|_, result| result) }
 }
 
+/// A round of XXH64 on each word. It is this file's own, because files store what it gives.
+fn mix(digest: u64, word: u64) -> u64 {
+    const PRIMES: [u64; 2] = [0x9e37_79b1_85eb_ca87, 0xc2b2_ae3d_27d4_eb4f];
+    let round = |seed: u64, word: u64| {
+        seed.wrapping_add(word.wrapping_mul(PRIMES[1])).rotate_left(31).wrapping_mul(PRIMES[0])
+    };
+    round(PRIMES[0], digest) ^ round(PRIMES[1], word).rotate_left(32)
+}
+
 /// Each result passes through `observe` with its function's name, so that a test can spoil it.
 ///
 /// Files store the digest, so the arguments and their order must never change. The arguments are
 /// made by exact operations, and no result is NaN or subnormal.
 fn digest_results<R: Real>(observe: impl Fn(&str, R) -> R) -> u64 {
     let (mut rng, mut digest) = (Rng::new(0), 0);
-    let mut add =
-        |name, result| digest = Digest::checksum(&[digest, observe(name, result).to_bits64()]);
+    let mut add = |name, result| digest = mix(digest, observe(name, result).to_bits64());
     for sample in 0..SAMPLES {
         let mut draw = |exponents| argument::<R>(&mut rng, exponents, sample);
         add("exp", draw(BELOW_64).exp());
@@ -74,7 +82,7 @@ fn argument<R: Real>(rng: &mut Rng, exponents: &[i8], sample: usize) -> R {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{FastF32, Fixed};
+    use crate::{Digest, FastF32, Fixed};
 
     const FUNCTIONS: [&str; 8] = ["exp", "ln", "sin", "cos", "tan", "asin", "acos", "atan2"];
 

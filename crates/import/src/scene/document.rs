@@ -8,7 +8,7 @@ use std::fmt::Display;
 use serde::de::value::{MapAccessDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeSeed, Error as _, Unexpected, Visitor};
 use serde::{Deserialize, forward_to_deserialize_any};
-use toml_spanner::{Arena, Item, Key, Span, Value};
+use toml_spanner::{Arena, ErrorKind, Item, Key, Span, Value};
 
 use crate::ImportError;
 use crate::error::line_of;
@@ -16,6 +16,10 @@ use crate::error::line_of;
 /// The most tables and arrays that may lie round a value. Each is a level of recursion in `serde`,
 /// and the parser takes dotted keys of any length.
 const MAX_DEPTH: u32 = 80;
+
+fn too_deep() -> String {
+    format!("values are nested more than {MAX_DEPTH} deep")
+}
 
 /// Parses `text`, and lends its root table to `visit`.
 pub(super) fn with_root<T>(
@@ -25,7 +29,14 @@ pub(super) fn with_root<T>(
     let arena = Arena::new();
     match toml_spanner::parse(text, &arena) {
         Ok(document) => Ok(visit(document.table().as_item())),
-        Err(error) => Err(error_at(error.message(text), text, error.span())),
+        Err(error) => {
+            let cause = match error.kind() {
+                // The parser's own limit, which is further.
+                ErrorKind::OutOfRange { ty, .. } if ty.contains("recursion") => too_deep(),
+                _ => error.message(text),
+            };
+            Err(error_at(cause, text, error.span()))
+        }
     }
 }
 
@@ -38,9 +49,10 @@ pub(super) fn describe<'de, T: Deserialize<'de>>(
         .map_err(|Mismatch { cause, span }| error_at(cause, text, span.unwrap_or(item.span())))
 }
 
-/// An error on the line of `text` where `span` starts.
+/// An error on the line of `text` where `span` starts, or on the last that is not blank.
 pub(super) fn error_at(cause: impl Display, text: &str, span: Span) -> ImportError {
-    ImportError::new(cause).on_line(text, line_of(text, span.range().start))
+    ImportError::new(cause)
+        .on_line(text, line_of(text, span.range().start.min(text.trim_end().len())))
 }
 
 /// A key or a value that its description does not take.
@@ -72,8 +84,9 @@ struct Node<'a> {
 
 impl Node<'_> {
     fn depth_of_children(self) -> Result<u32, Mismatch> {
-        let too_deep = || Mismatch::custom(format!("values are nested more than {MAX_DEPTH} deep"));
-        Some(self.depth + 1).filter(|&depth| depth <= MAX_DEPTH).ok_or_else(too_deep)
+        Some(self.depth + 1)
+            .filter(|&depth| depth <= MAX_DEPTH)
+            .ok_or_else(|| Mismatch::custom(too_deep()))
     }
 
     /// Also places what a `try_from` refuses, which happens after the visit.

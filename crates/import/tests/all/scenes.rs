@@ -231,7 +231,9 @@ fn a_fault_is_reported_with_its_line_and_what_is_allowed() {
 fn empty_and_deeply_nested_files_are_refused() {
     assert!(refusal("").contains("no `[[body]]` tables"));
     let nested = format!("steps = {}{}", "[".repeat(100_000), "]".repeat(100_000));
-    assert!(refusal(&nested).len() < 400);
+    let message = refusal(&nested);
+    assert!(message.len() < 400 && message.contains("nested more than 80 deep"), "{message}");
+    assert!(refusal("steps = [1, 2\n\n").contains("line 1: "));
     // A label may be of several types, so all of its value is read before it is judged.
     let dotted = format!("[[change]]\nbody{} = 1", ".a".repeat(100_000));
     assert!(refusal(&dotted).contains("line 2: values are nested more than 80 deep"));

@@ -226,7 +226,9 @@ impl<R: Scalar> Contact<R> {
     #[doc(hidden)]
     pub fn predict(&self, [first, second]: [u32; 2], bodies: [&Body<R>; 2]) -> Self {
         let [from, to] = bodies.map(|body| body.pose().position);
-        let (span, revisions) = (to.zip_map(from, R::saturating_sub), bodies.map(Body::revision));
+        // A difference of floats would depend on the rounding mode of the thread that reads it.
+        let span = if R::IS_FIXED { to.zip_map(from, R::saturating_sub) } else { Vec3::ZERO };
+        let revisions = bodies.map(Body::revision);
         let Self { flags, material, .. } = *self;
         Self { span, revisions, flags, material, ..Self::new(first, second) }
     }

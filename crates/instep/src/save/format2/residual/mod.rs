@@ -5,6 +5,8 @@
 //! integer follows as a [`varint`] of its wrapping difference, and such a float as its bits.
 //!
 //! Any prediction is lossless, whatever its type. A poor one only costs room.
+//!
+//! Bodies' records use it too, so this coding is part of format 2, and no simulation version may change it.
 
 mod flatten;
 #[cfg(test)]
