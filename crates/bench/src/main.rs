@@ -30,6 +30,9 @@ use frame::Bench;
 
 fn main() {
     let bench = Bench::new(host::arguments());
+    // First, or its processes would load into memory that the other suites have freed.
+    #[cfg(feature = "load")]
+    load::run(&bench);
     #[cfg(feature = "threads")]
     world::threads::run(&bench);
     #[cfg(feature = "narrow")]
@@ -50,8 +53,6 @@ fn main() {
     scale::run(&bench);
     #[cfg(feature = "limits")]
     limits::run(&bench);
-    #[cfg(feature = "load")]
-    load::run(&bench);
     #[cfg(feature = "server")]
     server::run(&bench);
 }

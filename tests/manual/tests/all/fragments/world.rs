@@ -28,6 +28,5 @@ fn drawing(world: &World, gizmos: &mut dyn Gizmos) {
 }
 
 fn inline_storage() {
-    use instep::{World, math::Fixed};
     embedded_sizing_a_world!();
 }
