@@ -39,7 +39,8 @@ fn a_heap_of_balls_falls_alike_alone_on_bevys_threads_and_on_a_pool_of_ones_own(
         threads.into_iter().for_each(|threads| app.world().insert_resource(threads));
         app.spawn(floor());
         for place in 0..250 {
-            let cell = Vec3::new(place % 10, place / 50, place / 10 % 5).map(Number::from_int);
+            let cell =
+                Vec3::from_array([place % 10, place / 50, place / 10 % 5].map(Number::from_int));
             app.spawn(ball(cell + Vec3::Y * Number::HALF));
         }
         (app.step(3).len(), app.hash())
