@@ -180,7 +180,7 @@ struct Fixture {
     void make(InstepJointDef &value) const { value = instep_default_joint(INSTEP_JOINT_KIND_HINGE, floor, ball, {}); }
     void make(InstepFixed &value) const { value = is_about("set_height") ? INSTEP_FIXED(1.2) : INSTEP_FIXED(0.5); }
     void make(uint32_t &value) const {
-        value = is_about("tables") ? 4 : is_about("soft_shape") || is_about("heights") ? 2 : 0;
+        value = is_about("tables") ? 4 : is_about("soft_shape") || is_about("heights") || is_about("threads") ? 2 : 0;
     }
     void make(InstepVec3 &value) const {
         value = is_about("plane") ? INSTEP_VEC3(0, 1, 0) : INSTEP_VEC3(0.3, 0.4, 0.5);

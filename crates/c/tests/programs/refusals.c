@@ -44,7 +44,6 @@ static void bad_calls_change_nothing(void) {
     REFUSED(instep_body_wake(world, (InstepBodyId){0}), INSTEP_STATUS_NO_BODY, "zero");
     REFUSED(instep_body_set_kind(world, ball, 3), INSTEP_STATUS_UNKNOWN_VALUE, "InstepBodyKind");
     REFUSED(instep_body_set_velocity(world, ball, INSTEP_VEC3(1e8, 0, 0)), INSTEP_STATUS_OUT_OF_RANGE, "");
-    OK(instep_world_set_threads(world, 2));
     REFUSED(instep_world_set_threads(world, 0), INSTEP_STATUS_OUT_OF_RANGE, "from 1 to 256");
     REFUSED(instep_world_step((InstepWorldId){snapshot.bits}), INSTEP_STATUS_NO_OBJECT, "world");
     REFUSED(instep_world_find_body(world, "no such", &made), INSTEP_STATUS_NO_BODY, "\"no such\"");

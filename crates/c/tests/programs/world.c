@@ -73,6 +73,7 @@ static void pushes_move_a_body_as_its_mass_and_locks_say(InstepWorldId world) {
 }
 
 static void a_falling_ball_is_sensed_lands_and_sleeps(InstepWorldId world) {
+    OK(instep_world_set_threads(world, 2));
     InstepBodyId floor = add_floor(world);
     InstepColliderDef def = instep_default_collider(sphere(INSTEP_FIXED(0.2)));
     def.sensor = true;
