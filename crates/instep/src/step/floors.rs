@@ -62,7 +62,8 @@ pub(super) fn smooth<R: Scalar, S: Storage>(
     };
     let has_pieces =
         pairs.iter().filter(|pair| !pair.passing).fold([false; 2], |[first, second], pair| {
-            let is_later = |side: usize| pair.parts[side] | pair.colliders[side].ordinal() != 0;
+            let is_later =
+                |side: usize| pair.parts[side & 1] | pair.colliders[side & 1].ordinal() != 0;
             [first | is_later(0), second | is_later(1)]
         });
     for dynamic_side in [None, Some(0), Some(1)] {

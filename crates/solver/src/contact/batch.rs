@@ -89,8 +89,10 @@ impl<W: Word> ContactBatch<W> {
     #[inline(always)]
     pub(crate) fn lanes(&self) -> impl Iterator<Item = (usize, u32, [u32; 2])> + use<W> {
         let (contacts, [first, second]) = (self.contacts, self.slots);
-        (0..LANES.min(self.needs.lanes.into()))
-            .map(move |lane| (lane, contacts[lane], [first[lane], second[lane]]))
+        (0..usize::from(self.needs.lanes)).map(move |lane| {
+            let lane = lane & (LANES - 1);
+            (lane, contacts[lane], [first[lane], second[lane]])
+        })
     }
 
     /// Readies a batch whose first `lanes` contacts are about to be written.

@@ -56,9 +56,10 @@ pub(super) fn restart<R: Scalar>(count: usize, context: &mut StepContext<'_, '_,
     let batches = contact_room.get_mut(..count).unwrap_or_default();
     let (least, mut is_any) = (R::of(LEAST_RECOIL) * clock.substep, false);
     for batch in batches.iter_mut().filter_map(ContactScratch::batch) {
-        for (lane, _, [a, b]) in batch.lanes().filter(|_| batch.needs.lopsided) {
-            let (slot, recoil) = (a.max(b), batch.recoil[lane]);
-            let Links { parent, bits, body, .. } = links(slots, slot);
+        for ((_, _, [a, b]), recoil) in
+            batch.lanes().zip(batch.recoil).filter(|_| batch.needs.lopsided)
+        {
+            let Links { parent, bits, body, .. } = links(slots, a.max(b));
             let Some(body) = bodies.get_mut(body as usize) else { continue };
             if recoil < R::Word::ZERO {
                 body.shaken = SHAKEN_STEPS;
