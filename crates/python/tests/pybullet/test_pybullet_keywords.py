@@ -15,6 +15,8 @@ CALLS = [
     ("setGravity", {"gravX": 0, "gravY": 0, "gravZ": -10}),
     ("setTimeStep", {"timeStep": 0.01}),
     ("setRealTimeSimulation", {"enableRealTimeSimulation": 0}),
+    # After `loadMJCF`, PyBullet's broad phase has a box from uninitialised memory.
+    ("getOverlappingObjects", {"aabbMin": (1.9, -0.1, -0.1), "aabbMax": (2.1, 0.1, 0.1)}),
     ("loadURDF", {"fileName": "cube.urdf", "basePosition": Z, "baseOrientation": IDENTITY}),
     ("loadSDF", {"sdfFileName": "kuka_iiwa/model.sdf", "globalScaling": 1}),
     ("loadMJCF", {"mjcfFileName": "mjcf/hopper.xml", "flags": 0}),
@@ -60,7 +62,6 @@ CALLS = [
     ("removeConstraint", {"userConstraintUniqueId": 1}),
     ("rayTest", {"rayFromPosition": Z, "rayToPosition": ZERO}),
     ("rayTestBatch", {"rayFromPositions": [Z], "rayToPositions": [ZERO], "numThreads": 0}),
-    ("getOverlappingObjects", {"aabbMin": (-99, -99, -99), "aabbMax": (-98, -98, -98)}),
     ("getQuaternionFromEuler", {"eulerAngles": Z}),
     ("invertTransform", {"position": Z, "orientation": IDENTITY}),
     (
