@@ -25,11 +25,6 @@ pub trait Scalar: Real {
     fn to_word(self, bits: u32) -> Self::Word;
     #[doc(hidden)]
     fn from_word(word: Self::Word, bits: u32) -> Self;
-    /// The whole of it, to keep among words.
-    #[doc(hidden)]
-    fn to_words(self) -> [Self::Word; 2];
-    #[doc(hidden)]
-    fn from_words(words: [Self::Word; 2]) -> Self;
 }
 
 impl Scalar for Fixed {
@@ -44,16 +39,6 @@ impl Scalar for Fixed {
     #[inline]
     fn from_word(word: i32, bits: u32) -> Self {
         Self::from_bits((i64::from(word) * 2) << ((31 - bits) & 31))
-    }
-
-    #[inline(always)]
-    fn to_words(self) -> [i32; 2] {
-        [self.to_bits() as i32, (self.to_bits() >> 32) as i32]
-    }
-
-    #[inline(always)]
-    fn from_words([low, high]: [i32; 2]) -> Self {
-        Self::from_bits(i64::from(high) << 32 | i64::from(low as u32))
     }
 }
 
@@ -70,16 +55,6 @@ macro_rules! float_scalar {
             #[inline]
             fn from_word(word: $word, _: u32) -> Self {
                 word.settled().into()
-            }
-
-            #[inline(always)]
-            fn to_words(self) -> [$word; 2] {
-                [self.into(), 0.0]
-            }
-
-            #[inline(always)]
-            fn from_words([word, _]: [$word; 2]) -> Self {
-                word.into()
             }
         }
     };

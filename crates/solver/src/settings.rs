@@ -235,7 +235,12 @@ impl<R: Real> Units<'_, R> {
     }
 
     /// The force or torque that gives an impulse `rate` times a second. It saturates.
+    #[inline]
     pub(crate) fn force(&self, impulse: R, rate: R) -> R {
-        shifted_product(impulse, rate, self.exponent, R::MAX)
+        if impulse == R::ZERO {
+            R::ZERO
+        } else {
+            shifted_product(impulse, rate, self.exponent, R::MAX)
+        }
     }
 }

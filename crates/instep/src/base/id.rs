@@ -114,6 +114,7 @@ impl BodyId {
 
 impl ColliderId {
     /// The body that carries the collider.
+    #[inline]
     pub const fn body(self) -> BodyId {
         let body = self.0 >> ORDINAL_BITS;
         BodyId { index: (body >> GENERATION_BITS) as u32, generation: body as u32 & MAX_GENERATION }

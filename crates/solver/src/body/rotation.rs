@@ -1,24 +1,45 @@
 //! Rotation without trigonometry, which firmware then need not link.
 
-use instep_math::{Quat, Real, Vec3, lit};
+use instep_math::{Literal, Quat, Real, Vec3, lit};
 
 use super::Mass;
 use crate::tuning::SAME_RADIUS_EXPONENT;
 
+/// A turn is small while no component reaches this, in rad.
+const SMALL_TURN: Literal = Literal::new(0.25);
+
 /// The rotation by `turn`: an axis times an angle in radians, of any size.
 #[inline]
 pub(crate) fn rotation_by<R: Real>(turn: Vec3<R>) -> Quat<R> {
-    let small = lit!(0.25);
+    let small = R::of(SMALL_TURN);
     if turn.abs().max_element() < small { small_rotation(turn) } else { large_rotation(turn) }
 }
 
-/// A series, good to 2e-8 while no component reaches a quarter of a radian.
 #[inline]
 fn small_rotation<R: Real>(turn: Vec3<R>) -> Quat<R> {
-    let square = turn.length_squared();
-    let sine = R::HALF - square * (lit!(R, 1.0 / 48.0) - square * lit!(1.0 / 3840.0));
+    let [sinc, cosine] = half_angle(turn.length_squared());
+    Quat::from_parts(turn * sinc, cosine)
+}
+
+/// `sin(θ / 2) / θ` and `cos(θ / 2)` from `θ²`, by series that are good to 2e-8 for a small turn.
+#[cfg_attr(lanes, inline(always))]
+fn half_angle<R: Real>(square: R) -> [R; 2] {
+    let sinc = R::HALF - square * (lit!(R, 1.0 / 48.0) - square * lit!(1.0 / 3840.0));
     let tail = lit!(R, 1.0 / 384.0) - square * lit!(1.0 / 46_080.0);
-    Quat::from_parts(turn * sine, R::ONE - square * (lit!(R, 0.125) - square * tail))
+    [sinc, R::ONE - square * (lit!(R, 0.125) - square * tail)]
+}
+
+/// The sine of an angle, and one minus its cosine.
+#[inline]
+fn sine_and_versine<R: Real>(angle: R) -> (R, R) {
+    let (sine, cosine) = if angle.abs() < R::of(SMALL_TURN) {
+        let [sinc, cosine] = half_angle(angle * angle);
+        (angle * sinc, cosine)
+    } else {
+        let half = large_rotation(Vec3::new(angle, R::ZERO, R::ZERO));
+        (half.x, half.w)
+    };
+    (sine * cosine * R::TWO, sine * sine * R::TWO)
 }
 
 /// Halves the turn until it is small, then doubles the rotation back.
@@ -54,7 +75,7 @@ impl<R: Real> Mass<R> {
 /// whose own rotation vanishes. Each rotation keeps the energy `|s|²` exactly, and in a symmetric
 /// order (Strang splitting) the error in momentum stays bounded. A symmetric top is exact.
 pub(super) fn integrate_gyroscopic<R: Real>(
-    spin: Vec3<R>,
+    mut spin: Vec3<R>,
     radii: Vec3<R>,
     inverse_radii: Vec3<R>,
     time: R,
@@ -62,20 +83,21 @@ pub(super) fn integrate_gyroscopic<R: Real>(
     let middle = median(radii);
     let precess = |spin: Vec3<R>, axis: usize, time: R| {
         let (radius, next, last) = (radii.get(axis), (axis + 1) % 3, (axis + 2) % 3);
-        if (radius - middle).abs() <= middle.scale_pow2(SAME_RADIUS_EXPONENT) {
-            return spin;
-        }
         // At most 1 for any inertia that a real body can have.
         let coupling = ((radius - middle) * inverse_radii.get(next))
             .saturating_mul((radius + middle) * inverse_radii.get(last))
             .clamp(R::NEG_ONE, R::ONE);
         let angle = spin.get(axis) * inverse_radii.get(axis) * time * coupling;
-        let half = rotation_by(Vec3::new(angle, R::ZERO, R::ZERO));
-        let (sine, versine) = (half.x * half.w * R::TWO, half.x * half.x * R::TWO);
+        let (sine, versine) = sine_and_versine(angle);
         let (p, q) = (spin.get(next), spin.get(last));
         spin.with(next, p - (p * versine + q * sine)).with(last, q + (p * sine - q * versine))
     };
     let (thinnest, widest) = (radii.min_position(), radii.max_position());
     let half_time = time * R::HALF;
-    precess(precess(precess(spin, widest, half_time), thinnest, time), widest, half_time)
+    for (axis, time) in [(widest, half_time), (thinnest, time), (widest, half_time)] {
+        if (radii.get(axis) - middle).abs() > middle.scale_pow2(SAME_RADIUS_EXPONENT) {
+            spin = precess(spin, axis, time);
+        }
+    }
+    spin
 }

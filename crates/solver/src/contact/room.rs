@@ -20,8 +20,8 @@ pub struct ContactScratch<W>(Room<W>);
 #[allow(clippy::large_enum_variant, reason = "there is no heap to box one on")]
 enum Room<W> {
     Batch(ContactBatch<W>),
-    /// Each number is in two words, which hold any scalar.
-    Linked([LinkContact<[W; 2]>; LANES]),
+    /// Each number is kept as its bits, since `W` does not tell the scalar.
+    Linked([LinkContact<u64>; LANES]),
 }
 
 impl<W: Word> ContactScratch<W> {
@@ -71,7 +71,7 @@ pub(crate) fn load<R: Scalar>(
     place: usize,
 ) -> Option<LinkContact<R>> {
     let Room::Linked(contacts) = &room.iter().nth_back(place / LANES)?.0 else { return None };
-    Some(contacts[place % LANES].map(R::from_words))
+    Some(contacts[place % LANES].map(R::from_bits64))
 }
 
 #[inline]
@@ -80,10 +80,10 @@ pub(crate) fn store<R: Scalar>(
     place: usize,
     contact: &LinkContact<R>,
 ) {
-    let words = contact.map(R::to_words);
+    let bits = || contact.map(R::to_bits64);
     match room.iter_mut().nth_back(place / LANES) {
-        Some(ContactScratch(Room::Linked(contacts))) => contacts[place % LANES] = words,
-        Some(scratch) => scratch.0 = Room::Linked([words; LANES]),
+        Some(ContactScratch(Room::Linked(contacts))) => contacts[place % LANES] = bits(),
+        Some(scratch) => scratch.0 = Room::Linked([bits(); LANES]),
         None => {}
     }
 }
