@@ -96,30 +96,24 @@ impl<'a, R: Scalar, S: Storage> Road<'a, R, S> {
             let (shape, local) = (self.scene.shape(placed), column.within(&placed.placement.pose));
             let shape = shape.among(S::SHAPES);
             shape.parts_in(&local.bounds(), &mut |part| {
-                let (finding, found) = match shape.triangle(part) {
+                let finding = match shape.triangle(part) {
                     Some(triangle) => {
                         // A triangle that is under the best so far is no ground, nor a wall if the
                         // wheel is over it.
-                        let least =
-                            ground.map(|best| best.landing.compression.min(local.present.y));
-                        (local.lower_onto_triangle(&triangle, least), Part::whole(triangle.into()))
+                        let best = ground.as_ref().map(|best| best.landing.compression);
+                        let least = best.map(|best| best.min(local.present.y));
+                        local.lower_onto_triangle(&triangle, least)
                     }
                     None => {
-                        let Some(found) = shape.part(part) else { return };
-                        (
-                            found
-                                .pose
-                                .map_or(local, |pose| local.within(&pose))
-                                .lower_onto(&found.shape),
-                            found,
-                        )
+                        let Some(Part { pose, shape, .. }) = &shape.part(part) else { return };
+                        pose.map_or(local, |pose| local.within(&pose)).lower_onto(shape)
                     }
                 };
                 let rank = |height, placed: Placed<'_, R>, part| {
                     (height, Reverse((placed.placement.id, part)))
                 };
                 let is_best = |landing: &Landing<R>| {
-                    ground.is_none_or(|old| {
+                    ground.as_ref().is_none_or(|old| {
                         rank(landing.compression, placed, part)
                             > rank(old.landing.compression, old.placed, old.part)
                     }) && (!placed.collider.one_way || placed.upholds(column.axes * landing.normal))
@@ -127,7 +121,10 @@ impl<'a, R: Scalar, S: Storage> Road<'a, R, S> {
                 if let Some(landing) = finding.landing.filter(is_best) {
                     ground = Some(Bearing { placed, part, landing, travel });
                 }
-                if finding.is_wall && !placed.collider.one_way {
+                if finding.is_wall
+                    && !placed.collider.one_way
+                    && let Some(found) = shape.part(part)
+                {
                     let pose = found.placed(&placed.placement.pose);
                     let new = Wall::new((placed, part), (&found.shape, &pose), &column, travel);
                     let rank = |wall: &Wall<'_, R>| rank(wall.depth, wall.placed, wall.part);

@@ -89,11 +89,15 @@ impl<R: Real> Column<R> {
                 let [x, y, z] = self.axes.transpose().to_cols();
                 let half = cuboid.half_extents;
                 let (a, b, c) = (x * half.x, y * half.y, z * half.z);
-                for (normal, arm, u, v) in [(x, a, b, c), (y, b, c, a), (z, c, a, b)] {
-                    let sign = R::ONE.copysign(normal.y);
-                    let (centre, v) = (own(Vec3::ZERO) + arm * sign, v * sign);
+                let faces = [(x, a, b, c), (y, b, c, a), (z, c, a, b)];
+                let (middle, top) = (own(Vec3::ZERO), self.axes.col(1).abs().max_position());
+                for &(normal, arm, u, v) in faces.iter().cycle().skip(top).take(3) {
+                    let up = |vector: Vec3<R>| if normal.y < R::ZERO { -vector } else { vector };
+                    let (centre, v) = (middle + up(arm), up(v));
                     let ring = [centre + u + v, centre - u + v, centre - u - v, centre + u - v];
-                    self.onto_polygon(normal * sign, ring.into_iter(), &mut finding);
+                    if self.onto_polygon(up(normal), ring.iter().copied(), &mut finding) {
+                        break;
+                    }
                 }
             }
             Shape::Hull(hull) => {
@@ -102,7 +106,9 @@ impl<R: Real> Column<R> {
                     let ring = hull.ring(face).iter();
                     let corners = ring.filter_map(|&index| hull.vertices().get(usize::from(index)));
                     let corners = corners.map(|&corner| own(corner));
-                    self.onto_polygon(turned(face.plane.normal), corners, &mut finding);
+                    if self.onto_polygon(turned(face.plane.normal), corners, &mut finding) {
+                        break;
+                    }
                 }
             }
             _ => self.onto_round(shape, &mut finding),
@@ -128,7 +134,7 @@ impl<R: Real> Column<R> {
                 if normal.y < R::ZERO { (-normal, [a, c, b]) } else { (normal, [a, b, c]) };
             let range =
                 [least.map_or(self.range[0], |least| least.max(self.range[0])), self.range[1]];
-            Self { range, ..*self }.onto_polygon(normal, ring.into_iter(), &mut finding);
+            Self { range, ..*self }.onto_polygon(normal, ring.iter().copied(), &mut finding);
         }
         finding
     }
@@ -163,19 +169,20 @@ impl<R: Real> Column<R> {
         Some(Landing { compression, point: lowest + Vec3::Y * compression, normal })
     }
 
-    /// Onto a convex polygon whose corners run anticlockwise about its `normal`.
+    /// Onto a convex polygon whose corners run anticlockwise about its `normal`. Returns whether the wheel
+    /// rolls within it, and so can meet no other face of a convex shape.
     fn onto_polygon(
         &self,
         normal: Vec3<R>,
         ring: impl Iterator<Item = Vec3<R>> + Clone,
         finding: &mut Finding<R>,
-    ) {
-        let Some(first) = ring.clone().next() else { return };
+    ) -> bool {
+        let Some(first) = ring.clone().next() else { return false };
         let edges = ring.clone().zip(ring.skip(1).chain([first]));
         let (offset, mut is_floor) = (normal.dot(first), false);
         if let Some(landing) = self.onto_plane(normal, offset) {
             if landing.compression < self.range[0] {
-                return;
+                return false;
             }
             is_floor = self.is_over(normal, offset);
             let from_above = |vector: Vec3<R>| Vec2::new(vector.z, vector.x);
@@ -184,12 +191,14 @@ impl<R: Real> Column<R> {
                     >= R::ZERO.widen()
             });
             if is_inside {
-                return finding.offer(self, landing, is_floor);
+                finding.offer(self, landing, is_floor);
+                return is_floor;
             }
         }
         for landing in edges.filter_map(|(start, end)| self.onto_edge(start, end)) {
             finding.offer(self, landing, is_floor || self.is_under(landing.point));
         }
+        false
     }
 
     /// The normal lies in the wheel's plane, as a tyre's shoulder gives way. A rigid rim would run along
