@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 use instep_math::{Vec3, lit};
 
 use crate::algebra::bounded::clamp_abs;
+use crate::body::Body;
 use crate::contact::ContactScratch;
 use crate::lanes::{Lanes, Single};
 use crate::multibody::JointScratch;
@@ -220,23 +221,30 @@ impl<W: Word> BodyScratch<W> {
     /// Adds a change of velocity and spin that is not to be repeated, because its rows will have changed.
     ///
     /// The speeds saturate where their sums over the substeps would not fit the island's scale, and
-    /// the next step chooses a coarser one.
+    /// the next step chooses a coarser one. The slot's body is among the `bodies`.
     #[inline(always)]
     pub(crate) fn add_unrepeated<R: Scalar<Word = W>>(
         &mut self,
-        linear: Vec3<R>,
-        spin: Vec3<R>,
+        [linear, spin]: [Vec3<R>; 2],
+        bodies: &[Body<R>],
         clock: &Clock<R>,
     ) {
         let bits = self.bits();
         let limit =
             R::from_word(W::IMPULSE_LIMIT, bits) * (clock.substep_fraction * lit!(4)).min(R::ONE);
         let fitted = |change: Vec3<R>| change.map(|part| clamp_abs(part, limit + limit));
-        let (change, limit) =
-            (to_velocity(fitted(linear), fitted(spin), bits), limit.to_word(bits));
-        let (least, most) = (Single(W::ZERO.minus(limit)), Single(limit));
-        let held = |old: W, change| Single(old.plus(change)).max(least).min(most).0;
-        let velocity = combined(self.velocity, change, held);
+        let change = to_velocity(fitted(linear), fitted(spin), bits);
+        let touching = bodies.get(self.links.body as usize).filter(|_| self.links.colours != 0);
+        let limits = match touching {
+            // What the contacts have given it, it keeps.
+            Some(body) if R::IS_FIXED => {
+                let larger = |most, speed: W| Single(most).larger(speed.magnitude());
+                combined(surface_limits(body, limit, bits), self.velocity, larger)
+            }
+            _ => [limit.to_word(bits); _],
+        };
+        let held = |speed, most| Single(speed).clamp_abs(Single(most)).0;
+        let velocity = combined(combined(self.velocity, change, W::plus), limits, held);
         let change = combined(velocity, self.velocity, W::minus);
         (self.velocity, self.previous) = (velocity, combined(self.previous, change, W::plus));
     }
@@ -261,6 +269,17 @@ impl<W: Word> Default for BodyScratch<W> {
     fn default() -> Self {
         Self::EMPTY
     }
+}
+
+/// The most speed and spin of a body whose contacts are in the lanes, for a `limit` on other bodies'.
+///
+/// Those sum the speeds of two surfaces over three axes, which takes four times the room. A spin `ρ ω`
+/// moves the surface at up to `ω` times the body's extent.
+#[inline(never)]
+fn surface_limits<R: Scalar>(body: &Body<R>, limit: R, bits: u32) -> Velocity<R::Word> {
+    let (limit, extent) = (limit * lit!(0.25), body.mass().extent());
+    let spin = body.basis().radii.map(|radius| (radius.min(extent) / extent) * limit);
+    to_velocity(Vec3::splat(limit), spin, bits)
 }
 
 #[inline(always)]

@@ -145,7 +145,8 @@ pub(crate) const COARSEST_BITS: u32 = 4;
 /// over two bodies, three axes and four substeps.
 pub(crate) const PEAK_BITS: i32 = 25;
 /// The least exponent of that speed where a link touches a free body. A motor may bring the link to
-/// any speed within the step, and with this the lanes can follow it to the speed limit.
+/// any speed within the step, and with this the lanes can follow it to the speed limit, or to a
+/// quarter of that if the body has contacts there.
 pub(crate) const LINKED_PEAK: i32 = 7;
 
 /// Heavily damped, so that overlaps part without a bounce.

@@ -27,7 +27,9 @@ impl<R: Scalar> Contact<R> {
     /// Replaces the points, of which it takes the first four. There may be none.
     ///
     /// `normal` is of unit length and points from the first body toward the second. A point takes
-    /// over the impulse of the old one with its feature, or failing that, of one in its place.
+    /// over the impulse of the old one with its feature, or failing that, of one in its place. The
+    /// points must be within about the [reach](crate::Mass::reach) of each body that moves, since
+    /// the step takes its scale from that.
     pub fn refresh(
         &mut self,
         first: &Body<R>,

@@ -117,7 +117,11 @@ fn push_free<R: Scalar>(
         bounded::combine(basis.axes.transpose().to_cols(), angular),
         basis.inverse_radii,
     );
-    slot.add_unrepeated(unlocked(linear, body.locks().linear), spin, &context.clock);
+    slot.add_unrepeated(
+        [unlocked(linear, body.locks().linear), spin],
+        context.bodies,
+        &context.clock,
+    );
     Some(())
 }
 

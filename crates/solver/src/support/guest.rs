@@ -180,7 +180,7 @@ impl<R: Scalar> Bodies<'_, '_, '_, '_, R> {
         let spin = limited(handle.owed[1] + component_mul(moment, basis.inverse_radii));
 
         let before = from_velocity::<R>(&slot.velocity, slot.bits());
-        slot.add_unrepeated(linear, spin, &context.clock);
+        slot.add_unrepeated([linear, spin], context.bodies, &context.clock);
         let after = from_velocity::<R>(&slot.velocity, slot.bits());
         handle.owed = [linear - (after.0 - before.0), spin - (after.1 - before.1)];
         Some(())

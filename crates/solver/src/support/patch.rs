@@ -272,7 +272,11 @@ impl<R: Scalar> End<R> {
             let is_carried = self.mass_ratio == R::ONE;
             let change = if is_carried { impulse } else { scaled(impulse, self.mass_ratio) };
             let linear = unlocked(combine(axes, change), self.locks);
-            slot.add_unrepeated(linear, combine(self.angular, change), &context.clock);
+            slot.add_unrepeated(
+                [linear, combine(self.angular, change)],
+                context.bodies,
+                &context.clock,
+            );
         }
     }
 }

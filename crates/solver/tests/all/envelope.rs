@@ -1,9 +1,9 @@
 //! The corners of the envelope. Built with `--cfg instep_trap_overflow`, any wrap here panics.
 
-use instep_math::{Fixed, Pose, Quat, Vec3};
+use instep_math::{Fixed, Pose, Quat, Rng, Vec3};
 use instep_solver::{
-    BodyScratch, Coupling, Error, Freedom, Joint, JointDef, JointKind, LaneWidth, Locks, Motor, Pd,
-    Scalar, Scratch, Spring, System, Target, step,
+    BodyScratch, Coupling, Error, Freedom, Joint, JointDef, JointKind, LaneWidth, Locks, Mass,
+    Motor, Pd, Scalar, Scratch, Spring, System, Target, step,
 };
 
 use crate::dice::Dice;
@@ -110,6 +110,7 @@ fn any_mechanism_stays_in_range<R: Scalar>(dice: &mut Dice) {
         (real(dice.size(0.1, 15.0)), real(dice.range(0.0, 1.0)));
     rig.surface.rolling_friction = real(dice.choose([0.0, 4096.0]));
     let (size, count) = (dice.size(0.01, 100.0), dice.count(2, 6));
+    rig.has_edges = true;
     for _ in 0..count {
         let half = [(); 3].map(|()| dice.size(0.0005, size));
         let place = (dice.direction() * size + Vec3::Y * size).to_array();
@@ -119,6 +120,9 @@ fn any_mechanism_stays_in_range<R: Scalar>(dice: &mut Dice) {
             dice.size(1e-4, 1e9),
             place,
         );
+        // Whatever lands on it then starts within its reach.
+        let mass = Mass { reach: real(4.0 * size), ..rig.bodies[body].mass() };
+        rig.bodies[body].set_mass(mass);
         rig.bodies[body].set_velocity((dice.direction() * dice.size(0.1, 1e3)).map(real));
         rig.bodies[body].set_angular_velocity((dice.direction() * dice.size(0.1, 2e5)).map(real));
         rig.bodies[body].set_locks(dice.choose([
@@ -160,6 +164,14 @@ fn any_mechanism_stays_in_range<R: Scalar>(dice: &mut Dice) {
     }
     // It validates every body, contact and joint afterwards.
     rig.run(4);
+}
+
+/// In each, a link flings a thin free body at another.
+#[test]
+fn what_a_link_flings_stays_in_range_in_the_lanes() {
+    for seed in [652, 926, 2378, 2392, 2448, 2611] {
+        any_mechanism_stays_in_range::<Fixed>(&mut Dice(Rng::new(seed)));
+    }
 }
 
 fn any_freedom<R: Scalar>(dice: &mut Dice) -> Freedom<R> {

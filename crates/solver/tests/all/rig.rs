@@ -85,6 +85,8 @@ pub(crate) struct Rig<R: Scalar> {
     pub(crate) joints: Vec<Joint<R>>,
     pub(crate) members: Vec<Member>,
     pub(crate) refreshes: usize,
+    /// Whether a body's top face ends at its reach.
+    pub(crate) has_edges: bool,
     forms: Vec<Form>,
 }
 
@@ -99,6 +101,7 @@ impl<R: Scalar> Rig<R> {
             joints: Vec::new(),
             members: Vec::new(),
             refreshes: 0,
+            has_edges: false,
             forms: vec![Form::Ground],
         }
     }
@@ -267,7 +270,11 @@ impl<R: Scalar> Rig<R> {
             let closing = (below.velocity() - above.velocity()).dot(normal).max(R::ZERO);
             let margin = real::<R>(0.02) + closing * self.settings.time_step();
             let mut points: Vec<_> = corners.into_iter().zip(0..).map(point).collect();
-            points.retain(|point| point.separation < margin);
+            let is_endless = !self.has_edges || below.kind() == BodyKind::Static;
+            points.retain(|point| {
+                point.separation < margin
+                    && (is_endless || point.offset.length() <= below.mass().reach + margin)
+            });
             contact.refresh(below, above, normal, &points, &self.surface);
             self.refreshes += 1;
         }
