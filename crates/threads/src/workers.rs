@@ -5,7 +5,7 @@
 
 use core::marker::PhantomData;
 #[cfg(feature = "threads")]
-use std::{iter::Flatten, vec::IntoIter, vec::Vec};
+use std::{iter::Flatten, time::Duration, vec::IntoIter, vec::Vec};
 
 use crate::items::Items;
 use crate::loan::Loan;
@@ -42,6 +42,10 @@ bounds! {
 /// Parts for each thread, so that one which starts late or draws the slow items holds up no other.
 #[cfg(feature = "threads")]
 const PARTS_A_THREAD: usize = 8;
+
+/// Waking a pool's thread, and then the caller, takes as long as this many of the shortest jobs.
+#[cfg(feature = "threads")]
+const JOBS_TO_ENTER: usize = 8;
 
 /// A table may have this many records for each item, before listing them to lend takes too long.
 #[cfg(feature = "threads")]
@@ -120,8 +124,7 @@ impl Workers<'_> {
     /// Calls `work` once: with the threads of a pool, or alone if it takes too few `nanoseconds` to share.
     pub fn enter(pool: &dyn Pool, nanoseconds: usize, work: &mut (dyn FnMut(Workers<'_>) + Send)) {
         let (workers, mut work) = (Workers { pool: Some(pool), lifetime: PhantomData }, Some(work));
-        // Waking a thread, and then the caller, takes the time of several jobs.
-        if workers.part_size(2, nanoseconds / 8).is_some() {
+        if workers.part_size(2, nanoseconds / JOBS_TO_ENTER).is_some() {
             pool.enter(&mut || work.take().into_iter().for_each(|work| work(workers)));
         }
         work.into_iter().for_each(|work| work(Workers::ALONE));
@@ -135,7 +138,8 @@ impl Workers<'_> {
     /// How many of `count` items go in each job, or `None` if they are best left to one thread.
     #[inline]
     pub fn part_size(self, count: usize, nanoseconds: usize) -> Option<usize> {
-        self.pool.and_then(|pool| part_size(pool, count, nanoseconds))
+        self.pool
+            .and_then(|pool| part_size(pool.shortest_job(), self.threads(), count, nanoseconds))
     }
 
     /// Makes a job of each of some `parts`, and returns their results in order.
@@ -180,9 +184,13 @@ impl Workers<'_> {
 }
 
 #[cfg(feature = "threads")]
-fn part_size(pool: &dyn Pool, count: usize, nanoseconds: usize) -> Option<usize> {
-    let threads = Some(pool.threads().min(MAX_THREADS)).filter(|&threads| threads > 1)?;
-    let shortest = usize::try_from(pool.shortest_job().as_nanos()).ok()?;
+fn part_size(
+    shortest: Duration,
+    threads: usize,
+    count: usize,
+    nanoseconds: usize,
+) -> Option<usize> {
+    let shortest = usize::try_from(shortest.as_nanos()).ok().filter(|_| threads > 1)?;
     let least = shortest.div_ceil(nanoseconds.max(1)).max(1);
     let parts = (count / least).min(threads * PARTS_A_THREAD);
     // As many for each thread, so that its share is of the same items in every stage.

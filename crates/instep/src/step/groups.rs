@@ -36,8 +36,13 @@ pub(super) fn group_size(
 
 /// The numbers that it takes to group a world: a label and a place for each body, and a place for
 /// each joint.
+pub(super) const fn numbers_to_group(bodies: usize, joints: usize) -> usize {
+    bodies.saturating_mul(2).saturating_add(joints)
+}
+
+/// As many of those as a step on one thread needs.
 pub const fn grouping_room(bodies: usize, joints: usize) -> usize {
-    if divides(bodies) { bodies.saturating_mul(2).saturating_add(joints) } else { 0 }
+    if divides(bodies) { numbers_to_group(bodies, joints) } else { 0 }
 }
 
 /// The group of each awake body.

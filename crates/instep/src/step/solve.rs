@@ -8,7 +8,7 @@ use instep_solver::{
 use instep_store::{Buffer, sort_by_key};
 use instep_threads::Workers;
 
-use super::groups::{Groups, divides, group_size, parts};
+use super::groups::{Groups, divides, group_size, numbers_to_group, parts};
 use super::scratch::{Scratch, SolverScratch, SupportScratch};
 use super::supports::hold_room;
 use super::tops::{has_top, is_among};
@@ -54,7 +54,7 @@ impl<R: Scalar> Dynamics<'_, R> {
         }
 
         let count = self.bodies.len();
-        at_least(grouping, 2 * count + awake.joints.len(), &0);
+        at_least(grouping, numbers_to_group(count, awake.joints.len()), &0);
         reserved(solved_contacts.resize(pairs.len(), 0));
         let (labels, rest) = grouping.split_at_mut_checked(count).unwrap_or_default();
         let (bodies, joints) = rest.split_at_mut_checked(count).unwrap_or_default();
@@ -83,17 +83,13 @@ impl<R: Scalar> Dynamics<'_, R> {
         let constraints = parts(solved_contacts, &contact_ends).zip(parts(joints, &joint_ends));
         let lists = parts(bodies, &body_ends).zip(constraints);
         let lists = lists.map(|(bodies, (contacts, joints))| [bodies, contacts, joints]);
-        let lists = lists.filter(|[bodies, ..]| !bodies.is_empty());
+        let lists = &mut lists.filter(|[bodies, ..]| !bodies.is_empty());
         #[cfg(feature = "threads")]
         if const { crate::base::storage::is_heap::<S>() } && workers.threads() > 1 {
             let whole = super::workbench::Whole { dynamics: &mut self, room: solver, sleepy };
-            for lists in scratch.workbenches.solve(lists.collect(), whole, workers) {
-                self.solve_listed(lists, solver, sleepy, workers);
-            }
-        } else {
-            lists.for_each(|lists| self.solve_listed(lists, solver, sleepy, workers));
+            let left = scratch.workbenches.solve(lists.collect(), whole, workers);
+            left.into_iter().for_each(|lists| self.solve_listed(lists, solver, sleepy, workers));
         }
-        #[cfg(not(feature = "threads"))]
         lists.for_each(|lists| self.solve_listed(lists, solver, sleepy, workers));
         sort_by_key(sleepy, |member| member.body);
         tops.clear();
