@@ -2,6 +2,7 @@
 //!
 //! `files/` has a folder for each release, which that release wrote and nothing may rewrite.
 
+pub mod files;
 pub mod gallery;
 pub mod listing;
 pub mod script;

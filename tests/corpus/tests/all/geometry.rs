@@ -26,13 +26,16 @@ impl<R: Scalar> GeometrySource<R> for Assets<R> {
 fn old_fingerprints_find_their_geometry<R: Scalar>(release: &Release<R>) {
     let snapshot = release.file("snapshot");
     let names = GeometrySet::<R>::new().missing(&snapshot).unwrap();
-    assert_eq!(names.len(), release.geometry.iter().count());
-    assert!(names.iter().all(|&name| release.geometry.find(name).is_some()));
+    assert_eq!(names.len(), release.geometry.fingerprints().count());
+    let soft = Vec::from_iter(names.iter().filter_map(|&name| release.geometry.find_soft(name)));
+    let rigid = names.iter().filter_map(|&name| release.geometry.find(name));
+    assert_eq!(rigid.count() + soft.len(), names.len());
 
     // A game that builds its own level, and so has never seen the old names.
     let level = Vec::from_iter(release.geometry.iter().cloned());
     let mut built = GeometrySet::<R>::new();
     level.iter().for_each(|geometry| assert!(built.insert(geometry)));
+    soft.iter().for_each(|shape| assert!(built.insert_soft(shape)));
     assert_eq!(built.missing(&snapshot), Ok(Vec::new()));
     // A peer that asks it for them by those names.
     let mut sent = GeometrySet::new();
@@ -40,8 +43,8 @@ fn old_fingerprints_find_their_geometry<R: Scalar>(release: &Release<R>) {
 
     let assets = Assets(level.clone(), Cell::new(0));
     for opened in [
-        Snapshot::decode(&snapshot, &assets),
-        Snapshot::<R, Heap>::decode(&snapshot, &*level),
+        Snapshot::decode(&snapshot, &(&assets, &*soft)),
+        Snapshot::<R, Heap>::decode(&snapshot, &(&*level, &*soft)),
         Snapshot::decode(&snapshot, &built),
         Snapshot::decode(&snapshot, &sent),
     ] {

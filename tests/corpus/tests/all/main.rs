@@ -1,6 +1,9 @@
 //! Opens every file that a release has written, and holds each object against that release's listing.
 
+mod coverage;
+mod framing;
 mod geometry;
+mod layout;
 mod release;
 mod replays;
 mod snapshots;

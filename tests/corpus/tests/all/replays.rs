@@ -72,7 +72,7 @@ fn files_of_two_formats_are_compared_by_meaning<R: Scalar>(release: &Release<R>)
 
     if release.is_same_simulation() {
         // The last step has a keyframe, so one side's fields come from the old format.
-        let meddled = record_script::<R>(&replay, Some(script::STEPS - 1));
+        let meddled = record_script::<R>(&replay, Some(replay.frames().len() as u64 - 2));
         let parting = diff::<R>(&replay, &meddled).unwrap().parting.unwrap();
         assert_eq!((parting.step, parting.cause), (dump.frames()[1].step(), Cause::Inputs));
         let fields = Vec::from_iter(parting.fields.iter().map(|each| each.field.as_str()));

@@ -1,14 +1,16 @@
 //! Snapshots and dumps.
 
 use instep::math::lit;
-use instep::{Event, Heap, Scalar, World};
+use instep::{Event, FORMAT_VERSION, Header, Heap, Scalar, World};
 use instep_corpus::gallery::{BALLOON, LIFT, ROCK, TOP, tenths};
 use instep_replay::{Kind, Player};
 
+use crate::framing::sections;
 use crate::release::{Release, of_another_simulation};
 
 crate::for_every_release!(
     a_snapshot_opens_whole_in_its_own_format_and_in_the_newest,
+    what_no_listing_shows_is_written_back,
     a_dump_has_its_frames,
     work_left_for_the_next_step_is_done,
     a_world_goes_on_calmly_without_its_caches,
@@ -19,6 +21,21 @@ fn a_snapshot_opens_whole_in_its_own_format_and_in_the_newest<R: Scalar>(release
     for bytes in [release.open(&stored).to_bytes(), stored] {
         release.assert_listed(&release.open(&bytes), "snapshot.txt", release.is_same_simulation());
         release.assert_listed(&release.open(&of_another_simulation(&bytes)), "snapshot.txt", false);
+    }
+}
+
+/// Such as a character's skid and a tyre's force. The hash covers these only while the simulation lasts.
+fn what_no_listing_shows_is_written_back<R: Scalar>(release: &Release<R>) {
+    let stored = release.file("snapshot");
+    if Header::of(&stored).unwrap().format == FORMAT_VERSION {
+        let written = release.open(&of_another_simulation(&stored)).to_bytes();
+        // The first section has the hash, and those from 1000 are caches.
+        let [stored, written] = [&stored, &written]
+            .map(|file| Vec::from_iter(sections(file).filter(|(tag, _)| (1..1000).contains(tag))));
+        assert_eq!(stored.len(), written.len());
+        for (stored, written) in stored.iter().zip(&written) {
+            assert!(stored == written, "section {} has changed", stored.0);
+        }
     }
 }
 

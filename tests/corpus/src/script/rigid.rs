@@ -1,7 +1,4 @@
-//! Every kind of change, with arguments that do not depend on the simulation.
-//!
-//! The tests hold each stored replay against these calls, so a step that a release has recorded
-//! must stay as it is. Add new steps at the end.
+//! Steps 0 to 23, which release 1c53860 recorded: rigid bodies, joints and characters.
 
 use instep::math::{Aabb, Pose, Vec3, lit};
 use instep::shapes::{Geometry, Shape};
@@ -12,17 +9,13 @@ use instep::{
 
 use crate::gallery::{BALLOON, LIFT, PLANE, ROCK, ROOF, WALKER, askew, cube, stated_mass, tenths};
 
-/// How many steps the script has.
-pub const STEPS: u64 = 24;
-
 /// Bodies and a joint that the script adds.
-const PROBE: BodyId = BodyId::from_bits(32);
-const RUNNER: BodyId = BodyId::from_bits(33);
+pub(super) const PROBE: BodyId = BodyId::from_bits(32);
+pub(super) const RUNNER: BodyId = BodyId::from_bits(33);
 const STRAY: BodyId = BodyId::from_bits(34);
 const LEASH: JointId = JointId::from_bits(12);
 
-/// Makes the changes that come before a step, counted from 0. `start` is the world before them all.
-pub fn act<R: Scalar>(
+pub(super) fn act<R: Scalar>(
     world: &mut World<R, Heap>,
     start: &Snapshot<R, Heap>,
     step: u64,

@@ -1,72 +1,17 @@
-//! A world with every shape, joint and motor, in which every field is somewhere not its default.
+//! The bodies below 19: every shape, and every field of a collider.
 
-use instep::math::{Aabb, Pose, Quat, Real, Vec2, Vec3, lit};
-use instep::shapes::{Geometry, MassProperties, Shape};
+use instep::math::{Pose, Real, Vec2, Vec3, lit};
+use instep::shapes::{Geometry, Shape};
 use instep::{
-    Body, BodyId, BodyKind, Character, Collider, Combine, Error, Freedom, Heap, Joint, JointKind,
-    Layers, Locks, Mass, Material, Scalar, Spring, Target, World,
+    Body, Character, Collider, Combine, Error, Heap, Layers, Locks, Material, Scalar, World,
 };
 
-/// A body that the script or a test names.
-const fn named(index: u64) -> BodyId {
-    BodyId::from_bits(index)
-}
+use super::{BALLOON, ROCK, TOP, askew, cube, stated_mass, tenths};
 
-/// The ground.
-pub const PLANE: BodyId = named(0);
-/// A mesh with every kind of edge.
-pub const ROOF: BodyId = named(1);
-/// The lower of two cubes that sleep on each other.
-pub const BOTTOM: BodyId = named(5);
-/// The upper one.
-pub const TOP: BodyId = named(6);
-/// A hull, asleep on the ground.
-pub const ROCK: BodyId = named(7);
-/// Hangs in a sensor.
-pub const BALLOON: BodyId = named(13);
-/// Kinematic.
-pub const LIFT: BodyId = named(14);
-/// A character on the ground.
-pub const WALKER: BodyId = named(17);
-/// On a hinge, the first joint, that a motor has wound by three turns and holds there.
-pub const SERVO: BodyId = named(19);
-
-/// A vector in tenths of a metre.
-pub fn tenths<R: Real>(x: i32, y: i32, z: i32) -> Vec3<R> {
-    Vec3::new(x, y, z).map(|tenths| R::from_int(tenths) / lit!(10))
-}
-
-/// A rotation about no axis of the world, which takes no trigonometry to make.
-pub fn askew<R: Real>() -> Quat<R> {
-    Quat::new(R::HALF, R::HALF, -R::HALF, R::HALF)
-}
-
-/// A cube of half a metre.
-pub fn cube<R: Real>() -> Shape<'static, R> {
-    Shape::cuboid(Vec3::splat(lit!(0.25)))
-}
-
-/// A mass that states everything.
-pub fn stated_mass<R: Real>() -> Mass<R> {
-    let (centre, radii) = (tenths(1, 0, -1), tenths(2, 3, 3));
-    Mass::Explicit(MassProperties { mass: lit!(12), centre, axes: askew(), radii })
-}
-
-/// The gallery after three seconds, when much of it sleeps and its hinges have made whole turns.
-pub fn gallery<R: Scalar>() -> Result<World<R, Heap>, Error> {
-    let mut world = World::new();
-    world.update_settings(|settings| {
-        (settings.gravity, settings.rate, settings.substeps) = (tenths(0, -95, 0), 50, 5);
-        (settings.bounce_speed, settings.sleep_speed) = (lit!(0.75), lit!(0.06));
-        settings.sleep_time = lit!(0.25);
-    })?;
-    world.set_bounds(Aabb::new(tenths(-900, -300, -800), tenths(700, 600, 500)))?;
-    add_ground(&mut world)?;
-    add_solids(&mut world)?;
-    add_oddities(&mut world)?;
-    add_joints(&mut world)?;
-    (0..150).try_for_each(|_| world.step())?;
-    Ok(world)
+pub(super) fn add<R: Scalar>(world: &mut World<R, Heap>) -> Result<(), Error> {
+    add_ground(world)?;
+    add_solids(world)?;
+    add_oddities(world)
 }
 
 /// A ridge, a valley, a flat seam that must be welded, a fin on a shared edge, a triangle that
@@ -171,47 +116,4 @@ fn add_oddities<R: Scalar>(world: &mut World<R, Heap>) -> Result<(), Error> {
     world.add_character(capsule.clone().at(tenths(-200, 9, 100)), controls)?;
     world.add_character(capsule.at(tenths(-200, 590, 200)), Character::default())?;
     world.set_excluded([ROCK, TOP], true)
-}
-
-fn add_joints<R: Scalar>(world: &mut World<R, Heap>) -> Result<(), Error> {
-    let spring = Spring::new(lit!(0.1), lit!(1.5), lit!(0.4));
-    let sprung = Freedom::FREE.with_limits(-R::HALF, R::ONE).with_spring(spring);
-    let driven = |target| Freedom::FREE.with_motor(target, lit!(4000));
-    let general = [
-        Freedom::LOCKED,
-        sprung,
-        driven(Target::Position(lit!(0.2))),
-        driven(Target::Velocity(lit!(5))),
-        Freedom::FREE.with_limits(lit!(-0.1), lit!(0.2)),
-        Freedom::LOCKED,
-    ];
-    let kinds = [
-        JointKind::Hinge(driven(Target::Position(lit!(19)))),
-        JointKind::Hinge(driven(Target::Velocity(lit!(-9)))),
-        JointKind::Fixed,
-        JointKind::Ball { swing: Some(lit!(0.6)), twist: Some([lit!(-0.3), lit!(0.4)]) },
-        JointKind::Ball { swing: None, twist: None },
-        JointKind::Slider(sprung),
-        JointKind::Distance(Freedom::FREE.with_limits(R::ZERO, R::ONE)),
-        JointKind::General(general),
-    ];
-    for (kind, place) in kinds.into_iter().zip(0..) {
-        let anchor = tenths(30 * place, 50, 200);
-        let off_centre = if place < 2 { Vec3::ZERO } else { tenths(3, 0, 1) };
-        let body = world.add(Body::dynamic(cube()).at(anchor + off_centre))?;
-        let joint = Joint::at([PLANE, body], kind, anchor, Vec3::Z).with_tag(900 + place as u64);
-        world.add_joint(match place {
-            2 => joint.with_break_force(lit!(9e4)).with_break_torque(lit!(8e4)),
-            _ => joint.with_collision(place == 3),
-        })?;
-    }
-    // Unused indices, and generations past the first.
-    let spare = Body::new(BodyKind::Kinematic).with_index(29);
-    for _ in 0..2 {
-        let body = world.add(spare.clone())?;
-        world.add_joint(Joint::ball([PLANE, body], Vec3::ZERO).with_index(10))?;
-        world.remove(body)?;
-    }
-    let body = world.add(spare)?;
-    world.add_joint(Joint::ball([PLANE, body], Vec3::ZERO).with_index(10)).map(drop)
 }
