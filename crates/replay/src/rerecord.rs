@@ -33,6 +33,7 @@ pub struct Drift {
 ///
 /// # Errors
 /// If this is not a replay in the scalar `R`, or writing fails.
+#[inline(never)]
 pub fn rerecord<R: Scalar>(
     old: &Replay,
     writer: &mut dyn Write,

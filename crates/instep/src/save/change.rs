@@ -65,6 +65,7 @@ impl<R: Scalar> Change<'_, R> {
     }
 
     /// `L` is the layout of a change, and `B` that of a body.
+    #[inline(never)]
     fn read<L, B>(mut bytes: &[u8], names: &Names<'_, R>, ceiling: &Capacity) -> Result<Self, Flaw>
     where
         L: Read<R, Value = Self>,

@@ -95,8 +95,10 @@ impl<R: Scalar> GeometrySet<R> {
     pub fn export(&self, fingerprints: &[u64]) -> Result<Vec<u8>, DecodeError> {
         // The asker may have the names from a snapshot of any format.
         let (names, mut members) = (Names::new(Format::One, self), BTreeMap::new());
-        let wanted = BTreeSet::from_iter(fingerprints);
-        for &&wanted in wanted.iter().filter(|wanted| !self.soft.contains_key(wanted)) {
+        let mut wanted = fingerprints.to_vec();
+        wanted.sort_unstable();
+        wanted.dedup();
+        for &wanted in wanted.iter().filter(|wanted| !self.soft.contains_key(wanted)) {
             let member = names.find(wanted).ok_or(DecodeError::MissingGeometry(wanted))?;
             members.insert(member.fingerprint(), member);
         }

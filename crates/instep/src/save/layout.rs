@@ -178,7 +178,9 @@ impl<R: Scalar, T: Read<R>> Read<R> for Option<T> {
 impl<R: Scalar, T: Write<R>> Write<R> for Option<T> {
     fn write(value: &Self::Value, writer: &mut Writer<'_>) {
         writer.value(&value.is_some());
-        value.iter().for_each(|value| T::write(value, writer));
+        if let Some(value) = value {
+            T::write(value, writer);
+        }
     }
 
     fn is_same(first: &Self::Value, second: &Self::Value) -> bool {
@@ -233,7 +235,9 @@ impl<R: Scalar, T: Read<R, Value: Copy>, const N: usize> Read<R> for [T; N] {
 
 impl<R: Scalar, T: Write<R, Value: Copy>, const N: usize> Write<R> for [T; N] {
     fn write(items: &Self::Value, writer: &mut Writer<'_>) {
-        items.iter().for_each(|item| T::write(item, writer));
+        for item in items {
+            T::write(item, writer);
+        }
     }
 
     fn is_same(first: &Self::Value, second: &Self::Value) -> bool {
@@ -256,7 +260,11 @@ impl<'a, R: Scalar, T: Read<R, Value: Clone + 'a>> Read<R> for List<'a, T> {
 
     /// Memory is taken as items are read, so a false count costs nothing.
     fn read(bytes: &mut &[u8]) -> Result<Self::Value, Unreadable> {
-        (0..take::<u64>(bytes)?).map(|_| T::read(bytes)).collect()
+        let mut items = alloc::vec::Vec::new();
+        for _ in 0..take::<u64>(bytes)? {
+            items.push(T::read(bytes)?);
+        }
+        Ok(items.into())
     }
 }
 
@@ -264,7 +272,9 @@ impl<'a, R: Scalar, T: Read<R, Value: Clone + 'a>> Read<R> for List<'a, T> {
 impl<'a, R: Scalar, T: Write<R, Value: Clone + 'a>> Write<R> for List<'a, T> {
     fn write(items: &Self::Value, writer: &mut Writer<'_>) {
         writer.value(&(items.len() as u64));
-        items.iter().for_each(|item| T::write(item, writer));
+        for item in items.iter() {
+            T::write(item, writer);
+        }
     }
 
     #[cfg(test)]

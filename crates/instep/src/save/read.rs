@@ -35,6 +35,7 @@ pub(crate) fn decode<R: Scalar, S: Storage>(
 }
 
 /// Hands every object of a snapshot to `sink`, and then the caches, if they are of use here.
+#[inline(never)]
 pub(super) fn read_snapshot<R: Scalar>(
     reader: Reader<'_>,
     sink: &mut impl Sink<R>,

@@ -78,9 +78,11 @@ impl<R: Scalar, S: Storage> World<R, S> {
     }
 
     /// Makes one change. For recorders; not public API.
-    // Inlined so that the match folds, and firmware links only the changes that it makes.
+    // Inlined so that the match folds, and firmware links only the changes that it makes. With `std`,
+    // room matters less than the time to optimise a copy of the match in every method.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(feature = "std", inline(never))]
+    #[cfg_attr(not(feature = "std"), inline(always))]
     pub fn apply(&mut self, change: &Change<'_, R>) -> Result<(), Error> {
         editor!(self.state, self.index).apply(change)?;
         #[cfg(feature = "alloc")]

@@ -3,7 +3,7 @@
 //! Each record becomes a tree of names and values through `serde`, so a field that is saved is
 //! compared, with no list of them here to keep up.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::format;
 use std::string::{String, ToString};
 use std::vec::Vec;
@@ -37,9 +37,17 @@ pub struct Difference {
 /// The records of a snapshot.
 struct Records(BTreeMap<Subject, Value>);
 
+impl Records {
+    #[inline(never)]
+    fn insert(&mut self, subject: Subject, record: Value) {
+        self.0.insert(subject, record);
+    }
+}
+
 impl Visitor for Records {
+    #[inline(never)]
     fn record(&mut self, subject: Subject, record: &impl Serialize) {
-        self.0.insert(subject, json!(record));
+        self.insert(subject, json!(record));
     }
 }
 
@@ -55,12 +63,15 @@ pub(super) fn of_snapshots<R: Scalar>(
         let mut records = Records(BTreeMap::new());
         match inspect::<R>(snapshots[side], &geometry, &runs[side].ceiling, &mut records) {
             Err(DecodeError::Refused { reason, .. }) => Err(Error::Refused { step, reason }),
-            outcome => Ok(outcome.map(|()| records.0)?),
+            outcome => Ok(outcome.map(|()| records)?),
         }
     };
-    let (first, second) = (read(0)?, read(1)?);
+    Ok(of_records(read(0)?, read(1)?))
+}
+
+fn of_records(Records(first): Records, Records(second): Records) -> Vec<Difference> {
     let subjects: BTreeSet<_> = first.keys().chain(second.keys()).collect();
-    let names: BTreeSet<_> = subjects.iter().map(ToString::to_string).collect();
+    let names: HashSet<_> = subjects.iter().map(ToString::to_string).collect();
     let differences = subjects.into_iter().flat_map(|subject| {
         // A soft body's centre is in the record of a body of the same index, which goes by its name.
         let as_soft = names.get(&format!("soft {subject}")).cloned();
@@ -69,7 +80,7 @@ pub(super) fn of_snapshots<R: Scalar>(
             [&first, &second].map(|side| side.get(subject).unwrap_or(&Value::Null)),
         )
     });
-    Ok(differences.collect())
+    differences.collect()
 }
 
 /// How the first unequal change of two frames differs.

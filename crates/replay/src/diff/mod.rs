@@ -73,6 +73,7 @@ pub enum Cause {
 ///
 /// # Errors
 /// If the files have no step in common, are not both in the scalar `R`, or are of two simulation versions.
+#[inline(never)]
 pub fn diff<R: Scalar>(first: &Replay, second: &Replay) -> Result<Comparison, Error> {
     let runs = [first, second];
     if let Some(run) = runs.iter().find(|run| run.scalar() != R::KIND) {
