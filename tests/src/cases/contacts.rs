@@ -11,28 +11,42 @@ use super::{Case, assert_near, cases};
 use crate::Trace;
 
 pub(super) const CASES: &[Case] =
-    cases![ten_cubes, three_cubes, rolling, bounce, jumble, terrain, envelope_corners];
+    cases![ten_cubes, three_cubes, ten_cubes_and_a_shot, rolling, bounce, jumble, terrain, envelope_corners];
 
-/// The scene of the firmware, which must reach the same hash in inline storage.
-fn stack<R: Scalar>(trace: &mut Trace, cubes: i32) {
+/// The scenes of the firmware, which must reach the same hash in inline storage. Gives the world, and
+/// the `shot` that it adds last.
+fn stack<R: Scalar>(
+    trace: &mut Trace,
+    cubes: i32,
+    shot: Option<Body<R>>,
+) -> (World<R>, Option<BodyId>) {
     let mut world = grounded::<R>();
     world.update_settings(|settings| settings.sleep = false).unwrap();
     let cube = Body::dynamic(Shape::cuboid(Vec3::splat(R::HALF)));
     let place = |level| world.add(cube.clone().at(milli(0, 500 + 1000 * level, 0))).unwrap();
     let ids: Vec<BodyId> = (0..cubes).map(place).collect();
+    let shot = shot.map(|shot| world.add(shot).unwrap());
     advance(&mut world, trace, 120);
     for (level, &id) in (0..).zip(&ids) {
         let offset = world.body(id).unwrap().position().distance(milli(0, 500 + 1000 * level, 0));
         assert_near(offset, R::ZERO, lit!(0.01));
     }
+    (world, shot)
 }
 
 fn ten_cubes<R: Scalar>(trace: &mut Trace) {
-    stack::<R>(trace, 10);
+    stack::<R>(trace, 10, None);
 }
 
 fn three_cubes<R: Scalar>(trace: &mut Trace) {
-    stack::<R>(trace, 3);
+    stack::<R>(trace, 3, None);
+}
+
+/// A step takes the shot from 0.7 m above the ground to beneath it, so only a sweep can stop it.
+fn ten_cubes_and_a_shot<R: Scalar>(trace: &mut Trace) {
+    let shot = Body::dynamic(Shape::cuboid(milli(125, 125, 125))).at(milli(3000, 20_875, 0));
+    let (world, shot) = stack::<R>(trace, 10, Some(shot.with_velocity(milli(5000, -120_000, 2000))));
+    assert_near(world.body(shot.unwrap()).unwrap().position().y, lit!(0.125), lit!(0.01));
 }
 
 /// A sliding ball ends up rolling at 5/7 of its speed, and a box stops after v^2 / 2 mu g.

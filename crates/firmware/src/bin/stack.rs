@@ -1,4 +1,5 @@
-//! A stack of unit cubes on a ground box, stepped for two seconds in a `static`.
+//! A stack of unit cubes on a ground box, and a small cube that is shot at the ground, stepped for two
+//! seconds in a `static`.
 
 #![no_std]
 #![no_main]
@@ -10,10 +11,13 @@ use instep::{Body, BodyId, Error, World};
 use instep_firmware::{Meter, Number, finish};
 
 const CUBES: usize = if cfg!(microbit) { 3 } else { 10 };
+/// A micro:bit has too little RAM for an impact.
+const SHOTS: usize = if cfg!(microbit) { 0 } else { 1 };
+const MOVING: usize = CUBES + SHOTS;
 
 instep::inline_storage! {
-    /// Each cube touches the one below. `World::high_water` gives these sizes for any scene.
-    struct Room { bodies: CUBES + 1, pairs: CUBES, contacts: CUBES, events: 2 * CUBES + 1 }
+    /// Each body touches the one below. `World::high_water` gives these sizes for any scene.
+    struct Room { bodies: MOVING + 1, pairs: MOVING, contacts: MOVING + SHOTS, events: 2 * (MOVING + SHOTS) + 1 }
     shapes: [Cuboid]
 }
 
@@ -28,6 +32,12 @@ fn build(world: &mut World<Number, Room>) -> Result<BodyId, Error> {
         let cube = Shape::cuboid(Vec3::splat(Number::HALF));
         let height = Number::from_int(level) + Number::HALF;
         top = world.add(Body::dynamic(cube).at(Vec3::Y * height))?;
+    }
+    for _ in 0..SHOTS {
+        // At 2 m a step, only a sweep keeps it from passing through the ground.
+        let shot = Body::dynamic(Shape::cuboid(Vec3::splat(lit!(0.125))));
+        let velocity = Vec3::new(lit!(5), lit!(-120), lit!(2));
+        world.add(shot.at(Vec3::new(lit!(3), lit!(20.875), lit!(0))).with_velocity(velocity))?;
     }
     Ok(top)
 }
