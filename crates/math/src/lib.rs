@@ -50,6 +50,7 @@ mod interop;
 mod literal;
 mod mat3;
 mod mixed;
+mod outline;
 mod pose;
 mod q32;
 mod quat;

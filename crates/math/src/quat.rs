@@ -3,6 +3,7 @@
 use core::fmt;
 use core::ops::{Mul, MulAssign, Neg};
 
+use crate::q32::sum::sum_of_products;
 use crate::vector::write_list;
 use crate::{Hashed, Mat3, Real, Vec3, Wide, hashed_fields, lit};
 
@@ -250,8 +251,13 @@ impl<R: Real> Quat<R> {
     pub fn mul_vec3(self, vector: Vec3<R>) -> Vec3<R> {
         let half = self.xyz().cross(vector);
         let twice = half + half;
-        let turn = self.xyz().cross_wide(twice);
-        vector + turn.zip_map(twice.map(|value| value.wide_mul(self.w)), |a, b| (a + b).narrow())
+        let Self { x, y, z, w } = self;
+        let turn = Vec3::new(
+            sum_of_products!([y, twice.z] - [z, twice.y] + [twice.x, w]),
+            sum_of_products!([z, twice.x] - [x, twice.z] + [twice.y, w]),
+            sum_of_products!([x, twice.y] - [y, twice.x] + [twice.z, w]),
+        );
+        vector + turn
     }
 
     /// Rotates a vector the opposite way.

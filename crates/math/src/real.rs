@@ -172,12 +172,12 @@ pub trait Real:
     /// The smaller value, or `self` if neither is. Hardware minima disagree about signed zeros.
     #[inline]
     fn min(self, other: Self) -> Self {
-        if other < self { other } else { self }
+        lesser(self, other)
     }
     /// The larger value, or `self` if neither is.
     #[inline]
     fn max(self, other: Self) -> Self {
-        if other > self { other } else { self }
+        greater(self, other)
     }
     /// The nearest value in `low..=high`. Gives `high` if the bounds are crossed.
     #[inline]
@@ -332,11 +332,23 @@ pub trait Wide<R>:
     /// The smaller value, or `self` if neither is.
     #[inline]
     fn min(self, other: Self) -> Self {
-        if other < self { other } else { self }
+        lesser(self, other)
     }
     /// The larger value, or `self` if neither is.
     #[inline]
     fn max(self, other: Self) -> Self {
-        if other > self { other } else { self }
+        greater(self, other)
     }
+}
+
+/// [`Real::min`], inlined even where that is not.
+#[inline(always)]
+pub(crate) fn lesser<T: PartialOrd>(first: T, second: T) -> T {
+    if second < first { second } else { first }
+}
+
+/// [`Real::max`], likewise.
+#[inline(always)]
+pub(crate) fn greater<T: PartialOrd>(first: T, second: T) -> T {
+    if second > first { second } else { first }
 }

@@ -7,6 +7,7 @@ mod multiply;
 mod power;
 mod root;
 mod scalar;
+pub(crate) mod sum;
 mod text;
 mod wide;
 
@@ -184,8 +185,10 @@ impl Mul for Fixed {
     #[cfg_attr(microcontroller, inline(never))]
     #[cfg_attr(not(microcontroller), inline)]
     fn mul(self, other: Self) -> Self {
-        WideFixed::from_bits(multiply::wide_in_line(self.to_bits(), other.to_bits()))
-            .narrow_in_line()
+        if sum::Sum::IS_QUICKER {
+            return (sum::Sum::ZERO + [self, other]).round();
+        }
+        crate::Wide::narrow(WideFixed::product(self, other))
     }
 }
 

@@ -10,15 +10,18 @@ pub(super) fn long(a: u32, b: u32) -> u64 {
     if LACKS_LONG_MULTIPLY { long_by_halves(a, b) } else { u64::from(a) * u64::from(b) }
 }
 
+/// 32 bits by 32, in two's complement.
+#[inline(always)]
+pub(super) fn signed_long(a: u32, b: u32) -> u64 {
+    let (a, b) = (a as i32, b as i32);
+    if LACKS_LONG_MULTIPLY { signed_by_halves(a, b) } else { i64::from(a) * i64::from(b) }
+        .cast_unsigned()
+}
+
 /// 64 bits by 64, signed. A microcontroller keeps one copy, as each takes 60 bytes or more.
 #[cfg_attr(microcontroller, inline(never))]
 #[cfg_attr(not(microcontroller), inline(always))]
 pub(super) fn wide(a: i64, b: i64) -> i128 {
-    wide_in_line(a, b)
-}
-
-#[inline(always)]
-pub(super) fn wide_in_line(a: i64, b: i64) -> i128 {
     if LACKS_LONG_MULTIPLY { wide_by_words(a, b) } else { i128::from(a).wrapping_mul(b.into()) }
 }
 
@@ -27,6 +30,13 @@ fn long_by_halves(a: u32, b: u32) -> u64 {
     let ([a_low, a_high], [b_low, b_high]) = ([a & 0xFFFF, a >> 16], [b & 0xFFFF, b >> 16]);
     let outer = u64::from(a_high * b_high) << 32 | u64::from(a_low * b_low);
     outer + (u64::from(a_low * b_high) << 16) + (u64::from(a_high * b_low) << 16)
+}
+
+#[inline(always)]
+fn signed_by_halves(a: i32, b: i32) -> i64 {
+    let ([a_low, a_high], [b_low, b_high]) = ([a & 0xFFFF, a >> 16], [b & 0xFFFF, b >> 16]);
+    let outer = i64::from(a_high * b_high) << 32 | i64::from(a_low as u32 * b_low as u32);
+    outer + (i64::from(a_low * b_high) << 16) + (i64::from(a_high * b_low) << 16)
 }
 
 #[inline(always)]
@@ -52,6 +62,8 @@ mod tests {
         let random = (0..300).map(|_| rng.next_u64() as i64 >> rng.below(64));
         let values: Vec<i64> = random.chain([i64::MIN, i64::MAX, -1, 0, 0xFFFF_FFFF]).collect();
         for (&a, &b) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
+            let (a_low, b_low) = (a as i32, b as i32);
+            assert_eq!(signed_by_halves(a_low, b_low), i64::from(a_low) * i64::from(b_low));
             assert_eq!(wide_by_words(a, b), i128::from(a) * i128::from(b));
         }
     }

@@ -73,7 +73,18 @@ impl Real for Fixed {
     /// `MIN` gives `MAX`, so that a test of a magnitude against a limit cannot be fooled.
     #[inline]
     fn abs(self) -> Self {
-        Self::from_bits(self.to_bits().saturating_abs())
+        let magnitude = self.to_bits().unsigned_abs();
+        Self::from_bits((magnitude - (magnitude >> 63)) as i64)
+    }
+    #[cfg(microcontroller)]
+    #[inline(never)]
+    fn min(self, other: Self) -> Self {
+        crate::real::lesser(self, other)
+    }
+    #[cfg(microcontroller)]
+    #[inline(never)]
+    fn max(self, other: Self) -> Self {
+        crate::real::greater(self, other)
     }
     #[inline]
     fn floor(self) -> Self {

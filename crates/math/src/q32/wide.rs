@@ -43,12 +43,6 @@ impl WideFixed {
         Fixed::from_bits((self.0.wrapping_add(i128::from(half)) >> 32) as i64)
     }
 
-    #[inline(always)]
-    pub(super) fn narrow_in_line(self) -> Fixed {
-        let is_trapped = cfg!(instep_trap_overflow) && self.checked_narrow().is_none();
-        wrap((self.wrapping_narrow(), is_trapped))
-    }
-
     #[inline]
     pub(super) fn checked_narrow(self) -> Option<Fixed> {
         i64::try_from(self.rounded()).ok().map(Fixed::from_bits)
@@ -64,7 +58,8 @@ impl Wide<Fixed> for WideFixed {
     #[cfg_attr(microcontroller, inline(never))]
     #[cfg_attr(not(microcontroller), inline(always))]
     fn narrow(self) -> Fixed {
-        self.narrow_in_line()
+        let is_trapped = cfg!(instep_trap_overflow) && self.checked_narrow().is_none();
+        wrap((self.wrapping_narrow(), is_trapped))
     }
 
     #[cfg_attr(microcontroller, inline(never))]

@@ -9,6 +9,9 @@ use core::ops::Add;
 pub(crate) use self::operators::write_list;
 pub use self::vec2::Vec2;
 pub use self::vec3::Vec3;
+use crate::outline::outlined;
+use crate::q32::sum::sum_of_products;
+use crate::real::{greater, lesser};
 use crate::{Real, Wide, lit};
 
 /// Whether a float's sum of squares is far from both underflow and overflow.
@@ -87,7 +90,7 @@ macro_rules! vector {
             /// The dot product, rounded once.
             #[cfg_attr(not(microcontroller), inline)]
             pub fn dot(self, other: Self) -> R {
-                self.dot_wide(other).narrow()
+                sum_of_products!([self.$first, other.$first] $(+ [self.$rest, other.$rest])*)
             }
             /// The squared length, before rounding.
             #[cfg_attr(not(microcontroller), inline)]
@@ -252,14 +255,14 @@ macro_rules! vector {
                 self.map(R::abs)
             }
             /// The smaller of each pair of components.
-            #[cfg_attr(not(microcontroller), inline)]
+            #[inline(always)]
             pub fn min(self, other: Self) -> Self {
-                self.zip_map(other, R::min)
+                outlined!(a = self, b = other => Self { $($axis: lesser(a.$axis, b.$axis)),* })
             }
             /// The larger of each pair of components.
-            #[cfg_attr(not(microcontroller), inline)]
+            #[inline(always)]
             pub fn max(self, other: Self) -> Self {
-                self.zip_map(other, R::max)
+                outlined!(a = self, b = other => Self { $($axis: greater(a.$axis, b.$axis)),* })
             }
             /// Each component held between its bounds.
             #[cfg_attr(not(microcontroller), inline)]
@@ -289,7 +292,9 @@ macro_rules! vector {
             /// The largest component.
             #[cfg_attr(not(microcontroller), inline)]
             pub fn max_element(self) -> R {
-                self.$first$(.max(self.$rest))*
+                let most = self.$first;
+                $(let most = greater(most, self.$rest);)*
+                most
             }
             /// The sum of the components.
             #[cfg_attr(not(microcontroller), inline)]

@@ -4,29 +4,30 @@ use core::fmt;
 use core::iter::Sum;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
+use crate::outline::outlined;
 use crate::{Hashed, Real, Vec2, Vec3, hashed_fields};
 
 macro_rules! operators {
     ($name:ident, $size:literal, $($axis:ident),*) => {
         impl<R: Real> Neg for $name<R> {
             type Output = Self;
-            #[cfg_attr(not(microcontroller), inline(always))]
+            #[inline(always)]
             fn neg(self) -> Self {
-                Self { $($axis: -self.$axis),* }
+                outlined!(a = self => Self { $($axis: -a.$axis),* })
             }
         }
         impl<R: Real> Add for $name<R> {
             type Output = Self;
-            #[cfg_attr(not(microcontroller), inline(always))]
+            #[inline(always)]
             fn add(self, other: Self) -> Self {
-                Self { $($axis: self.$axis + other.$axis),* }
+                outlined!(a = self, b = other => Self { $($axis: a.$axis + b.$axis),* })
             }
         }
         impl<R: Real> Sub for $name<R> {
             type Output = Self;
-            #[cfg_attr(not(microcontroller), inline(always))]
+            #[inline(always)]
             fn sub(self, other: Self) -> Self {
-                Self { $($axis: self.$axis - other.$axis),* }
+                outlined!(a = self, b = other => Self { $($axis: a.$axis - b.$axis),* })
             }
         }
         impl<R: Real> Mul<R> for $name<R> {

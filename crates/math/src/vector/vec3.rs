@@ -1,5 +1,6 @@
 //! Vectors in three dimensions.
 
+use crate::q32::sum::sum_of_products;
 use crate::{Real, Vec2, Wide};
 
 /// A vector or point in space.
@@ -83,7 +84,11 @@ impl<R: Real> Vec3<R> {
     /// The cross product, each component rounded once.
     #[cfg_attr(not(microcontroller), inline)]
     pub fn cross(self, other: Self) -> Self {
-        self.cross_wide(other).map(Wide::narrow)
+        Self::new(
+            sum_of_products!([self.y, other.z] - [self.z, other.y]),
+            sum_of_products!([self.z, other.x] - [self.x, other.z]),
+            sum_of_products!([self.x, other.y] - [self.y, other.x]),
+        )
     }
 
     /// A wide vector scaled by a power of two until its largest component is from 1/2 to 1. This
