@@ -5,6 +5,8 @@
 #![no_std]
 
 pub mod arm;
+#[cfg(mps2)]
+mod memory;
 mod meter;
 mod runs;
 
