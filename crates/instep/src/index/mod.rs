@@ -9,7 +9,7 @@ pub(crate) mod wake;
 
 use instep_math::{Aabb, Pose, Vec3};
 use instep_shapes::Shape;
-use instep_solver::Scalar;
+use instep_solver::{BodyKind, Scalar};
 use instep_store::{Buffer, Full};
 
 use self::awake::AwakeSet;
@@ -79,7 +79,9 @@ impl<R: Scalar, S: Storage> Index<R, S> {
             false => Self::bounds_of(&shape, &pose),
         };
         let (kind, reach) = (shape.kind(), shape.among(S::SHAPES).reach());
-        let proxy = self.tree.insert(bounds, slot);
+        // Without padding, the first step would have to move every new box in the tree.
+        let padding = if body.kind == BodyKind::Dynamic { padding(reach) } else { R::ZERO };
+        let proxy = self.tree.insert(bounds.expanded(padding), slot);
         reserved(proxy.map(drop));
         if let (Ok(proxy), Some(place)) = (proxy, self.placements.get_mut(slot as usize)) {
             let (travel, inner_radius) = (R::ZERO, shape.among(S::SHAPES).inner_radius());
@@ -130,7 +132,7 @@ impl<R: Scalar, S: Storage> Index<R, S> {
         // A fast body's box would sweep up pairs that it never meets.
         let limit = Vec3::splat(placement.reach);
         let ahead = (shift * R::of(STEPS_AHEAD)).clamp(-limit, limit);
-        let fat = placement.bounds.expanded(placement.reach * R::of(PADDING_FRACTION)).swept(ahead);
+        let fat = placement.bounds.expanded(padding(placement.reach)).swept(ahead);
         self.tree.update(placement.proxy, fat);
     }
 
@@ -171,4 +173,10 @@ impl<R: Scalar, S: Storage> Index<R, S> {
     fn bounds_of(shape: &Shape<'_, R>, pose: &Pose<R>) -> Aabb<R> {
         shape.among(S::SHAPES).bounds(pose).expanded(R::of(CONTACT_MARGIN) * R::HALF)
     }
+}
+
+/// How far a fat box stands out round a collider of this `reach`, in metres.
+#[inline]
+fn padding<R: Scalar>(reach: R) -> R {
+    reach * R::of(PADDING_FRACTION)
 }

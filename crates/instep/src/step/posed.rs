@@ -146,7 +146,12 @@ impl<'a, R: Scalar> Posed<'a, R> {
         frame: &Pose<R>,
     ) {
         self.fill(scene, pair.parts, contact, manifold, frame);
-        let ([a, b], normal) = (self.placed, frame.transform_vector(manifold.normal));
+        let [a, b] = self.placed;
+        if !(a.collider.one_way || b.collider.one_way) {
+            pair.passing = false;
+            return;
+        }
+        let normal = frame.transform_vector(manifold.normal);
         let is_sunk = || manifold.separation() < -R::of(TOUCH_GAP);
         pair.passing =
             [(a, b, normal), (b, a, -normal)].into_iter().any(|(platform, other, outward)| {

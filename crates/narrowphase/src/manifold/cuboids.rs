@@ -1,6 +1,6 @@
 //! Box against box: SAT on fifteen axes in closed form, then one face clipped to another.
 
-use instep_math::{Pose, Real, Vec3, Wide};
+use instep_math::{Mat3, Pose, Real, Vec2, Vec3, Wide};
 
 use super::polygon::{Polygon, faces_id, own_corner_id, side_label};
 use super::{Limits, Manifold, ManifoldPoint, Proximity};
@@ -84,28 +84,36 @@ impl<R: Real> Cuboids<R> {
     }
 
     /// The best cross product of two edges, if its separation is more than `to_beat`.
+    ///
+    /// The cross product with one of the near cuboid's axes lies in the plane of the other two.
     fn edge_axis(&self, mut to_beat: R) -> Option<Axis<R>> {
-        let Frame { axes, origin } = &self.frame;
-        let ([p, q, r], far) = (axes.to_cols(), self.far);
+        let Frame { axes: Mat3 { x_axis, y_axis, z_axis }, origin } = &self.frame;
+        let (p, q, r) = (&in_planes(x_axis), &in_planes(y_axis), &in_planes(z_axis));
+        let (origin, near, far) = (&in_planes(origin), &in_planes(&self.near), &self.far);
         let signed_square = |value: R| value.wide_mul(value.abs());
         let shortest = R::of(PARALLEL_SINE) * R::of(PARALLEL_SINE);
         let mut best = None;
-        for (edge, others) in [
-            (p, [(q, far.y), (r, far.z)]),
-            (q, [(r, far.z), (p, far.x)]),
-            (r, [(p, far.x), (q, far.y)]),
+        for &(edge, (first, first_half), (second, second_half)) in &[
+            (p, (q, &far.y), (r, &far.z)),
+            (q, (r, &far.z), (p, &far.x)),
+            (r, (p, &far.x), (q, &far.y)),
         ] {
-            let Vec3 { x, y, z } = edge;
-            for axis in [[R::ZERO, -z, y], [z, R::ZERO, -x], [-y, x, R::ZERO]].map(Vec3::from_array)
-            {
-                let [first, second] = others.map(|(other, half)| axis.dot(other).abs() * half);
-                let offset = axis.dot(*origin);
-                let gap = offset.abs() - axis.abs().dot(self.near) - first - second;
-                // Comparing squares leaves the root to the rare axis that wins.
+            for plane in 0..3 {
+                let axis = edge[plane].perp();
                 let square = axis.length_squared();
-                if signed_square(gap) > signed_square(to_beat).times(square) && square > shortest {
+                if square <= shortest {
+                    continue;
+                }
+                let offset = axis.dot(origin[plane]);
+                let gap = offset.abs()
+                    - axis.abs().dot(near[plane])
+                    - axis.dot(first[plane]).abs() * *first_half
+                    - axis.dot(second[plane]).abs() * *second_half;
+                // Comparing squares leaves the root to the rare axis that wins.
+                if signed_square(gap) > signed_square(to_beat).times(square) {
                     let scale = square.inv_sqrt();
                     to_beat = gap * scale;
+                    let axis = Vec3::ZERO.with((plane + 1) % 3, axis.x).with((plane + 2) % 3, axis.y);
                     best = Some((axis * scale.copysign(offset), to_beat));
                 }
             }
@@ -149,6 +157,12 @@ impl<R: Real> Cuboids<R> {
         let faces = faces_id(face_id(axis, slope < R::ZERO), face_id(far_axis, is_negative));
         polygon.manifold(normal, faces, limits)
     }
+}
+
+/// A vector as it is seen along X, Y and Z.
+#[inline]
+fn in_planes<R: Real>(&Vec3 { x, y, z }: &Vec3<R>) -> [Vec2<R>; 3] {
+    [Vec2::new(y, z), Vec2::new(z, x), Vec2::new(x, y)]
 }
 
 /// Numbers a cuboid's faces from 0 to 5.
