@@ -74,7 +74,7 @@ impl<R: Real> Axis<R> {
 
     /// Narrows a span of time to when the moving box overlaps `low..=high`. A span that ends
     /// before it starts is empty.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn clip(&self, low: R, high: R, span: (R::Wide, R::Wide)) -> (R::Wide, R::Wide) {
         // Branches, which one cast soon makes predictable, measured quicker than selects.
         let (to_enter, to_leave) = if self.speed > R::ZERO {

@@ -14,8 +14,8 @@ use crate::{Impact, Motion, Options, Outcome};
 pub(crate) struct RelativeMotion<'a, R: Real> {
     pub(crate) a: &'a Piece<'a, R>,
     pub(crate) b: &'a Piece<'a, R>,
-    pub(crate) motion_a: Motion<R>,
-    pub(crate) motion_b: Motion<R>,
+    pub(crate) motion_a: &'a Motion<R>,
+    pub(crate) motion_b: &'a Motion<R>,
     pub(crate) turn_radius_b: R,
     /// The pieces touch once they are within this of the gap. Steps aim for half of it.
     pub(crate) tolerance: R,
@@ -52,9 +52,9 @@ pub(crate) fn advance<R: Real>(
     options: &Options<R>,
     safe_time: SafeTime<R>,
 ) -> Outcome<R> {
-    let (motion_a, motion_b) = (a.motion.beside(&a.motion), b.motion.beside(&a.motion));
+    let (motion_a, motion_b) = (&a.motion.beside(&a.motion), &b.motion.beside(&a.motion));
     let (ball_a, ball_b) =
-        (BoundingSphere::around(&motion_a, a.reach), BoundingSphere::around(&motion_b, b.reach));
+        (BoundingSphere::around(motion_a, a.reach), BoundingSphere::around(motion_b, b.reach));
     let Some((mut time, end)) = ball_a.window(&ball_b, options) else { return Outcome::Miss };
     // Times have a grain too, in which a fast shape moves by more than its own rounding.
     let travel = motion_b.velocity.abs().max_element().saturating_mul(time.max(R::ONE.min(end)));
@@ -98,7 +98,7 @@ pub(crate) fn conservative<R: Real>(
 ///
 /// `v` is the second piece's velocity against the first, and `r` each one's turn radius.
 fn safe_time<R: Real>(relative: &RelativeMotion<R>, time: R, apart: &Separation<R>) -> Option<R> {
-    let (a, b) = (&relative.motion_a, &relative.motion_b);
+    let (a, b) = (relative.motion_a, relative.motion_b);
     let normal = a.at(time).rotation * apart.normal;
     let angular_bound = |motion: &Motion<R>, turn_radius: R| {
         motion.rate.saturating_mul(motion.axis.cross(normal).length() * turn_radius)

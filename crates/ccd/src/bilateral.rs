@@ -62,6 +62,7 @@ impl<'a, R: Real> Axis<'a, R> {
 }
 
 /// Closes in on the time at which an axis stops separating the pieces, always from before it.
+#[inline(never)]
 fn safe_time<R: Real>(
     relative: &RelativeMotion<R>,
     mut time: R,

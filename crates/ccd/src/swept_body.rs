@@ -83,6 +83,7 @@ impl<'a, R: Real> SweptBody<'a, R> {
         Some(Self::new(convex, is_square, (inner_radius, bits), motion))
     }
 
+    #[inline(never)]
     fn new(
         shape: &'a dyn SupportMap<R>,
         is_square: bool,
@@ -126,6 +127,7 @@ impl<'a, R: Real> SweptBody<'a, R> {
     }
 
     /// As [`stop`](Self::stop), but as late as may be: only the centre is kept out.
+    #[inline(never)]
     pub fn keep_centre_out(&self, obstacle: &Piece<R>) -> Option<Impact<R>> {
         let ball = |radius: R| Shrunk {
             scale: Vec3::ZERO,

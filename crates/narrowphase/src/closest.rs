@@ -24,6 +24,6 @@ pub fn closest_between_segments<R: Real>(a: [Vec3<R>; 2], b: [Vec3<R>; 2]) -> [V
 
 /// The point of a triangle that is nearest `point`. The triangle need not have area.
 pub fn closest_on_triangle<R: Real>(corners: [Vec3<R>; 3], point: Vec3<R>) -> Vec3<R> {
-    let nearest = Nearest::on_triangle(corners.map(|corner| corner - point));
+    let nearest = Nearest::on_triangle(corners.map(|corner| corner - point).each_ref());
     point + nearest.direction * nearest.distance
 }

@@ -93,7 +93,7 @@ fn on_cuboid<R: Real>(cuboid: &Cuboid<R>, point: Vec3<R>) -> Projection<R> {
 }
 
 fn on_triangle<R: Real>(triangle: &Triangle<R>, point: Vec3<R>) -> Projection<R> {
-    let nearest = Nearest::on_triangle(triangle.points.map(|corner| corner - point));
+    let nearest = Nearest::on_triangle(triangle.points.map(|corner| corner - point).each_ref());
     let normal = match nearest.distance > R::ZERO {
         true => -nearest.direction,
         false => triangle.normal().unwrap_or(Vec3::Y),

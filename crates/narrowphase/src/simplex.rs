@@ -64,10 +64,10 @@ impl<R: Real> Simplex<R> {
     /// to it. `None` if the simplex is empty or holds the origin.
     pub fn solve(&mut self) -> Option<(Vec3<R>, R)> {
         let nearest = match self.vertices() {
-            [a] => Nearest::corner((a.point, 1)),
-            [a, b] => Nearest::on_segment((a.point, 1), (b.point, 2)),
-            [a, b, c] => Nearest::on_triangle([a.point, b.point, c.point]),
-            [a, b, c, d] => Nearest::on_tetrahedron([a.point, b.point, c.point, d.point])?,
+            [a] => Nearest::corner((&a.point, 1)),
+            [a, b] => Nearest::on_segment((&a.point, 1), (&b.point, 2)),
+            [a, b, c] => Nearest::on_triangle([&a.point, &b.point, &c.point]),
+            [a, b, c, d] => Nearest::on_tetrahedron([&a.point, &b.point, &c.point, &d.point])?,
             _ => return None,
         };
         self.retain(nearest.corners);
@@ -106,7 +106,8 @@ impl<R: Real> Simplex<R> {
         let lift = |corner: Vec3<R>, base: Vec3<R>, across: Vec3<R>| {
             weight(-base.dot_wide(across), (corner - base).dot_wide(across))
         };
-        let [a, b, c, d] = self.vertices.map(|vertex| vertex.point);
+        let [a, b, c, d] = &self.vertices;
+        let (a, b, c, d) = (a.point, b.point, c.point, d.point);
         match self.count {
             2 => [lift(b, a, b - a), R::ZERO, R::ZERO],
             3 => {
@@ -116,15 +117,15 @@ impl<R: Real> Simplex<R> {
                 let rest = a + (c - a) * to_c;
                 [lift(rest + (b - a), rest, b - a).min(R::ONE - to_c), to_c, R::ZERO]
             }
-            4 => [(b, c, d), (c, d, b), (d, b, c)]
-                .map(|(corner, p, q)| lift(corner, a, triangle_normal(a, p, q))),
+            4 => [(&b, &c, &d), (&c, &d, &b), (&d, &b, &c)]
+                .map(|(corner, p, q)| lift(*corner, a, triangle_normal(a, *p, *q))),
             _ => [R::ZERO; 3],
         }
     }
 }
 
 /// A point, and the bit that stands for it in [`Nearest::corners`].
-type Corner<R> = (Vec3<R>, u8);
+type Corner<'a, R> = (&'a Vec3<R>, u8);
 
 /// The feature of a simplex that is nearest the origin.
 #[derive(Clone, Copy)]
@@ -146,36 +147,36 @@ impl<R: Real> Nearest<R> {
     }
 
     fn corner((point, bit): Corner<R>) -> Self {
-        Self::along(point, point, bit)
+        Self::along(*point, *point, bit)
     }
 
     fn on_segment(start: Corner<R>, end: Corner<R>) -> Self {
-        let edge = end.0 - start.0;
+        let edge = *end.0 - *start.0;
         if start.0.dot_wide(edge) >= R::Wide::ZERO {
             Self::corner(start)
         } else if end.0.dot_wide(edge) <= R::Wide::ZERO {
             Self::corner(end)
         } else {
-            let across = direction_of_cross(edge, direction_of_cross(start.0, edge));
-            Self::along(across, start.0, start.1 | end.1)
+            let across = direction_of_cross(edge, direction_of_cross(*start.0, edge));
+            Self::along(across, *start.0, start.1 | end.1)
         }
     }
 
-    pub(crate) fn on_triangle([a, b, c]: [Vec3<R>; 3]) -> Self {
-        Self::on_face([(a, 1), (b, 2), (c, 4)], triangle_normal(a, b, c))
+    pub(crate) fn on_triangle([a, b, c]: [&Vec3<R>; 3]) -> Self {
+        Self::on_face([(a, 1), (b, 2), (c, 4)], triangle_normal(*a, *b, *c))
     }
 
-    fn on_face([a, b, c]: [Corner<R>; 3], normal: Vec3<R>) -> Self {
+    fn on_face<'a>([a, b, c]: [Corner<'a, R>; 3], normal: Vec3<R>) -> Self {
         let is_beyond = |start: Corner<R>, end: Corner<R>| {
-            normal.cross(end.0 - start.0).dot_wide(start.0) >= R::Wide::ZERO
+            normal.cross(*end.0 - *start.0).dot_wide(*start.0) >= R::Wide::ZERO
         };
         // Beyond two edges, the one that leads from their corner toward the origin is nearer.
-        let either = |corner: Corner<R>, first: Corner<R>, second: Corner<R>| {
-            let leads = corner.0.dot_wide(first.0 - corner.0) < R::Wide::ZERO;
+        let either = |corner: Corner<'a, R>, first: Corner<'a, R>, second: Corner<'a, R>| {
+            let leads = corner.0.dot_wide(*first.0 - *corner.0) < R::Wide::ZERO;
             (corner, if leads { first } else { second })
         };
         let (start, end) = match [is_beyond(a, b), is_beyond(b, c), is_beyond(c, a)] {
-            [false, false, false] => return Self::along(normal, a.0, a.1 | b.1 | c.1),
+            [false, false, false] => return Self::along(normal, *a.0, a.1 | b.1 | c.1),
             [true, false, false] => (a, b),
             [false, true, false] => (b, c),
             [false, false, true] => (c, a),
@@ -183,7 +184,7 @@ impl<R: Real> Nearest<R> {
             [false, true, true] => either(c, b, a),
             [true, false, true] => either(a, c, b),
             // No area, so the longest edge is the whole triangle.
-            [true, true, true] => match longest_edge(a.0, b.0, c.0) {
+            [true, true, true] => match longest_edge(*a.0, *b.0, *c.0) {
                 0 => (a, b),
                 1 => (b, c),
                 _ => (c, a),
@@ -193,15 +194,15 @@ impl<R: Real> Nearest<R> {
     }
 
     /// `None` if the origin is inside.
-    fn on_tetrahedron([a, b, c, d]: [Vec3<R>; 4]) -> Option<Self> {
+    fn on_tetrahedron([a, b, c, d]: [&Vec3<R>; 4]) -> Option<Self> {
         // One sign orients all four faces, so that a flat tetrahedron cannot seem to hold anything.
-        let is_inverted = triangle_normal(a, b, c).dot_wide(d - a) < R::Wide::ZERO;
+        let is_inverted = triangle_normal(*a, *b, *c).dot_wide(*d - *a) < R::Wide::ZERO;
         let (a, b) = if is_inverted { ((b, 2), (a, 1)) } else { ((a, 1), (b, 2)) };
         let (c, d) = ((c, 4), (d, 8));
         let mut best: Option<Self> = None;
         for face @ [(p, _), (q, _), (r, _)] in [[a, b, d], [b, c, d], [c, a, d], [b, a, c]] {
-            let outward = triangle_normal(p, q, r);
-            if outward.dot_wide(p) > R::Wide::ZERO {
+            let outward = triangle_normal(*p, *q, *r);
+            if outward.dot_wide(*p) > R::Wide::ZERO {
                 continue;
             }
             let nearest = Self::on_face(face, outward);

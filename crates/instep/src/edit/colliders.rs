@@ -71,6 +71,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(crate) fn check_collider(collider: &Collider<R>) -> Result<(), Error> {
         if collider.sensor && S::LIMIT.overlaps == 0 {
             return Err(Error::Full { resource: Resource::Overlaps, needed: 1, limit: 0 });
@@ -98,6 +99,7 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
     }
 
     /// Appends a checked collider to a body's list, in room that is reserved.
+    #[inline(never)]
     pub(crate) fn attach(&mut self, id: BodyId, collider: &Collider<R>) {
         let objects = &mut *self.objects;
         let (Ok(slot), Some(body)) =
@@ -143,9 +145,10 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         Some(record)
     }
 
+    #[inline(never)]
     fn record_of(id: ColliderId, collider: &Collider<R>) -> ColliderRecord<R> {
-        let mut collider = collider.clone();
-        collider.pose = collider.unit_pose();
+        let (geometry, pose) = (collider.geometry.clone(), collider.unit_pose());
+        let collider = Collider { geometry, pose, ..*collider };
         ColliderRecord { id, digest: collider.digest(S::SHAPES), collider, next: NONE }
     }
 }

@@ -37,14 +37,16 @@ pub(super) fn manifold<R: Real>(
 
     // Near ties go to A's face and then to B's, which keeps a resting contact's ids.
     let face_separation = face_a.1.max(face_b.1);
-    let manifold = match from_a.edge_axis(face_separation + limits.slack) {
+    let (normal, is_from_b) = match from_a.edge_axis(face_separation + limits.slack) {
         Some((_, separation)) if separation > margin => return limits.apart(separation),
-        Some((normal, _)) => from_a.clip_to_squarer(normal, &limits),
-        None if face_b.1 > face_a.1 + limits.slack.scale_pow2(-2) => {
-            from_b.clip(face_b.0, &limits).flipped(&from_a.frame)
-        }
-        None => from_a.clip(face_a.0, &limits),
+        Some((normal, _)) => from_a.squarer(normal),
+        None if face_b.1 > face_a.1 + limits.slack.scale_pow2(-2) => (face_b.0, true),
+        None => (face_a.0, false),
     };
+    let mut manifold = if is_from_b { &from_b } else { &from_a }.clip(normal, &limits);
+    if is_from_b {
+        manifold.flip(&from_a.frame);
+    }
     limits.conclude(manifold, face_separation)
 }
 
@@ -56,7 +58,14 @@ pub(super) fn along<R: Real>(
     normal: Vec3<R>,
     limits: &Limits<R>,
 ) -> Manifold<R> {
-    Cuboids { near: a, far: b, frame }.clip_to_squarer(normal, limits)
+    let from_a = Cuboids { near: a, far: b, frame };
+    let (normal, is_from_b) = from_a.squarer(normal);
+    if !is_from_b {
+        return from_a.clip(normal, limits);
+    }
+    let mut manifold = from_a.swapped().clip(normal, limits);
+    manifold.flip(&from_a.frame);
+    manifold
 }
 
 impl<R: Real> Cuboids<R> {
@@ -65,13 +74,11 @@ impl<R: Real> Cuboids<R> {
         Self { near: self.far, far: self.near, frame: self.frame.inverse() }
     }
 
-    /// Clips to whichever cuboid has the face that is squarer to `normal`.
-    fn clip_to_squarer(&self, normal: Vec3<R>, limits: &Limits<R>) -> Manifold<R> {
+    /// A normal as it is seen from the cuboid whose face is squarer to it, and whether that is the far one.
+    fn squarer(&self, normal: Vec3<R>) -> (Vec3<R>, bool) {
         let seen_from_far = -self.frame.vector_in(normal);
-        match seen_from_far.abs().max_element() > normal.abs().max_element() {
-            true => self.swapped().clip(seen_from_far, limits).flipped(&self.frame),
-            false => self.clip(normal, limits),
-        }
+        let is_far = seen_from_far.abs().max_element() > normal.abs().max_element();
+        (if is_far { seen_from_far } else { normal }, is_far)
     }
 
     /// The best of the near cuboid's face normals.
@@ -86,6 +93,7 @@ impl<R: Real> Cuboids<R> {
     /// The best cross product of two edges, if its separation is more than `to_beat`.
     ///
     /// The cross product with one of the near cuboid's axes lies in the plane of the other two.
+    #[inline(never)]
     fn edge_axis(&self, mut to_beat: R) -> Option<Axis<R>> {
         let Frame { axes: Mat3 { x_axis, y_axis, z_axis }, origin } = &self.frame;
         let (p, q, r) = (&in_planes(x_axis), &in_planes(y_axis), &in_planes(z_axis));
@@ -139,8 +147,8 @@ impl<R: Real> Cuboids<R> {
         let (u, v) = (half_edge(1), half_edge(2));
 
         let mut polygon = Polygon::<R, 8>::EMPTY;
-        for (index, offset) in [u + v, v - u, -u - v, u - v].into_iter().enumerate() {
-            let corner = centre + offset;
+        for (index, offset) in [u + v, v - u, -u - v, u - v].iter().enumerate() {
+            let corner = centre + *offset;
             let separation = (corner.get(axis) - level) * per_height;
             let position = corner - normal * separation;
             polygon.push(ManifoldPoint { position, separation, id: own_corner_id(index) });

@@ -74,7 +74,7 @@ pub fn manifold<R: Real>(
     let mut proximity =
         ordered(kinds, first, second, &if is_flipped { frame.inverse() } else { frame }, margin);
     if let (Proximity::Touching(manifold), true) = (&mut proximity, is_flipped) {
-        *manifold = manifold.flipped(&frame);
+        manifold.flip(&frame);
     }
     proximity
 }

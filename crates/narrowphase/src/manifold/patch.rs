@@ -68,9 +68,10 @@ impl<R: Real> ShapePair<'_, R> {
         let witness =
             deepest.map(|contact| (self.frame.point_in(contact.point_b), contact.distance));
         let a_in_b = self.frame.inverse();
-        let manifold =
+        let mut manifold =
             Patch::new(&on_b, &on_a, &a_in_b, seen_from_b, self.limits)?.manifold(witness)?;
-        Some(manifold.flipped(self.frame))
+        manifold.flip(self.frame);
+        Some(manifold)
     }
 }
 

@@ -61,12 +61,12 @@ impl<R: Real> Manifold<R> {
     }
 
     /// Exchanges the shapes, given where the present A lies in the frame of the present B.
-    pub(super) fn flipped(mut self, a_in_b: &Frame<R>) -> Self {
+    pub(super) fn flip(&mut self, a_in_b: &Frame<R>) {
         for point in self.points.iter_mut().take(usize::from(self.count)) {
             point.position = a_in_b.point_out(point.position + self.normal * point.separation);
             point.id ^= FLIPPED;
         }
-        Self { normal: -a_in_b.vector_out(self.normal), ..self }
+        self.normal = -a_in_b.vector_out(self.normal);
     }
 }
 

@@ -166,6 +166,7 @@ pub(super) fn between<R: Real>(
 /// One bit for each of the deepest corner and up to three more that span most area with it.
 ///
 /// Near ties go to the earlier corner, so that a resting body keeps its choice.
+#[inline(never)]
 fn widest_four<R: Real>(
     corners: &[ManifoldPoint<R>],
     normal: Vec3<R>,
@@ -194,7 +195,8 @@ fn widest_four<R: Real>(
     let right_of_ab = (b - a).cross(normal);
     let c = choose(&|point, worth| right_of_ab.dot_wide(point - a).abs().times(worth));
     let (a, b) = if right_of_ab.dot_wide(c - a) > R::Wide::ZERO { (b, a) } else { (a, b) };
-    let sides = [(a, b), (b, c), (c, a)].map(|(start, end)| (start, (end - start).cross(normal)));
+    let side = |start, end: Vec3<R>| (start, (end - start).cross(normal));
+    let sides = [side(a, b), side(b, c), side(c, a)];
     choose(&|point, worth| {
         let beyond = sides.iter().map(|&(start, outward)| outward.dot_wide(point - start));
         beyond.fold(R::Wide::ZERO, Wide::max).times(worth)

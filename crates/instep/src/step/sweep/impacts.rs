@@ -60,18 +60,32 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         stop: &Stop<R>,
         events: &mut impl Buffer<Event<R>>,
     ) -> Option<()> {
-        let (time, mut touch) = (stop.impact.time, self.touch(index, stop)?);
-        if stop.halt == Halt::Unfinished && !touch.is_manifold {
-            return self.resume(index, self.pose_at(index, time)?, time);
+        let (time, Some(touch)) = (stop.impact.time, &mut self.touch(index, stop)) else {
+            return None;
+        };
+        match stop.halt == Halt::Unfinished && !touch.is_manifold {
+            true => self.resume(index, self.pose_at(index, time)?, time),
+            false => self.exchange_impulse(touch, time, events),
         }
-        let (indices, bodies) = (touch.pair.bodies(), &mut self.bodies_at(&touch.pair, time)?);
+    }
+
+    /// Has two bodies collide at a fraction of the step, and sends them on from there.
+    #[inline(never)]
+    fn exchange_impulse(
+        &mut self,
+        touch: &mut Touch<R>,
+        time: R,
+        events: &mut impl Buffer<Event<R>>,
+    ) -> Option<()> {
+        let Some(bodies) = &mut self.bodies_at(&touch.pair, time) else { return None };
+        let indices = touch.pair.bodies();
         let (contact, mut bounces) = (&mut Contact::new(indices[0], indices[1]), false);
-        self.find_points(&touch, bodies, contact);
+        self.find_points(touch, bodies, contact);
         if contact.closing_speed(bodies.each_ref()) > R::ZERO {
             let is_kept = self.contact_for(&mut touch.pair, touch.is_manifold)?;
             if let Some(old) = self.contacts.pool.get(touch.pair.contact) {
                 *contact = *old;
-                self.find_points(&touch, bodies, contact);
+                self.find_points(touch, bodies, contact);
             }
             bounces = contact.bounces(bodies.each_ref(), self.settings);
             // The velocities are those of the step's end. A body that stays down loses all of that.
@@ -98,47 +112,74 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     /// stopped by an [inner edge](instep_narrowphase::inner_edges) of the next piece.
     #[inline(never)]
     fn touch(&self, index: u32, stop: &Stop<R>) -> Option<Touch<R>> {
-        let (Stop { impact, slots: [own_slot, obstacle], .. }, time) = (stop, stop.impact.time);
-        let (pair, ground) = self.pair_of(stop.slots, [impact.part_b, impact.part_a])?;
-        let at =
-            Floor { up: impact.normal, point: impact.point, separation: R::ZERO, is_flat: false };
-        let swept = Touch { pair, ground, at, is_manifold: false, closing: R::ZERO };
-
+        let (&Stop { slots: [own_slot, obstacle], .. }, impact) = (stop, &stop.impact);
         let (mut floor, mut closing) = (None, None);
-        self.touches([*own_slot, *obstacle], time, &mut floor, &mut closing);
-        if self.kind(stop.other()) != BodyKind::Static {
-            return Some(closing.filter(|_| stop.halt != Halt::Centre).unwrap_or(swept));
+        let mut offer = |slot| self.touches([own_slot, slot], impact.time, &mut floor, &mut closing);
+        offer(obstacle);
+        let is_on_ground = self.kind(stop.other()) == BodyKind::Static;
+        if is_on_ground {
+            self.walls_around(index, stop, &mut offer)?;
         }
-        let lookout = self.lookout();
-        let own = lookout.traveller(*own_slot)?;
-        let pose = self.scene().carried(own.placed.placement, &self.pose_at(index, time)?);
+        if closing.is_none() || stop.halt == Halt::Centre {
+            let (pair, ground) = self.pair_of(stop.slots, [impact.part_b, impact.part_a])?;
+            let (up, point) = (impact.normal, impact.point);
+            let at = Floor { up, point, separation: R::ZERO, is_flat: false };
+            closing = Some(Touch { pair, ground, at, is_manifold: false, closing: R::ZERO });
+        }
+        if let (true, Some(floor), Some(touch)) = (is_on_ground, &floor, &mut closing) {
+            self.smooth(index, stop, &floor.at, touch);
+        }
+        closing
+    }
+
+    /// Visits the pool slots of the other static colliders whose bounds a body meets at a stop.
+    #[inline(never)]
+    fn walls_around(
+        &self,
+        index: u32,
+        stop: &Stop<R>,
+        visit: &mut dyn FnMut(u32) -> Option<()>,
+    ) -> Option<()> {
+        let (lookout, [own_slot, obstacle]) = (self.lookout(), stop.slots);
+        let Some(own) = &lookout.traveller(own_slot) else { return None };
+        let Some(centre) = &self.pose_at(index, stop.impact.time) else { return None };
+        let pose = self.scene().carried(own.placed.placement, centre);
         let bounds = Index::<R, S>::bounds(own.record, &pose);
         self.scene().along(&bounds, Vec3::ZERO, &mut |slot| {
-            let other =
-                lookout.obstacle(&own, slot, Obstacles::Walls).filter(|_| slot != *obstacle);
-            if other.is_some_and(|other| other.placed.placement.bounds.overlaps(&bounds)) {
-                self.touches([*own_slot, slot], time, &mut floor, &mut closing);
+            if slot != obstacle
+                && let Some(other) = &lookout.obstacle(own, slot, Obstacles::Walls)
+                && other.placed.placement.bounds.overlaps(&bounds)
+            {
+                visit(slot);
             }
         });
+        Some(())
+    }
 
-        let mut touch = closing.filter(|_| stop.halt != Halt::Centre).unwrap_or(swept);
-        if let Some(Touch { at: floor, .. }) = &floor
-            && floor.is_before(&touch.at)
-            && floor.buries(touch.at.point)
-            && let Some(placed) = self.scene().placed(touch.pair.slots[touch.ground & 1])
-            && let Some(part) =
-                self.scene().shape(placed).among(S::SHAPES).part(touch.pair.parts[touch.ground & 1])
-            && let piece = (Piece { shape: part.shape, pose: part.placed(&placed.placement.pose) })
-            && let Some(up) = better_normal::<R, S>(floor, &piece, &touch.at)
+    /// Gives a touch the normal of a `floor` that buries it, if that is the better one.
+    #[inline(never)]
+    fn smooth(
+        &self,
+        index: u32,
+        stop: &Stop<R>,
+        floor: &Floor<R>,
+        touch: &mut Touch<R>,
+    ) -> Option<()> {
+        (floor.is_before(&touch.at) && floor.buries(touch.at.point)).then_some(())?;
+        let (scene, ground) = (self.scene(), touch.ground & 1);
+        let placed = scene.placed(touch.pair.slots[ground])?;
+        let part = scene.shape(placed).among(S::SHAPES).part(touch.pair.parts[ground])?;
+        let piece = Piece { shape: part.shape, pose: part.placed(&placed.placement.pose) };
+        let up = better_normal::<R, S>(floor, &piece, &touch.at)?;
+        // A ball meets the face under its centre, and not at the edge.
+        if S::SHAPES.contains(ShapeKind::Sphere)
+            && scene.placement(stop.slots[0])?.kind == ShapeKind::Sphere
         {
-            // A ball meets the face under its centre, and not at the edge.
-            let centre = self.pose_at(index, time)?.position;
-            let under = centre + up * up.dot(touch.at.point - centre);
-            let point =
-                if own.placed.placement.kind == ShapeKind::Sphere { under } else { touch.at.point };
-            (touch.at.up, touch.at.point, touch.is_manifold) = (up, point, false);
+            let centre = self.pose_at(index, stop.impact.time)?.position;
+            touch.at.point = centre + up * up.dot(touch.at.point - centre);
         }
-        Some(touch)
+        (touch.at.up, touch.is_manifold) = (up, false);
+        Some(())
     }
 
     /// Whether two colliders touch at a fraction of the step, and would sink further than a `depth` in
@@ -161,9 +202,9 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         closing: &mut Option<Touch<R>>,
     ) -> Option<()> {
         let (pair, ground) = self.pair_of(slots, [0, 0])?;
-        let bodies = &self.bodies_at(&pair, time)?;
-        let (posed, tolerance) =
-            (&self.posed(&pair, bodies)?, bodies[0].tolerance_with(&bodies[1]));
+        let Some(bodies) = &self.bodies_at(&pair, time) else { return None };
+        let Some(posed) = &self.posed(&pair, bodies) else { return None };
+        let tolerance = bodies[0].tolerance_with(&bodies[1]);
         near_parts(self.scene(), posed.couple(), &mut |parts| {
             let contact = &mut Contact::new(0, 1);
             posed.find_points(self.scene(), parts, contact);
@@ -222,9 +263,9 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         pair: &ContactPair,
         bodies: &'b [solver::Body<R>; 2],
     ) -> Option<Posed<'b, R>> {
-        let mut posed = Posed::new(self.scene(), pair, bodies.each_ref())?;
-        posed.carry(self.scene(), solver::Body::pose);
-        Some(posed)
+        let mut posed = Posed::new(self.scene(), pair, bodies.each_ref());
+        posed.as_mut()?.carry(self.scene(), solver::Body::pose);
+        posed
     }
 
     #[inline(never)]

@@ -67,6 +67,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     }
 
     /// The poses of a body's centre of mass at the start of its leg, and after the step.
+    #[inline(never)]
     pub(super) fn ends(&self, index: u32) -> Option<[Pose<R>; 2]> {
         let start = self.lookout().moves.start(index, self.bodies.at(index)?);
         let moves = self.awake.contains(index);
@@ -76,12 +77,13 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     /// The rest of a body's leg from a fraction of the step, in one unit of time.
     #[inline(never)]
     pub(super) fn path(&self, index: u32, from: R) -> Option<Motion<R>> {
-        let ([start, end], left) = (self.ends(index)?, R::ONE - self.since(index));
+        let Some([start, end]) = &self.ends(index) else { return None };
+        let left = R::ONE - self.since(index);
         let body = self.solver_bodies.get(index as usize)?;
         let whole = match self.whirls(index) {
-            true => Motion::linear(start, end.position - start.position)
+            true => Motion::linear(*start, end.position - start.position)
                 .spinning(tumble(body) * (self.step * left), Vec3::ZERO),
-            false => Motion::between(&start, &end, Vec3::ZERO),
+            false => Motion::between(start, end, Vec3::ZERO),
         };
         let gone = from - self.since(index);
         Some(if gone > R::ZERO { whole.after(gone / left) } else { whole })

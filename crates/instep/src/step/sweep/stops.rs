@@ -69,32 +69,32 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     #[inline(never)]
     pub(super) fn stop_on_legs(&self, slots: [u32; 2]) -> Option<Stop<R>> {
         let [own, other] = [self.scene().placement(slots[0])?, self.scene().placement(slots[1])?];
-        let (from, motions) = &self.motions([own, other])?;
+        let Some((from, motions)) = &self.motions([own, other]) else { return None };
         // The solver holds bodies that overlap, but has not seen what an impact does to them.
         let is_unsolved = [own, other].iter().any(|each| self.is_flung(each.id.body().index()));
         let probe = self.probe([own.id, other.id]);
         let first = if is_unsolved && probe == Probe::Surface { Probe::Sunk } else { probe };
         let least = leeway(own.inner_radius).min(leeway(other.inner_radius)).scale_pow2(-2);
-        let mut stop = self.stop_between(slots, motions, first)?;
-        if stop.halt == Halt::Sunk && !self.sinks(slots, *from, least) {
-            stop = self.stop_between(slots, motions, probe)?;
+        let mut stop = self.stop_between(slots, motions, first);
+        if stop.as_ref()?.halt == Halt::Sunk && !self.sinks(slots, *from, least) {
+            stop = self.stop_between(slots, motions, probe);
         }
-        stop.impact.time = from.lerp(R::ONE, stop.impact.time);
-        Some(stop)
+        let time = &mut stop.as_mut()?.impact.time;
+        *time = from.lerp(R::ONE, *time);
+        stop
     }
 
     /// The fraction of the step from which two colliders are both on their legs, and how they move
     /// through the rest of it.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn motions(&self, colliders: [&Placement<R>; 2]) -> Option<(R, [Motion<R>; 2])> {
         let bodies = colliders.map(|collider| collider.id.body().index());
         let from = self.since(bodies[0]).max(self.since(bodies[1]));
-        let mut motions = [Motion::still(Pose::IDENTITY); 2];
-        for ((motion, index), placement) in motions.iter_mut().zip(bodies).zip(colliders) {
-            let path = self.path(index, from)?;
-            *motion = path.moving(&self.scene().carried(placement, &path.start()));
-        }
-        Some((from, motions))
+        let motion = |side: usize| {
+            let Some(path) = &self.path(bodies[side & 1], from) else { return None };
+            Some(path.moving(&self.scene().carried(colliders[side & 1], &path.start())))
+        };
+        Some((from, [motion(0)?, motion(1)?]))
     }
 
     /// The earliest impact at which any part of one collider must stop for any part of another.
@@ -112,9 +112,9 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         let kinds = const { S::SHAPES.with_parts() };
         let mut first: Option<Stop<R>> = None;
         for part_b in 0..own_shape.among(S::SHAPES).part_count() {
-            let Some(part) = own_shape.among(S::SHAPES).part(part_b) else { continue };
-            let motion = own_motion.of_part(&part);
-            let Some(swept) = SweptBody::of(kinds, &part.shape, &motion, is_elastic) else {
+            let Some(part) = &own_shape.among(S::SHAPES).part(part_b) else { continue };
+            let motion = own_motion.of_part(part);
+            let Some(swept) = &SweptBody::of(kinds, &part.shape, &motion, is_elastic) else {
                 continue;
             };
             let stop = |piece: &Piece<R>| {
@@ -127,9 +127,9 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
                 Some((swept.keep_centre_out(piece)?, Halt::Centre))
             };
             let mut try_part = |part_a| {
-                if let Some(part) = other_shape.among(S::SHAPES).part(part_a)
-                    && let Some(piece) = Piece::of(kinds, &part.shape, other_motion.of_part(&part))
-                    && let Some((mut impact, halt)) = stop(&piece)
+                if let Some(part) = &other_shape.among(S::SHAPES).part(part_a)
+                    && let Some(piece) = &Piece::of(kinds, &part.shape, other_motion.of_part(part))
+                    && let Some((mut impact, halt)) = stop(piece)
                     && self.is_solid([own, other], [part_b, part_a], impact.normal)
                 {
                     (impact.part_a, impact.part_b) = (part_a, part_b);

@@ -67,7 +67,7 @@ pub fn flat_manifold<R: Real>(
     let facing = if height < R::ZERO { Plane { normal: -normal, offset: -offset } } else { flat.0 };
     let plane = Part::whole(Shape::Plane(facing));
     let kinds_with_plane = kinds.with(ShapeKind::Plane);
-    let Proximity::Touching(found) =
+    let Proximity::Touching(mut found) =
         manifold(kinds_with_plane, &plane, rider, &rider_in_ground, margin)
     else {
         return None;
@@ -87,5 +87,8 @@ pub fn flat_manifold<R: Real>(
     let mut points =
         found.points().iter().map(|point| point.position).chain([centre - normal * height]);
     let is_flat = rider.border.is_none() && points.all(is_borne);
-    is_flat.then(|| if is_first { found } else { found.flipped(&crate::frame::Frame::new(b_in_a)) })
+    if is_flat && !is_first {
+        found.flip(&crate::frame::Frame::new(b_in_a));
+    }
+    is_flat.then_some(found)
 }
