@@ -1,5 +1,6 @@
 //! Axis-aligned boxes.
 
+use crate::outline::outlined;
 use crate::{Hashed, Mat3, Pose, Ray, Real, Vec3, hashed_fields};
 
 /// An axis-aligned box, faces included. The default is the point at the origin.
@@ -40,7 +41,7 @@ impl<R: Real> Aabb<R> {
     /// Whether the corners are finite and in order.
     #[cfg_attr(not(microcontroller), inline)]
     pub fn is_valid(&self) -> bool {
-        self.min.is_finite() && self.max.is_finite() && ordered(self.min, self.max)
+        self.min.is_finite() && self.max.is_finite() && ordered(&self.min, &self.max)
     }
 
     /// The middle.
@@ -71,19 +72,19 @@ impl<R: Real> Aabb<R> {
     /// Whether the boxes share a point.
     #[cfg_attr(not(microcontroller), inline)]
     pub fn overlaps(&self, other: &Self) -> bool {
-        ordered(self.min, other.max) & ordered(other.min, self.max)
+        ordered(&self.min, &other.max) & ordered(&other.min, &self.max)
     }
 
     /// Whether all of `other` is in this box.
     #[cfg_attr(not(microcontroller), inline)]
     pub fn contains(&self, other: &Self) -> bool {
-        ordered(self.min, other.min) & ordered(other.max, self.max)
+        ordered(&self.min, &other.min) & ordered(&other.max, &self.max)
     }
 
     /// Whether a point is in this box.
     #[cfg_attr(not(microcontroller), inline)]
     pub fn contains_point(&self, point: Vec3<R>) -> bool {
-        ordered(self.min, point) & ordered(point, self.max)
+        ordered(&self.min, &point) & ordered(&point, &self.max)
     }
 
     /// The point of this box that is nearest to another point.
@@ -93,6 +94,7 @@ impl<R: Real> Aabb<R> {
     }
 
     /// The smallest box that holds both.
+    #[cfg_attr(microcontroller, inline(never))]
     #[cfg_attr(not(microcontroller), inline)]
     pub fn union(&self, other: &Self) -> Self {
         Self::new(self.min.min(other.min), self.max.max(other.max))
@@ -111,6 +113,7 @@ impl<R: Real> Aabb<R> {
     }
 
     /// This box with every face moved out by `margin`.
+    #[cfg_attr(microcontroller, inline(never))]
     #[cfg_attr(not(microcontroller), inline)]
     pub fn expanded(&self, margin: R) -> Self {
         Self::new(self.min - Vec3::splat(margin), self.max + Vec3::splat(margin))
@@ -123,6 +126,7 @@ impl<R: Real> Aabb<R> {
     }
 
     /// The smallest box that holds this one all along a move.
+    #[cfg_attr(microcontroller, inline(never))]
     #[cfg_attr(not(microcontroller), inline)]
     pub fn swept(&self, offset: Vec3<R>) -> Self {
         Self::new(self.min + offset.min(Vec3::ZERO), self.max + offset.max(Vec3::ZERO))
@@ -154,9 +158,13 @@ impl<R: Real> Aabb<R> {
     }
 }
 
-/// Whether `low <= high` on every axis. Without branches, which a tree walk would mispredict.
+/// Whether `low <= high` on every axis.
 #[inline(always)]
-fn ordered<R: Real>(low: Vec3<R>, high: Vec3<R>) -> bool {
+fn ordered<R: Real>(low: &Vec3<R>, high: &Vec3<R>) -> bool {
+    // A microcontroller is quicker with branches. A desktop would mispredict them in a tree walk.
+    if cfg!(microcontroller) {
+        return outlined!(a = *low, b = *high => a.x <= b.x && a.y <= b.y && a.z <= b.z);
+    }
     (low.x <= high.x) & (low.y <= high.y) & (low.z <= high.z)
 }
 

@@ -32,6 +32,7 @@ pub struct Digest {
 
 impl Digest {
     /// A digest of nothing.
+    #[cfg_attr(microcontroller, inline(never))]
     pub const fn new() -> Self {
         Self { hasher: XxHash64::with_seed(0), buffer: [0; BUFFER_SIZE], filled: 0 }
     }

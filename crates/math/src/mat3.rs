@@ -2,6 +2,7 @@
 
 use core::ops::{Add, AddAssign, Mul, Neg, Sub};
 
+use crate::q32::sum::{difference_of_two as difference, sum_of_two as sum};
 use crate::{Hashed, Quat, Real, Vec3, Wide, hashed_fields};
 
 /// Jacobi's method converges quadratically: `f64` needs five sweeps at most.
@@ -54,13 +55,10 @@ impl<R: Real> Mat3<R> {
     pub fn from_quat(rotation: Quat<R>) -> Self {
         let Quat { x, y, z, w } = rotation;
         let (x2, y2, z2) = (x + x, y + y, z + z);
-        let (xx, yy, zz) = (x.wide_mul(x2), y.wide_mul(y2), z.wide_mul(z2));
-        let (xy, xz, yz) = (x.wide_mul(y2), x.wide_mul(z2), y.wide_mul(z2));
-        let (wx, wy, wz) = (w.wide_mul(x2), w.wide_mul(y2), w.wide_mul(z2));
         Self::new(
-            Vec3::new(R::ONE - (yy + zz).narrow(), (xy + wz).narrow(), (xz - wy).narrow()),
-            Vec3::new((xy - wz).narrow(), R::ONE - (xx + zz).narrow(), (yz + wx).narrow()),
-            Vec3::new((xz + wy).narrow(), (yz - wx).narrow(), R::ONE - (xx + yy).narrow()),
+            Vec3::new(R::ONE - sum(y, y2, z, z2), sum(x, y2, w, z2), difference(x, z2, w, y2)),
+            Vec3::new(difference(x, y2, w, z2), R::ONE - sum(x, x2, z, z2), sum(y, z2, w, x2)),
+            Vec3::new(sum(x, z2, w, y2), difference(y, z2, w, x2), R::ONE - sum(x, x2, y, y2)),
         )
     }
 

@@ -4,14 +4,15 @@
 //! over 40 bytes, and makes the compiler move both operands word by word wherever else they go. A call
 //! takes 10 bytes. Floats have registers of their own, and are better inlined.
 
-/// The body of a function that is always inlined, of one or two values made of the scalar `R`.
+/// `a = x, b = y => body` is `body`, as a call where the scalar `R` is better off with one. The function
+/// around it should always be inlined.
 macro_rules! outlined {
     ($a:ident = $first:expr => $body:expr) => {
         outlined!($a = $first, _nothing = () => $body)
     };
     ($a:ident = $first:expr, $b:ident = $second:expr => $body:expr) => {
         if const { cfg!(microcontroller) && R::IS_FIXED } {
-            $crate::outline::call(&$first, &$second, |$a, $b| $body)
+            $crate::outline::call(&$first, &$second, |&$a, &$b| $body)
         } else {
             let ($a, $b) = ($first, $second);
             $body

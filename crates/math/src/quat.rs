@@ -118,6 +118,7 @@ impl<R: Real> Quat<R> {
     }
 
     /// The unit axis and the angle, from 0 to π. No rotation gives X and 0.
+    #[cfg_attr(microcontroller, inline(never))]
     pub fn to_axis_angle(self) -> (Vec3<R>, R) {
         let shortest = if self.w < R::ZERO { -self } else { self };
         match shortest.xyz().try_normalize_and_length() {
@@ -127,6 +128,7 @@ impl<R: Real> Quat<R> {
     }
 
     /// The axis times the angle, which is at most π.
+    #[cfg_attr(microcontroller, inline(never))]
     pub fn to_scaled_axis(self) -> Vec3<R> {
         let sine = self.xyz().length();
         let angle = sine.atan2(self.w.abs()).scale_pow2(1);
@@ -196,6 +198,7 @@ impl<R: Real> Quat<R> {
     }
 
     /// The unit quaternion along this one, at any size. `None` if it is zero or not finite.
+    #[cfg_attr(microcontroller, inline(never))]
     pub fn try_normalize(self) -> Option<Self> {
         let largest = self.largest_magnitude();
         if largest == R::ZERO || !self.is_finite() {
@@ -220,6 +223,7 @@ impl<R: Real> Quat<R> {
     }
 
     /// The quaternion with its vector part negated.
+    #[cfg_attr(microcontroller, inline(never))]
     #[cfg_attr(not(microcontroller), inline)]
     pub fn conjugate(self) -> Self {
         Self::from_parts(-self.xyz(), self.w)
@@ -253,9 +257,9 @@ impl<R: Real> Quat<R> {
         let twice = half + half;
         let Self { x, y, z, w } = self;
         let turn = Vec3::new(
-            sum_of_products!([y, twice.z] - [z, twice.y] + [twice.x, w]),
-            sum_of_products!([z, twice.x] - [x, twice.z] + [twice.y, w]),
-            sum_of_products!([x, twice.y] - [y, twice.x] + [twice.z, w]),
+            turn_along(y, twice.z, z, twice.y, twice.x, w),
+            turn_along(z, twice.x, x, twice.z, twice.y, w),
+            turn_along(x, twice.y, y, twice.x, twice.z, w),
         );
         vector + turn
     }
@@ -284,6 +288,12 @@ impl<R: Real> Quat<R> {
         let (axis, angle) = self.inv_mul(other).to_axis_angle();
         self * Self::from_axis_angle(axis, angle * t)
     }
+}
+
+/// A component of `q × t + t w`.
+#[cfg_attr(not(microcontroller), inline(always))]
+fn turn_along<R: Real>(a: R, b: R, c: R, d: R, t: R, w: R) -> R {
+    sum_of_products!([a, b] - [c, d] + [t, w])
 }
 
 impl<R: Real> Default for Quat<R> {

@@ -186,7 +186,7 @@ impl Mul for Fixed {
     #[cfg_attr(not(microcontroller), inline)]
     fn mul(self, other: Self) -> Self {
         if sum::Sum::IS_QUICKER {
-            return (sum::Sum::ZERO + [self, other]).round();
+            return sum::Sum::ZERO.add([self, other]).round();
         }
         crate::Wide::narrow(WideFixed::product(self, other))
     }

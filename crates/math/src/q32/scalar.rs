@@ -144,11 +144,13 @@ impl Real for Fixed {
     fn checked_div(self, other: Self) -> Option<Self> {
         divide::checked(self, other)
     }
-    #[inline]
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline)]
     fn saturating_add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
     }
-    #[inline]
+    #[cfg_attr(microcontroller, inline(never))]
+    #[cfg_attr(not(microcontroller), inline)]
     fn saturating_sub(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
     }

@@ -21,6 +21,18 @@ macro_rules! sum_of_products {
 
 pub(crate) use sum_of_products;
 
+/// `a b + c d`. Left to itself, a microcontroller's compiler inlines this for floats and not for `Fixed`.
+#[cfg_attr(not(microcontroller), inline(always))]
+pub(crate) fn sum_of_two<R: Real>(a: R, b: R, c: R, d: R) -> R {
+    sum_of_products!([a, b] + [c, d])
+}
+
+/// `a b - c d`, likewise.
+#[cfg_attr(not(microcontroller), inline(always))]
+pub(crate) fn difference_of_two<R: Real>(a: R, b: R, c: R, d: R) -> R {
+    sum_of_products!([a, b] - [c, d])
+}
+
 /// The low 96 bits of a Q64.64 number, plus half of the last place of a `Fixed`.
 #[derive(Clone, Copy)]
 pub(crate) struct Sum {
@@ -33,9 +45,8 @@ impl Sum {
     pub(crate) const IS_QUICKER: bool = cfg!(all(microcontroller, not(instep_trap_overflow)));
     pub(crate) const ZERO: Self = Self { low: 1 << 31, high: 0 };
 
-    /// This takes a Cortex-M4 a dozen instructions. Armv6-M, which has no atomics, needs too many to inline.
-    #[cfg_attr(target_has_atomic = "ptr", inline(always))]
-    #[cfg_attr(not(target_has_atomic = "ptr"), inline(never))]
+    /// This takes a Cortex-M4 a dozen instructions.
+    #[inline(always)]
     fn add_product(self, a: u64, b: u64) -> Self {
         let ([a_low, a_high], [b_low, b_high]) =
             ([a as u32, (a >> 32) as u32], [b as u32, (b >> 32) as u32]);

@@ -113,6 +113,24 @@ impl Wide<Fixed> for WideFixed {
         Self(if self.0 < 0 { -magnitude } else { magnitude })
     }
 
+    #[cfg(microcontroller)]
+    #[inline(never)]
+    fn abs(self) -> Self {
+        if self.0 < 0 { -self } else { self }
+    }
+
+    #[cfg(microcontroller)]
+    #[inline(never)]
+    fn min(self, other: Self) -> Self {
+        crate::real::lesser(self, other)
+    }
+
+    #[cfg(microcontroller)]
+    #[inline(never)]
+    fn max(self, other: Self) -> Self {
+        crate::real::greater(self, other)
+    }
+
     #[inline]
     fn to_f64(self) -> f64 {
         self.0 as f64 / 18_446_744_073_709_551_616.0

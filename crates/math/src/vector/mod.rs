@@ -255,14 +255,16 @@ macro_rules! vector {
                 self.map(R::abs)
             }
             /// The smaller of each pair of components.
-            #[inline(always)]
+            #[cfg_attr(microcontroller, inline(always))]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn min(self, other: Self) -> Self {
-                outlined!(a = self, b = other => Self { $($axis: lesser(a.$axis, b.$axis)),* })
+                outlined!(a = self, b = other => a.zip_map(b, lesser))
             }
             /// The larger of each pair of components.
-            #[inline(always)]
+            #[cfg_attr(microcontroller, inline(always))]
+            #[cfg_attr(not(microcontroller), inline)]
             pub fn max(self, other: Self) -> Self {
-                outlined!(a = self, b = other => Self { $($axis: greater(a.$axis, b.$axis)),* })
+                outlined!(a = self, b = other => a.zip_map(b, greater))
             }
             /// Each component held between its bounds.
             #[cfg_attr(not(microcontroller), inline)]
@@ -285,21 +287,26 @@ macro_rules! vector {
                 self.zip_map(other, R::div)
             }
             /// The smallest component.
+            #[cfg_attr(microcontroller, inline(always))]
             #[cfg_attr(not(microcontroller), inline)]
             pub fn min_element(self) -> R {
-                self.$first$(.min(self.$rest))*
+                outlined!(a = self => a.$first$(.min(a.$rest))*)
             }
             /// The largest component.
+            #[cfg_attr(microcontroller, inline(always))]
             #[cfg_attr(not(microcontroller), inline)]
             pub fn max_element(self) -> R {
-                let most = self.$first;
-                $(let most = greater(most, self.$rest);)*
-                most
+                outlined!(a = self => {
+                    let most = a.$first;
+                    $(let most = greater(most, a.$rest);)*
+                    most
+                })
             }
             /// The sum of the components.
+            #[cfg_attr(microcontroller, inline(always))]
             #[cfg_attr(not(microcontroller), inline)]
             pub fn element_sum(self) -> R {
-                self.$first $(+ self.$rest)*
+                outlined!(a = self => a.$first $(+ a.$rest)*)
             }
             /// The [exponent](Real::exponent) of the component of largest magnitude.
             #[cfg_attr(not(microcontroller), inline)]

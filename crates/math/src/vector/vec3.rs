@@ -1,6 +1,6 @@
 //! Vectors in three dimensions.
 
-use crate::q32::sum::sum_of_products;
+use crate::q32::sum::difference_of_two;
 use crate::{Real, Vec2, Wide};
 
 /// A vector or point in space.
@@ -44,6 +44,7 @@ impl<R: Real> Vec3<R> {
     }
 
     /// This vector with the component on one axis replaced. Axes are as for [`get`](Self::get).
+    #[cfg_attr(microcontroller, inline(never))]
     #[cfg_attr(not(microcontroller), inline)]
     pub fn with(self, axis: usize, value: R) -> Self {
         match axis {
@@ -85,9 +86,9 @@ impl<R: Real> Vec3<R> {
     #[cfg_attr(not(microcontroller), inline)]
     pub fn cross(self, other: Self) -> Self {
         Self::new(
-            sum_of_products!([self.y, other.z] - [self.z, other.y]),
-            sum_of_products!([self.z, other.x] - [self.x, other.z]),
-            sum_of_products!([self.x, other.y] - [self.y, other.x]),
+            difference_of_two(self.y, other.z, self.z, other.y),
+            difference_of_two(self.z, other.x, self.x, other.z),
+            difference_of_two(self.x, other.y, self.y, other.x),
         )
     }
 
@@ -116,6 +117,7 @@ impl<R: Real> Vec3<R> {
     /// Two unit vectors `(a, b)` such that `a`, `b` and this unit vector are right-handed axes.
     ///
     /// The method is from Duff and others, "Building an Orthonormal Basis, Revisited" (2017).
+    #[cfg_attr(microcontroller, inline(never))]
     #[cfg_attr(not(microcontroller), inline)]
     pub fn any_orthonormal_pair(self) -> (Self, Self) {
         let Self { x, y, z } = self;
