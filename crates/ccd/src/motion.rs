@@ -31,7 +31,8 @@ impl<R: Real> Motion<R> {
     /// This motion with a spin, given in the world's axes. It turns about `pivot`, a point in the
     /// shape's own frame such as its centre of mass, to which the velocity then belongs.
     #[must_use]
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn spinning(self, angular_velocity: Vec3<R>, pivot: Vec3<R>) -> Self {
         match (angular_velocity != Vec3::ZERO)
             .then(|| angular_velocity.try_normalize_and_length())
@@ -44,6 +45,7 @@ impl<R: Real> Motion<R> {
     }
 
     /// The motion that goes from `start` to `end` in one unit of time, by the shortest turn.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn between(start: &Pose<R>, end: &Pose<R>, pivot: Vec3<R>) -> Self {
         let velocity = end.position - start.position;
         if start.rotation == end.rotation {
@@ -72,6 +74,7 @@ impl<R: Real> Motion<R> {
     /// What is left of one unit of time after `time`, stretched to one unit again.
     #[doc(hidden)]
     #[must_use]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn after(&self, time: R) -> Self {
         let (Pose { position, rotation }, left) = (self.at(time), R::ONE - time);
         let start = Pose::new(position, rotation.renormalize());
@@ -89,11 +92,12 @@ impl<R: Real> Motion<R> {
     #[must_use]
     pub fn moving(&self, start: &Pose<R>) -> Self {
         let offset = start.position - self.start.position;
-        Self {
-            start: *start,
-            arm: if self.spins() { self.arm - offset } else { self.arm },
-            ..*self
+        let mut moved = *self;
+        moved.start = *start;
+        if self.spins() {
+            moved.arm -= offset;
         }
+        moved
     }
 
     #[inline]

@@ -123,9 +123,12 @@ impl<R: Real> defmt::Format for Moving<'_, R> {
 impl<R: Real> Motion<R> {
     /// The motion of a part of the shape.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn of_part(&self, part: &Part<R>) -> Self {
-        part.pose.map_or(*self, |pose| self.carrying(&pose))
+        match &part.pose {
+            Some(pose) => self.carrying(pose),
+            None => *self,
+        }
     }
 }
 

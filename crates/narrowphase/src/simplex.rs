@@ -92,11 +92,14 @@ impl<R: Real> Simplex<R> {
     pub fn witnesses(&self) -> (Vec3<R>, Vec3<R>) {
         let [a, b, c, d] = &self.vertices;
         let [to_b, to_c, to_d] = self.weights();
-        let blend = |of: fn(&Vertex<R>) -> Vec3<R>| {
-            of(a) + (of(b) - of(a)) * to_b + (of(c) - of(a)) * to_c + (of(d) - of(a)) * to_d
+        let blend = |of: fn(&Vertex<R>) -> &Vec3<R>| {
+            let others = [(b, &to_b), (c, &to_c), (d, &to_d)];
+            others
+                .iter()
+                .fold(*of(a), |sum, &(other, &weight)| sum + (*of(other) - *of(a)) * weight)
         };
-        let on_a = blend(|vertex| vertex.on_a);
-        (on_a, on_a + blend(|vertex| vertex.point))
+        let on_a = blend(|vertex| &vertex.on_a);
+        (on_a, on_a + blend(|vertex| &vertex.point))
     }
 
     /// The barycentric weight of each vertex but the first in the point nearest the origin.

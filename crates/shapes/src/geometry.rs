@@ -13,11 +13,22 @@ use crate::{Shape, ShapeKind, ShapeKinds};
 #[derive(Clone, Debug)]
 pub struct Geometry<R: Real>(pub(crate) Source<R>);
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) enum Source<R: Real> {
     Constant(Shape<'static, R>),
     #[cfg(feature = "alloc")]
     Shared(Shared<Owned<R>>),
+}
+
+// Derived, it would clone the shape variant by variant, which takes half a kilobyte of flash.
+impl<R: Real> Clone for Source<R> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Constant(shape) => Self::Constant(*shape),
+            #[cfg(feature = "alloc")]
+            Self::Shared(owned) => Self::Shared(owned.clone()),
+        }
+    }
 }
 
 impl<R: Real> Geometry<R> {

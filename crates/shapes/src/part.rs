@@ -26,9 +26,12 @@ impl<'a, R: Real> Part<'a, R> {
     }
 
     /// The pose of the part, given that of the shape it came from.
-    #[inline]
+    #[inline(always)]
     pub fn placed(&self, parent: &Pose<R>) -> Pose<R> {
-        self.pose.map_or(*parent, |pose| *parent * pose)
+        match self.pose {
+            Some(pose) => *parent * pose,
+            None => *parent,
+        }
     }
 
     pub(crate) const fn facet(triangle: Triangle<R>, border: Border<R>) -> Self {

@@ -221,9 +221,10 @@ impl<R: Real, B: Buffer<TreeNode<R>>> DynamicTree<R, B> {
         if leaves(sibling) == 0 {
             return self.put(ROOT, leaf);
         }
+        let target = position(&leaf.bounds);
         while !sibling.is_leaf() {
             let [a, b] = &self.node(sibling.index)?.children;
-            let second = descent_cost(b, &leaf.bounds) <= descent_cost(a, &leaf.bounds);
+            let second = descent_cost(b, &target) <= descent_cost(a, &target);
             place = 2 * sibling.index + u32::from(second);
             sibling = if second { b } else { a };
         }
@@ -323,17 +324,17 @@ fn branch_cost<R: Real>(bounds: &Aabb<R>, leaves: u32) -> R::Wide {
     (x * weight).wide_mul(y + z) + (y * weight).wide_mul(z)
 }
 
-/// How ill a box suits a node: how far apart their centres are, plus the node's size for each of
+/// How ill a box at a `target` [`position`] suits a node: how far apart their centres are, plus the node's size for each of
 /// its leaves, both summed over the axes.
 ///
 /// Growth in area is a worse guide, as it is zero for every branch that already holds the box.
 /// Without the size, a floor would draw in whatever is nearer its centre than the crowd's.
-#[inline(always)]
-fn descent_cost<R: Real>(node: &Node<R>, bounds: &Aabb<R>) -> R::Wide {
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn descent_cost<R: Real>(node: &Node<R>, target: &Vec3<R>) -> R::Wide {
     let sum = |Vec3 { x, y, z }: Vec3<R>| x.widen() + y.widen() + z.widen();
     let (low, high) = (node.bounds.min.scale_pow2(-2), node.bounds.max.scale_pow2(-2));
     let size = sum(high - low).scale_pow2(-((leaves(node) | 1).ilog2() as i32));
-    sum((low + high - position(bounds)).abs()) + size
+    sum((low + high - *target).abs()) + size
 }
 
 impl<'a, R: Real> Hierarchy<'a, R> for &'a [TreeNode<R>] {

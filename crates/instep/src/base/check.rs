@@ -24,7 +24,7 @@ impl Quantity {
     }
 
     pub(crate) fn check_each<R: Real>(self, vector: Vec3<R>) -> Result<(), Error> {
-        vector.to_array().into_iter().try_for_each(|value| self.check(value))
+        self.require(vector.to_array().iter().all(|&value| self.check(value).is_ok()))
     }
 
     /// Checks the length of `vector`, times `scale`.

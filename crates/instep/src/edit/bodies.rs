@@ -67,7 +67,8 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
         let colliders = body.collider.iter().chain(more);
         colliders.clone().try_for_each(Self::check_collider)?;
         let mass = body.mass.checked()?;
-        let mass_data = MassData::of::<S>(body.kind, &mass, colliders.clone())?;
+        let mass_data =
+            MassData::of_few::<S>(body.kind, &mass, colliders.clone(), !more.is_empty())?;
         self.admit_body(id, body, (mass, &mass_data), colliders.clone().count())?;
         colliders.for_each(|collider| self.attach(id, collider));
         self.reindex(id.index());
@@ -351,9 +352,8 @@ fn set_velocities<R: Real>(
     spin.map_or(Ok(()), |spin| {
         Quantity::SurfaceSpeed.check_length(spin, solver_body.mass().reach)
     })?;
-    if solver_body.kind() == BodyKind::Static
-        && velocity.into_iter().chain(spin).any(|given| given != Vec3::ZERO)
-    {
+    let moves = |given: &Option<Vec3<R>>| given.as_ref().is_some_and(|given| *given != Vec3::ZERO);
+    if solver_body.kind() == BodyKind::Static && (moves(&velocity) || moves(&spin)) {
         return Err(Error::StaticVelocity);
     }
     velocity.into_iter().for_each(|velocity| solver_body.set_velocity(velocity));

@@ -28,19 +28,31 @@ impl<R: Real> MassData<R> {
         mass: &Mass<R>,
         colliders: impl Iterator<Item = &'a Collider<R>> + Clone,
     ) -> Result<Self, Error> {
+        Self::of_few::<S>(kind, mass, colliders, true)
+    }
+
+    /// The same. A program in which no body `may_be_several` colliders links no code to join their
+    /// masses, which is 3 KB in `Fixed`.
+    pub(crate) fn of_few<'a, S: Storage>(
+        kind: BodyKind,
+        mass: &Mass<R>,
+        colliders: impl Iterator<Item = &'a Collider<R>> + Clone,
+        may_be_several: bool,
+    ) -> Result<Self, Error> {
         if kind == BodyKind::Static {
             return Ok(Self { inertia: mass.stated(), reach: R::ZERO });
         }
         check_size::<R, S>(&mut colliders.clone())?;
         let inertia = match (kind, mass) {
             (BodyKind::Dynamic, Mass::FromColliders | Mass::Total(_)) => {
-                let of = |sensors| {
-                    inertia::<R, S>(
-                        mass,
-                        &mut colliders.clone().filter(|each| each.sensor == sensors),
-                    )
-                };
-                of(false).transpose().or_else(|| of(true).transpose()).ok_or(Error::NoMass)??
+                let mut found = None;
+                for sensors in [false, true] {
+                    if found.is_none() {
+                        let chosen = &mut colliders.clone().filter(|each| each.sensor == sensors);
+                        found = inertia::<R, S>(mass, chosen, may_be_several)?;
+                    }
+                }
+                found.ok_or(Error::NoMass)?
             }
             _ => mass.stated(),
         };
@@ -65,8 +77,7 @@ fn check_size<R: Real, S: Storage>(colliders: Colliders<'_, '_, R>) -> Result<()
         if collider.geometry.kind() == ShapeKind::Plane {
             return Err(Error::MovingPlane);
         }
-        bounds =
-            bounds.union(&collider.geometry.shape().among(S::SHAPES).bounds(&collider.unit_pose()));
+        bounds = bounds.union(&bounds_of::<R, S>(collider));
     }
     if bounds.is_valid() {
         Quantity::MovingSize.check_derived(bounds.size().max_element())
@@ -76,39 +87,55 @@ fn check_size<R: Real, S: Storage>(colliders: Colliders<'_, '_, R>) -> Result<()
 }
 
 /// `None` if no collider has a volume.
+#[inline(always)]
 fn inertia<R: Real, S: Storage>(
     mass: &Mass<R>,
     colliders: Colliders<'_, '_, R>,
+    may_be_several: bool,
 ) -> Result<Option<MassProperties<R>>, Error> {
+    let mut solids = colliders.filter_map(|collider| Some((collider, solid::<R, S>(collider)?)));
+    let Some((collider, first)) = &solids.next() else { return Ok(None) };
+    let sum = match *mass {
+        Mass::Total(mass) if !may_be_several => first.with_mass(mass),
+        Mass::Total(mass) => {
+            solids.fold(*first, |whole, (_, solid)| whole.joined(&solid)).with_mass(mass)
+        }
+        _ if !may_be_several => filled(collider, first),
+        _ => filled(collider, first).and_then(|first| {
+            solids
+                .try_fold(first, |sum, (collider, solid)| sum.combined(&filled(collider, &solid)?))
+        }),
+    };
     // With valid densities and masses, all that can go wrong is a sum past the scalar's range.
-    let out_of_range = |_: ShapeError| Error::OutOfRange(Quantity::Mass);
-    let (mut whole, mut sum) = (None::<Solid<R>>, None::<MassProperties<R>>);
-    for collider in colliders {
-        let Ok(mut solid) = collider.geometry.shape().among(S::SHAPES).solid() else { continue };
-        if collider.pose != Pose::IDENTITY {
-            solid = solid.transformed(&collider.unit_pose());
-        }
-        if let Mass::Total(_) = mass {
-            whole = Some(whole.map_or(solid, |whole| whole.joined(&solid)));
-            continue;
-        }
-        let own = collider
-            .mass
-            .map_or_else(|| solid.with_density(collider.density), |mass| solid.with_mass(mass));
-        sum = Some(
-            own.and_then(|own| sum.map_or(Ok(own), |sum| sum.combined(&own)))
-                .map_err(out_of_range)?,
-        );
-    }
-    if let (Mass::Total(mass), Some(whole)) = (mass, whole) {
-        sum = Some(whole.with_mass(*mass).map_err(out_of_range)?);
-    }
-    sum.map(|sum| {
-        let (least, most) = Quantity::Mass.range();
-        Quantity::Mass.check_derived(sum.mass)?;
-        Ok(MassProperties { mass: sum.mass.clamp(least, most), ..sum })
+    let mut sum = sum.map_err(|_| Error::OutOfRange(Quantity::Mass))?;
+    let (least, most) = Quantity::Mass.range();
+    Quantity::Mass.check_derived(sum.mass)?;
+    sum.mass = sum.mass.clamp(least, most);
+    Ok(Some(sum))
+}
+
+/// In the body's frame.
+#[inline(never)]
+fn bounds_of<R: Real, S: Storage>(collider: &Collider<R>) -> Aabb<R> {
+    collider.geometry.shape().among(S::SHAPES).bounds(&collider.unit_pose())
+}
+
+/// In the body's frame.
+#[inline(never)]
+fn solid<R: Real, S: Storage>(collider: &Collider<R>) -> Option<Solid<R>> {
+    let solid = collider.geometry.shape().among(S::SHAPES).solid().ok()?;
+    Some(if collider.pose == Pose::IDENTITY {
+        solid
+    } else {
+        solid.transformed(&collider.unit_pose())
     })
-    .transpose()
+}
+
+fn filled<R: Real>(
+    collider: &Collider<R>,
+    solid: &Solid<R>,
+) -> Result<MassProperties<R>, ShapeError> {
+    collider.mass.map_or_else(|| solid.with_density(collider.density), |mass| solid.with_mass(mass))
 }
 
 fn reach<R: Real, S: Storage>(centre: Vec3<R>, colliders: Colliders<'_, '_, R>) -> R {
@@ -116,7 +143,7 @@ fn reach<R: Real, S: Storage>(centre: Vec3<R>, colliders: Colliders<'_, '_, R>) 
         let shape = collider.geometry.shape();
         let by_sphere = (collider.pose.position - centre).length() + shape.among(S::SHAPES).reach();
         // A hull may lie far from its own origin, and then its box is the tighter bound.
-        let bounds = shape.among(S::SHAPES).bounds(&collider.unit_pose());
+        let bounds = bounds_of::<R, S>(collider);
         let by_box = (bounds.max - centre).abs().max((bounds.min - centre).abs()).length();
         reach.max(by_sphere.min(by_box))
     })

@@ -93,7 +93,10 @@ impl<R: Scalar, S: Storage> Editor<'_, R, S> {
     pub(crate) fn apply(&mut self, change: &Change<'_, R>) -> Result<(), Error> {
         let before = self.screen_for_soft(change)?;
         self.make(change)?;
-        before.map_or(Ok(()), |before| self.follow_host(before))
+        match before {
+            Some(before) => self.follow_host(before),
+            None => Ok(()),
+        }
     }
 
     #[inline(always)]

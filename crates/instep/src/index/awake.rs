@@ -29,7 +29,8 @@ impl<S: Storage> AwakeSet<S> {
         self.flags.resize(total.max(self.flags.len()), false)
     }
 
-    #[inline]
+    #[cfg_attr(feature = "std", inline)]
+    #[cfg_attr(not(feature = "std"), inline(never))]
     pub(crate) fn contains(&self, body: u32) -> bool {
         self.flags.get(body as usize) == Some(&true)
     }

@@ -130,15 +130,13 @@ impl<'a, R: Scalar> Couple<'a, R> {
         action: impl FnOnce([&Shape<'_, R>; 2], [&Part<'_, R>; 2], &Pose<R>, &Pose<R>) -> T,
     ) -> Option<T> {
         let (shape_a, shape_b) = (scene.shape(self.placed[0]), scene.shape(self.placed[1]));
-        let (a, b) =
-            (shape_a.among(S::SHAPES).part(first)?, shape_b.among(S::SHAPES).part(second)?);
+        let (Some(a), Some(b)) =
+            (&shape_a.among(S::SHAPES).part(first), &shape_b.among(S::SHAPES).part(second))
+        else {
+            return None;
+        };
         let frame = a.placed(self.poses[0]);
-        Some(action(
-            [&shape_a, &shape_b],
-            [&a, &b],
-            &frame,
-            &frame.inv_mul(&b.placed(self.poses[1])),
-        ))
+        Some(action([&shape_a, &shape_b], [a, b], &frame, &frame.inv_mul(&b.placed(self.poses[1]))))
     }
 }
 

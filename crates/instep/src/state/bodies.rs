@@ -111,6 +111,7 @@ impl<R: Real> BodyRecord<R> {
     }
 
     /// Where they are when the body's origin is at `origin`.
+    #[cfg_attr(not(feature = "std"), inline(never))]
     pub(crate) fn centre_at(&self, origin: &Pose<R>) -> Pose<R> {
         if self.frame == Pose::IDENTITY { *origin } else { *origin * self.frame }
     }
@@ -173,6 +174,7 @@ pub(crate) const fn vacant<R: Real>() -> solver::Body<R> {
 }
 
 /// The velocity and spin that go from one pose to another in a step, at `rate` steps a second.
+#[inline(never)]
 pub(crate) fn velocities_between<R: Real>(from: &Pose<R>, to: &Pose<R>, rate: R) -> [Vec3<R>; 2] {
     let turn = if from.rotation == to.rotation {
         Vec3::ZERO

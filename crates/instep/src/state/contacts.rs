@@ -48,7 +48,8 @@ impl ContactPair {
     }
 
     /// The indices of the two bodies.
-    #[inline]
+    #[cfg_attr(feature = "std", inline)]
+    #[cfg_attr(not(feature = "std"), inline(never))]
     pub(crate) fn bodies(&self) -> [u32; 2] {
         self.colliders.map(|collider| collider.body().index())
     }

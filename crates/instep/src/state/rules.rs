@@ -17,6 +17,7 @@ table! {
 }
 
 impl<R: Real> Rules<R> {
+    #[cfg_attr(not(feature = "std"), inline(never))]
     pub(crate) fn settings(&self) -> Settings<R> {
         self.settings.first().copied().unwrap_or_default()
     }
@@ -33,10 +34,12 @@ impl<R: Real> Rules<R> {
     }
 
     pub(crate) fn set_settings(&mut self, settings: &Settings<R>) {
-        reserved(self.settings.assign(&[*settings]));
+        self.settings.clear();
+        reserved(self.settings.push(*settings));
     }
 
     pub(crate) fn set_bounds(&mut self, bounds: &Aabb<R>) {
-        reserved(self.bounds.assign(&[*bounds]));
+        self.bounds.clear();
+        reserved(self.bounds.push(*bounds));
     }
 }

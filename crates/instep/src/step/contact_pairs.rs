@@ -204,7 +204,9 @@ impl<R: Scalar, S: Storage> Planner<'_, R, S> {
                 break;
             }
         }
-        sort_by_key(self.planned.get_mut(start..).unwrap_or_default(), |each| each.parts);
+        if is_composite::<R, S>(a.placement, b.placement) {
+            sort_by_key(self.planned.get_mut(start..).unwrap_or_default(), |each| each.parts);
+        }
         outcome.map(|()| kept)
     }
 

@@ -143,9 +143,9 @@ impl<'a, R: Scalar, S: Storage> Moves<'a, R, S> {
             if self.legs.is_none() && self.is_foreseen_within(index, slowest) {
                 continue;
             }
-            let Some((body, moved)) = self.of(index) else { continue };
+            let Some((body, moved)) = &self.of(index) else { continue };
             furthest = furthest.max(moved.travel());
-            if moved.travel() > slowest && self.is_fast(body, &moved) {
+            if moved.travel() > slowest && self.is_fast(body, moved) {
                 visit(index);
             }
         }

@@ -12,7 +12,6 @@ use instep_threads::Workers;
 use super::posed::Posed;
 use super::sorted::take_while;
 use crate::base::error::reserved;
-use crate::base::id::ColliderId;
 use crate::base::storage::Storage;
 use crate::base::tolerance::{CONTACT_MARGIN, nanoseconds};
 use crate::index::scene::Scene;
@@ -38,10 +37,11 @@ impl Entry {
     /// The rider's collider and part, and with `by_body` the ground's body.
     #[cfg_attr(feature = "std", inline(always))]
     #[cfg_attr(not(feature = "std"), inline(never))]
-    fn group(self, pairs: &[ContactPair], by_body: bool) -> Option<(ColliderId, u32, u32)> {
-        let (pair, ground) = (pairs.get(self.place())?, self.ground());
+    fn group(self, pairs: &[ContactPair], by_body: bool) -> (u64, u64) {
+        let (Some(pair), ground) = (pairs.get(self.place()), self.ground()) else { return (0, 0) };
         let body = if by_body { pair.bodies()[ground] } else { 0 };
-        Some((pair.colliders[1 - ground], pair.parts[1 - ground], body))
+        let (rider, part) = (pair.colliders[1 - ground], pair.parts[1 - ground]);
+        (rider.to_bits(), u64::from(part) << 32 | u64::from(body))
     }
 }
 
@@ -60,13 +60,12 @@ pub(super) fn smooth<R: Scalar, S: Storage>(
     let is_dynamic = |body: u32| {
         solver_bodies.get(body as usize).is_some_and(|body| body.kind() == BodyKind::Dynamic)
     };
-    let has_pieces =
-        pairs.iter().filter(|pair| !pair.passing).fold([false; 2], |[first, second], pair| {
-            let is_later =
-                |side: usize| pair.parts[side & 1] | pair.colliders[side & 1].ordinal() != 0;
-            [first | is_later(0), second | is_later(1)]
-        });
-    for dynamic_side in [None, Some(0), Some(1)] {
+    let mut has_pieces = [false; 2];
+    for pair in pairs.iter().filter(|pair| !pair.passing) {
+        has_pieces[0] |= pair.parts[0] | pair.colliders[0].ordinal() != 0;
+        has_pieces[1] |= pair.parts[1] | pair.colliders[1].ordinal() != 0;
+    }
+    for &dynamic_side in &[None, Some(0), Some(1)] {
         if dynamic_side.is_some_and(|side: usize| !has_pieces[side & 1]) {
             continue;
         }
@@ -133,35 +132,33 @@ impl<'a, R: Scalar, S: Storage> Smoother<'a, R, S> {
         while let Some(first) = rest.first() {
             let group = take_while(&mut rest, |entry| key(entry) == key(first));
             if group.len() > 1 {
-                self.smooth_group(group.iter().map(|&entry| Entry(entry)));
+                self.smooth_group(group);
             }
         }
     }
 
     /// Lets each normal in turn, nearest first, act as the floor and hide what is buried under it.
-    fn smooth_group(&mut self, group: impl Iterator<Item = Entry> + Clone) {
+    #[inline(never)]
+    fn smooth_group(&mut self, group: &[u32]) {
         let mut tried = [Vec3::ZERO; MOST_FLOORS];
         for round in 0..MOST_FLOORS {
-            let contacts = group.clone().filter_map(|entry| Some((entry, self.floor(entry)?)));
-            let untried =
-                contacts.filter(|(_, each)| !tried.iter().any(|&up| is_same_normal(up, each.up)));
-            let nearest =
-                untried.reduce(
-                    |best, next| if next.1.separation < best.1.separation { next } else { best },
-                );
-            let Some((under, floor)) = nearest else { return };
+            let Some(under) = self.nearest(group, &tried) else { return };
+            let Some(floor) = &self.floor(under) else { return };
             tried[round] = floor.up;
             let mut levelled = None;
-            for entry in group.clone() {
-                if let Some(own) = self.floor(entry).filter(|own| floor.is_before(own))
+            for entry in group.iter().map(|&entry| Entry(entry)) {
+                if let Some(own) = &self.floor(entry)
+                    && floor.is_before(own)
                     && let Some(floor) = levelled.get_or_insert_with(|| {
-                        Some(floor.levelled(Self::KINDS, &self.piece(under, under.ground())?))
+                        let piece = &self.piece(under, under.ground());
+                        piece.as_ref().map(|piece| floor.levelled(Self::KINDS, piece))
                     })
                     && self
                         .points(entry)
-                        .is_some_and(|mut points| points.all(|point| floor.buries(point)))
-                    && let Some(piece) = self.piece(entry, entry.ground())
-                    && let Some(better) = better_normal::<R, S>(floor, &piece, &own)
+                        .as_mut()
+                        .is_some_and(|points| points.all(|point| floor.buries(point)))
+                    && let Some(piece) = &self.piece(entry, entry.ground())
+                    && let Some(better) = better_normal::<R, S>(floor, piece, own)
                 {
                     self.redirect(entry, better);
                 }
@@ -169,11 +166,27 @@ impl<'a, R: Scalar, S: Storage> Smoother<'a, R, S> {
         }
     }
 
+    /// The nearest contact of a group whose normal has not been `tried`, and the first among equals.
+    fn nearest(&self, group: &[u32], tried: &[Vec3<R>]) -> Option<Entry> {
+        let mut nearest = None;
+        for entry in group.iter().map(|&entry| Entry(entry)) {
+            if let Some(Floor { up, separation, .. }) = &self.floor(entry)
+                && nearest.is_none_or(|(_, least)| *separation < least)
+                && !tried.iter().any(|&tried| is_same_normal(tried, *up))
+            {
+                nearest = Some((entry, *separation));
+            }
+        }
+        nearest.map(|(entry, _)| entry)
+    }
+
     /// Makes a contact again along `up`.
     #[inline(never)]
     fn redirect(&mut self, entry: Entry, up: Vec3<R>) -> Option<()> {
         let (pair, bodies) = self.pair(entry)?;
-        let (a, b) = (self.piece(entry, 0)?, self.piece(entry, 1)?);
+        let (Some(a), Some(b)) = (&self.piece(entry, 0), &self.piece(entry, 1)) else {
+            return None;
+        };
         let normal = a.pose.inverse_transform_vector(if entry.ground() == 0 { up } else { -up });
         let b_in_a = a.pose.inv_mul(&b.pose);
         let manifold = manifold_along(
@@ -189,7 +202,8 @@ impl<'a, R: Scalar, S: Storage> Smoother<'a, R, S> {
             a.pose.rotation,
         );
         let contact = self.pool.get_mut(pair.contact as usize)?;
-        Posed::new(self.scene, pair, bodies)?
+        Posed::new(self.scene, pair, bodies)
+            .as_ref()?
             .fill(self.scene, pair.parts, contact, &manifold, &frame);
         if manifold.points().is_empty() {
             // What buried it may be gone by the next step.

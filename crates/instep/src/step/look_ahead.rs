@@ -129,10 +129,9 @@ impl<R: Scalar, S: Storage> LookAhead<'_, R, S> {
         };
         let earliest = if pair.slots.into_iter().any(is_round) { -self.step } else { R::ZERO };
         for _ in 0..MOST_ADVANCES {
-            let left = |&(separation, closing): &(R, R)| separation - closing * horizon;
-            let (separation, closing) = (contact.approaches(self.bodies))
-                .reduce(|first, next| if left(&next) < left(&first) { next } else { first })
-                .filter(|point| left(point) < R::ZERO && point.1 * self.step > tolerance)?;
+            let (separation, closing) = self
+                .first_to_meet(contact, horizon)
+                .filter(|&(_, closing)| closing * self.step > tolerance)?;
             let meeting = separation.saturating_div(closing).clamp(earliest, self.step);
             let aside = (b.velocity() - a.velocity()).reject_from_normalized(contact.normal());
             // The points that are not the first to meet would come back along too crooked a line.
@@ -147,6 +146,18 @@ impl<R: Scalar, S: Storage> LookAhead<'_, R, S> {
             }
         }
         Some(())
+    }
+
+    /// The separation and closing speed of the point that will be deepest after `time`, if it touches by then.
+    fn first_to_meet(&self, contact: &Contact<R>, time: R) -> Option<(R, R)> {
+        let (mut first, mut least) = (None, R::ZERO);
+        for (separation, closing) in contact.approaches(self.bodies) {
+            let left = separation - closing * time;
+            if left < least {
+                (first, least) = (Some((separation, closing)), left);
+            }
+        }
+        first
     }
 
     /// Finds the points as they will be after `time`. Returns false, and changes nothing, if there

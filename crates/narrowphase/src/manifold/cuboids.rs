@@ -121,7 +121,8 @@ impl<R: Real> Cuboids<R> {
                 if signed_square(gap) > signed_square(to_beat).times(square) {
                     let scale = square.inv_sqrt();
                     to_beat = gap * scale;
-                    let axis = Vec3::ZERO.with((plane + 1) % 3, axis.x).with((plane + 2) % 3, axis.y);
+                    let axis =
+                        Vec3::ZERO.with((plane + 1) % 3, axis.x).with((plane + 2) % 3, axis.y);
                     best = Some((axis * scale.copysign(offset), to_beat));
                 }
             }
@@ -146,15 +147,14 @@ impl<R: Real> Cuboids<R> {
         let centre = self.frame.origin + if is_negative { -half_edge(0) } else { half_edge(0) };
         let (u, v) = (half_edge(1), half_edge(2));
 
-        let mut polygon = Polygon::<R, 8>::EMPTY;
+        let (mut polygon, mut extent) = (Polygon::<R, 8>::EMPTY, Vec3::ZERO);
         for (index, offset) in [u + v, v - u, -u - v, u - v].iter().enumerate() {
             let corner = centre + *offset;
             let separation = (corner.get(axis) - level) * per_height;
             let position = corner - normal * separation;
+            extent = extent.max(position.abs());
             polygon.push(ManifoldPoint { position, separation, id: own_corner_id(index) });
         }
-        let extent =
-            polygon.corners().iter().fold(Vec3::ZERO, |far, at| far.max(at.position.abs()));
         for across in [(axis + 1) % 3, (axis + 2) % 3] {
             let (outward, limit) = (Vec3::ZERO.with(across, R::ONE), self.near.get(across));
             if extent.get(across) > limit + limits.slack {

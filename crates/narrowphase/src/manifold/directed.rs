@@ -44,8 +44,8 @@ pub fn manifold_across<R: Real>(
     margin: R,
 ) -> Option<Manifold<R>> {
     let (right, ahead) = axis.any_orthonormal_pair();
-    let first = Shadow { shape: a.among(kinds).as_convex()?, axes: [right, ahead] };
-    let axes = [right, ahead].map(|axis| b_in_a.inverse_transform_vector(axis));
+    let first = Shadow { shape: a.among(kinds).as_convex()?, axes: [&right, &ahead] };
+    let axes = [&b_in_a.inverse_transform_vector(right), &b_in_a.inverse_transform_vector(ahead)];
     let second = Shadow { shape: b.among(kinds).as_convex()?, axes };
     let position = Vec2::new(right.dot(b_in_a.position), ahead.dot(b_in_a.position));
     let memory = &mut [Vec2::ZERO; MANIFOLD_POLYTOPE];
@@ -61,12 +61,12 @@ pub fn manifold_across<R: Real>(
 /// A shape as it is seen on the plane of two unit `axes`.
 struct Shadow<'a, R> {
     shape: &'a dyn SupportMap<R>,
-    axes: [Vec3<R>; 2],
+    axes: [&'a Vec3<R>; 2],
 }
 
 impl<R: Real> planar::SupportMap<R> for Shadow<'_, R> {
     fn support(&self, direction: Vec2<R>) -> Vec2<R> {
-        let [right, ahead] = self.axes;
+        let [&right, &ahead] = self.axes;
         let point = self.shape.support(right * direction.x + ahead * direction.y);
         Vec2::new(right.dot(point), ahead.dot(point))
     }

@@ -98,8 +98,8 @@ impl<R: Real, const N: usize> Polygon<R, N> {
         if !is_cut {
             return;
         }
-        let before = core::mem::replace(self, Self::EMPTY);
-        let corners = before.corners().iter().zip(heights);
+        let before = Self { corners: self.corners, count: core::mem::take(&mut self.count) };
+        let corners = before.corners().iter().zip(heights.iter().copied());
         // A segment has one edge, where a polygon also has one from its last corner to its first.
         let mut previous = corners.clone().last().filter(|_| before.count > 2);
         for (end, end_height) in corners {
@@ -195,10 +195,10 @@ fn widest_four<R: Real>(
     let right_of_ab = (b - a).cross(normal);
     let c = choose(&|point, worth| right_of_ab.dot_wide(point - a).abs().times(worth));
     let (a, b) = if right_of_ab.dot_wide(c - a) > R::Wide::ZERO { (b, a) } else { (a, b) };
-    let side = |start, end: Vec3<R>| (start, (end - start).cross(normal));
-    let sides = [side(a, b), side(b, c), side(c, a)];
+    let outward = |start, end: Vec3<R>| (end - start).cross(normal);
+    let sides = [(&a, outward(a, b)), (&b, outward(b, c)), (&c, outward(c, a))];
     choose(&|point, worth| {
-        let beyond = sides.iter().map(|&(start, outward)| outward.dot_wide(point - start));
+        let beyond = sides.iter().map(|&(&start, outward)| outward.dot_wide(point - start));
         beyond.fold(R::Wide::ZERO, Wide::max).times(worth)
     });
     chosen

@@ -5,7 +5,6 @@
 
 use instep_math::{Mat3, Real, Vec2, Vec3};
 
-use super::shapes::ring;
 use super::{Contact, Pose, SupportMap};
 use crate::Pair;
 use crate::epa::Search;
@@ -43,7 +42,7 @@ pub fn epa<R: Real>(
     }
     let mut search = Search::new(&pair);
     if expand(&mut search, memory).is_none() {
-        for axis in [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y] {
+        for &axis in &[Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y] {
             search.probe(axis);
         }
     }
@@ -55,21 +54,32 @@ pub fn epa<R: Real>(
 ///
 /// `None` if there was no room to finish, or no edge to start from.
 fn expand<R: Real>(search: &mut Search<'_, '_, R>, memory: &mut [Vec2<R>]) -> Option<()> {
-    let start = [Vec3::X, Vec3::NEG_X].map(|axis| search.probe(axis).truncate());
-    memory.get_mut(..2)?.copy_from_slice(&start);
+    let start = [search.probe(Vec3::X).truncate(), search.probe(Vec3::NEG_X).truncate()];
+    *memory.first_chunk_mut()? = start;
     for count in 2..=memory.len() {
-        let edges = ring(memory.get(..count)?).enumerate().filter_map(|(index, (start, end))| {
-            let outward = -(end - start).try_normalize()?.perp();
-            Some((index, outward, outward.dot(start)))
-        });
-        let (index, outward, distance) =
-            edges.reduce(|best, next| if next.2 < best.2 { next } else { best })?;
+        let (index, outward, distance) = nearest_edge(memory.get(..count)?)?;
         let Some(point) = search.beyond(outward.extend(R::ZERO), distance) else { return Some(()) };
         // Each corner moves up one place. `rotate_right` would link a panic.
         let tail = memory.get_mut(index + 1..count + 1)?;
         tail.iter_mut().fold(point.truncate(), |moved, corner| core::mem::replace(corner, moved));
     }
     None
+}
+
+/// The index of the corner at which it starts, its outward normal, and its distance from the origin.
+#[inline(never)]
+fn nearest_edge<R: Real>(corners: &[Vec2<R>]) -> Option<(usize, Vec2<R>, R)> {
+    let mut nearest = None;
+    for (index, &start) in corners.iter().enumerate() {
+        let &end = corners.get(index + 1).or(corners.first())?;
+        let Some(along) = (end - start).try_normalize() else { continue };
+        let outward = -along.perp();
+        let distance = outward.dot(start);
+        if nearest.is_none_or(|(_, _, least)| distance < least) {
+            nearest = Some((index, outward, distance));
+        }
+    }
+    nearest
 }
 
 /// A shape of the plane, as a sheet in space.
@@ -86,14 +96,14 @@ impl<R: Real> instep_shapes::SupportMap<R> for Flat<'_, R> {
 }
 
 fn frame<R: Real>(pose: &Pose<R>) -> Frame<R> {
-    let [x, y, origin] =
-        [pose.rotation, pose.rotation.perp(), pose.position].map(|v| v.extend(R::ZERO));
-    Frame { axes: Mat3::from_cols(x, y, Vec3::Z), origin }
+    let lift = |flat: Vec2<R>| flat.extend(R::ZERO);
+    let axes = Mat3::from_cols(lift(pose.rotation), lift(pose.rotation.perp()), Vec3::Z);
+    Frame { axes, origin: lift(pose.position) }
 }
 
 fn flatten<R: Real>(contact: crate::Contact<R>) -> Contact<R> {
     let crate::Contact { distance, lower_bound, upper_bound, converged, .. } = contact;
-    let [normal, point_a, point_b] =
-        [contact.normal, contact.point_a, contact.point_b].map(Vec3::truncate);
+    let (normal, point_a, point_b) =
+        (contact.normal.truncate(), contact.point_a.truncate(), contact.point_b.truncate());
     Contact { distance, lower_bound, upper_bound, normal, point_a, point_b, converged }
 }

@@ -80,9 +80,7 @@ impl<'a, R: Real> Polygon<'a, R> {
 }
 
 /// Each corner with the one after it, and the last with the first.
-pub(super) fn ring<R: Real>(
-    corners: &[Vec2<R>],
-) -> impl Iterator<Item = (Vec2<R>, Vec2<R>)> + Clone {
+fn ring<R: Real>(corners: &[Vec2<R>]) -> impl Iterator<Item = (Vec2<R>, Vec2<R>)> + Clone {
     corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
 }
 

@@ -114,7 +114,8 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     fn touch(&self, index: u32, stop: &Stop<R>) -> Option<Touch<R>> {
         let (&Stop { slots: [own_slot, obstacle], .. }, impact) = (stop, &stop.impact);
         let (mut floor, mut closing) = (None, None);
-        let mut offer = |slot| self.touches([own_slot, slot], impact.time, &mut floor, &mut closing);
+        let mut offer =
+            |slot| self.touches([own_slot, slot], impact.time, &mut floor, &mut closing);
         offer(obstacle);
         let is_on_ground = self.kind(stop.other()) == BodyKind::Static;
         if is_on_ground {

@@ -62,6 +62,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         self.legs.get(index as usize).is_some_and(|leg| leg.is_struck && !leg.is_clamped)
     }
 
+    #[cfg_attr(not(feature = "std"), inline(never))]
     pub(super) fn since(&self, index: u32) -> R {
         self.legs.get(index as usize).map_or(R::ZERO, |leg| leg.since)
     }
@@ -225,7 +226,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
 /// `free`, but for the axes that are locked, on which it is `held`.
 #[inline]
 pub(super) fn within_locks<R: Real>(locks: Locks, free: Vec3<R>, held: Vec3<R>) -> Vec3<R> {
-    let [x, y, z] = locks.linear.map(|is_locked| if is_locked { held } else { free });
+    let [x, y, z] = locks.linear.map(|is_locked| if is_locked { &held } else { &free });
     Vec3::new(x.x, y.y, z.z)
 }
 

@@ -179,11 +179,14 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
 
     fn find_supports(&mut self) {
         let Self { contacts: Contacts { active, pool, .. }, legs, awake, .. } = self;
-        let loaded = active
-            .iter()
-            .filter(|pair| pool.get(pair.contact).is_some_and(|each| each.is_loaded()));
-        for index in loaded.flat_map(ContactPair::bodies).filter(|&index| awake.contains(index)) {
-            legs.get_mut(index as usize).into_iter().for_each(|leg| leg.is_supported = true);
+        for pair in active.iter() {
+            if pool.get(pair.contact).is_some_and(|contact| contact.is_loaded()) {
+                for &index in pair.bodies().iter().filter(|&&index| awake.contains(index)) {
+                    legs.get_mut(index as usize)
+                        .into_iter()
+                        .for_each(|leg| leg.is_supported = true);
+                }
+            }
         }
     }
 
@@ -218,12 +221,11 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
                 && self.first_stop(index, Obstacles::All).is_none()
             {
                 self.edit_leg(index, |leg| *leg = Leg::FIRST);
-                let last = self.roused.pop();
-                self.roused
-                    .get_mut(place)
-                    .zip(last)
-                    .into_iter()
-                    .for_each(|(place, last)| *place = last);
+                if let Some(last) = self.roused.pop()
+                    && let Some(place) = self.roused.get_mut(place)
+                {
+                    *place = last;
+                }
             }
         }
     }
@@ -379,6 +381,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     }
 
     /// As the solver has it, to which a character is dynamic.
+    #[cfg_attr(not(feature = "std"), inline(never))]
     fn kind(&self, index: u32) -> BodyKind {
         self.solver_bodies.get(index as usize).map_or(BodyKind::Static, solver::Body::kind)
     }

@@ -69,12 +69,12 @@ impl<'a, R: Scalar, S: Storage> Lookout<'a, R, S> {
         let (scene, is_struck) = (self.moves.scene, self.moves.is_struck(index));
         let Some(body) = scene.bodies.at(index) else { return };
         for (own_slot, _) in scene.colliders.of(body) {
-            let Some(own) = self.traveller(own_slot) else { continue };
+            let Some(own) = &self.traveller(own_slot) else { continue };
             let (shift, stray) = match obstacles {
                 Obstacles::Around => (Vec3::ZERO, own.moved.travel()),
                 _ => (own.moved.shift, own.moved.swing()),
             };
-            let bounds = self.start_bounds(index, &own).expanded(stray);
+            let bounds = self.start_bounds(index, own).expanded(stray);
             let reach = match obstacles {
                 Obstacles::Walls => R::ZERO,
                 Obstacles::Slower | Obstacles::Around => self.furthest.min(own.moved.travel()),
@@ -86,7 +86,7 @@ impl<'a, R: Scalar, S: Storage> Lookout<'a, R, S> {
                     return;
                 }
                 // The boxes in the tree depend on history, so those of the state decide.
-                let Some(other) = self.obstacle(&own, slot, obstacles) else { return };
+                let Some(other) = &self.obstacle(own, slot, obstacles) else { return };
                 let other_index = other.placed.placement.id.body().index();
                 let (shift, leeway) = match is_struck || self.moves.is_struck(other_index) {
                     _ if obstacles == Obstacles::Ahead => (shift, R::ZERO),
@@ -94,7 +94,7 @@ impl<'a, R: Scalar, S: Storage> Lookout<'a, R, S> {
                     true => (shift, other.moved.travel()),
                     false => (shift - other.moved.shift, other.moved.swing()),
                 };
-                let target = self.start_bounds(other_index, &other).expanded(leeway);
+                let target = self.start_bounds(other_index, other).expanded(leeway);
                 if Cast::aabb(&bounds, shift, R::ONE).meets(&target) {
                     visit([own_slot, slot]);
                 }
@@ -110,7 +110,8 @@ impl<'a, R: Scalar, S: Storage> Lookout<'a, R, S> {
         slot: u32,
         obstacles: Obstacles,
     ) -> Option<Traveller<'a, R>> {
-        let other = self.traveller(slot)?;
+        let found = self.traveller(slot);
+        let other = found.as_ref()?;
         let counts = match (other.body.kind, obstacles) {
             (kind, Obstacles::Rams) => kind == BodyKind::Kinematic,
             (kind, Obstacles::Ahead) => kind == BodyKind::Dynamic,
@@ -122,9 +123,9 @@ impl<'a, R: Scalar, S: Storage> Lookout<'a, R, S> {
                 false
             }
             (BodyKind::Kinematic, _) => true,
-            (BodyKind::Dynamic, _) => self.is_fast_pair(own, &other),
+            (BodyKind::Dynamic, _) => self.is_fast_pair(own, other),
         };
-        (counts && self.filter.may_meet(own.record, other.record)).then_some(other)
+        if counts && self.filter.may_meet(own.record, other.record) { found } else { None }
     }
 
     /// Whether contacts alone could let two colliders too far into each other. Two dynamic ones may
