@@ -5,14 +5,15 @@
 #![no_std]
 
 pub mod arm;
-#[cfg(mps2)]
-mod memory;
 mod meter;
 mod runs;
 
 pub use meter::Meter;
 pub use runs::{chase_targets, draw_circle, draw_strokes};
 use {cortex_m as _, defmt_semihosting as _};
+
+#[cfg(mps2)]
+core::arch::global_asm!(include_str!("memory.s"), options(raw));
 
 /// The scalar that this build computes in.
 pub type Number = cfg_select! {

@@ -17,7 +17,7 @@ const MOVING: usize = CUBES + SHOTS;
 
 instep::inline_storage! {
     /// Each body touches the one below. `World::high_water` gives these sizes for any scene.
-    struct Room { bodies: MOVING + 1, pairs: MOVING, contacts: MOVING + SHOTS, events: 2 * (MOVING + SHOTS) + 1 }
+    struct Room { bodies: MOVING + 1, pairs: MOVING, contacts: MOVING + SHOTS, events: 2 * MOVING + SHOTS + 1 }
     shapes: [Cuboid]
 }
 

@@ -1,12 +1,10 @@
-//! Copying and clearing memory on a Cortex-M4, in place of the routines that Rust supplies.
-//!
-//! A step copies a thousand vectors and poses, all aligned and short. Rust's routines are made for long
-//! copies at any alignment: they take three times the instructions over these, and 3 KB of flash.
-//!
-//! As the Arm run-time ABI has it, r0 is the destination, and no routine returns a value.
+@ Copying and clearing memory on a Cortex-M4, in place of the routines that Rust supplies.
+@
+@ A step copies over a thousand vectors and poses, all aligned and short. Rust's routines are made for long
+@ copies at any alignment: they take three times the instructions over these, and 2.5 KB more flash.
+@
+@ As the Arm run-time ABI has it, r0 is the destination, and no routine returns a value.
 
-core::arch::global_asm!(
-    r#"
     .syntax unified
     .section .text.memory, "ax", %progbits
     .macro entry names:vararg
@@ -42,19 +40,19 @@ core::arch::global_asm!(
     lsls r3, r3, #30
     bne 6f
     entry __aeabi_memcpy4, __aeabi_memcpy8
-    push {{r4, r5}}
+    push {r4, r5}
     subs r2, #16
     blo 4f
-3:  ldm r1!, {{r3, r4, r5, r12}}
-    stm r0!, {{r3, r4, r5, r12}}
+3:  ldm r1!, {r3, r4, r5, r12}
+    stm r0!, {r3, r4, r5, r12}
     subs r2, #16
     bhs 3b
     @ The low four bits of r2 are still those of the count.
 4:  lsls r3, r2, #29
     itt cs
-    ldmcs r1!, {{r4, r5}}
-    stmcs r0!, {{r4, r5}}
-    pop {{r4, r5}}
+    ldmcs r1!, {r4, r5}
+    stmcs r0!, {r4, r5}
+    pop {r4, r5}
     ands r2, r2, #7
     bne 6f
     bx lr
@@ -77,5 +75,10 @@ core::arch::global_asm!(
     strbhs r2, [r0, r1]
     bhs 9b
     bx lr
-    "#
-);
+
+    @ What a C compiler calls. It returns the destination.
+    .section .text.memcpy, "ax", %progbits
+    entry memcpy
+    push {r0, lr}
+    bl __aeabi_memcpy
+    pop {r0, pc}
