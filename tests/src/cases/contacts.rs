@@ -10,8 +10,16 @@ use super::stage::{World, advance, grounded, milli};
 use super::{Case, assert_near, cases};
 use crate::Trace;
 
-pub(super) const CASES: &[Case] =
-    cases![ten_cubes, three_cubes, ten_cubes_and_a_shot, rolling, bounce, jumble, terrain, envelope_corners];
+pub(super) const CASES: &[Case] = cases![
+    ten_cubes,
+    three_cubes,
+    ten_cubes_and_a_shot,
+    rolling,
+    bounce,
+    jumble,
+    terrain,
+    envelope_corners
+];
 
 /// The scenes of the firmware, which must reach the same hash in inline storage. Gives the world, and
 /// the `shot` that it adds last.
@@ -45,7 +53,8 @@ fn three_cubes<R: Scalar>(trace: &mut Trace) {
 /// A step takes the shot from 0.7 m above the ground to beneath it, so only a sweep can stop it.
 fn ten_cubes_and_a_shot<R: Scalar>(trace: &mut Trace) {
     let shot = Body::dynamic(Shape::cuboid(milli(125, 125, 125))).at(milli(3000, 20_875, 0));
-    let (world, shot) = stack::<R>(trace, 10, Some(shot.with_velocity(milli(5000, -120_000, 2000))));
+    let (world, shot) =
+        stack::<R>(trace, 10, Some(shot.with_velocity(milli(5000, -120_000, 2000))));
     assert_near(world.body(shot.unwrap()).unwrap().position().y, lit!(0.125), lit!(0.01));
 }
 

@@ -18,25 +18,26 @@ const SCALARS: Build = Build {
     golden_case: None,
 };
 
-/// Ten stacked cubes.
+/// Ten stacked cubes, and a small one that is shot at the ground.
 const STACK: Build = Build {
     program: "stack",
     board: Board::CortexM4,
     scalar: "fixed",
-    profile: "release",
-    flash: 160_000,
-    ram: 32 * KB,
-    mean_instructions: 490_000,
-    most_instructions: UNLIMITED,
-    golden_case: Some("ten_cubes"),
+    profile: "small",
+    flash: 136_000,
+    ram: 39 * KB,
+    mean_instructions: 462_000,
+    most_instructions: 994_000,
+    golden_case: Some("ten_cubes_and_a_shot"),
 };
 
 /// A rope of 20 particles, with a ball on its end.
 const ROPE: Build = Build {
     program: "rope",
-    profile: "small",
-    flash: 320 * KB,
-    mean_instructions: UNLIMITED,
+    flash: 274_000,
+    ram: 32 * KB,
+    mean_instructions: 2_225_000,
+    most_instructions: 3_870_000,
     golden_case: Some("rope"),
     ..STACK
 };
@@ -68,14 +69,24 @@ const RETARGET: Build = Build {
 const STROKES: Build = Build { program: "strokes", golden_case: Some("arm_strokes"), ..RETARGET };
 
 pub(super) const BUILDS: &[Build] = &[
-    Build { profile: "small", ..STACK },
-    Build { scalar: "f32", mean_instructions: 250_000, ..STACK },
-    // Three cubes, in all that a micro:bit has.
+    STACK,
+    Build {
+        scalar: "f32",
+        profile: "release",
+        flash: 146_000,
+        ram: 30_000,
+        mean_instructions: 280_000,
+        most_instructions: 399_000,
+        ..STACK
+    },
+    // Three cubes, in all the RAM that a micro:bit has.
     Build {
         board: Board::CortexM0,
-        flash: 256 * KB,
+        profile: "release",
+        flash: 169_000,
         ram: 16 * KB,
-        mean_instructions: UNLIMITED,
+        mean_instructions: 379_000,
+        most_instructions: 829_000,
         golden_case: Some("three_cubes"),
         ..STACK
     },
