@@ -1,5 +1,6 @@
 //! Vectors in three dimensions.
 
+use crate::q32::sum::difference_of_two;
 use crate::{Real, Vec2, Wide};
 
 /// A vector or point in space.
@@ -43,6 +44,7 @@ impl<R: Real> Vec3<R> {
     }
 
     /// This vector with the component on one axis replaced. Axes are as for [`get`](Self::get).
+    #[cfg_attr(microcontroller, inline(never))]
     #[cfg_attr(not(microcontroller), inline)]
     pub fn with(self, axis: usize, value: R) -> Self {
         match axis {
@@ -83,7 +85,11 @@ impl<R: Real> Vec3<R> {
     /// The cross product, each component rounded once.
     #[cfg_attr(not(microcontroller), inline)]
     pub fn cross(self, other: Self) -> Self {
-        self.cross_wide(other).map(Wide::narrow)
+        Self::new(
+            difference_of_two(self.y, other.z, self.z, other.y),
+            difference_of_two(self.z, other.x, self.x, other.z),
+            difference_of_two(self.x, other.y, self.y, other.x),
+        )
     }
 
     /// A wide vector scaled by a power of two until its largest component is from 1/2 to 1. This
@@ -111,6 +117,7 @@ impl<R: Real> Vec3<R> {
     /// Two unit vectors `(a, b)` such that `a`, `b` and this unit vector are right-handed axes.
     ///
     /// The method is from Duff and others, "Building an Orthonormal Basis, Revisited" (2017).
+    #[cfg_attr(microcontroller, inline(never))]
     #[cfg_attr(not(microcontroller), inline)]
     pub fn any_orthonormal_pair(self) -> (Self, Self) {
         let Self { x, y, z } = self;

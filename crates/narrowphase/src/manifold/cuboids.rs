@@ -1,6 +1,6 @@
 //! Box against box: SAT on fifteen axes in closed form, then one face clipped to another.
 
-use instep_math::{Pose, Real, Vec3, Wide};
+use instep_math::{Mat3, Pose, Real, Vec2, Vec3, Wide};
 
 use super::polygon::{Polygon, faces_id, own_corner_id, side_label};
 use super::{Limits, Manifold, ManifoldPoint, Proximity};
@@ -37,14 +37,16 @@ pub(super) fn manifold<R: Real>(
 
     // Near ties go to A's face and then to B's, which keeps a resting contact's ids.
     let face_separation = face_a.1.max(face_b.1);
-    let manifold = match from_a.edge_axis(face_separation + limits.slack) {
+    let (normal, is_from_b) = match from_a.edge_axis(face_separation + limits.slack) {
         Some((_, separation)) if separation > margin => return limits.apart(separation),
-        Some((normal, _)) => from_a.clip_to_squarer(normal, &limits),
-        None if face_b.1 > face_a.1 + limits.slack.scale_pow2(-2) => {
-            from_b.clip(face_b.0, &limits).flipped(&from_a.frame)
-        }
-        None => from_a.clip(face_a.0, &limits),
+        Some((normal, _)) => from_a.squarer(normal),
+        None if face_b.1 > face_a.1 + limits.slack.scale_pow2(-2) => (face_b.0, true),
+        None => (face_a.0, false),
     };
+    let mut manifold = if is_from_b { &from_b } else { &from_a }.clip(normal, &limits);
+    if is_from_b {
+        manifold.flip(&from_a.frame);
+    }
     limits.conclude(manifold, face_separation)
 }
 
@@ -56,7 +58,14 @@ pub(super) fn along<R: Real>(
     normal: Vec3<R>,
     limits: &Limits<R>,
 ) -> Manifold<R> {
-    Cuboids { near: a, far: b, frame }.clip_to_squarer(normal, limits)
+    let from_a = Cuboids { near: a, far: b, frame };
+    let (normal, is_from_b) = from_a.squarer(normal);
+    if !is_from_b {
+        return from_a.clip(normal, limits);
+    }
+    let mut manifold = from_a.swapped().clip(normal, limits);
+    manifold.flip(&from_a.frame);
+    manifold
 }
 
 impl<R: Real> Cuboids<R> {
@@ -65,13 +74,11 @@ impl<R: Real> Cuboids<R> {
         Self { near: self.far, far: self.near, frame: self.frame.inverse() }
     }
 
-    /// Clips to whichever cuboid has the face that is squarer to `normal`.
-    fn clip_to_squarer(&self, normal: Vec3<R>, limits: &Limits<R>) -> Manifold<R> {
+    /// A normal as it is seen from the cuboid whose face is squarer to it, and whether that is the far one.
+    fn squarer(&self, normal: Vec3<R>) -> (Vec3<R>, bool) {
         let seen_from_far = -self.frame.vector_in(normal);
-        match seen_from_far.abs().max_element() > normal.abs().max_element() {
-            true => self.swapped().clip(seen_from_far, limits).flipped(&self.frame),
-            false => self.clip(normal, limits),
-        }
+        let is_far = seen_from_far.abs().max_element() > normal.abs().max_element();
+        (if is_far { seen_from_far } else { normal }, is_far)
     }
 
     /// The best of the near cuboid's face normals.
@@ -84,28 +91,38 @@ impl<R: Real> Cuboids<R> {
     }
 
     /// The best cross product of two edges, if its separation is more than `to_beat`.
+    ///
+    /// The cross product with one of the near cuboid's axes lies in the plane of the other two.
+    #[inline(never)]
     fn edge_axis(&self, mut to_beat: R) -> Option<Axis<R>> {
-        let Frame { axes, origin } = &self.frame;
-        let ([p, q, r], far) = (axes.to_cols(), self.far);
+        let Frame { axes: Mat3 { x_axis, y_axis, z_axis }, origin } = &self.frame;
+        let (p, q, r) = (&in_planes(x_axis), &in_planes(y_axis), &in_planes(z_axis));
+        let (origin, near, far) = (&in_planes(origin), &in_planes(&self.near), &self.far);
         let signed_square = |value: R| value.wide_mul(value.abs());
         let shortest = R::of(PARALLEL_SINE) * R::of(PARALLEL_SINE);
         let mut best = None;
-        for (edge, others) in [
-            (p, [(q, far.y), (r, far.z)]),
-            (q, [(r, far.z), (p, far.x)]),
-            (r, [(p, far.x), (q, far.y)]),
+        for &(edge, (first, first_half), (second, second_half)) in &[
+            (p, (q, &far.y), (r, &far.z)),
+            (q, (r, &far.z), (p, &far.x)),
+            (r, (p, &far.x), (q, &far.y)),
         ] {
-            let Vec3 { x, y, z } = edge;
-            for axis in [[R::ZERO, -z, y], [z, R::ZERO, -x], [-y, x, R::ZERO]].map(Vec3::from_array)
-            {
-                let [first, second] = others.map(|(other, half)| axis.dot(other).abs() * half);
-                let offset = axis.dot(*origin);
-                let gap = offset.abs() - axis.abs().dot(self.near) - first - second;
-                // Comparing squares leaves the root to the rare axis that wins.
+            for plane in 0..3 {
+                let axis = edge[plane].perp();
                 let square = axis.length_squared();
-                if signed_square(gap) > signed_square(to_beat).times(square) && square > shortest {
+                if square <= shortest {
+                    continue;
+                }
+                let offset = axis.dot(origin[plane]);
+                let gap = offset.abs()
+                    - axis.abs().dot(near[plane])
+                    - axis.dot(first[plane]).abs() * *first_half
+                    - axis.dot(second[plane]).abs() * *second_half;
+                // Comparing squares leaves the root to the rare axis that wins.
+                if signed_square(gap) > signed_square(to_beat).times(square) {
                     let scale = square.inv_sqrt();
                     to_beat = gap * scale;
+                    let axis =
+                        Vec3::ZERO.with((plane + 1) % 3, axis.x).with((plane + 2) % 3, axis.y);
                     best = Some((axis * scale.copysign(offset), to_beat));
                 }
             }
@@ -130,15 +147,14 @@ impl<R: Real> Cuboids<R> {
         let centre = self.frame.origin + if is_negative { -half_edge(0) } else { half_edge(0) };
         let (u, v) = (half_edge(1), half_edge(2));
 
-        let mut polygon = Polygon::<R, 8>::EMPTY;
-        for (index, offset) in [u + v, v - u, -u - v, u - v].into_iter().enumerate() {
-            let corner = centre + offset;
+        let (mut polygon, mut extent) = (Polygon::<R, 8>::EMPTY, Vec3::ZERO);
+        for (index, offset) in [u + v, v - u, -u - v, u - v].iter().enumerate() {
+            let corner = centre + *offset;
             let separation = (corner.get(axis) - level) * per_height;
             let position = corner - normal * separation;
+            extent = extent.max(position.abs());
             polygon.push(ManifoldPoint { position, separation, id: own_corner_id(index) });
         }
-        let extent =
-            polygon.corners().iter().fold(Vec3::ZERO, |far, at| far.max(at.position.abs()));
         for across in [(axis + 1) % 3, (axis + 2) % 3] {
             let (outward, limit) = (Vec3::ZERO.with(across, R::ONE), self.near.get(across));
             if extent.get(across) > limit + limits.slack {
@@ -149,6 +165,12 @@ impl<R: Real> Cuboids<R> {
         let faces = faces_id(face_id(axis, slope < R::ZERO), face_id(far_axis, is_negative));
         polygon.manifold(normal, faces, limits)
     }
+}
+
+/// A vector as it is seen along X, Y and Z.
+#[inline]
+fn in_planes<R: Real>(&Vec3 { x, y, z }: &Vec3<R>) -> [Vec2<R>; 3] {
+    [Vec2::new(y, z), Vec2::new(z, x), Vec2::new(x, y)]
 }
 
 /// Numbers a cuboid's faces from 0 to 5.
