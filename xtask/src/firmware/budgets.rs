@@ -10,6 +10,7 @@ const SCALARS: Build = Build {
     program: "scalars",
     board: Board::CortexM4,
     scalar: "fixed",
+    feature: "",
     profile: "release",
     flash: UNLIMITED,
     ram: UNLIMITED,
@@ -18,24 +19,34 @@ const SCALARS: Build = Build {
     golden_case: None,
 };
 
-/// Ten stacked cubes, and a small one that is shot at the ground.
+/// Ten stacked cubes.
 const STACK: Build = Build {
     program: "stack",
     board: Board::CortexM4,
     scalar: "fixed",
+    feature: "",
     profile: "small",
-    flash: 136_000,
+    flash: 129 * KB,
+    ram: 32 * KB,
+    mean_instructions: 400_000,
+    most_instructions: 960_000,
+    golden_case: Some("ten_cubes"),
+};
+
+/// The same, and a small one that is shot at the ground.
+const SHOT: Build = Build {
+    feature: "shot",
     ram: 39 * KB,
-    mean_instructions: 462_000,
-    most_instructions: 994_000,
+    mean_instructions: 444_000,
+    most_instructions: 978_000,
     golden_case: Some("ten_cubes_and_a_shot"),
+    ..STACK
 };
 
 /// A rope of 20 particles, with a ball on its end.
 const ROPE: Build = Build {
     program: "rope",
     flash: 274_000,
-    ram: 32 * KB,
     mean_instructions: 2_225_000,
     most_instructions: 3_870_000,
     golden_case: Some("rope"),
@@ -47,6 +58,7 @@ pub(super) const ARM: Build = Build {
     program: "arm",
     board: Board::CortexM4,
     scalar: "fixed",
+    feature: "",
     profile: "release",
     flash: 48_000,
     ram: 8_000,
@@ -70,6 +82,7 @@ const STROKES: Build = Build { program: "strokes", golden_case: Some("arm_stroke
 
 pub(super) const BUILDS: &[Build] = &[
     STACK,
+    SHOT,
     Build {
         scalar: "f32",
         profile: "release",
@@ -77,7 +90,7 @@ pub(super) const BUILDS: &[Build] = &[
         ram: 30_000,
         mean_instructions: 280_000,
         most_instructions: 399_000,
-        ..STACK
+        ..SHOT
     },
     // Three cubes, in all the RAM that a micro:bit has.
     Build {
@@ -106,6 +119,7 @@ pub(super) const BUILDS: &[Build] = &[
     Build { scalar: "f32", ..RETARGET },
     STROKES,
     Build { scalar: "f32", ..STROKES },
+    Build { program: "copies", ..SCALARS },
     SCALARS,
     Build { scalar: "f32", ..SCALARS },
     Build { scalar: "fast-f32", ..SCALARS },

@@ -19,7 +19,7 @@ use crate::{shell, sysroot};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Run only the builds that match every word: a program, a scalar, `m4` or `m0`. The word
+    /// Run only the builds that match every word: a program, a scalar, `shot`, `m4` or `m0`. The word
     /// `proof` runs only the proofs by the linker.
     words: Vec<String>,
 }
@@ -87,6 +87,8 @@ struct Build {
     program: &'static str,
     board: Board,
     scalar: &'static str,
+    /// One more feature of the firmware's crate, or nothing.
+    feature: &'static str,
     /// Cargo's.
     profile: &'static str,
     /// Bytes.
@@ -101,18 +103,22 @@ struct Build {
 }
 
 impl Build {
-    fn words(&self) -> [&'static str; 3] {
-        [self.program, self.board.name(), self.scalar]
+    fn words(&self) -> [&'static str; 4] {
+        [self.program, self.board.name(), self.scalar, self.feature]
+    }
+
+    fn name(&self) -> String {
+        self.words().join(" ").trim_end().into()
     }
 
     /// Builds and runs the program, and gives its contents and its log.
     fn run(&self) -> Result<(Image, String)> {
-        let feature = if self.scalar == "fixed" { "" } else { self.scalar };
+        let scalar = if self.scalar == "fixed" { "" } else { self.scalar };
         shell::run(self.board.cargo("build", self.profile)?.args([
             "--bin",
             self.program,
             "--features",
-            feature,
+            &format!("{scalar} {}", self.feature),
         ]))?;
         let elf = self.board.output(self.profile, self.program);
         let (status, encoded) = shell::capture(&mut self.board.emulator(&elf))?;
@@ -147,7 +153,7 @@ impl Build {
             faults.push(format!("its hash is not that of the golden case {case}"));
         }
         let figures = [image.flash, image.static_ram, stack, ram, mean, most];
-        Ok(row(&self.words().join(" "), figures.map(|figure| figure.to_string())))
+        Ok(row(&self.name(), figures.map(|figure| figure.to_string())))
     }
 }
 
@@ -211,7 +217,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 
     let (mut rows, mut faults) = (Vec::new(), Vec::new());
     for build in builds {
-        let (name, mut broken) = (build.words().join(" "), Vec::new());
+        let (name, mut broken) = (build.name(), Vec::new());
         println!("{name}");
         let outcome = build.run().and_then(|(image, log)| {
             if build.program != "scalars" {

@@ -1,5 +1,5 @@
-//! A stack of unit cubes on a ground box, and a small cube that is shot at the ground, stepped for two
-//! seconds in a `static`.
+//! A stack of unit cubes on a ground box, stepped for two seconds in a `static`. With the feature `shot`,
+//! a small cube is also shot at the ground.
 
 #![no_std]
 #![no_main]
@@ -11,8 +11,7 @@ use instep::{Body, BodyId, Error, World};
 use instep_firmware::{Meter, Number, finish};
 
 const CUBES: usize = if cfg!(microbit) { 3 } else { 10 };
-/// A micro:bit has too little RAM for an impact.
-const SHOTS: usize = if cfg!(microbit) { 0 } else { 1 };
+const SHOTS: usize = cfg!(feature = "shot") as usize;
 const MOVING: usize = CUBES + SHOTS;
 
 instep::inline_storage! {
