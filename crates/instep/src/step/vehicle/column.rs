@@ -170,7 +170,7 @@ impl<R: Real> Column<R> {
     }
 
     /// Onto a convex polygon whose corners run anticlockwise about its `normal`. Returns whether the wheel
-    /// rolls within it, and so can meet no other face of a convex shape.
+    /// rolls within it and can get there. No other face of a convex shape is then higher, or a wall.
     fn onto_polygon(
         &self,
         normal: Vec3<R>,
@@ -192,7 +192,7 @@ impl<R: Real> Column<R> {
             });
             if is_inside {
                 finding.offer(self, landing, is_floor);
-                return is_floor;
+                return is_floor && self.is_under(landing.point);
             }
         }
         for landing in edges.filter_map(|(start, end)| self.onto_edge(start, end)) {
@@ -286,6 +286,29 @@ mod tests {
     use instep_math::Rng;
 
     use super::*;
+
+    /// The wheel ends its step over a slope that it could roll on, but the face below is in its way.
+    #[test]
+    #[cfg(feature = "alloc")]
+    fn a_steep_face_is_a_wall_whichever_face_is_tried_first() {
+        let profile = [(0.0, -0.3), (0.062, 0.05), (1.062, 1.05), (1.062, -0.3)];
+        let column = Column {
+            origin: Vec3::Z * -0.1,
+            axes: Mat3::IDENTITY,
+            radius: 0.3,
+            half_width: 0.1,
+            present: Vec3::Z * -0.2,
+            range: [-0.02, 0.5],
+        };
+        for first in 0..8 {
+            let mut corners =
+                [-1.0, 1.0].map(|x| profile.map(|(z, y)| Vec3::new(x, y, z))).concat();
+            corners.rotate_left(first);
+            let block = instep_shapes::Geometry::hull(&corners).unwrap();
+            let Finding { landing, is_wall } = column.lower_onto(&block.shape());
+            assert!(is_wall && landing.is_some_and(|landing| landing.point.y > 0.05), "{first}");
+        }
+    }
 
     #[test]
     fn the_closed_form_stops_where_a_general_sweep_does() {
