@@ -284,7 +284,7 @@ fn surface_limits<R: Scalar>(body: &Body<R>, limit: R, bits: u32) -> Velocity<R:
 
 #[inline(always)]
 fn combined<W: Word>(mut a: Velocity<W>, b: Velocity<W>, by: impl Fn(W, W) -> W) -> Velocity<W> {
-    for (a, b) in a.iter_mut().zip(b) {
+    for (a, &b) in a.iter_mut().zip(&b) {
         *a = by(*a, b);
     }
     a

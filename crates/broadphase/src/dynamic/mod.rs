@@ -324,8 +324,8 @@ fn branch_cost<R: Real>(bounds: &Aabb<R>, leaves: u32) -> R::Wide {
     (x * weight).wide_mul(y + z) + (y * weight).wide_mul(z)
 }
 
-/// How ill a box at a `target` [`position`] suits a node: how far apart their centres are, plus the node's size for each of
-/// its leaves, both summed over the axes.
+/// How ill a box at a `target` [`position`] suits a node: how far apart their centres are, plus
+/// the node's size for each of its leaves, both summed over the axes.
 ///
 /// Growth in area is a worse guide, as it is zero for every branch that already holds the box.
 /// Without the size, a floor would draw in whatever is nearer its centre than the crowd's.

@@ -31,8 +31,8 @@ impl<R: Real> MassData<R> {
         Self::of_few::<S>(kind, mass, colliders, true)
     }
 
-    /// The same. A program in which no body `may_be_several` colliders links no code to join their
-    /// masses, which is 3 KB in `Fixed`.
+    /// The same. Unless the colliders `may_be_several`, only the first has a mass. A program that never
+    /// says that they may links no code to join masses, which is 3 KB in `Fixed`.
     pub(crate) fn of_few<'a, S: Storage>(
         kind: BodyKind,
         mass: &Mass<R>,

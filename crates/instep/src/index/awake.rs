@@ -29,8 +29,8 @@ impl<S: Storage> AwakeSet<S> {
         self.flags.resize(total.max(self.flags.len()), false)
     }
 
-    #[cfg_attr(feature = "std", inline)]
-    #[cfg_attr(not(feature = "std"), inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn contains(&self, body: u32) -> bool {
         self.flags.get(body as usize) == Some(&true)
     }

@@ -70,15 +70,15 @@ macro_rules! scene {
 pub(crate) use scene;
 
 impl<'a, R: Scalar, S: Storage> Scene<'a, R, S> {
-    #[cfg_attr(feature = "std", inline)]
-    #[cfg_attr(not(feature = "std"), inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn placed(&self, slot: u32) -> Option<Placed<'a, R>> {
         let placement = self.placement(slot)?;
         Some(Placed { collider: &self.colliders.at(slot)?.collider, placement })
     }
 
-    #[cfg_attr(feature = "std", inline)]
-    #[cfg_attr(not(feature = "std"), inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn placement(&self, slot: u32) -> Option<&'a Placement<R>> {
         self.placements.get(slot as usize)?.as_ref()
     }

@@ -111,7 +111,7 @@ impl<R: Real> BodyRecord<R> {
     }
 
     /// Where they are when the body's origin is at `origin`.
-    #[cfg_attr(not(feature = "std"), inline(never))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn centre_at(&self, origin: &Pose<R>) -> Pose<R> {
         if self.frame == Pose::IDENTITY { *origin } else { *origin * self.frame }
     }

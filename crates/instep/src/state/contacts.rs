@@ -48,8 +48,8 @@ impl ContactPair {
     }
 
     /// The indices of the two bodies.
-    #[cfg_attr(feature = "std", inline)]
-    #[cfg_attr(not(feature = "std"), inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn bodies(&self) -> [u32; 2] {
         self.colliders.map(|collider| collider.body().index())
     }

@@ -17,7 +17,7 @@ table! {
 }
 
 impl<R: Real> Rules<R> {
-    #[cfg_attr(not(feature = "std"), inline(never))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn settings(&self) -> Settings<R> {
         self.settings.first().copied().unwrap_or_default()
     }

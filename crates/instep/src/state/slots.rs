@@ -41,7 +41,7 @@ impl<I: SlotId, T: Clone, B: Buffer<Slot<T>>> Slots<I, T, B> {
         (self.first_free, self.count) = (first_free, count);
     }
 
-    #[cfg_attr(not(feature = "std"), inline(never))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn get(&self, id: I) -> Option<&T> {
         let (index, generation) = id.parts();
         self.slots.get(index as usize).filter(|slot| slot.generation == generation)?.item.as_ref()
@@ -54,7 +54,7 @@ impl<I: SlotId, T: Clone, B: Buffer<Slot<T>>> Slots<I, T, B> {
     }
 
     /// The object at an index, whichever generation it is.
-    #[cfg_attr(not(feature = "std"), inline(never))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn at(&self, index: u32) -> Option<&T> {
         self.slots.get(index as usize)?.item.as_ref()
     }

@@ -35,8 +35,8 @@ impl Entry {
     }
 
     /// The rider's collider and part, and with `by_body` the ground's body.
-    #[cfg_attr(feature = "std", inline(always))]
-    #[cfg_attr(not(feature = "std"), inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn group(self, pairs: &[ContactPair], by_body: bool) -> (u64, u64) {
         let (Some(pair), ground) = (pairs.get(self.place()), self.ground()) else { return (0, 0) };
         let body = if by_body { pair.bodies()[ground] } else { 0 };

@@ -54,7 +54,7 @@ impl<R: Scalar> Dynamics<'_, R> {
         }
 
         let count = self.bodies.len();
-        at_least(grouping, numbers_to_group(count, awake.joints.len()), &0);
+        at_least(grouping, numbers_to_group(count, awake.joints.len()), || 0);
         reserved(solved_contacts.resize(pairs.len(), 0));
         let (labels, rest) = grouping.split_at_mut_checked(count).unwrap_or_default();
         let (bodies, joints) = rest.split_at_mut_checked(count).unwrap_or_default();
@@ -90,6 +90,7 @@ impl<R: Scalar> Dynamics<'_, R> {
             let left = scratch.workbenches.solve(lists.collect(), whole, workers);
             left.into_iter().for_each(|lists| self.solve_listed(lists, solver, sleepy, workers));
         }
+        // If there were threads, they have taken every list.
         lists.for_each(|lists| self.solve_listed(lists, solver, sleepy, workers));
         sort_by_key(sleepy, |member| member.body);
         tops.clear();
@@ -113,19 +114,15 @@ impl<R: Scalar> Dynamics<'_, R> {
         sleepy: &mut S::Bodies<Member>,
         workers: Workers<'_>,
     ) {
-        at_least(
-            &mut room.bodies,
-            BodyScratch::<R::Word>::needed(bodies.len()),
-            &BodyScratch::EMPTY,
-        );
+        at_least(&mut room.bodies, BodyScratch::<R::Word>::needed(bodies.len()), || {
+            BodyScratch::EMPTY
+        });
         let batches = ContactScratch::<R::Word>::needed(contacts.len());
-        at_least(&mut room.contact_batches, batches, &ContactScratch::EMPTY);
+        at_least(&mut room.contact_batches, batches, || ContactScratch::EMPTY);
         if S::LIMIT.joints > 0 {
-            at_least(
-                &mut room.joints,
-                JointScratch::<R>::needed(joints.len()),
-                &JointScratch::EMPTY,
-            );
+            at_least(&mut room.joints, JointScratch::<R>::needed(joints.len()), || {
+                JointScratch::EMPTY
+            });
         }
 
         let system = System::new(self.bodies, bodies)
@@ -185,14 +182,15 @@ fn rest_of<'a>(awake: &[u32], some: &'a mut impl Buffer<u32>) -> &'a [u32] {
     some.get(first..).unwrap_or_default()
 }
 
-/// Lengthens a buffer if need be. It never shrinks, so each element is filled once in all.
-pub(super) fn at_least<T: Copy>(buffer: &mut impl Buffer<T>, len: usize, filler: &T) {
+/// Lengthens a buffer if need be. It never shrinks, so each element is filled once in all. A `filler`
+/// that was passed by reference would have to lie in flash.
+pub(super) fn at_least<T>(buffer: &mut impl Buffer<T>, len: usize, filler: impl Fn() -> T) {
     // Apart, so that the filler's copies do not lie on the stack under the whole solver.
     #[cold]
     #[inline(never)]
-    fn lengthen<T: Copy>(buffer: &mut impl Buffer<T>, len: usize, filler: &T) {
+    fn lengthen<T>(buffer: &mut impl Buffer<T>, len: usize, filler: impl Fn() -> T) {
         // `resize` would link a clone of each field, which takes a kilobyte of flash.
-        (buffer.len()..len).for_each(|_| reserved(buffer.push(*filler)));
+        (buffer.len()..len).for_each(|_| reserved(buffer.push(filler())));
     }
     if buffer.len() < len {
         lengthen(buffer, len, filler);

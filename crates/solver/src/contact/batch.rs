@@ -54,6 +54,18 @@ pub(crate) struct Needs {
     pub(crate) lopsided: bool,
 }
 
+impl Needs {
+    const NONE: Self = Self {
+        lanes: 0,
+        points: 0,
+        twist: false,
+        roll: false,
+        bounce: false,
+        deferred: false,
+        lopsided: false,
+    };
+}
+
 impl<W: Word> ContactBatch<W> {
     pub(super) const EMPTY: Self = {
         let zero = [W::ZERO; LANES];
@@ -73,15 +85,7 @@ impl<W: Word> ContactBatch<W> {
             roll: FrictionRows::filled(zero),
             contacts: [0; LANES],
             outcomes: [Outcome::EMPTY; LANES],
-            needs: Needs {
-                lanes: 0,
-                points: 0,
-                twist: false,
-                roll: false,
-                bounce: false,
-                deferred: false,
-                lopsided: false,
-            },
+            needs: Needs::NONE,
         }
     };
 
@@ -97,13 +101,12 @@ impl<W: Word> ContactBatch<W> {
 
     /// Readies a batch whose first `lanes` contacts are about to be written.
     pub(crate) fn open(&mut self, lanes: usize) {
-        self.needs = Needs { lanes: lanes as u8, ..Self::EMPTY.needs };
+        self.needs = Needs { lanes: lanes as u8, ..Needs::NONE };
     }
 
     #[inline]
     pub(super) fn clear_totals(&mut self) {
-        (self.total_normal, self.total_friction) =
-            (Self::EMPTY.total_normal, Self::EMPTY.total_friction);
+        (self.total_normal, self.total_friction) = ([[W::ZERO; _]; _], [[W::ZERO; _]; _]);
     }
 }
 
@@ -205,7 +208,7 @@ impl<R: Scalar> Contact<R> {
         match self.roll_rows(bodies) {
             Some(roll) => {
                 if !core::mem::replace(&mut batch.needs.roll, true) {
-                    batch.roll = ContactBatch::EMPTY.roll;
+                    batch.roll = const { ContactBatch::EMPTY.roll };
                 }
                 batch.roll.write(lane, &roll);
             }

@@ -18,10 +18,12 @@ pub struct ContactScratch<W>(Room<W>);
 /// Batches fill the scratch from the front, and the contacts of links from the back.
 #[derive(Clone, Copy, Debug)]
 #[allow(clippy::large_enum_variant, reason = "there is no heap to box one on")]
+// Left to itself, the compiler may mark a batch with a value that is not zero.
+#[repr(u8)]
 enum Room<W> {
     Batch(ContactBatch<W>),
-    /// Each number is kept as its bits, since `W` does not tell the scalar.
-    Linked([LinkContact<u64>; LANES]),
+    /// Each number is kept as its bytes, since `W` does not tell the scalar.
+    Linked([LinkContact<[u8; 8]>; LANES]),
 }
 
 impl<W: Word> ContactScratch<W> {
@@ -71,7 +73,7 @@ pub(crate) fn load<R: Scalar>(
     place: usize,
 ) -> Option<LinkContact<R>> {
     let Room::Linked(contacts) = &room.iter().nth_back(place / LANES)?.0 else { return None };
-    Some(contacts[place % LANES].map(R::from_bits64))
+    Some(contacts[place % LANES].map(|bytes| R::from_bits64(u64::from_ne_bytes(bytes))))
 }
 
 #[inline]
@@ -80,10 +82,10 @@ pub(crate) fn store<R: Scalar>(
     place: usize,
     contact: &LinkContact<R>,
 ) {
-    let bits = || contact.map(R::to_bits64);
+    let bytes = || contact.map(|number| number.to_bits64().to_ne_bytes());
     match room.iter_mut().nth_back(place / LANES) {
-        Some(ContactScratch(Room::Linked(contacts))) => contacts[place % LANES] = bits(),
-        Some(scratch) => scratch.0 = Room::Linked([bits(); LANES]),
+        Some(ContactScratch(Room::Linked(contacts))) => contacts[place % LANES] = bytes(),
+        Some(scratch) => scratch.0 = Room::Linked([bytes(); LANES]),
         None => {}
     }
 }

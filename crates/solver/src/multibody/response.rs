@@ -30,7 +30,7 @@ pub(super) enum End<T> {
 }
 
 /// A point on two bodies. Velocities are of the second against the first, and impulses are on the
-/// second. `T` is a scalar, or its bits.
+/// second. `T` is a scalar, or its bytes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pair<T> {
     pub(super) ends: [End<T>; 2],

@@ -74,9 +74,9 @@ impl<R: Scalar, S: Storage> SoftScratch<R, S> {
         Resource::Particles
             .fits(nodes.reserve(last.nodes.end).and(rows.reserve(last.nodes.end)))?;
         Resource::SoftElements.fits(batches.reserve(last.batches.end))?;
-        at_least(nodes, last.nodes.end, &Node::EMPTY);
-        at_least(rows, last.nodes.end, &[[R::Word::ZERO; _]; 3]);
-        at_least(batches, last.batches.end, &Batch::EMPTY);
+        at_least(nodes, last.nodes.end, || Node::EMPTY);
+        at_least(rows, last.nodes.end, || [[R::Word::ZERO; _]; 3]);
+        at_least(batches, last.batches.end, || Batch::EMPTY);
         contacts.clear();
         ports.clear();
         Ok(())

@@ -62,7 +62,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
         self.legs.get(index as usize).is_some_and(|leg| leg.is_struck && !leg.is_clamped)
     }
 
-    #[cfg_attr(not(feature = "std"), inline(never))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn since(&self, index: u32) -> R {
         self.legs.get(index as usize).map_or(R::ZERO, |leg| leg.since)
     }

@@ -381,7 +381,7 @@ impl<R: Scalar, S: Storage> Sweeper<'_, R, S> {
     }
 
     /// As the solver has it, to which a character is dynamic.
-    #[cfg_attr(not(feature = "std"), inline(never))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn kind(&self, index: u32) -> BodyKind {
         self.solver_bodies.get(index as usize).map_or(BodyKind::Static, solver::Body::kind)
     }

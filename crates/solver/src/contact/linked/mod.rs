@@ -26,7 +26,7 @@ use crate::tuning::{
     CONTACT_SOFTNESS, FINEST_BITS, LEAST_INERTIA, MAX_CONTACT_BIAS, MAX_LENGTH, MAX_LINK_IMPULSE,
 };
 
-/// A contact of a link through a step. `T` is a scalar, or its bits.
+/// A contact of a link through a step. `T` is a scalar, or its bytes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LinkContact<T> {
     /// Its index in the pool.
