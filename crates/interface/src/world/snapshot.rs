@@ -23,6 +23,7 @@ pub struct Bookmark(pub [usize; 4]);
 
 impl Bookmark {
     /// Nothing of that step is done, which is so unless it was refused.
+    #[doc(hidden)]
     pub const BEFORE_STEP: Self = Self([0, usize::MAX, usize::MAX, 0]);
 }
 
