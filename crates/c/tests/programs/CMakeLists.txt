@@ -24,3 +24,17 @@ foreach(source scene.c numbers.c world.c refusals.c robots.c scene.cpp misuse.cp
     target_compile_options(${program} PRIVATE -fsanitize=address)
     target_link_options(${program} PRIVATE -fsanitize=address)
 endforeach()
+
+# Each block of C in the manual, for manual.c to include.
+set(manual "${CMAKE_CURRENT_SOURCE_DIR}/../../../../docs/c.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${manual}")
+file(READ "${manual}" text)
+set(number 0)
+while(text MATCHES "```c\n([^`]*)```(.*)")
+    set(text "${CMAKE_MATCH_2}")
+    math(EXPR number "${number} + 1")
+    file(CONFIGURE OUTPUT example_${number}.inc CONTENT "${CMAKE_MATCH_1}" @ONLY)
+endwhile()
+add_library(manual OBJECT manual.c)
+target_include_directories(manual PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(manual PRIVATE instep::instep)
