@@ -26,13 +26,13 @@
 //! | Topic | Items |
 //! |---|---|
 //! | Simulating | [`World`], [`Scene`], [`Settings`], [`Error`], [`Code`] |
-//! | Numbers | [`ScalarKind`], [`Number`], [`Vector`], [`Pose`] |
+//! | Numbers | [`ScalarKind`], [`scalar_name`], [`libm_fingerprint`], [`Number`], [`Vector`], [`Pose`] |
 //! | Describing | [`Shape`], [`Geometry`], [`Collider`], [`Body`], [`Joint`], [`Coupling`], [`Character`], [`Vehicle`], [`Wheel`], [`Water`] |
 //! | Soft bodies | [`SoftForm`], [`Elements`], [`SoftShape`], [`SoftBody`], [`SoftProperties`], [`SoftState`], [`Pin`], [`SoftHit`] |
 //! | Changing a body | [`BodyEdit`], [`Push`], [`Blast`] |
 //! | Reading | [`View`], [`BodyState`], [`JointState`], [`CharacterState`], [`VehicleState`], [`BodyContact`], [`Imu`], [`Event`], [`Ray`] |
 //! | Robots in no world | [`Model`], [`Robot`], [`Goal`], [`Solution`] |
-//! | Saving | [`Snapshot`], [`Bookmark`], [`World::start_recording`], [`Replay`], [`Player`] |
+//! | Saving | [`Snapshot`], [`World::start_recording`], [`Replay`], [`Player`] |
 
 #[macro_use]
 mod scalar;

@@ -17,13 +17,14 @@ pub struct Snapshot {
     changes_made: bool,
 }
 
-/// How far a scene's script has come within the step that is due, as plain numbers to store.
+/// How far a scene's script has come within the step that is due, as plain numbers to store. For the
+/// bindings; not public API.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bookmark(pub [usize; 4]);
 
 impl Bookmark {
     /// Nothing of that step is done, which is so unless it was refused.
-    #[doc(hidden)]
     pub const BEFORE_STEP: Self = Self([0, usize::MAX, usize::MAX, 0]);
 }
 
@@ -144,6 +145,7 @@ impl Snapshot {
     }
 
     /// Its scene and its place there, which bytes lack. `None` if the scene has nothing left to do.
+    #[doc(hidden)]
     pub fn bookmark(&self) -> Option<(&Arc<Scene>, Bookmark)> {
         let (scene, now) = (self.scene.as_ref()?, self.view().step_count());
         let [bodies, soft, refused] = dispatch!(&self.saved, |saved| {
@@ -156,6 +158,7 @@ impl Snapshot {
     ///
     /// # Errors
     /// As [`World::from_scene`].
+    #[doc(hidden)]
     pub fn resume(&mut self, scene: Arc<Scene>, bookmark: Bookmark) -> Result<(), Error> {
         let Bookmark([changes_made, remainder @ ..]) = bookmark;
         let now = self.view().step_count();
