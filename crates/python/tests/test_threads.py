@@ -16,6 +16,14 @@ from support import ARM, SCENES, floored, refused, yard
 FOR_EVER = 10**15
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c_interrupts():
+    """A shell starts a background job with Ctrl-C ignored, and a long step would then never end."""
+    former = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, former)
+
+
 def busy_world():
     world = floored(sleep=False)
     for level in range(8):
