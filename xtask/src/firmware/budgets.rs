@@ -26,7 +26,7 @@ const STACK: Build = Build {
     scalar: "fixed",
     feature: "",
     profile: "small",
-    flash: 129 * KB,
+    flash: 128 * KB,
     ram: 32 * KB,
     mean_instructions: 400_000,
     most_instructions: 960_000,
@@ -36,7 +36,7 @@ const STACK: Build = Build {
 /// The same, and a small one that is shot at the ground.
 const SHOT: Build = Build {
     feature: "shot",
-    ram: 39 * KB,
+    ram: 38 * KB,
     mean_instructions: 444_000,
     most_instructions: 978_000,
     golden_case: Some("ten_cubes_and_a_shot"),
