@@ -3,6 +3,7 @@
 mod convert;
 mod decompose;
 mod files;
+mod manual;
 mod query;
 mod replays;
 mod robot;
