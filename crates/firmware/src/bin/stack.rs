@@ -32,7 +32,7 @@ fn build(world: &mut World<Number, Room>) -> Result<BodyId, Error> {
         let height = Number::from_int(level) + Number::HALF;
         top = world.add(Body::dynamic(cube).at(Vec3::Y * height))?;
     }
-    for _ in 0..SHOTS {
+    if cfg!(feature = "shot") {
         // At 2 m a step, only a sweep keeps it from passing through the ground.
         let shot = Body::dynamic(Shape::cuboid(Vec3::splat(lit!(0.125))));
         let velocity = Vec3::new(lit!(5), lit!(-120), lit!(2));
