@@ -88,6 +88,13 @@ pub(crate) fn speed_bits(peak: i32, doublings: u32) -> u32 {
     bits.clamp(COARSEST_BITS as i32, FINEST_BITS as i32) as u32
 }
 
+/// Sums over the substeps grow with their number, and [`PEAK_BITS`] allows for four. This many more bits
+/// allow for `substeps`.
+#[inline]
+pub(crate) fn sum_doublings(substeps: u32) -> u32 {
+    u32::BITS - (substeps.saturating_sub(1) / 4).leading_zeros()
+}
+
 /// Tells a slot's island of a [strain](refinement) with this exponent.
 pub(crate) fn report_strain<W: Word>(slots: &mut [BodyScratch<W>], slot: u32, strain: i32) {
     let Links { parent, refinement, .. } = links(slots, slot);
@@ -118,8 +125,7 @@ pub(crate) fn settle<R: Scalar>(slots: &mut [BodyScratch<R::Word>], settings: &S
                 (links.peak.max(peak), links.refinement.max(refinement));
         });
     }
-    // Sums over the substeps grow with their number, and `PEAK_BITS` allows for four.
-    let doublings = u32::BITS - (settings.substeps.saturating_sub(1) / 4).leading_zeros();
+    let doublings = sum_doublings(settings.substeps);
     for slot in 1..count {
         let Links { peak, refinement, is_constrained, .. } =
             links(slots, links(slots, slot).parent);

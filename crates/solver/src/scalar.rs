@@ -107,6 +107,8 @@ pub trait Word:
     type Sum: Copy;
 
     const ZERO: Self;
+    /// Whether a sum can pass the end of its range.
+    const WRAPS: bool;
     /// The most that an impulse may accumulate: an eighth of an integer's range, so that four
     /// can be added, and for floats the same at the coarsest scale.
     const IMPULSE_LIMIT: Self;
@@ -144,6 +146,7 @@ impl Word for i32 {
     type Sum = i64;
 
     const ZERO: Self = 0;
+    const WRAPS: bool = true;
     const IMPULSE_LIMIT: Self = 1 << 28;
 
     #[inline(always)]
@@ -230,6 +233,7 @@ macro_rules! float_word {
             type Sum = Self;
 
             const ZERO: Self = 0.0;
+            const WRAPS: bool = false;
             const IMPULSE_LIMIT: Self = (1 << 24) as $word;
 
             #[inline(always)]

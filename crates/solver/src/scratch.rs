@@ -7,9 +7,10 @@ use instep_math::{Vec3, lit};
 use crate::algebra::bounded::clamp_abs;
 use crate::body::Body;
 use crate::contact::ContactScratch;
+use crate::island::sum_doublings;
 use crate::lanes::{Lanes, Single};
 use crate::multibody::JointScratch;
-use crate::scalar::{Scalar, Word};
+use crate::scalar::{COEFFICIENT_BITS, Scalar, Word};
 use crate::settings::Clock;
 
 /// The memory that a step borrows. What it holds beforehand changes no result.
@@ -220,8 +221,7 @@ impl<W: Word> BodyScratch<W> {
 
     /// Adds a change of velocity and spin that is not to be repeated, because its rows will have changed.
     ///
-    /// The speeds saturate where their sums over the substeps would not fit the island's scale, and
-    /// the next step chooses a coarser one. The slot's body is among the `bodies`.
+    /// The speeds saturate at the [`speed_limit`]. The slot's body is among the `bodies`.
     #[inline(always)]
     pub(crate) fn add_unrepeated<R: Scalar<Word = W>>(
         &mut self,
@@ -229,31 +229,32 @@ impl<W: Word> BodyScratch<W> {
         bodies: &[Body<R>],
         clock: &Clock<R>,
     ) {
-        let bits = self.bits();
-        let limit =
-            R::from_word(W::IMPULSE_LIMIT, bits) * (clock.substep_fraction * lit!(4)).min(R::ONE);
-        let fitted = |change: Vec3<R>| change.map(|part| clamp_abs(part, limit + limit));
+        let (bits, limit) = (self.bits(), speed_limit(clock));
+        let most = R::from_word(limit.plus(limit), bits);
+        let fitted = |change: Vec3<R>| change.map(|part| clamp_abs(part, most));
         let change = to_velocity(fitted(linear), fitted(spin), bits);
         let touching = bodies.get(self.links.body as usize).filter(|_| self.links.colours != 0);
         let limits = match touching {
             // What the contacts have given it, it keeps.
             Some(body) if R::IS_FIXED => {
                 let larger = |most, speed: W| Single(most).larger(speed.magnitude());
-                combined(surface_limits(body, limit, bits), self.velocity, larger)
+                combined(surface_limits(body, limit), self.velocity, larger)
             }
-            _ => [limit.to_word(bits); _],
+            _ => [limit; _],
         };
-        let held = |speed, most| Single(speed).clamp_abs(Single(most)).0;
         let velocity = combined(combined(self.velocity, change, W::plus), limits, held);
         let change = combined(velocity, self.velocity, W::minus);
         (self.velocity, self.previous) = (velocity, combined(self.previous, change, W::plus));
     }
 
-    /// `x += h v`, with positions in units of `h`.
+    /// `x += h v`, with positions in units of `h`. It moves no faster than the [`speed_limit`].
     #[inline]
-    pub(crate) fn integrate_position(&mut self) {
-        self.substep_velocity = self.velocity;
-        self.travel = combined(self.travel, self.velocity, W::plus);
+    pub(crate) fn integrate_position(&mut self, limit: W) {
+        let parts = self.substep_velocity.iter_mut().zip(&mut self.travel).zip(&self.velocity);
+        for ((moved, travel), &speed) in parts {
+            *moved = if W::WRAPS { held(speed, limit) } else { speed };
+            *travel = travel.plus(*moved);
+        }
     }
 
     /// What the constraints have done to its velocity, after some `substeps` that each added an
@@ -271,15 +272,32 @@ impl<W: Word> Default for BodyScratch<W> {
     }
 }
 
+/// The greatest speed whose sum over the substeps fits half a word.
+///
+/// That is eight times any speed with which the island began the step, but a motor, a lever or a wedge can
+/// give a light body more. The next step then chooses a coarser scale.
+#[inline]
+pub(crate) fn speed_limit<R: Scalar>(clock: &Clock<R>) -> R::Word {
+    R::Word::IMPULSE_LIMIT.rescaled(sum_doublings(clock.count), 0)
+}
+
 /// The most speed and spin of a body whose contacts are in the lanes, for a `limit` on other bodies'.
 ///
 /// Those sum the speeds of two surfaces over three axes, which takes four times the room. A spin `ρ ω`
 /// moves the surface at up to `ω` times the body's extent.
 #[inline(never)]
-fn surface_limits<R: Scalar>(body: &Body<R>, limit: R, bits: u32) -> Velocity<R::Word> {
-    let (limit, extent) = (limit * lit!(0.25), body.mass().extent());
-    let spin = body.basis().radii.map(|radius| (radius.min(extent) / extent) * limit);
-    to_velocity(Vec3::splat(limit), spin, bits)
+fn surface_limits<R: Scalar>(body: &Body<R>, limit: R::Word) -> Velocity<R::Word> {
+    let Some(basis) = body.basis_in_step() else { return [limit; _] };
+    let (extent, quarter) = (body.mass().extent(), lit!(R, 0.25));
+    let per_extent = quarter / extent;
+    let spin = basis.radii.map(|radius| radius.min(extent) * per_extent);
+    let shares = to_velocity(Vec3::splat(quarter), spin, COEFFICIENT_BITS);
+    shares.map(|share| (Single(limit) * Single(share)).0)
+}
+
+#[inline(always)]
+fn held<W: Word>(speed: W, limit: W) -> W {
+    Single(speed).clamp_abs(Single(limit)).0
 }
 
 #[inline(always)]

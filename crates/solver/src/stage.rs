@@ -2,7 +2,7 @@
 
 use crate::context::StepContext;
 use crate::scalar::Scalar;
-use crate::scratch::BodyScratch;
+use crate::scratch::{BodyScratch, speed_limit};
 
 /// Something that constrains bodies, or moves some of its own, through the substeps.
 ///
@@ -46,6 +46,7 @@ pub(crate) fn run<R: Scalar>(
     for refinement in (0..8).filter(|refinement| refinements >> refinement & 1 == 1) {
         context.enter_lanes(refinement);
         stage.prepare(context);
+        let limit = speed_limit(&context.clock);
         for done in 0..context.clock.count {
             context.clock.done = done;
             if done > 0 {
@@ -53,7 +54,7 @@ pub(crate) fn run<R: Scalar>(
             }
             stage.warm_start(context);
             stage.solve(context);
-            context.each_in_lanes(BodyScratch::integrate_position);
+            context.each_in_lanes(|slot| slot.integrate_position(limit));
             stage.relax(context);
         }
         stage.finish(context);

@@ -67,12 +67,15 @@ impl<L: Lanes> Pair<L> {
         let (separating, zero) =
             (self.linear_speed(&rows.directions[0]), self.splat(L::Word::ZERO));
         let (mut sum, mut loads) = (zero, [zero; MAX_POINTS]);
+        // This times any effective mass is in range. A point that opens faster only lets go.
+        let fastest = self.splat(L::Word::IMPULSE_LIMIT) * L::fraction(self.access, ONE / 4);
         for (((row, impulse), target), load) in
             rows.points.iter().zip(impulses).zip(&mut biases).zip(&mut loads).take(count)
         {
             let impulse = self.load(impulse);
-            let excess = (separating + self.spin_speed(&row.angular) + *target)
-                * self.load(&row.effective_mass);
+            let opening = separating + self.spin_speed(&row.angular) + *target;
+            let opening = if L::Word::WRAPS { opening.min(fastest) } else { opening };
+            let excess = opening * self.load(&row.effective_mass);
             *target = impulse - excess;
             // A point that neither pushes nor wants to takes no part in the blend.
             *load = impulse.max(*target);

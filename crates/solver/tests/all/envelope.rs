@@ -166,10 +166,10 @@ fn any_mechanism_stays_in_range<R: Scalar>(dice: &mut Dice) {
     rig.run(4);
 }
 
-/// In each, a link flings a thin free body at another.
+/// In each, a link flings a thin free body at another. In the last, that wedges a third out at 11 km/s.
 #[test]
 fn what_a_link_flings_stays_in_range_in_the_lanes() {
-    for seed in [652, 926, 2378, 2392, 2448, 2611] {
+    for seed in [652, 926, 2378, 2392, 2448, 2611, 13419] {
         any_mechanism_stays_in_range::<Fixed>(&mut Dice(Rng::new(seed)));
     }
 }
