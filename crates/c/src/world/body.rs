@@ -159,14 +159,6 @@ to_rust!(BodyDef as rust::Body, starting from rust::Body::new(rust::BodyKind::St
     kind, index, pose, velocity, angular_velocity, mass, linear_damping, angular_damping,
     gravity_scale, locks, ccd, drops_through, never_sleep, enabled, tag);
 
-impl BodyDef {
-    pub(super) fn in_world(&self, world: &rust::World) -> Result<rust::Body> {
-        let mut body: rust::Body = self.to_rust()?;
-        body.index = body.index.or_else(|| world.unreserved_body_index());
-        Ok(body)
-    }
-}
-
 /// A body at rest at the origin, whose mass comes from its colliders.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_default_body(kind: MaybeUninit<BodyKind>) -> BodyDef {
@@ -228,7 +220,7 @@ pub unsafe extern "C" fn instep_body_create(
     world.add(given!(body), |world| {
         // SAFETY: the caller's array.
         let colliders = unsafe { input(colliders, count) }?.to_rust()?;
-        Ok(world.add_body(&given!(def)?.in_world(world)?, &colliders)?)
+        Ok(world.add_body(&given!(def)?.to_rust()?, &colliders)?)
     })
 }
 

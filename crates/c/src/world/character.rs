@@ -93,7 +93,7 @@ pub extern "C" fn instep_character_create(
     character: Option<&mut BodyId>,
 ) -> Status {
     world.add(given!(character), |world| {
-        let (body, capsule) = (given!(body)?.in_world(world)?, given!(capsule)?.to_rust()?);
+        let (body, capsule) = (given!(body)?.to_rust()?, given!(capsule)?.to_rust()?);
         Ok(world.add_character(&body, &capsule, &given!(def)?.to_rust()?)?)
     })
 }

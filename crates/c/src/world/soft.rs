@@ -150,8 +150,7 @@ pub extern "C" fn instep_soft_create(
     soft: Option<&mut BodyId>,
 ) -> Status {
     world.add(given!(soft), |world| {
-        let mut body: rust::SoftBody = given!(def)?.to_rust()?;
-        body.index = body.index.or_else(|| world.unreserved_body_index());
+        let body = given!(def)?.to_rust()?;
         Ok(world.add_soft(&shape.to_rust()?, &body)?)
     })
 }

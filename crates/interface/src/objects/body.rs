@@ -10,7 +10,7 @@ mirror! {
     /// Describes a body, without its colliders. See [`instep::Body`].
     #[derive(Copy)]
     struct Body of instep::Body<R>, starting from |this| instep::Body::new(this.kind);
-    /// The index of its id. By default, the lowest free one.
+    /// The index of its id. By default, the lowest free one that the world's scene will not need.
     index: Option<u32>,
     /// What moves it.
     kind: BodyKind,

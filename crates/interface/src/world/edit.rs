@@ -26,6 +26,7 @@ macro_rules! change {
 impl World {
     /// Adds a body with its colliders, which get the ordinals from 0.
     pub fn add_body(&mut self, body: &Body, colliders: &[Collider]) -> Result<BodyId, Error> {
+        let body = &Body { index: self.body_index(body.index), ..*body };
         match colliders.split_first() {
             Some((first, rest)) => {
                 change!(self, |world| world.add_with(carrying(body, first)?, &rest.to_generic()?))
@@ -101,6 +102,7 @@ impl World {
         capsule: &Collider,
         controls: &Character,
     ) -> Result<BodyId, Error> {
+        let body = &Body { index: self.body_index(body.index), ..*body };
         change!(self, |world| world.add_character(carrying(body, capsule)?, controls.to_generic()?))
     }
 

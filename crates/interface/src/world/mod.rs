@@ -85,11 +85,18 @@ impl World {
         self.scene.as_ref()
     }
 
-    /// While its scene has bodies still to spawn, an index for a new body that none of them will need.
-    pub fn unreserved_body_index(&self) -> Option<u32> {
+    /// Whether its scene has bodies still to spawn.
+    pub fn has_late_bodies(&self) -> bool {
+        dispatch!(&self.state, |state| state.script.as_ref().is_some_and(Script::has_late_bodies))
+    }
+
+    /// The index for a new body: the `chosen` one, or else one that no body of the scene will yet need.
+    fn body_index(&self, chosen: Option<u32>) -> Option<u32> {
+        if chosen.is_some() || !self.has_late_bodies() {
+            return chosen;
+        }
         let first = self.scene.as_ref()?.body_index_end();
         dispatch!(&self.state, |state| {
-            state.script.as_ref().filter(|script| script.has_late_bodies())?;
             (first..).find(|&index| state.world.body_at(index).is_none())
         })
     }

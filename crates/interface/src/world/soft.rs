@@ -19,6 +19,7 @@ pub const PARTICLE_LENGTH: usize = 6;
 impl World {
     /// Adds a rope, some cloth or a soft solid, as its `shape` says.
     pub fn add_soft(&mut self, shape: &SoftShape, body: &SoftBody) -> Result<BodyId, Error> {
+        let body = SoftBody { index: self.body_index(body.index), ..*body };
         change!(self, |world| world.add_soft(&shape.to_generic()?, body.to_generic()?))
     }
 

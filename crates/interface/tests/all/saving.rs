@@ -63,6 +63,16 @@ fn a_restore_takes_the_script_back_too() {
 }
 
 #[test]
+fn a_new_body_leaves_its_index_to_one_that_the_scene_has_yet_to_spawn() {
+    let mut world = World::from_scene(scene(SCENE), ScalarKind::Fixed).unwrap();
+    let added = world.add_body(&Body::new(BodyKind::Kinematic), &[]).unwrap();
+    assert!(world.has_late_bodies());
+    run(&mut world, 10);
+    assert!(!world.has_late_bodies());
+    assert_eq!((added.index(), world.view().body_count()), (2, 3));
+}
+
+#[test]
 fn a_world_goes_on_from_its_bytes_and_its_geometry() {
     for scalar in SCALARS {
         let mut world = World::from_scene(scene(SCENE), scalar).unwrap();

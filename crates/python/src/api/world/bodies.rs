@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use super::{Call, World};
-use crate::api::convert::{Any, Expected, Keywords, Map, Place, Write, array};
+use crate::api::convert::{Any, Expected, Map, Place, Write, array};
 use crate::api::failure::{Failure, Result, refuse};
 
 impl Call<'_, '_> {
@@ -28,12 +28,6 @@ impl Call<'_, '_> {
         let id = add(self.world)?;
         Arc::make_mut(self.names).name_body(id, name);
         Ok(id)
-    }
-
-    pub(super) fn describe_body(&self, kind: BodyKind, fields: Keywords<'_, '_>) -> Result<Body> {
-        let mut body = self.apply(Body::new(kind), fields)?;
-        body.index = body.index.or_else(|| self.world.unreserved_body_index());
-        Ok(body)
     }
 
     fn edit(&mut self, body: BodyId, edit: BodyEdit) -> Result<()> {
@@ -94,7 +88,7 @@ impl World {
     ) -> Result<Any<'py>> {
         self.with(colliders.py(), |call| {
             let colliders: Vec<Collider> = call.context().argument("colliders", colliders)?;
-            let body = call.describe_body(BodyKind::Dynamic, fields)?;
+            let body = call.apply(Body::new(BodyKind::Dynamic), fields)?;
             Ok(call.add_named(name, |world| world.add_body(&body, &colliders))?.write(call.py)?)
         })
     }

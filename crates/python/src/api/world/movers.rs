@@ -1,7 +1,7 @@
 //! Characters and vehicles.
 
 use instep_interface::{
-    BodyId, BodyKind, Character, Code, Collider, Number, Vector, Vehicle, Wheel,
+    Body, BodyId, BodyKind, Character, Code, Collider, Number, Vector, Vehicle, Wheel,
 };
 use pyo3::prelude::*;
 
@@ -20,7 +20,7 @@ methods! { |call|
     /// Adds a character: a kinematic capsule that walks where it is told. The keywords are the
     /// fields of `Character`, and those of `add_body`.
     fn add_character(capsule: Collider; * name: String; **fields) => {
-        let start = (call.describe_body(BodyKind::Kinematic, None)?, Character::default());
+        let start = (Body::new(BodyKind::Kinematic), Character::default());
         let (body, controls) = call.apply(start, fields)?;
         call.add_named(name, |world| world.add_character(&body, &capsule, &controls))?
     };

@@ -21,8 +21,7 @@ methods! { |call|
     /// The keywords are the fields of `SoftProperties`, and `index`, `position`, `rotation`,
     /// `velocity`, `damping`, `layers` and `mask`.
     fn add_soft(shape: SoftShape, mass: Number; * name: String; **fields) => {
-        let mut body = call.apply(SoftBody::new(mass), fields)?;
-        body.index = body.index.or_else(|| call.world.unreserved_body_index());
+        let body = call.apply(SoftBody::new(mass), fields)?;
         call.add_named(name, |world| world.add_soft(&shape, &body))?
     };
     /// Changes fields of a soft body's `SoftProperties`.

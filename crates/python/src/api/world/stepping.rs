@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use instep_interface::{self as interface, Code, ScalarKind};
+use instep_interface::{Code, ScalarKind};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
@@ -29,10 +29,9 @@ const THREAD_SHARE: u64 = 250_000;
 /// then met a refusal.
 fn take_step(host: &mut Host) -> Result<()> {
     let mut access = host.access();
-    let may_spawn = |world: &interface::World| world.unreserved_body_index().is_some();
     let world = access.world();
     let (count, before) =
-        (world.view().body_count(), may_spawn(world).then(|| world.view().body_ids()));
+        (world.view().body_count(), world.has_late_bodies().then(|| world.view().body_ids()));
     let outcome = access.step();
     let (world, names) = access.parts();
     let (view, may_spawn) = (world.view(), may_spawn(world));
