@@ -290,7 +290,11 @@ macro_rules! vector {
             #[cfg_attr(microcontroller, inline(always))]
             #[cfg_attr(not(microcontroller), inline)]
             pub fn min_element(self) -> R {
-                outlined!(a = self => a.$first$(.min(a.$rest))*)
+                outlined!(a = self => {
+                    let least = a.$first;
+                    $(let least = lesser(least, a.$rest);)*
+                    least
+                })
             }
             /// The largest component.
             #[cfg_attr(microcontroller, inline(always))]

@@ -43,10 +43,7 @@ pub(super) fn manifold<R: Real>(
         None if face_b.1 > face_a.1 + limits.slack.scale_pow2(-2) => (face_b.0, true),
         None => (face_a.0, false),
     };
-    let mut manifold = if is_from_b { &from_b } else { &from_a }.clip(normal, &limits);
-    if is_from_b {
-        manifold.flip(&from_a.frame);
-    }
+    let manifold = from_a.clip_to_either(is_from_b.then_some(&from_b), normal, &limits);
     limits.conclude(manifold, face_separation)
 }
 
@@ -60,12 +57,7 @@ pub(super) fn along<R: Real>(
 ) -> Manifold<R> {
     let from_a = Cuboids { near: a, far: b, frame };
     let (normal, is_from_b) = from_a.squarer(normal);
-    if !is_from_b {
-        return from_a.clip(normal, limits);
-    }
-    let mut manifold = from_a.swapped().clip(normal, limits);
-    manifold.flip(&from_a.frame);
-    manifold
+    from_a.clip_to_either(is_from_b.then(|| from_a.swapped()).as_ref(), normal, limits)
 }
 
 impl<R: Real> Cuboids<R> {
@@ -128,6 +120,21 @@ impl<R: Real> Cuboids<R> {
             }
         }
         best
+    }
+
+    /// Clips to the near cuboid, or else to the far one, as the `swapped` pair and its `normal` see it.
+    #[inline(always)]
+    fn clip_to_either(
+        &self,
+        swapped: Option<&Self>,
+        normal: Vec3<R>,
+        limits: &Limits<R>,
+    ) -> Manifold<R> {
+        let mut manifold = swapped.unwrap_or(self).clip(normal, limits);
+        if swapped.is_some() {
+            manifold.flip(&self.frame);
+        }
+        manifold
     }
 
     /// Slides the far cuboid's facing side along `normal` on to the near one's, and clips it there.

@@ -5,6 +5,7 @@
 
 use instep_math::{Mat3, Real, Vec2, Vec3};
 
+use super::shapes::ring;
 use super::{Contact, Pose, SupportMap};
 use crate::Pair;
 use crate::epa::Search;
@@ -70,8 +71,7 @@ fn expand<R: Real>(search: &mut Search<'_, '_, R>, memory: &mut [Vec2<R>]) -> Op
 #[inline(never)]
 fn nearest_edge<R: Real>(corners: &[Vec2<R>]) -> Option<(usize, Vec2<R>, R)> {
     let mut nearest = None;
-    for (index, &start) in corners.iter().enumerate() {
-        let &end = corners.get(index + 1).or(corners.first())?;
+    for (index, (start, end)) in ring(corners).enumerate() {
         let Some(along) = (end - start).try_normalize() else { continue };
         let outward = -along.perp();
         let distance = outward.dot(start);

@@ -80,8 +80,11 @@ impl<'a, R: Real> Polygon<'a, R> {
 }
 
 /// Each corner with the one after it, and the last with the first.
-fn ring<R: Real>(corners: &[Vec2<R>]) -> impl Iterator<Item = (Vec2<R>, Vec2<R>)> + Clone {
-    corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
+pub(super) fn ring<R: Real>(
+    corners: &[Vec2<R>],
+) -> impl Iterator<Item = (Vec2<R>, Vec2<R>)> + Clone {
+    let after = |index: usize| corners.get(index + 1).or(corners.first());
+    corners.iter().enumerate().filter_map(move |(index, &corner)| Some((corner, *after(index)?)))
 }
 
 impl<R: Real> SupportMap<R> for Circle<R> {
