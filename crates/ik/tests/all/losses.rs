@@ -15,10 +15,10 @@ laws!(48:
     armature_is_a_geared_flywheel,
 );
 
-/// Of efforts, relative to the largest: ten times what `docs/robots.md` states, as two are compared.
+/// Of efforts, relative to the largest: ten times what `docs/performance.md` states, as two are compared.
 const EFFORTS: [f64; 3] = [4e-11, 6e-8, 1e-5];
 
-/// Of forward dynamics, as `docs/robots.md` states.
+/// Of forward dynamics, as `docs/performance.md` states.
 const FORWARD: [f64; 3] = [2e-12, 2e-6, 6e-5];
 
 fn random_losses<R: Real>(seed: u64) -> [Losses<R>; 10] {

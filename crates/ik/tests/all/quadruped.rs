@@ -1,4 +1,4 @@
-//! `robots/quadruped.urdf` in mid-stride, against Pinocchio and the accuracy in `docs/robots.md`.
+//! `robots/quadruped.urdf` in mid-stride, against Pinocchio and the accuracy in `docs/performance.md`.
 
 use instep_ik::{Inertia, Link, Losses, Robot, Tip, Twist, Wrench};
 use instep_math::{Mat3, Pose, Quat, Real, Vec3};
