@@ -272,9 +272,9 @@ impl<W: Word> Default for BodyScratch<W> {
     }
 }
 
-/// The greatest speed whose sum over the substeps fits half a word.
+/// A speed whose sum over the substeps fits half a word.
 ///
-/// That is eight times any speed with which the island began the step, but a motor, a lever or a wedge can
+/// It is at least eight times any with which the island began the step, but a motor, a lever or a wedge can
 /// give a light body more. The next step then chooses a coarser scale.
 #[inline]
 pub(crate) fn speed_limit<R: Scalar>(clock: &Clock<R>) -> R::Word {

@@ -67,15 +67,12 @@ impl<L: Lanes> Pair<L> {
         let (separating, zero) =
             (self.linear_speed(&rows.directions[0]), self.splat(L::Word::ZERO));
         let (mut sum, mut loads) = (zero, [zero; MAX_POINTS]);
-        // This times any effective mass is in range. A point that opens faster only lets go.
-        let fastest = self.splat(L::Word::IMPULSE_LIMIT) * L::fraction(self.access, ONE / 4);
         for (((row, impulse), target), load) in
             rows.points.iter().zip(impulses).zip(&mut biases).zip(&mut loads).take(count)
         {
             let impulse = self.load(impulse);
             let opening = separating + self.spin_speed(&row.angular) + *target;
-            let opening = if L::Word::WRAPS { opening.min(fastest) } else { opening };
-            let excess = opening * self.load(&row.effective_mass);
+            let excess = self.impulse_of(opening, self.load(&row.effective_mass));
             *target = impulse - excess;
             // A point that neither pushes nor wants to takes no part in the blend.
             *load = impulse.max(*target);
@@ -90,6 +87,19 @@ impl<L: Lanes> Pair<L> {
             }
         }
         biases
+    }
+
+    /// `m (J v + b)`, for the speed `J v + b` at which a point is `opening`.
+    ///
+    /// A locked body may have an effective mass of up to 15, which a wide gap would take out of range. So
+    /// from a mass of 2, the speed is held to where the product still exceeds any impulse that a point holds.
+    #[inline(always)]
+    fn impulse_of(&self, opening: L, mass: L) -> L {
+        if !L::Word::WRAPS {
+            return opening * mass;
+        }
+        let fastest = self.splat(L::Word::IMPULSE_LIMIT) * L::fraction(self.access, ONE / 2);
+        mass.if_less(L::fraction(self.access, 2 * ONE), opening, opening.min(fastest)) * mass
     }
 
     /// A normal impulse can only push, `λ ≥ 0`, and must stay within range.

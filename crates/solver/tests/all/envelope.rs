@@ -99,7 +99,24 @@ fn violent_passive_joints_stay_in_range() {
     }
 }
 
-laws!(any_mechanism_stays_in_range);
+laws!(any_mechanism_stays_in_range, a_plastic_impact_leaves_no_gap);
+
+/// The warm start opens the contact at its whole closing speed, up to 2√3 times either body's along an axis.
+/// Whatever keeps the lanes in range must still let the solver take all of that back.
+fn a_plastic_impact_leaves_no_gap<R: Scalar>(dice: &mut Dice) {
+    let mut rig = rig::<R>(60, dice.count(1, 8) as u32);
+    let (rotation, speed) = (dice.0.rotation::<f64>(), dice.size(0.5, 50.0));
+    let normal = rotation * Vec3::Y;
+    let first = rig.add(Form::Ball(0.5), 1.0, [0.0; 3]);
+    let second = rig.add_on(first, Form::Ball(0.5), 1.0, normal.to_array());
+    rig.bodies[first].set_pose(Pose::new(Vec3::ZERO, rotation.map(real)));
+    rig.bodies[first].set_velocity((normal * speed).map(real));
+    rig.bodies[second].set_velocity((normal * -speed).map(real));
+    rig.run(2);
+    let [from, to] = [first, second].map(|body| Vec3::from_array(rig.position(body)));
+    let gap = (to - from).length() - 1.0;
+    assert!(gap < 1e-4, "{gap} m apart, after meeting at {speed} m/s each");
+}
 
 /// Trees, loops, couplings, locks and contacts, with every number drawn from all of its range.
 fn any_mechanism_stays_in_range<R: Scalar>(dice: &mut Dice) {
