@@ -523,7 +523,7 @@ typedef struct {
 typedef struct {
     InstepBodyKind kind;
     // Chooses its id, which then does not depend on the order of creation. With `INSTEP_NO_INDEX` it
-    // takes the lowest that is free, and that the world's scene will not need.
+    // takes the lowest that is free: past all of its scene's, while that has bodies still to spawn.
     uint32_t index;
     // Of its origin, which need not be its centre of mass.
     InstepPose pose;

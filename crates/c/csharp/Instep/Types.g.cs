@@ -461,7 +461,7 @@ namespace Instep
     {
         public BodyKind Kind;
         /// <summary>Chooses its id, which then does not depend on the order of creation. With <c>uint.MaxValue</c> it
-        /// takes the lowest that is free, and that the world's scene will not need.</summary>
+        /// takes the lowest that is free: past all of its scene's, while that has bodies still to spawn.</summary>
         public uint Index;
         /// <summary>Of its origin, which need not be its centre of mass.</summary>
         public Pose Pose;

@@ -126,7 +126,7 @@ impl Mass {
 pub struct BodyDef {
     pub kind: MaybeUninit<BodyKind>,
     /// Chooses its id, which then does not depend on the order of creation. With `INSTEP_NO_INDEX` it
-    /// takes the lowest that is free, and that the world's scene will not need.
+    /// takes the lowest that is free: past all of its scene's, while that has bodies still to spawn.
     pub index: u32,
     /// Of its origin, which need not be its centre of mass.
     pub pose: Pose,

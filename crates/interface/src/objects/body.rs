@@ -10,7 +10,8 @@ mirror! {
     /// Describes a body, without its colliders. See [`instep::Body`].
     #[derive(Copy)]
     struct Body of instep::Body<R>, starting from |this| instep::Body::new(this.kind);
-    /// The index of its id. By default, the lowest free one that the world's scene will not need.
+    /// The index of its id. By default, the lowest free one: past all of its scene's, while that has
+    /// bodies still to spawn.
     index: Option<u32>,
     /// What moves it.
     kind: BodyKind,

@@ -34,7 +34,7 @@ fn take_step(host: &mut Host) -> Result<()> {
         (world.view().body_count(), world.has_late_bodies().then(|| world.view().body_ids()));
     let outcome = access.step();
     let (world, names) = access.parts();
-    let (view, may_spawn) = (world.view(), may_spawn(world));
+    let (view, may_spawn) = (world.view(), world.has_late_bodies());
     let has_changed = match &before {
         Some(before) => !may_spawn || *before != view.body_ids(),
         None => count != view.body_count(),
