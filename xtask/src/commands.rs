@@ -36,7 +36,12 @@ pub(crate) fn run(Arguments { release, program }: &Arguments) -> Result<()> {
         fs::copy(input.path(), tree.path().join(input.file_name()))?;
     }
     for scene in fs::read_dir(tree.path().join("tests/scenes"))? {
-        let name = scene?.file_name();
+        let scene = scene?;
+        // A folder there holds the files that scenes name.
+        if scene.file_type()?.is_dir() {
+            continue;
+        }
+        let name = scene.file_name();
         for scalar in SCALARS {
             script += &format!("\n$ instep run tests/scenes/{} --scalar {scalar}", name.display());
         }
